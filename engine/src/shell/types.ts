@@ -1,0 +1,54 @@
+import type { Location, Place } from '../calls/paths.ts';
+
+export const SHELL_LEVELS = ['none', 'read', 'run', 'edit', 'any'] as const;
+export type ShellLevel = (typeof SHELL_LEVELS)[number];
+
+/** What a state says about commands. */
+export interface ShellRules {
+  level: ShellLevel;
+  /** `allowed_commands`; empty when the state has none. */
+  allowed: readonly string[];
+  blocked: readonly string[];
+  blockedEnv: readonly string[];
+  /** The state lets the agent read, which makes any `read` command harmless company. */
+  mayRead: boolean;
+}
+
+/** One command that proves a check, with the flags that may be added to it. */
+export interface CheckCommand {
+  text: string;
+  flags: readonly string[];
+}
+
+/** What the run adds to a state's rules. The same `CheckCommand` objects come back on every call. */
+export interface ShellContext {
+  place: Place;
+  /** The commands of every check in the run. Running one is no change. */
+  checks: readonly CheckCommand[];
+  /** Those that this state allows whatever its level and `allowed_commands` say. */
+  granted: readonly CheckCommand[];
+  /** Project paths that this run created, and may therefore remove. */
+  created: readonly string[];
+}
+
+export type ShellRule =
+  'shell' | 'allowed_commands' | 'blocked_commands' | 'blocked_env' | 'protected' | 'limit';
+
+/** `changes` and `files` hold for a refused command too, since observe mode or a person may let it run. */
+export interface ShellRuling {
+  /** `why` is a whole sentence that names the offending part. The caller adds what is allowed instead. */
+  refusal?: { rule: ShellRule; why: string };
+  /** It might change project files. */
+  changes: boolean;
+  /** Files that it names and alters, for the path and file limits. A folder that it only creates is marked. */
+  files: (Location & { folder?: boolean })[];
+  /** It alters files that cannot be told from its words, as in `touch "$f"` or `mv *.py lib`. */
+  unnamedFiles: boolean;
+}
+
+/** How a command line relates to a check's command. */
+export type Witness =
+  /** Its exit status is that command's. */
+  | { counts: true }
+  /** It runs that command, or one that begins with its words, in a form that proves nothing. */
+  | { counts: false; why: string; /** The words match; only the form is wrong. */ exact: boolean };

@@ -29,6 +29,8 @@ export interface ShellContext {
   granted: readonly CheckCommand[];
   /** Project paths that this run created, and may therefore remove. */
   created: readonly string[];
+  /** The host asks again about a patch sent through the shell, as Codex does, so it need not be judged here. */
+  patchFollows?: boolean;
 }
 
 export type ShellRule =

@@ -1,0 +1,104 @@
+import { list, mayHideOption } from './words.ts';
+
+export interface OptionSyntax {
+  /** Options that take a value, as in `-n --lines`. */
+  valued?: string;
+  /** Short options whose value, if any, is attached, as in `-i.bak`. */
+  attached?: string;
+  /** Options end at the first operand. */
+  ordered?: boolean;
+  /** One dash starts a whole name, as in `-count=1`, and not a cluster of letters. */
+  wholeNames?: boolean;
+  /** Valued long options may be cut short, as GNU's may. */
+  abbreviated?: boolean;
+}
+
+export interface Option {
+  name: string;
+  value: string | undefined;
+}
+
+const sets = new Map<string, ReadonlySet<string>>();
+
+/** Tables name options as text; each such list is split once. */
+function named(names: string): ReadonlySet<string> {
+  let set = sets.get(names);
+  if (!set) sets.set(names, (set = new Set(list(names))));
+  return set;
+}
+
+function completion(name: string, names: ReadonlySet<string>): string | undefined {
+  if (names.has(name)) return name;
+  if (name.length < 3 || !name.startsWith('--')) return undefined;
+  for (const full of names) if (full.startsWith(name)) return full;
+  return undefined;
+}
+
+/** Whole options that are also the start of a graver one, and so abbreviate nothing. */
+const WHOLE = named('--list --check --file --output --fix --force --no --in --format --to --text --filter');
+
+/** A command's arguments, sorted into options and operands. */
+export class Arguments {
+  readonly options: Option[] = [];
+  readonly operands: string[] = [];
+  /** How many operands come before `--`; undefined when there is none. */
+  separator: number | undefined;
+  /** A word that is only known at run time could be any option. */
+  doubtful = false;
+  readonly words: readonly string[];
+
+  constructor(words: readonly string[], syntax: OptionSyntax = {}) {
+    this.words = words;
+    const valued = named(syntax.valued ?? '');
+    const attached = named(syntax.attached ?? '');
+    let ended = false;
+    for (let at = 0; at < words.length; at++) {
+      const word = words[at] ?? '';
+      if (!ended && mayHideOption(word)) this.doubtful = true;
+      if (ended || word === '-' || !word.startsWith('-')) {
+        this.operands.push(word);
+        ended ||= syntax.ordered === true;
+      } else if (word === '--') {
+        ended = true;
+        this.separator = this.operands.length;
+      } else if (word.startsWith('--') || syntax.wholeNames) {
+        const equals = word.indexOf('=');
+        const typed = equals < 0 ? word : word.slice(0, equals);
+        const name = (syntax.abbreviated && !WHOLE.has(typed) && completion(typed, valued)) || typed;
+        const value = equals >= 0 ? word.slice(equals + 1) : valued.has(name) ? words[++at] : undefined;
+        this.options.push({ name, value });
+      } else {
+        for (let letter = 1; letter < word.length; letter++) {
+          const name = `-${word[letter]}`;
+          const takes = valued.has(name) || attached.has(name);
+          const rest = takes ? word.slice(letter + 1) : undefined;
+          this.options.push({ name, value: rest === '' && valued.has(name) ? words[++at] : rest });
+          if (takes) break;
+        }
+      }
+    }
+  }
+
+  /** The uses of these options, abbreviations included. */
+  find(names: string): Option[] {
+    const set = named(names);
+    return this.options.filter(({ name }) => (WHOLE.has(name) ? set.has(name) : completion(name, set)));
+  }
+
+  has(names: string): boolean {
+    return this.find(names).length > 0;
+  }
+
+  /** For options that make a command milder: they count only when spelt out, and not switched off. */
+  surelyHas(names: string): boolean {
+    const set = named(names);
+    return (
+      this.options.some(({ name, value }) => set.has(name) && value !== 'false') &&
+      !this.options.some(({ name }) => name.startsWith('--no-') && set.has(`--${name.slice(5)}`))
+    );
+  }
+
+  values(names: string): string[] {
+    return this.find(names).flatMap(({ value }) => value ?? []);
+  }
+}

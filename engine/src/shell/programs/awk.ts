@@ -1,0 +1,82 @@
+import type { Call } from '../call.ts';
+import type { Arguments } from '../options.ts';
+import { NAMES, TEXT, holdsAnyText } from '../words.ts';
+import { table } from './table.ts';
+
+const TOKEN = /"(?:[^"\\\n]|\\[^])*"|#[^\n]*|\\\n|[\w.\ufdd2]+|\|\||&&|>[>=]|\+\+|--|[^ \t\r]/y;
+const PATTERN = /(?:[^/\\[\n]|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n]){0,200}\])*\//y;
+const ENDS_VALUE = /^(?:[\w."\ufdd2)\]]|\+\+|--)/;
+const KEYWORD = /^(?:print|printf|return|in|else|do|case)$/;
+const CONTINUES = new Set([',', '&&', '||', '?', ':']);
+
+/** An awk program without its comments and regular expressions; undefined when it cannot be followed. */
+function tokens(program: string): string[] | undefined {
+  const found: string[] = [];
+  for (let at = 0; at < program.length;) {
+    TOKEN.lastIndex = at;
+    const token = TOKEN.exec(program)?.[0];
+    at += token?.length ?? 1;
+    const previous = found.at(-1) ?? '';
+    if (token === undefined || token.startsWith('#') || token === '\\\n') continue;
+    if (token === '\n' && CONTINUES.has(previous)) continue;
+    if (token === '"') return undefined;
+    if (token === '/' && (!ENDS_VALUE.test(previous) || KEYWORD.test(previous))) {
+      PATTERN.lastIndex = at;
+      if (!PATTERN.test(program)) return undefined;
+      at = PATTERN.lastIndex;
+      found.push('""');
+    } else found.push(token);
+  }
+  return found;
+}
+
+function describeProgram(call: Call, program: string): void {
+  const code = program === NAMES || holdsAnyText(program) ? undefined : tokens(program);
+  if (!code) return call.does('inline', 'has a program that cannot be followed', 'Write it out in full.');
+  let printing = false;
+  let depth = 0;
+  code.forEach((token, at) => {
+    if (token === 'ENVIRON' || token === 'SYMTAB') call.dumpsEnvironment();
+    if (token === 'system' || token === '|' || token === '@')
+      call.does('inline', 'has a program that runs commands');
+    else if (token === 'print' || token === 'printf') [printing, depth] = [true, 0];
+    else if (token === '(' || token === '[') depth++;
+    else if (token === ')' || token === ']') depth--;
+    else if (';}\n'.includes(token) && depth <= 0) printing = false;
+    else if (printing && depth <= 0 && (token === '>' || token === '>>')) {
+      // Outside brackets, `>` in a print statement is always a redirect.
+      const target = code[at + 1] ?? '';
+      const whole = target.startsWith('"') && !target.includes('\\') && ';}\n'.includes(code[at + 2] ?? ';');
+      call.touch('write', whole ? target.slice(1, -1) : TEXT);
+    }
+  });
+}
+
+function awk(call: Call, args: Arguments): void {
+  const given = args.values('-e --source');
+  const fromFile = args.has('-f --file -E --exec');
+  const operands = [...args.operands];
+  const programs = given.length > 0 || fromFile ? given : operands.splice(0, 1);
+  if (fromFile) call.does('script');
+  if (args.has('-i --include')) {
+    for (const file of operands) call.touch('write', file);
+    call.does('write');
+  }
+  for (const program of programs) describeProgram(call, program);
+}
+
+export const AWK = table({
+  'awk gawk mawk nawk': {
+    does: 'read',
+    role: 'filter',
+    ordered: true,
+    abbreviated: true,
+    valued: '-F --field-separator -v --assign -f --file -e --source -E --exec -i --include -l --load -W',
+    attached: '-d -o -p -D -L',
+    options: {
+      '-d --dump-variables -o --pretty-print -p --profile': 'write',
+      '-l --load -D --debug -W': 'inline',
+    },
+    inspect: awk,
+  },
+});

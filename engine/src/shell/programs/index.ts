@@ -1,0 +1,50 @@
+import { AGENTS } from './agents.ts';
+import { ARCHIVES } from './archives.ts';
+import { AWK } from './awk.ts';
+import { BUILTINS } from './builtins.ts';
+import { COMPILED } from './compiled.ts';
+import { FILES } from './files.ts';
+import { FIND } from './find.ts';
+import { GIT } from './git.ts';
+import { INTERPRETERS } from './interpreters.ts';
+import { JAVASCRIPT } from './javascript.ts';
+import { NETWORK } from './network.ts';
+import { PYTHON } from './python.ts';
+import { READERS } from './readers.ts';
+import { SED } from './sed.ts';
+import { SERVICES } from './services.ts';
+import { SYSTEM } from './system.ts';
+import type { Program, Table } from './table.ts';
+import { WRAPPERS } from './wrappers.ts';
+
+export const TABLES: readonly Table[] = [
+  AGENTS,
+  ARCHIVES,
+  AWK,
+  BUILTINS,
+  COMPILED,
+  FILES,
+  FIND,
+  GIT,
+  INTERPRETERS,
+  JAVASCRIPT,
+  NETWORK,
+  PYTHON,
+  READERS,
+  SED,
+  SERVICES,
+  SYSTEM,
+  WRAPPERS,
+];
+
+const PROGRAMS: Table = new Map(TABLES.flatMap((programs) => [...programs]));
+const VERSIONED =
+  /^(python|pypy|pip|ruby|perl|php|lua|node|gcc|g\+\+|clang|clang-format|mkfs)[-.]?(?:[\d.]+|(?<=mkfs\.)\w+)$/;
+
+/** Without case or `.exe`, since macOS and Windows find `RM` as `rm`. */
+export function programNamed(name: string): Program | undefined {
+  const known = PROGRAMS.get(name);
+  if (known) return known;
+  const bare = name.toLowerCase().replace(/\.exe$/, '');
+  return PROGRAMS.get(VERSIONED.exec(bare)?.[1] ?? bare);
+}

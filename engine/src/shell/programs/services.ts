@@ -1,0 +1,120 @@
+import type { Call } from '../call.ts';
+import type { Arguments } from '../options.ts';
+import { family, formatter, table, type Spec } from './table.ts';
+
+/** A container often has the project mounted, so its command is judged like any other. */
+const IN_CONTAINER: Spec = {
+  does: 'run',
+  ordered: true,
+  valued: `-e --env --env-file -v --volume --mount -w --workdir -u --user -p --publish --name --network --entrypoint
+    --platform -l --label -m --memory --cpus -h --hostname --add-host --restart --pull --gpus`,
+  inspect: (call, args) => call.run([...args.values('--entrypoint'), ...args.operands.slice(1)]),
+};
+
+const BUILD: Spec = { does: 'run', options: { '--push': 'publish' } };
+
+const COMPOSE = family(
+  {
+    'ps ls logs images top version port events': 'read',
+    config: {
+      does: 'read',
+      valued: '-o --output',
+      options: { '-o --output': 'writes value' },
+      inspect: (call) => call.dumpsEnvironment(),
+    },
+    'run exec': IN_CONTAINER,
+    build: BUILD,
+    down: { does: 'run', options: { '-v --volumes --rmi': 'destroy' } },
+    rm: 'destroy',
+    cp: 'write',
+    'push publish': 'publish',
+  },
+  { valued: '-f --file -p --project-name --profile --env-file --project-directory' },
+);
+
+const DOCKER_COMMON = {
+  'ps ls list images logs inspect version info history top stats port diff df show events': 'read',
+  'run exec': IN_CONTAINER,
+  build: BUILD,
+  'rm rmi remove prune': 'destroy',
+  'push login': 'publish',
+  cp: 'write',
+  'save export': { does: 'run', valued: '-o --output', options: { '-o --output': 'writes value' } },
+} satisfies Parameters<typeof table>[0];
+
+const DESTRUCTIVE_QUERY =
+  /\b(?:drop\s+\w|truncate\s|delete\s+from|flushall|flushdb|dropDatabase|deleteMany)/i;
+
+function database(call: Call, { words }: Arguments): void {
+  const text = `${words.join('\n')}\n${call.step.input ?? ''}`;
+  if (DESTRUCTIVE_QUERY.test(text)) call.does('destroy', 'deletes data');
+  if (/^\s{0,8}(?:\.(?:shell|system|output|once|save|backup)\b|\\[!ow]\s)|writefile\(/im.test(text))
+    call.does('inline');
+}
+
+const CLOUD_READS =
+  /^(?:describe|list|get|show|ls|lookup|search|head|tail|logs?|status|info|version|help|whoami|read|view|inspect|dev|build)(?:-|$)/;
+const CLOUD_CHANGES =
+  /^(?:create|delete|deploy|update|put|set|rm|rb|mv|cp|sync|run|start|stop|invoke|remove|destroy|add)(?:-|$)/;
+
+/** Cloud tools have thousands of commands, which their verbs sort well enough. */
+const CLOUD: Spec = {
+  valued: '--profile --region --project --output --query --format',
+  inspect(call, { operands }) {
+    const verb = operands
+      .slice(0, 5)
+      .find((word, at) => CLOUD_READS.test(word) || (CLOUD_CHANGES.test(word) && (at > 0 || word !== 'run')));
+    call.does(verb !== undefined && CLOUD_READS.test(verb) ? 'run' : 'publish');
+  },
+};
+
+export const SERVICES = table({
+  'docker podman nerdctl': family(
+    {
+      ...DOCKER_COMMON,
+      compose: COMPOSE,
+      'container image volume network system buildx builder context manifest': family(DOCKER_COMMON),
+      'stack service swarm': family({ 'ls ps logs inspect': 'read' }, { otherwise: 'publish' }),
+    },
+    { valued: '-H --host -c --context --config -l --log-level' },
+  ),
+  'docker-compose podman-compose': COMPOSE,
+  'kubectl oc': family(
+    {
+      'get describe logs top explain version api-resources api-versions events': 'read',
+      'diff kustomize wait port-forward proxy cluster-info': 'run',
+      config: family({ 'view current-context get-contexts get-clusters': 'read' }, { otherwise: 'outside' }),
+      'rollout auth': family({ 'status history can-i whoami': 'read' }, { otherwise: 'publish' }),
+    },
+    { otherwise: 'publish', valued: '-n --namespace --context --kubeconfig --cluster --user -s --server' },
+  ),
+  helm: family(
+    {
+      'list ls status get history version env': 'read',
+      'template lint show search diff': 'run',
+      'repo dependency dep create package pull': 'edit',
+    },
+    { otherwise: 'publish', valued: '-n --namespace --kube-context' },
+  ),
+  'terraform tofu terragrunt': family(
+    {
+      'version show output providers graph': 'run',
+      'validate plan test': 'run',
+      fmt: { ...formatter('-check'), wholeNames: true },
+      'init get': 'edit',
+      'state workspace': family({ 'list show': 'run' }, { otherwise: 'publish' }),
+    },
+    { otherwise: 'publish', wholeNames: true },
+  ),
+  'aws gcloud gsutil az doctl vercel netlify fly flyctl heroku wrangler firebase railway supabase serverless sls sam eas':
+    CLOUD,
+  'pulumi cdk': family({ 'preview synth diff ls list': 'run' }, { otherwise: 'publish' }),
+  'ansible ansible-playbook fastlane kamal cap': 'publish',
+  'psql mysql mariadb mongosh mongo redis-cli sqlite3 duckdb': { does: 'run', inspect: database },
+  'dropdb dropuser': 'destroy',
+  'pg_dump mysqldump': {
+    does: 'run',
+    valued: '-f --file --result-file',
+    options: { '-f --file --result-file': 'writes value' },
+  },
+});

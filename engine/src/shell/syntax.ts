@@ -1,0 +1,30 @@
+import { parse, type ParsedScript } from 'unbash';
+import { LIMITS } from '../limits.ts';
+
+export { forEachChild } from 'unbash';
+export type * from 'unbash';
+
+/** Thrown when reading a command would take more than its share of time. */
+export class TooComplex extends Error {}
+
+export const TOO_DEEP = `The command nests more than ${LIMITS.nesting} levels deep.`;
+
+/** The parser slows down on deep nesting, so brackets are counted first. */
+function nestsTooDeeply(text: string): boolean {
+  let round = 0;
+  let curly = 0;
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at];
+    if (char === '(') round++;
+    else if (char === '{') curly++;
+    else if (char === ')' && round > 0) round--;
+    else if (char === '}' && curly > 0) curly--;
+    if (round + curly > LIMITS.nesting) return true;
+  }
+  return false;
+}
+
+export function parseScript(text: string): ParsedScript {
+  if (nestsTooDeeply(text)) throw new TooComplex(TOO_DEEP);
+  return parse(text);
+}

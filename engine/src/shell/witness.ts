@@ -1,0 +1,141 @@
+import { resolvePath, type Place } from '../calls/paths.ts';
+import { startsWith } from './entries.ts';
+import { resolve } from './files.ts';
+import { parseCommand } from './parse.ts';
+import { allSteps, type ParsedCommand, type Step } from './step.ts';
+import type { CheckCommand, Witness } from './types.ts';
+import { list, quote, setOf } from './words.ts';
+
+interface Check {
+  /** Its commands, without those that only lead up to them. */
+  steps: Step[];
+  flags: string[][];
+}
+
+const PREPARING = setOf('cd pushd pwd echo ls');
+const LOST_STATUS: Record<string, string> = {
+  '|': 'a pipe hides its exit status',
+  o: '`||` hides its exit status',
+  b: 'it runs in the background',
+  '!': '`!` inverts its exit status',
+  $: 'it runs inside a substitution',
+  '?': 'it runs inside a condition, loop or function',
+  ';': 'another command follows it, so the exit status is not its own',
+  '&': 'another command follows it, so the exit status is not its own',
+};
+
+const checks = new WeakMap<CheckCommand, Check>();
+const flattened = new WeakMap<ParsedCommand, Step[]>();
+
+/** Whether a step has no bearing on what the line proves. */
+function isIncidental({ words, form, effects, touches, written }: Step): boolean {
+  if (effects.length > 0) return false;
+  if (written === 'The redirect') return true;
+  if (touches.some(({ redirect }) => !redirect)) return false;
+  const prepares =
+    PREPARING.has(words[0] ?? '') || /^set(?: -[eux]*o pipefail| -[eux]+)+$/.test(words.join(' '));
+  return (form.includes('$') && words[0] === 'git') || (prepares && /^[;&$]+$/.test(form));
+}
+
+function compiled(command: CheckCommand): Check {
+  let check = checks.get(command);
+  if (!check) {
+    const steps = parseCommand(command.text).steps.filter((step) => !isIncidental(step));
+    checks.set(
+      command,
+      (check = { steps, flags: command.flags.map(list).filter((flag) => flag.length > 0) }),
+    );
+  }
+  return check;
+}
+
+/** Our own command is the same however it is launched. */
+function wordsOf(step: Step): readonly string[] {
+  const [inner] = step.inner;
+  const launched =
+    /^(?:npx|pnpm|yarn|bunx|npm)$/.test(step.words[0] ?? '') && inner?.words[0] === 'statewright';
+  return launched ? inner.words : step.words;
+}
+
+/** Whether the words are the wanted ones, with nothing among them but the check's flags. */
+function sameButFlags(
+  words: readonly string[],
+  wanted: readonly string[],
+  flags: readonly string[][],
+): boolean {
+  if (words[0] !== wanted[0]) return false;
+  const isLetter = (letter: string): boolean =>
+    flags.some((flag) => flag.length === 1 && flag[0] === `-${letter}`);
+  let matched = 0;
+  for (let at = 0; at < words.length;) {
+    const word = words[at] ?? '';
+    if (word === wanted[matched]) {
+      matched++;
+      at++;
+      continue;
+    }
+    const flag = flags.find((parts) => parts.every((part, offset) => part === words[at + offset]));
+    if (!flag && !(/^-[a-z]+$/i.test(word) && [...word.slice(1)].every(isLetter))) return false;
+    at += flag?.length ?? 1;
+  }
+  return matched === wanted.length;
+}
+
+const sameFolder = (step: Step, wanted: Step, place: Place): boolean =>
+  resolve(place, step.cwd) === resolve({ ...place, cwd: place.root }, wanted.cwd);
+
+const sameVariables = (step: Step, wanted: Step): boolean =>
+  step.variables.length === wanted.variables.length && startsWith(step.variables, wanted.variables);
+
+/** Whether a step is one of a check's own commands, in its own folder, whatever surrounds it. */
+export function isPartOf(command: CheckCommand, step: Step, place: Place): boolean {
+  const { steps, flags } = compiled(command);
+  const words = wordsOf(step);
+  return (
+    words.length > 0 &&
+    steps.some(
+      (wanted) =>
+        sameButFlags(words, wordsOf(wanted), flags) &&
+        sameFolder(step, wanted, place) &&
+        // A check's `rm -rf build` is no licence to run that alone.
+        (steps.length === 1 || wanted.touches.every(({ redirect }) => redirect)),
+    )
+  );
+}
+
+function flaw(step: Step, wanted: Step, parsed: ParsedCommand, place: Place): string {
+  const lost = [...step.form].reverse().find((operator) => !wanted.form.includes(operator));
+  if (lost) return LOST_STATUS[lost] ?? 'its exit status is lost';
+  if (!sameFolder(step, wanted, place)) return 'it does not run from the project root';
+  if (!sameVariables(step, wanted)) return 'it sets other variables than the check does';
+  if (!parsed.steps.includes(step)) return 'it runs through another program';
+  return 'the line does not hold exactly the commands of the check';
+}
+
+/** How a command line relates to a check's command; undefined when it has nothing to do with it. */
+export function witness(parsed: ParsedCommand, command: CheckCommand, place: Place): Witness | undefined {
+  if (parsed.text === command.text && resolvePath('/', place.cwd) === resolvePath('/', place.root))
+    return parsed.problem ? undefined : { counts: true };
+  const { steps, flags } = compiled(command);
+  const main = steps.findLast((step) => step.effects.length > 0) ?? steps.at(-1);
+  if (!main || main.words.length === 0 || parsed.problem) return undefined;
+  let every = flattened.get(parsed);
+  if (!every) flattened.set(parsed, (every = allSteps(parsed.steps)));
+  const wanted = wordsOf(main);
+  const exact = every.find((step) => sameButFlags(wordsOf(step), wanted, flags));
+  if (!exact) {
+    if (!every.some((step) => startsWith(wordsOf(step), wanted))) return undefined;
+    const allowed = command.flags.length > 0 ? `only ${command.flags.join(', ')}` : 'nothing';
+    return { counts: false, exact: false, why: `${allowed} may be added to ${quote(command.text)}` };
+  }
+  const line = parsed.steps.filter((step) => !isIncidental(step));
+  const same = (step: Step, model: Step | undefined): boolean =>
+    model !== undefined &&
+    step.form === model.form &&
+    sameButFlags(wordsOf(step), wordsOf(model), flags) &&
+    sameVariables(step, model) &&
+    sameFolder(step, model, place);
+  if (line.length === steps.length && line.every((step, at) => same(step, steps[at])))
+    return { counts: true };
+  return { counts: false, exact: true, why: flaw(exact, main, parsed, place) };
+}

@@ -1,0 +1,11 @@
+export { locate, resolvePath, type Location, type Place } from './calls/paths.ts';
+export { countLines, readPatch, replacementsOf, targetsOf } from './calls/targets.ts';
+export type * from './calls/types.ts';
+export * from './language/schema.ts';
+export * from './language/workflow.ts';
+export { LIMITS } from './limits.ts';
+export * from './run/inputs.ts';
+export type * from './run/outcomes.ts';
+export * from './run/run.ts';
+export type * from './run/snapshot.ts';
+export { SHELL_LEVELS, type ShellLevel } from './shell/types.ts';

@@ -1,0 +1,93 @@
+import type { ShellRule } from '../shell/index.ts';
+import type { Approval, Run, RunStatus } from './run.ts';
+
+/** A stable name for what refused: mostly the workflow field that did. */
+export type Rule =
+  | ShellRule
+  | 'allowed_tools'
+  | 'disallowed_tools'
+  | 'max_iterations'
+  | 'max_edit_lines'
+  | 'max_files_per_state'
+  | 'allowed_paths'
+  | 'blocked_paths'
+  | 'outside_project'
+  | 'check_form'
+  | 'proxy'
+  | 'unreadable'
+  | 'waiting'
+  | 'status'
+  | 'event'
+  | 'from'
+  | 'guard'
+  | 'max_visits'
+  | 'fields'
+  | 'branch'
+  | 'approval'
+  | 'debug'
+  | 'internal';
+
+export interface Refusal {
+  rule: Rule;
+  /** For the agent: why, what is allowed now, and how to go on. */
+  reason: string;
+}
+
+export interface Environment {
+  unset: string[];
+  set: Record<string, string>;
+}
+
+/** `notes` are sentences to show the agent. */
+export type Outcome =
+  /** `env` must be applied to the command. `observed` is the refusal that observe mode waived. */
+  | { verdict: 'allow'; notes: string[]; env?: Environment; observed?: Refusal }
+  | ({ verdict: 'deny' } & Refusal)
+  | { verdict: 'pending'; approval: Approval; reason: string }
+  /** `to` is where the actor now works. */
+  | { verdict: 'moved'; from: string; to: string; notes: string[] }
+  /** Taken, and the actor is where it was. */
+  | { verdict: 'stayed'; notes: string[] }
+  | ({ verdict: 'refused' } & Refusal);
+
+export type Verdict = Outcome['verdict'];
+
+/** Where something happened: `workflow` names an invoked workflow, `branch` a branch of a fork. */
+export interface Site {
+  workflow?: string;
+  branch?: string;
+}
+
+/** Who picked the way. */
+export type Mover = 'agent' | 'code' | 'person';
+
+export type ApprovalEnd = 'approved' | 'rejected' | 'expired' | 'withdrawn' | 'voided';
+
+export type RunEvent =
+  /** `from` is absent at the start of a run, a branch or a child. */
+  | (Site & {
+      type: 'entered';
+      state: string;
+      from?: string;
+      event?: string;
+      by: Mover;
+      interrupt?: string;
+      forced?: true;
+    })
+  | (Site & { type: 'forked'; state: string; branches: string[] })
+  | (Site & { type: 'branch_ended'; branch: string; state: string; success: boolean })
+  | (Site & { type: 'joined'; success: boolean })
+  | (Site & { type: 'invoked'; state: string; child: string })
+  | (Site & { type: 'returned'; child: string; state: string; success: boolean })
+  | (Site & { type: 'asked'; state: string; question: string })
+  | { type: 'checked'; check: string; command: string; result: 'pass' | 'fail' }
+  | { type: 'approval_requested'; approval: Approval }
+  | { type: 'approval_closed'; approval: Approval; end: ApprovalEnd; note?: string }
+  | { type: 'finished'; status: Extract<RunStatus, 'completed' | 'failed' | 'abandoned'>; reason?: string };
+
+export interface Step {
+  /** The very object that was passed in, when nothing changed. */
+  run: Run;
+  outcome: Outcome;
+  events: RunEvent[];
+}

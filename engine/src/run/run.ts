@@ -1,0 +1,134 @@
+// A run is plain JSON of bounded size. Names are any text, so they are values here and never keys.
+
+export type Context = Record<string, unknown>;
+
+export const RUN_STATUSES = ['active', 'waiting', 'paused', 'completed', 'failed', 'abandoned'] as const;
+export type RunStatus = (typeof RUN_STATUSES)[number];
+
+export type Tally = readonly (readonly [name: string, count: number])[];
+
+/** What one stay in a state has used. */
+export interface Counters {
+  /** Numbers the stay within the run, so that a late refund goes to the right one. */
+  visit: number;
+  calls: number;
+  outputBytes: number;
+  /** Files edited, with the calls that hold each one's place. Kept only under `max_files_per_state`. */
+  files: Tally;
+  reads: Tally;
+}
+
+/** An edge by its place in the workflow. */
+export interface EdgeRef {
+  event: string;
+  index: number;
+}
+
+/** A position in one workflow: of the run, of a branch or of an invoked workflow. */
+export interface Frame {
+  state: string;
+  context: Context;
+  counters: Counters;
+  /** Entries into the states that have `max_visits`. */
+  visits: Tally;
+  /** Where `$return` leads. */
+  interrupted?: { name: string; state: string; counters: Counters };
+  child?: { edge: EdgeRef; frame: Frame };
+  fork?: { edge: EdgeRef; branches: Branch[] };
+  ended?: 'success' | 'failure';
+}
+
+export interface Branch {
+  name: string;
+  /** The subagent that claimed it. */
+  actor?: string;
+  frame: Frame;
+}
+
+/** An allowed call, kept for its result. */
+export interface OpenCall {
+  id: string;
+  hash: string;
+  actor: string;
+  /** The stay that was charged. */
+  visit: number;
+  counted?: true;
+  changes?: true;
+  /** Project files that it edits, and those of them that it creates. */
+  files?: string[];
+  creates?: string[];
+  read?: string;
+  command?: string;
+  cwd?: string;
+  /** What its exit status proves, provided that the run's `changes` still equals `since`. */
+  proves?: { since: number; of: Proof[] };
+  /** Its result has come; it is kept a while so that a repeated hook counts once. */
+  closed?: true;
+}
+
+export interface Proof {
+  scope: string;
+  check: string;
+  command: string;
+}
+
+export interface Evidence extends Proof {
+  result: 'pass' | 'fail';
+  at: number;
+  /** It holds while the run's `changes` equals this. */
+  since: number;
+}
+
+export type Approval = {
+  /** Counts the run's approvals from 1. */
+  number: number;
+  message: string;
+  /** Where the agent was working. */
+  state: string;
+  actor: string;
+  requestedAt: number;
+  /** The holder of the run sends the decision `expired` at this time. */
+  expiresAt?: number;
+} &
+  /** `data` is the agent's claim, merged into the context only once approved. */
+  (
+    | { kind: 'transition'; event: string; index: number; to: string; data: Context; visit: number }
+    | { kind: 'tool'; tool: string; hash: string }
+    | { kind: 'leave'; how: 'pause' | 'deactivate' }
+  );
+
+export interface Run {
+  /** The version of this stored shape. */
+  format: 1;
+  status: RunStatus;
+  frame: Frame;
+  bindings: readonly { check: string; commands: string[] }[];
+  locked: boolean;
+  draft: boolean;
+  /** It was put into a state, so its gates may have been skipped. */
+  forced: boolean;
+  /** A locked run that failed, and stays read-only until a person speaks. */
+  held: boolean;
+  transitions: number;
+  visits: number;
+  approvals: number;
+  /** Counts whatever might have changed the project. Evidence is tied to it. */
+  changes: number;
+  evidence: readonly Evidence[];
+  calls: readonly OpenCall[];
+  pending?: Approval;
+  /** Hashes of calls that a person has allowed, each good for one use. */
+  grants: readonly string[];
+  edited: readonly string[];
+  created: readonly string[];
+  /** The latest commands that ran, for a reviewer. */
+  commands: readonly { command: string; exitCode?: number; at: number }[];
+  /** Branches that were done at the last join, for a late `BRANCH_DONE`. */
+  joined: readonly string[];
+}
+
+export const isFinished = ({ status }: Pick<Run, 'status'>): boolean =>
+  status === 'completed' || status === 'failed' || status === 'abandoned';
+
+/** Whether the run's rules apply to its session's calls. When they do not, `step` allows all but proxied calls. */
+export const governs = (run: Run): boolean => run.status === 'active' || run.status === 'waiting' || run.held;

@@ -1,0 +1,72 @@
+import type { ShellLevel } from '../shell/index.ts';
+import type { FieldDefinition, Guard } from '../language/schema.ts';
+import type { Context, RunStatus } from './run.ts';
+
+export interface TransitionSnapshot {
+  event: string;
+  /** For a fork or an invocation, where it leads on success. */
+  target: string;
+  /** Its guards, in words. */
+  when?: string;
+  requires_approval?: true;
+  fork?: string[];
+  invoke?: string;
+}
+
+/** Where one actor works and what holds there. The names are those of `statewright_get_state`. */
+export interface Snapshot {
+  state: string;
+  status: RunStatus;
+  is_final: boolean;
+  /** The invoked workflow and the branch that the state lies in. */
+  subflow?: string;
+  branch?: string;
+  instructions: string | null;
+  /** null means all. */
+  allowed_tools: string[] | null;
+  disallowed_tools: string[];
+  approve_tools?: string[];
+  shell: ShellLevel;
+  allowed_commands: string[];
+  blocked_commands?: string[];
+  allowed_paths?: string[];
+  blocked_paths?: string[];
+  max_edit_lines?: number;
+  max_files_per_state?: number;
+  transitions: TransitionSnapshot[];
+  iteration: number;
+  max_iterations: number | null;
+  transition_count: number;
+  /** The state's own, else the default. Always null in a draft's run, like `thinking_level`. */
+  model: string | null;
+  default_model: string | null;
+  thinking_level: string | null;
+  direct_execution?: true;
+  blocked_env: string[];
+  env_overrides: Record<string, string>;
+  context: Context;
+  guards: Record<string, Guard>;
+  /** Checks that guard an exit. With `bound`, they are the repository's commands and must all pass. */
+  checks?: { name: string; commands: string[]; bound: boolean; result: 'pass' | 'fail' | null }[];
+  output?: Record<string, FieldDefinition>;
+  reads?: string[];
+  question?: { text: string; into: string };
+  interrupts?: { name: string; file_pattern: string; target: string }[];
+  interrupt_handler?: { name: string; return_state: string };
+  fork?: {
+    current_branch: string;
+    join: 'all' | 'any';
+    branches: { name: string; state: string; status: 'active' | 'done' | 'failed'; claimed: boolean }[];
+  };
+  locked?: true;
+  held?: true;
+  mode?: 'observe';
+}
+
+/** What the engine itself saw of a run, for a reviewer to set beside the agent's claims. */
+export interface Witnessed {
+  files_edited: string[];
+  commands: { command: string; exit_code: number | null; at: number }[];
+  /** `current` is false once something has changed since. */
+  checks: { name: string; command: string; result: 'pass' | 'fail'; at: number; current: boolean }[];
+}

@@ -2,6 +2,7 @@
 import { readPatch } from './patch.ts';
 import type { Call } from './types.ts';
 
+export { relativeTo, resolvePath } from './paths.ts';
 export { readPatch };
 
 export interface Target {

@@ -1,0 +1,42 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import { ifPresent, readText } from './files.ts';
+import { realPath } from './real-path.ts';
+
+export interface Project {
+  /** The git top level, or else the session's folder. */
+  root: string;
+  /** Tops of the repository's other worktrees. */
+  worktrees: string[];
+}
+
+function topOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : topOf(dirname(folder));
+}
+
+/** The path that one of git's one-line files holds. */
+function pointer(file: string): string | undefined {
+  const path = readText(file)
+    ?.replace(/^gitdir: /, '')
+    .trim();
+  return path ? realPath(path, dirname(file)) : undefined;
+}
+
+/** Read from git's own files, since starting git would cost more than the whole hook. */
+function worktreesOf(top: string): string[] {
+  const dotGit = join(top, '.git');
+  const own = statSync(dotGit).isFile() ? (pointer(dotGit) ?? dotGit) : dotGit;
+  const common = pointer(join(own, 'commondir')) ?? realPath(own);
+  const linked = ifPresent(() => readdirSync(join(common, 'worktrees'))) ?? [];
+  return [common, ...linked.map((name) => pointer(join(common, 'worktrees', name, 'gitdir')))].flatMap(
+    (path) => (path?.endsWith('/.git') && existsSync(path) ? [dirname(path)] : []),
+  );
+}
+
+export function findProject(folder: string): Project {
+  const real = realPath(folder);
+  const top = isAbsolute(real) ? topOf(real) : undefined;
+  if (top === undefined) return { root: real, worktrees: [] };
+  return { root: top, worktrees: worktreesOf(top).filter((other) => other !== top) };
+}

@@ -1,0 +1,32 @@
+import { resolvePath } from '@statewright/engine/targets';
+import { readlinkSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { ifPresent } from './files.ts';
+
+const ABSOLUTE = /^(\/|[a-z]:[\\/])/i;
+
+/** Follows symlinks as the system would, dangling ones too, and keeps the part that does not exist yet. */
+function follow(path: string): string {
+  const real = ifPresent(() => realpathSync.native(path));
+  if (real !== undefined || dirname(path) === path) return real ?? path;
+  const folder = follow(dirname(path));
+  const whole = join(folder, basename(path));
+  const known = ifPresent(() => realpathSync.native(whole));
+  if (known !== undefined) return known;
+  const link = ifPresent(() => readlinkSync(whole));
+  return link === undefined ? whole : follow(ABSOLUTE.test(link) ? link : `${folder}/${link}`);
+}
+
+/**
+ * The file that a host's tool reaches by `path`, in the engine's spelling.
+ * Hosts drop `..` before they open a file, so it is dropped here before symlinks are followed.
+ */
+export function realPath(path: string, base = process.cwd()): string {
+  const plain = resolvePath(
+    base,
+    path.replace(/^~(?=$|[\\/])/, () => homedir()),
+  );
+  const foreign = !plain.startsWith('/') && process.platform !== 'win32';
+  return foreign ? plain : resolvePath('/', follow(plain));
+}

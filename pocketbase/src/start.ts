@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { createServer, type AddressInfo } from 'node:net';
+import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { lockFolder } from './lock.ts';
+import { obtainPocketBase } from './obtain.ts';
+import { launch, type Launch, type Server } from './server.ts';
+
+/** The account that hooks/superuser.pb.js keeps. */
+export const SUPERUSER_EMAIL = 'gateway@statewright.invalid';
+const RETRY_MS = 2_000;
+
+export interface PocketBaseOptions {
+  dataDir: string;
+  /** A free one by default. */
+  port?: number;
+  /** Start it again, at the same address, whenever it dies. */
+  restart?: boolean;
+  /** Told of slow steps and restarts. */
+  report?: (message: string) => void;
+}
+
+export interface RunningPocketBase {
+  url: string;
+  email: string;
+  password: string;
+  readonly pid: number;
+  stop(): Promise<void>;
+}
+
+export async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+/** Runs a migrated PocketBase on loopback, which ends with this process at the latest. */
+export async function startPocketBase(options: PocketBaseOptions): Promise<RunningPocketBase> {
+  const dataDir = resolve(options.dataDir);
+  await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  const unlock = await lockFolder(dataDir);
+  const pidFile = join(dataDir, 'pocketbase.pid');
+  let settings: Launch;
+  let server: Server;
+
+  async function start(): Promise<void> {
+    server = await launch(settings);
+    await writeFile(pidFile, `${server.pid}\n`).catch(() => undefined); // Only a convenience.
+  }
+
+  try {
+    settings = {
+      program: await obtainPocketBase({ report: options.report }),
+      folder: join(dataDir, 'pb_data'),
+      passwordFile: join(dataDir, 'pocketbase-password'),
+      port: options.port ?? (await freePort()),
+    };
+    await mkdir(settings.folder, { recursive: true, mode: 0o700 });
+    await start();
+  } catch (error) {
+    await unlock();
+    throw error;
+  }
+
+  let stopping = false;
+  let restarting = Promise.resolve();
+  async function supervise(): Promise<void> {
+    for (let how = await server.ended; !stopping; how = await server.ended) {
+      options.report?.(`PocketBase stopped (${how}). Starting it again.`);
+      await (restarting = start().catch(async (error: Error) => {
+        options.report?.(error.message);
+        await sleep(RETRY_MS);
+      }));
+    }
+  }
+  if (options.restart) void supervise();
+
+  return {
+    url: `http://127.0.0.1:${settings.port}`,
+    email: SUPERUSER_EMAIL,
+    password: (await readFile(settings.passwordFile, 'utf8')).trim(),
+    get pid() {
+      return server.pid;
+    },
+    async stop() {
+      if (stopping) return;
+      stopping = true;
+      await restarting;
+      await server.stop();
+      await rm(pidFile, { force: true });
+      await unlock();
+    },
+  };
+}

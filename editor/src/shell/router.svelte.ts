@@ -1,0 +1,35 @@
+let href = $state(location.href);
+const url = $derived(new URL(href));
+
+export const route = {
+  get path(): string {
+    return url.pathname;
+  },
+  query: (name: string): string | undefined => url.searchParams.get(name) ?? undefined,
+};
+
+export function navigate(to: string, { replace = false } = {}): void {
+  history[replace ? 'replaceState' : 'pushState'](null, '', to);
+  href = location.href;
+}
+
+/** Keeps a filter in the address, so that it can be shared and survives a reload. */
+export function setQuery(name: string, value: string): void {
+  const others = [...url.searchParams].filter(([other]) => other !== name);
+  const query = new URLSearchParams(value ? [...others, [name, value]] : others).toString();
+  navigate(query ? `${url.pathname}?${query}` : url.pathname, { replace: true });
+}
+
+export function followHistory(): void {
+  href = location.href;
+}
+
+/** Lets plain links move between pages without a reload. */
+export function followLink(event: MouseEvent): void {
+  const link = event.target instanceof Element ? event.target.closest('a') : null;
+  const modified = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
+  if (!link || modified || event.defaultPrevented || link.target || link.hasAttribute('download')) return;
+  if (link.origin !== location.origin || link.hash || link.pathname.startsWith('/api/')) return;
+  event.preventDefault();
+  navigate(link.href, { replace: link.href === location.href });
+}

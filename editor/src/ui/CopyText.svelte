@@ -1,0 +1,39 @@
+<script lang="ts">
+  import Copy from '@lucide/svelte/icons/copy';
+  import { toast } from './toasts.svelte.ts';
+
+  let { text, label }: { text: string; label: string } = $props();
+  let block = $state<HTMLElement>();
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      toast('Copied.');
+    } catch {
+      // Browsers keep the clipboard from pages served over plain HTTP.
+      if (block) getSelection()?.selectAllChildren(block);
+      toast('Selected. Press Ctrl+C or ⌘C to copy.', 'neutral');
+    }
+  }
+</script>
+
+<div>
+  <pre bind:this={block}>{text}</pre>
+  <button type="button" class="btn ghost icon small" aria-label="Copy {label}" onclick={copy}>
+    <Copy />
+  </button>
+</div>
+
+<style>
+  div {
+    position: relative;
+  }
+  pre {
+    padding-right: 2.75rem;
+  }
+  button {
+    position: absolute;
+    top: 0.4rem;
+    right: 0.4rem;
+  }
+</style>

@@ -1,0 +1,49 @@
+<!-- @component A form that shows why it failed and keeps what was typed. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import Notice from './Notice.svelte';
+  import { Task } from './task.svelte.ts';
+
+  interface Props {
+    submit: string;
+    onsubmit: () => unknown;
+    oncancel?: () => void;
+    danger?: boolean;
+    /** The button spans the form. */
+    wide?: boolean;
+    children: Snippet;
+  }
+  let { submit, onsubmit, oncancel, danger = false, wide = false, children }: Props = $props();
+  const task = new Task();
+
+  function send(event: SubmitEvent) {
+    event.preventDefault();
+    void task.run(onsubmit);
+  }
+</script>
+
+<form class="stack" onsubmit={send} aria-busy={task.busy}>
+  {@render children()}
+  {#if task.error}<Notice tone="danger"><span class="prose">{task.error}</span></Notice>{/if}
+  <div class="row">
+    {#if oncancel}<button type="button" class="btn" onclick={oncancel}>Cancel</button>{/if}
+    <button class="btn {danger ? 'danger' : 'primary'}" class:grow={wide}>{submit}</button>
+  </div>
+</form>
+
+<style>
+  form {
+    gap: 0.875rem;
+  }
+  .row {
+    justify-content: flex-end;
+    margin-top: 0.25rem;
+  }
+  .grow {
+    flex: 1;
+  }
+  [aria-busy='true'] button {
+    opacity: 0.6;
+    cursor: progress;
+  }
+</style>

@@ -1,0 +1,20 @@
+const UNITS = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['min', 60_000],
+  ['s', 1000],
+] as const;
+
+export function duration(ms: number): string {
+  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ['s', 1000];
+  return `${Math.floor(Math.max(ms, 0) / size)} ${unit}`;
+}
+
+export const count = (value: number): string => value.toLocaleString('en');
+
+export const plural = (value: number, noun: string): string =>
+  `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+/** Any JSON value as a person reads it: text without quotes. */
+export const show = (value: unknown): string =>
+  typeof value === 'string' ? value : JSON.stringify(value, null, 2);

@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { byId, data, id, listOf, ok, paging } from '../schemas/common.ts';
+import {
+  backup,
+  delivery,
+  proxiedTool,
+  upstream,
+  upstreamName,
+  upstreamSettings,
+  webhook,
+  webhookSettings,
+} from '../schemas/operations.ts';
+import { ADMINS, PEOPLE, type RouteTable } from './route.ts';
+
+const oneUpstream = { access: ADMINS, params: z.object({ name: upstreamName }) };
+const oneWebhook = { access: ADMINS, params: byId };
+const oneBackup = { access: ADMINS, params: z.object({ name: z.string().regex(/^[\w.-]{1,150}\.zip$/) }) };
+
+export const operationRoutes = {
+  'GET /health': {
+    summary: '200 once the store is usable',
+    access: 'public',
+    response: z.object({ status: z.literal('ok'), version: z.string() }),
+  },
+  'GET /api/openapi.json': { summary: 'This document', access: 'public', response: data },
+  'GET /api/stream': {
+    summary: 'Changes as server-sent events. Last-Event-ID resumes.',
+    access: PEOPLE,
+    query: z.object({ run_id: id.optional().describe('Only this run, and with its log entries') }),
+    response: 'stream',
+  },
+  'GET /api/tools': {
+    summary: 'The tools of every upstream server',
+    access: PEOPLE,
+    response: listOf(proxiedTool),
+  },
+  'GET /api/upstreams': { summary: 'List upstream MCP servers', access: ADMINS, response: listOf(upstream) },
+  'PUT /api/upstreams/:name': {
+    ...oneUpstream,
+    summary: 'Register or change an upstream server, and try to connect',
+    body: upstreamSettings,
+    response: upstream,
+  },
+  'DELETE /api/upstreams/:name': { ...oneUpstream, summary: 'Remove an upstream server', response: ok },
+  'GET /api/webhooks': { summary: 'List webhooks', access: ADMINS, response: listOf(webhook) },
+  'POST /api/webhooks': {
+    summary: 'Add a webhook',
+    access: ADMINS,
+    body: webhookSettings,
+    response: webhook.extend({ secret: z.string().describe('For verifying signatures; shown once') }),
+  },
+  'PUT /api/webhooks/:id': {
+    ...oneWebhook,
+    summary: 'Change a webhook',
+    body: webhookSettings,
+    response: webhook,
+  },
+  'DELETE /api/webhooks/:id': { ...oneWebhook, summary: 'Remove a webhook', response: ok },
+  'POST /api/webhooks/:id/test': { ...oneWebhook, summary: 'Send a test message', response: delivery },
+  'GET /api/webhooks/:id/deliveries': {
+    ...oneWebhook,
+    summary: 'List deliveries, newest first',
+    query: paging,
+    response: listOf(delivery),
+  },
+  'GET /api/backups': { summary: 'List backups', access: ADMINS, response: listOf(backup) },
+  'POST /api/backups': { summary: 'Back up all stored data', access: ADMINS, response: backup },
+  'GET /api/backups/:name': { ...oneBackup, summary: 'Download a backup', response: 'file' },
+  'DELETE /api/backups/:name': { ...oneBackup, summary: 'Delete a backup', response: ok },
+} satisfies RouteTable;

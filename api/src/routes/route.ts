@@ -1,0 +1,25 @@
+import type { z } from 'zod';
+import type { Role } from '../roles.ts';
+
+export interface Route {
+  summary: string;
+  access: 'public' | readonly Role[];
+  params?: z.ZodObject;
+  query?: z.ZodObject;
+  body?: z.ZodType;
+  /** A schema for JSON; otherwise bytes, or server-sent events. */
+  response: z.ZodType | 'file' | 'stream';
+  /** Bytes of body, where the usual limit is too small. */
+  bodyLimit?: number;
+}
+
+/** Keyed by method and path. */
+export type RouteTable = Record<`${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} /${string}`, Route>;
+
+export const ADMINS = ['admin'] as const;
+export const PEOPLE = ['member', 'admin'] as const;
+export const AUTHORS = ['agent', ...PEOPLE] as const;
+export const REVIEWERS = ['approver', ...PEOPLE] as const;
+export const DRIVERS = ['agent', 'runner'] as const;
+
+export const MIB = 1024 * 1024;

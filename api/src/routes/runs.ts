@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { approval, approvalStatus, decision } from '../schemas/approvals.ts';
+import { byId, data, id, listOf, note, paging } from '../schemas/common.ts';
+import { runner } from '../schemas/runner.ts';
+import { logEntry, newRun, runDefinition, runDetail, runFilter, runSummary } from '../schemas/runs.ts';
+import { MIB, PEOPLE, REVIEWERS, type RouteTable } from './route.ts';
+
+const oneRun = { access: PEOPLE, params: byId, response: runDetail };
+
+export const runRoutes = {
+  'GET /api/runs': {
+    summary: 'List runs, newest first',
+    access: PEOPLE,
+    query: runFilter,
+    response: listOf(runSummary),
+  },
+  'POST /api/runs': {
+    summary: 'Start a run for a runner to take',
+    access: PEOPLE,
+    body: newRun,
+    bodyLimit: 32 * MIB,
+    response: runDetail,
+  },
+  'GET /api/runs/:id': { ...oneRun, summary: 'Read a run' },
+  'GET /api/runs/:id/definition': {
+    ...oneRun,
+    summary: 'The versions that the run keeps',
+    response: runDefinition,
+  },
+  'GET /api/runs/:id/events': {
+    ...oneRun,
+    summary: "The run's log, oldest first. A cursor is the `seq` of the last entry read.",
+    query: paging.extend({
+      cursor: z
+        .string()
+        .regex(/^\d{1,15}$/)
+        .optional(),
+    }),
+    response: listOf(logEntry),
+  },
+  'GET /api/runs/:id/report': { ...oneRun, summary: 'What the run cost, state by state', response: data },
+  'GET /api/runs/:id/files/:file': {
+    ...oneRun,
+    summary: 'Download an input or result file',
+    params: byId.extend({ file: id }),
+    response: 'file',
+  },
+  'POST /api/runs/:id/stop': { ...oneRun, summary: 'End a run', body: z.object({ reason: note.optional() }) },
+  'POST /api/runs/:id/resume': {
+    ...oneRun,
+    summary: 'Offer a paused run from the editor to the runners again',
+  },
+  'POST /api/runs/:id/allow-once': {
+    ...oneRun,
+    summary: 'Allow the call that was refused in this log entry, once and with the same arguments',
+    body: z.object({ seq: z.int().min(1) }),
+  },
+  'POST /api/runs/:id/answer': {
+    ...oneRun,
+    summary: 'Answer the open question',
+    body: z.object({ answer: z.unknown() }),
+  },
+  'GET /api/runners': {
+    summary: 'The runners that take runs from the editor',
+    access: PEOPLE,
+    response: listOf(runner),
+  },
+  'GET /api/approvals': {
+    summary: 'List approvals, newest first',
+    access: REVIEWERS,
+    query: paging.extend({ status: approvalStatus.optional(), run_id: id.optional() }),
+    response: listOf(approval),
+  },
+  'GET /api/approvals/:id': {
+    summary: 'Read an approval',
+    access: REVIEWERS,
+    params: byId,
+    response: approval,
+  },
+  'POST /api/approval-callback': {
+    summary: 'Decide an approval. The same decision again does nothing; another one is 409.',
+    access: REVIEWERS,
+    body: decision,
+    response: approval,
+  },
+} satisfies RouteTable;

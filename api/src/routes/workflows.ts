@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { byName, data, flag, id, listOf, paging } from '../schemas/common.ts';
+import {
+  definition,
+  savedWorkflow,
+  template,
+  versionSummary,
+  workflowDetail,
+  workflowStats,
+  workflowSummary,
+} from '../schemas/workflows.ts';
+import { AUTHORS, PEOPLE, type RouteTable } from './route.ts';
+
+const version = z.coerce.number<number>().int().min(1);
+
+export const workflowRoutes = {
+  'GET /api/schema.json': { summary: 'The JSON Schema of a workflow', access: 'public', response: data },
+  'GET /api/templates': { summary: 'The built-in workflows', access: AUTHORS, response: listOf(template) },
+  'GET /api/workflows': {
+    summary: 'List workflows by name',
+    access: AUTHORS,
+    query: z.object({ archived: flag.optional().describe('List the archived ones instead') }),
+    response: listOf(workflowSummary),
+  },
+  'GET /api/workflows/:name': {
+    summary: 'Read the latest version, a numbered one, or the published one with the children that it pins',
+    access: AUTHORS,
+    params: byName,
+    query: z.object({ version: z.union([z.literal('published'), version]).optional() }),
+    response: workflowDetail,
+  },
+  'PUT /api/workflows/:name': {
+    summary:
+      'Save a draft. With If-Match, 412 unless that is the latest version; 0 means that there is none.',
+    access: AUTHORS,
+    params: byName,
+    body: definition,
+    response: savedWorkflow,
+  },
+  'PATCH /api/workflows/:name': {
+    summary: 'Archive a workflow, so that no new run starts in it, or bring it back',
+    access: PEOPLE,
+    params: byName,
+    body: z.object({ archived: z.boolean() }),
+    response: workflowSummary,
+  },
+  'POST /api/workflows/:name/publish': {
+    summary:
+      'Publish the latest version. 409 if it or its children no longer match the hash, 422 while it has errors.',
+    access: PEOPLE,
+    params: byName,
+    body: z.object({ hash: id }),
+    response: workflowSummary,
+  },
+  'GET /api/workflows/:name/versions': {
+    summary: 'List versions, newest first',
+    access: AUTHORS,
+    params: byName,
+    query: paging,
+    response: listOf(versionSummary),
+  },
+  'POST /api/workflows/:name/restore': {
+    summary: 'Save an earlier version as a new draft',
+    access: PEOPLE,
+    params: byName,
+    body: z.object({ version }),
+    response: savedWorkflow,
+  },
+  'GET /api/workflows/:name/stats': {
+    summary: 'Which rules refuse most, and where runs stall',
+    access: PEOPLE,
+    params: byName,
+    response: workflowStats,
+  },
+} satisfies RouteTable;

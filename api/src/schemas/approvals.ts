@@ -1,0 +1,45 @@
+import type { Witnessed } from '@statewright/engine';
+import { z } from 'zod';
+import { data, id, note, objectOf, time } from './common.ts';
+import { party } from './people.ts';
+
+export const approvalStatus = z.enum(['pending', 'approved', 'rejected', 'expired', 'withdrawn', 'voided']);
+export type ApprovalStatus = z.infer<typeof approvalStatus>;
+
+export const approval = z.object({
+  approval_id: z.string(),
+  status: approvalStatus,
+  kind: z.enum(['transition', 'tool', 'leave']),
+  run_id: z.string(),
+  workflow: z.string(),
+  project: z.string().nullable(),
+  owner: party.describe('Whose agent asks'),
+  self_approval: z.boolean().describe('false: the owner cannot approve'),
+  message: z.string(),
+  from_state: z.string(),
+  event: z.string().nullable(),
+  to_state: z.string().nullable(),
+  leave: z.enum(['pause', 'deactivate']).nullable(),
+  call: z
+    .object({ tool: z.string(), summary: z.string(), input: data.optional() })
+    .nullable()
+    .describe("The call that waits. An edit's contents are left out unless the workflow captures output."),
+  claimed: data.describe('What the agent sent with its request. Nothing has checked it.'),
+  context: data.describe("The run's context before the request"),
+  witnessed: objectOf<Witnessed>('What the engine saw: files edited, commands run and checks'),
+  url: z.string(),
+  requested_at: time,
+  expires_at: time.nullable(),
+  decided_at: time.nullable(),
+  decided_by: party.nullable(),
+  review_note: z.string().nullable(),
+});
+export type ApprovalRequest = z.infer<typeof approval>;
+
+export const decision = z.object({
+  approval_id: id,
+  status: z.enum(['approved', 'rejected']),
+  review_note: note.nullish(),
+  edited_context: data.nullish(),
+});
+export type Decision = z.infer<typeof decision>;

@@ -1,0 +1,110 @@
+import type { Call, Environment, Facts } from '@statewright/engine';
+import { z } from 'zod';
+import { count, data, id, label, objectOf, workflowName } from './common.ts';
+import { snapshot } from './runs.ts';
+
+export const path = z.string().min(1).max(4096);
+
+export const call: z.ZodType<Call, Call> = z.object({ tool: z.string().min(1).max(500), input: data });
+
+export const facts: z.ZodType<Facts, Facts> = z.looseObject({
+  root: path,
+  cwd: path,
+  files: z
+    .record(z.string(), z.object({ real: z.string(), exists: z.boolean(), lines: count.optional() }))
+    .optional(),
+  occurrences: z.array(count).optional(),
+  looseSubagents: z.boolean().optional(),
+});
+
+/** What the gateway reads of `.statewright/config.json`. */
+export const repositorySettings = z.object({
+  default: workflowName.nullish(),
+  checks: z.record(z.string(), z.array(z.string().min(1).max(4096)).min(1).max(50)).nullish(),
+});
+export type RepositorySettings = z.infer<typeof repositorySettings>;
+
+export const callResult = z.object({
+  id,
+  status: z.enum(['done', 'failed', 'background']),
+  exit_code: z.int().optional().describe('Only where the host shows it beyond doubt'),
+  cwd: path.optional().describe('Where the command really ran, for hosts that tell only afterwards'),
+  output_bytes: count.optional(),
+  output: z.string().optional().describe('Only when a reply said `capture`'),
+});
+export type CallResult = z.infer<typeof callResult>;
+
+export const origin = z.object({
+  host: label,
+  session: id.describe("The host's session id; a subagent sends its parent's"),
+  actor: id.optional().describe("The host's subagent id"),
+  project: path.optional().describe('The project root'),
+  settings: repositorySettings.optional().describe('Send with start, prompt and calls of the workflow tools'),
+  snapshot: z.boolean().optional().describe('Ask for the snapshot in the reply'),
+});
+
+export const hookRequest = z.discriminatedUnion('event', [
+  origin.extend({
+    event: z.literal('start'),
+    source: z.enum(['startup', 'resume', 'clear', 'fork', 'compact', 'subagent']).default('startup'),
+    previous: id.optional().describe('The session whose run carries over, after clear or fork'),
+  }),
+  origin.extend({
+    event: z.literal('prompt'),
+    person: z.boolean().default(true).describe("false for the host's own notifications"),
+  }),
+  origin.extend({
+    event: z.literal('call'),
+    id,
+    call,
+    facts,
+    own: z
+      .boolean()
+      .optional()
+      .describe("A tool of the gateway's MCP server: it is stamped here and judged there"),
+  }),
+  origin.extend({
+    event: z.literal('result'),
+    ...callResult.shape,
+    run_id: id
+      .optional()
+      .describe('From a load result, where the hook could not stamp: ties the session to it'),
+  }),
+  origin.extend({ event: z.literal('stop') }),
+  origin.extend({
+    event: z.literal('release'),
+    run_id: id.optional().describe('The run that was released, so that a late report cannot end a newer one'),
+  }),
+  origin.extend({ event: z.literal('status') }),
+]);
+export type HookRequest = z.input<typeof hookRequest>;
+export type HookEvent = z.output<typeof hookRequest>;
+
+export const hookReply = z.object({
+  verdict: z.enum(['allow', 'deny', 'pending']).describe('Only `allow` lets a call run'),
+  reason: z.string().optional(),
+  notes: z.array(z.string()).describe('For the model'),
+  notice: z.string().optional().describe('For the person, such as the link to an approval'),
+  env: objectOf<Environment>("To be applied to the command's environment").optional(),
+  stamp: z.string().optional().describe('The `_session` argument, in replies to `start` and to own calls'),
+  governed: z.boolean(),
+  pinned: z.boolean(),
+  capture: z.boolean().describe("Send the tool's output with its result"),
+  run: z
+    .object({
+      id: z.string(),
+      workflow: z.string(),
+      state: z.string(),
+      status: z.string(),
+      iteration: count,
+      max_iterations: count.nullable(),
+      url: z.string(),
+    })
+    .optional(),
+  snapshot: snapshot.optional(),
+  tools: z
+    .array(z.string())
+    .optional()
+    .describe("With the snapshot: the registry's tools that may pass here"),
+});
+export type HookReply = z.infer<typeof hookReply>;

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { KEY_ROLES, ROLES, USER_ROLES } from '../roles.ts';
+import { data, label, time, workflowName } from './common.ts';
+
+export const email = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(200)
+  .pipe(z.email({ pattern: z.regexes.html5Email }));
+export const password = z
+  .string()
+  .min(10)
+  .refine((text) => new TextEncoder().encode(text).length <= 71, 'A password can be at most 71 bytes long');
+
+/** Who did something. The name is the one they had then. */
+export const party = z.object({ id: z.string(), name: z.string() });
+export type Party = z.infer<typeof party>;
+
+export const user = z.object({
+  id: z.string(),
+  email: z.string(),
+  name: z.string(),
+  role: z.enum(USER_ROLES),
+  disabled: z.boolean(),
+  created_at: time,
+});
+export type User = z.infer<typeof user>;
+
+export const signedIn = z.object({ token: z.string().describe('A bearer token'), expires_at: time, user });
+export type SignedIn = z.infer<typeof signedIn>;
+
+export const me = party.extend({
+  kind: z.enum(['user', 'key', 'admin_token']),
+  role: z.enum(ROLES),
+  email: z.string().optional(),
+  workflow: z.string().optional().describe('The workflow that the key is pinned to'),
+  last_hook_at: time.optional(),
+  gateway: z.object({ url: z.string(), version: z.string() }),
+});
+export type Me = z.infer<typeof me>;
+
+export const invitation = z.object({
+  id: z.string(),
+  kind: z.enum(['setup', 'invite', 'reset']),
+  email: z.string().nullable().describe('null when whoever opens the link chooses it'),
+  role: z.enum(USER_ROLES),
+  expires_at: time,
+});
+export type Invitation = z.infer<typeof invitation>;
+
+export const issuedInvitation = invitation.extend({
+  token: z.string(),
+  url: z.string().describe('Shown once'),
+});
+export type IssuedInvitation = z.infer<typeof issuedInvitation>;
+
+export const newKey = z.strictObject({
+  name: label,
+  role: z.enum(KEY_ROLES).default('agent'),
+  workflow: workflowName
+    .nullish()
+    .describe('Pins an agent key: each of its sessions starts in this workflow, locked'),
+});
+
+export const key = z.object({
+  id: z.string(),
+  name: z.string(),
+  role: z.enum(KEY_ROLES),
+  workflow: z.string().nullable(),
+  prefix: z.string().describe("The key's first characters"),
+  owner: party,
+  created_at: time,
+  revoked_at: time.nullable(),
+  last_used_at: time.nullable(),
+  last_hook_at: time.nullable(),
+  last_host: z.string().nullable(),
+});
+export type Key = z.infer<typeof key>;
+
+export const issuedKey = key.extend({ key: z.string().describe('Shown once') });
+export type IssuedKey = z.infer<typeof issuedKey>;
+
+export const auditEntry = z.object({
+  id: z.string(),
+  at: time,
+  by: party,
+  action: z.string().describe('Such as workflow.published or approval.rejected'),
+  subject: z.string(),
+  details: data,
+});
+export type AuditEntry = z.infer<typeof auditEntry>;

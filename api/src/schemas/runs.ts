@@ -1,0 +1,131 @@
+import {
+  RUN_STATUSES,
+  type Input,
+  type Outcome,
+  type RunEvent,
+  type Snapshot,
+  type StartInput,
+  type Witnessed,
+} from '@statewright/engine';
+import { z } from 'zod';
+import { approval } from './approvals.ts';
+import { count, data, id, label, objectOf, paging, time, workflowName } from './common.ts';
+import { party } from './people.ts';
+import { children, definition } from './workflows.ts';
+
+export const snapshot = objectOf<Snapshot>('Where the agent works and what holds there');
+export const outcome = objectOf<Outcome>("The engine's verdict");
+export const runEvents = z.array(objectOf<RunEvent>('Something that a step caused'));
+
+export const runSummary = z.object({
+  id: z.string(),
+  workflow: z.string(),
+  version: z.int(),
+  hash: z.string(),
+  draft: z.boolean(),
+  state: z.string(),
+  status: z.enum(RUN_STATUSES),
+  waiting_for: z.enum(['approval', 'answer', 'runner']).nullable(),
+  enforcement: z.enum(['hard', 'advisory']),
+  origin: z.enum(['agent', 'editor']),
+  host: z.string().nullable(),
+  project: z.string().nullable(),
+  task: z.string().nullable(),
+  model: z.string().nullable().describe('The model chosen when the run was started from the editor'),
+  owner: party,
+  seq: count.describe('The number of the last log entry'),
+  transitions: count,
+  calls: count,
+  refusals: count,
+  started_at: time,
+  updated_at: time,
+  finished_at: time.nullable(),
+});
+export type RunSummary = z.infer<typeof runSummary>;
+
+const filePath = z
+  .string()
+  .min(1)
+  .max(500)
+  .refine(
+    (path) => !/[\\:\p{Cc}]/u.test(path) && path.split('/').every((part) => !/^\.{0,2}$/.test(part)),
+    'Expected a path inside the working folder, such as notes/a.pdf',
+  );
+export const upload = z.object({ name: filePath, content: z.base64().describe('The bytes, in base64') });
+export type Upload = z.infer<typeof upload>;
+
+export const runFile = z.object({
+  id: z.string(),
+  name: z.string(),
+  kind: z.enum(['input', 'result']),
+  size: count,
+});
+export type RunFile = z.infer<typeof runFile>;
+
+export const runDetail = runSummary.extend({
+  snapshot,
+  context: data.describe("The outermost workflow's context, which holds the result fields"),
+  witnessed: objectOf<Witnessed>('What the engine saw'),
+  pending_approval: approval.nullable(),
+  reason: z.string().nullable().describe('Why it was stopped, failed or suspended'),
+  files: z.array(runFile),
+});
+export type RunDetail = z.infer<typeof runDetail>;
+
+export const runDefinition = z.object({ definition, children });
+export type RunDefinition = z.infer<typeof runDefinition>;
+
+export const runFilter = paging.extend({
+  workflow: workflowName.optional(),
+  status: z.enum(RUN_STATUSES).optional(),
+  waiting_for: runSummary.shape.waiting_for.unwrap().optional(),
+  origin: runSummary.shape.origin.optional(),
+  owner: id.optional(),
+  q: label.optional().describe('Text in the workflow, state, project or task'),
+});
+
+/** One of `sw-agent`'s JSON Lines. Model calls carry their token counts. */
+export const runnerEvent = z.looseObject({
+  event: label,
+  state: z.string().optional(),
+  model: z.string().optional(),
+  prompt_tokens: count.optional(),
+  completion_tokens: count.optional(),
+});
+export type RunnerEvent = z.infer<typeof runnerEvent>;
+
+const entry = z.object({ seq: count.describe('From 1, with no gaps'), at: time, state: z.string() });
+
+export const stepEntry = entry.extend({
+  kind: z.literal('step'),
+  input: objectOf<StartInput | Input>('Exactly what the engine was given'),
+  outcome,
+  events: runEvents,
+  captured: z
+    .object({ input: data.optional(), output: z.string().optional() })
+    .optional()
+    .describe('Only under meta.capture_output'),
+});
+export type StepEntry = z.infer<typeof stepEntry>;
+
+export const runnerEntry = entry.extend({ kind: z.literal('runner'), runner: z.array(runnerEvent) });
+export type RunnerEntry = z.infer<typeof runnerEntry>;
+
+/** `state` is where the actor worked when the entry arrived. `logOf` turns entries into what `replay` takes. */
+export const logEntry = z.discriminatedUnion('kind', [stepEntry, runnerEntry]);
+export type LogEntry = z.infer<typeof logEntry>;
+
+export const newRun = z.object({
+  workflow: workflowName,
+  inputs: data.optional().describe('An input of type file holds the name of one of `files`'),
+  files: z.array(upload).max(20).optional(),
+  task: z.string().max(20_000).optional(),
+  model: label
+    .optional()
+    .describe('Used in every state. `echo` needs no Ollama, and may also try the latest draft.'),
+  draft: z
+    .boolean()
+    .optional()
+    .describe('Run the latest version although it is not published; only with `echo`'),
+});
+export type NewRun = z.infer<typeof newRun>;

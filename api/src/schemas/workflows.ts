@@ -1,0 +1,75 @@
+import type { Children, Definition, Rule } from '@statewright/engine';
+import { z } from 'zod';
+import { count, objectOf, time } from './common.ts';
+import { party } from './people.ts';
+
+export const definition = objectOf<Definition>('A workflow. A draft with errors may have any shape.');
+export const children = objectOf<Children>('Every workflow invoked at any depth, by name');
+
+export const finding = z.object({
+  severity: z.enum(['error', 'warning', 'notice']),
+  code: z.string(),
+  path: z.string(),
+  segments: z.array(z.union([z.string(), z.number()])),
+  line: z.int().optional(),
+  message: z.string(),
+  hint: z.string(),
+});
+
+export const workflowSummary = z.object({
+  name: z.string(),
+  description: z.string().nullable(),
+  version: z.int().describe('The latest version'),
+  hash: z.string().describe('What publishing the latest version would sign now'),
+  states: count,
+  errors: count,
+  published: z.object({ version: z.int(), hash: z.string(), at: time, by: party }).nullable(),
+  unpublished_changes: z.boolean(),
+  needs_review: z
+    .array(z.string())
+    .describe('Invoked workflows that were published again since this one was'),
+  internal: z.boolean(),
+  archived: z.boolean(),
+  updated_at: time,
+  updated_by: party,
+});
+export type WorkflowSummary = z.infer<typeof workflowSummary>;
+
+/** `version`, `hash`, `definition`, `children` and `findings` are those of the version asked for. */
+export const workflowDetail = workflowSummary.extend({ definition, children, findings: z.array(finding) });
+export type WorkflowDetail = z.infer<typeof workflowDetail>;
+
+export const savedWorkflow = z.object({ version: z.int(), hash: z.string(), findings: z.array(finding) });
+export type SavedWorkflow = z.infer<typeof savedWorkflow>;
+
+export const versionSummary = z.object({
+  version: z.int(),
+  hash: z.string(),
+  created_at: time,
+  created_by: party,
+  by_agent: z.boolean(),
+  published: z.boolean().describe('It is the version that runs start in now'),
+});
+export type VersionSummary = z.infer<typeof versionSummary>;
+
+export const template = z.object({ name: z.string(), description: z.string().nullable(), definition });
+export type Template = z.infer<typeof template>;
+
+export const workflowStats = z.object({
+  runs: count.describe('How many of the latest runs the figures cover'),
+  statuses: z.array(z.object({ status: z.string(), count })),
+  refusals: z.array(
+    z.object({ state: z.string(), rule: z.string() as z.ZodType<Rule>, count, example: z.string() }),
+  ),
+  states: z.array(
+    z.object({
+      state: z.string(),
+      visits: count,
+      median_ms: count,
+      stalled: count.describe(
+        'Runs that were paused or abandoned here, or have been silent here for an hour',
+      ),
+    }),
+  ),
+});
+export type WorkflowStats = z.infer<typeof workflowStats>;

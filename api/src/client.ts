@@ -26,6 +26,7 @@ export interface ClientOptions {
   /** Empty in a page that the gateway serves. */
   url: string;
   token?: string | (() => string | undefined);
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
 interface Extras {
@@ -61,7 +62,7 @@ const RECONNECT_MS = 2000;
 
 export type Client = ReturnType<typeof createClient>;
 
-export function createClient({ url, token }: ClientOptions) {
+export function createClient({ url, token, fetch = globalThis.fetch }: ClientOptions) {
   async function send(route: RouteName, { params = {}, query = {}, body, headers, signal }: Parts = {}) {
     const [method, pattern = ''] = route.split(' ');
     const path = pattern.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));

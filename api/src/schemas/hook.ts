@@ -1,15 +1,23 @@
 import type { Call, Environment, Facts } from '@statewright/engine';
 import { z } from 'zod';
-import { count, data, id, label, objectOf, workflowName } from './common.ts';
+import { count, data, id, label, note, objectOf, workflowName } from './common.ts';
 import { snapshot } from './runs.ts';
 
 export const path = z.string().min(1).max(4096);
+
+const paths = z.array(path).optional();
 
 export const call: z.ZodType<Call, Call> = z.object({ tool: z.string().min(1).max(500), input: data });
 
 export const facts: z.ZodType<Facts, Facts> = z.looseObject({
   root: path,
   cwd: path,
+  home: path.optional(),
+  temp: z.array(path),
+  worktrees: paths,
+  secrets: paths,
+  hookFiles: paths,
+  notes: paths,
   files: z
     .record(z.string(), z.object({ real: z.string(), exists: z.boolean(), lines: count.optional() }))
     .optional(),
@@ -40,7 +48,9 @@ export const origin = z.object({
   actor: id.optional().describe("The host's subagent id"),
   project: path.optional().describe('The project root'),
   settings: repositorySettings.optional().describe('Send with start, prompt and calls of the workflow tools'),
+  settings_error: note.optional().describe('Why the settings cannot be read. No run starts without them.'),
   snapshot: z.boolean().optional().describe('Ask for the snapshot in the reply'),
+  tools: z.array(z.string()).max(2000).optional().describe('Ask which of these tools may pass here'),
 });
 
 export const hookRequest = z.discriminatedUnion('event', [
@@ -102,9 +112,6 @@ export const hookReply = z.object({
     })
     .optional(),
   snapshot: snapshot.optional(),
-  tools: z
-    .array(z.string())
-    .optional()
-    .describe("With the snapshot: the registry's tools that may pass here"),
+  tools: z.array(z.string()).optional().describe('Those of the tools asked about that may pass here'),
 });
 export type HookReply = z.infer<typeof hookReply>;

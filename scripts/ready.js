@@ -1,0 +1,32 @@
+// Makes a checkout ready to run or test: installs, builds and obtains PocketBase, each only if needed.
+// It runs before anything is installed, so it imports nothing but Node's own modules.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { BUILT, fingerprint, root } from './sources.js';
+
+function run(command, announcement) {
+  if (announcement) console.error(announcement);
+  const { status } = spawnSync(command, { cwd: root, shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+
+const { engines } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const oldest = engines.node.replace('>=', '');
+if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
+  console.error(`Statewright needs Node ${oldest} or newer, and this is ${process.versions.node}.`);
+  process.exit(1);
+}
+
+if (modified('node_modules/.package-lock.json') < modified('package-lock.json'))
+  run(
+    'npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund',
+    'Installing dependencies…',
+  );
+
+if (!existsSync(BUILT) || readFileSync(BUILT, 'utf8') !== (await fingerprint()))
+  run('node scripts/build.js', 'Building…');
+
+run('node dist/obtain-pocketbase.mjs');

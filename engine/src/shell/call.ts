@@ -1,10 +1,10 @@
 import { isKind, type Kind } from './effects.ts';
 import { Arguments } from './options.ts';
-import { programNamed } from './programs/index.ts';
+import { bareName, programNamed } from './programs/index.ts';
 import type { Program, Rule, Spec } from './programs/table.ts';
 import type { Scope } from './scope.ts';
 import type { Step, Touch } from './step.ts';
-import { TEXT, baseName, holdsAnyText, isKnown, joinPath } from './words.ts';
+import { NAMES, TEXT, baseName, holdsAnyText, isKnown, joinPath } from './words.ts';
 
 /** The shell around a call, which follows the commands that the call starts. */
 export interface Shell {
@@ -39,11 +39,11 @@ export class Call {
   describe(): void {
     const [typed, ...rest] = this.step.words;
     if (typed === undefined) return;
-    if (!isKnown(typed)) return this.does('opaque', 'runs a program whose name is not written out');
+    if (!isKnown(typed)) return this.unnamedProgram();
     const name = baseName(typed);
     const program = programNamed(name);
     const installed = name === typed || SYSTEM_FOLDER.test(typed);
-    this.step.canonical = [name, ...rest];
+    this.step.canonical = [bareName(name), ...rest];
     if (!installed) this.does('run');
     if (!program) return this.#unknown(name, rest);
     if (rest.length === 1 && ASKS_ABOUT_ITSELF.has(rest[0] ?? '') && !/^(?:gradlew|mvnw)$/.test(name)) return;
@@ -52,6 +52,10 @@ export class Call {
 
   does(kind: Kind, says?: string, instead?: string): void {
     if (kind !== 'read') this.step.effects.push({ kind, says, instead });
+  }
+
+  unnamedProgram(): void {
+    this.does('opaque', 'runs a program whose name is not written out');
   }
 
   knows(name: string): boolean {
@@ -86,8 +90,9 @@ export class Call {
   }
 
   /** Runs a command named by its package, as in `npx prettier@3`. */
-  launch([name, ...rest]: readonly string[]): void {
+  launch({ operands: [name, ...rest], firstMayBeValue }: Arguments): void {
     if (name === undefined) return;
+    if (firstMayBeValue && !this.knows(name) && this.knows(rest[0] ?? '')) this.run(rest);
     this.run([name.replace(/(?<=.)(?:@|==)[^/@]*$/, ''), ...(rest[0] === '--' ? rest.slice(1) : rest)]);
   }
 
@@ -95,6 +100,11 @@ export class Call {
   script(text: string, positional?: readonly string[]): void {
     if (holdsAnyText(text)) this.does('opaque');
     this.shell.script(text, this.#cwd, positional);
+  }
+
+  /** Runs a configured command, such as a pager, to which its caller adds file names. */
+  helper(command: string): void {
+    if (command.trim() !== '') this.script(`${command} ${NAMES}`);
   }
 
   /** Goes on with a table entry and the words that are left for it. */
@@ -108,10 +118,10 @@ export class Call {
       const found = args.find(names);
       const once = !rule.endsWith(' value');
       for (const { value } of once ? found.slice(0, 1) : found) this.#apply(rule, value ?? TEXT, args);
-      if (args.doubtful && !program.ordered) this.#suspect(rule);
+      if (args.doubtful && !program.ordered) this.#suspect(rule, program);
     }
     program.inspect?.(this, args);
-    if (program.subcommands) this.#descend(program, args.operands);
+    if (program.subcommands) this.#descend(program, args);
   }
 
   /** For a program with options that matter, when a word could be any of them. */
@@ -119,18 +129,21 @@ export class Call {
     this.does(kind, UNSEEN_OPTION, 'Write it out, or put `--` or `./` before a file name.');
   }
 
-  #suspect(rule: Rule): void {
+  #suspect(rule: Rule, { does }: Spec): void {
     if (isKind(rule)) this.distrust(rule);
     else if (rule === 'formats operands') this.distrust('edit');
-    else if (/^(?:writes|runs)/.test(rule)) this.distrust();
+    else if (does === 'read' && /^(?:writes|runs)/.test(rule)) this.distrust();
   }
 
-  #applyDefaults({ does, operands, unless = {} }: Spec, args: Arguments): void {
+  #applyDefaults({ does, operands, role, unless = {} }: Spec, args: Arguments): void {
     for (const [names, kind] of Object.entries(unless)) if (args.surelyHas(names)) return this.does(kind);
     if (does) this.does(does);
     if (operands === 'ref' || operands === 'edit' || operands === 'run') {
       if (args.operands.length > 0) this.does(operands);
-    } else if (operands) for (const word of args.operands) this.touch(operands, word);
+    } else if (operands) {
+      for (const word of args.operands) this.touch(operands, word);
+      if (args.operands.length === 0 && role !== 'filter') this.does('run');
+    }
   }
 
   #apply(rule: Rule, value: string, args: Arguments): void {
@@ -156,21 +169,23 @@ export class Call {
     }
   }
 
-  #descend(spec: Spec, operands: readonly string[]): void {
+  #descend(spec: Spec, { operands, firstMayBeValue }: Arguments): void {
     const [name, ...rest] = operands;
     if (name === undefined) {
       this.follow(spec.bare ?? 'read', []);
       this.step.program = spec;
       return;
     }
-    if (!isKnown(name)) return this.does('opaque');
+    if (!isKnown(name)) this.does('opaque');
     const { canonical } = this.step;
     const options = canonical.findIndex((word) => word.startsWith('-'));
     if (options > 0 && options < canonical.length - operands.length)
       this.step.canonical = [...canonical.slice(0, options), ...operands];
     const program = spec.subcommands?.get(name);
-    if (program) this.follow(program, rest);
-    else this.follow(spec.otherwise ?? 'run', operands);
+    if (program) return this.follow(program, rest);
+    this.follow(spec.otherwise ?? 'run', operands);
+    const hidden = firstMayBeValue && spec.subcommands?.get(rest[0] ?? '');
+    if (hidden) this.follow(hidden, rest.slice(1));
   }
 
   #unknown(name: string, rest: readonly string[]): void {

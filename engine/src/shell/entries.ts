@@ -1,4 +1,5 @@
 import { parseCommand } from './parse.ts';
+import { bareName } from './programs/index.ts';
 import { allSteps, type Step } from './step.ts';
 import { GLOB, holdsAnyText, isKnown, list, matchesPieces, show } from './words.ts';
 
@@ -10,19 +11,40 @@ export interface Entry {
   pieces: string[] | undefined;
   /** What its own words, up to the first wildcard, are known to do. */
   step: Step | undefined;
+  /** An entry such as `sed` or `git diff` asks for reading, not for `sed -i` or `git diff --output`. */
+  reads: boolean;
+  /** It goes on to a command of the agent's choice, as `uv run` does. */
+  launches: boolean;
+}
+
+function reads({ effects, touches, inner, program }: Step): boolean {
+  if (effects.length + touches.length + inner.length > 0) return false;
+  return program === 'read' || (typeof program === 'object' && program.does === 'read');
+}
+
+const launches = ({ program, inner, words }: Step): boolean =>
+  typeof program === 'object' &&
+  words.length > 0 &&
+  inner.length === 0 &&
+  Boolean(program.ordered ?? program.subcommands);
+
+function traits(step: Step | undefined): Pick<Entry, 'step' | 'reads' | 'launches'> {
+  if (!step) return { step, reads: false, launches: true };
+  return { step, reads: reads(step), launches: !reads(step) && allSteps([step]).some(launches) };
 }
 
 const shellQuote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** What the tables make of exactly these words. */
-export const stepOf = (words: readonly string[]): Step | undefined =>
+const stepOf = (words: readonly string[]): Step | undefined =>
   parseCommand(words.map(shellQuote).join(' ')).steps[0];
 
 function entry(text: string, typed: readonly string[]): Entry {
   const words = typed.map(show);
   const wild = words.findIndex((word) => word.includes('*'));
   const pieces = wild < 0 ? undefined : words.join(' ').split('*');
-  return { text, words, pieces, step: stepOf(wild < 0 ? words : words.slice(0, wild)) };
+  const literal = wild < 0 ? words : wild > 0 ? words.slice(0, wild) : list(pieces?.[0] ?? '');
+  return { text, words, pieces, ...traits(stepOf(literal)) };
 }
 
 /** An entry such as `cd web && npm test` stands for each of its commands. */
@@ -62,7 +84,7 @@ export const namesInner = (allowed: Entry, inner: Step): Entry | undefined => {
   const step = allSteps(allowed.step?.inner ?? []).find(
     ({ words }) => words.length > 0 && startsWith(inner.words, words),
   );
-  return step && { ...allowed, step };
+  return step && { ...allowed, ...traits(step) };
 };
 
 const isOption = (word: string): boolean => word.length > 1 && word.startsWith('-');
@@ -90,6 +112,6 @@ function resembles(blocked: readonly string[], command: readonly string[]): bool
 export function blocks(blocked: Entry, { words, canonical }: Step): boolean {
   if (words.length === 0) return false;
   if (matchesWords(blocked, words) || matchesWords(blocked, canonical)) return true;
-  const stem = blocked.words.at(-1) === '*' ? blocked.words.slice(0, -1) : blocked.words;
-  return resembles(stem, canonical);
+  const [name = '', ...rest] = blocked.words.at(-1) === '*' ? blocked.words.slice(0, -1) : blocked.words;
+  return resembles([bareName(name), ...rest], canonical);
 }

@@ -1,4 +1,5 @@
-import type { ParsedCommand, Step } from './step.ts';
+import { hasEffect, isOpaque, subject, type ParsedCommand, type Step } from './step.ts';
+import type { ShellRuling } from './types.ts';
 import { holdsAnyText, matchesPieces, quote } from './words.ts';
 
 const READS_ENVIRONMENT =
@@ -14,26 +15,33 @@ function isEnvironFile(word: string, cwd: string): boolean {
 function dumps(step: Step): boolean {
   if (step.dumpsEnvironment || step.searches.some((path) => path.startsWith('/proc'))) return true;
   if ([...step.words, ...step.sources].some((word) => isEnvironFile(word, step.cwd))) return true;
-  const inline = step.effects.some(({ kind }) => kind === 'inline');
-  return inline && READS_ENVIRONMENT.test(`${step.words.join(' ')} ${step.input ?? ''}`);
+  return (
+    isOpaque(step) ||
+    (hasEffect(step, 'inline') && READS_ENVIRONMENT.test(`${step.words.join(' ')} ${step.input ?? ''}`))
+  );
 }
 
-/** Why the command could show a blocked variable. */
+/** Refuses a command that could show a blocked variable. */
 export function exposure(
   blocked: readonly string[][],
   parsed: ParsedCommand,
   steps: readonly Step[],
-): string | undefined {
+): ShellRuling['refusal'] {
   if (blocked.length === 0) return undefined;
   // The expanded words too, since quotes and escapes can split a name.
-  const text = [parsed.text.replaceAll('\\\n', ''), ...steps.flatMap(({ words }) => words)].join(' ');
+  const text = [
+    parsed.text.replaceAll('\\\n', ''),
+    ...steps.map(({ words, written }) => `${written} ${words.join(' ')}`),
+  ].join(' ');
   for (const name of new Set(text.match(/\w+/g))) {
     if (blocked.some((pieces) => matchesPieces(pieces, name)))
-      return `The command names ${quote(name)}, a variable that is blocked in this state.`;
+      return {
+        rule: 'blocked_env',
+        why: `The command names ${quote(name)}, a variable that is blocked in this state.`,
+      };
   }
   const dump = steps.find(dumps);
-  return (
-    dump &&
-    `${quote(dump.written)} could show blocked variables. Name the one you need, as in \`printenv HOME\`.`
-  );
+  if (!dump) return undefined;
+  const why = `${subject(dump)} could show blocked variables. Name the one you need, as in \`printenv HOME\`.`;
+  return { rule: 'blocked_env', why };
 }

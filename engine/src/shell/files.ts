@@ -4,7 +4,7 @@ import type { Step, Touch } from './step.ts';
 import type { ShellContext, ShellRuling } from './types.ts';
 import { HOME, ROOT, START, TEMP, isKnown, matchesPieces, quote } from './words.ts';
 
-const DEVICE = /^\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)$/;
+export const DEVICE = /^\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)$/;
 
 /** The absolute path that a step's path stands for. Its unknown parts stay marked. */
 export function resolve(place: Place, path: string): string {
@@ -65,12 +65,7 @@ export function fileEffects(step: Step, context: ShellContext, ruling: ShellRuli
     const [from, target] = (to === undefined ? [path] : [path, to]).map((word) => {
       let absolute = resolve(place, word);
       let at = locate(place, absolute);
-      if (
-        at.area === 'temp' &&
-        step.fallback &&
-        word.startsWith(`${step.cwd}/`) &&
-        !place.temp.includes(step.cwd)
-      ) {
+      if (at.area === 'temp' && step.fallback && word.startsWith(`${step.cwd}/`)) {
         absolute = resolve(place, step.fallback + word.slice(step.cwd.length));
         at = locate(place, absolute);
       }

@@ -11,6 +11,8 @@ export interface OptionSyntax {
   wholeNames?: boolean;
   /** Valued long options may be cut short, as GNU's may. */
   abbreviated?: boolean;
+  /** Options that are also the start of a graver one, and so abbreviate nothing. */
+  whole?: string;
 }
 
 export interface Option {
@@ -34,9 +36,6 @@ function completion(name: string, names: ReadonlySet<string>): string | undefine
   return undefined;
 }
 
-/** Whole options that are also the start of a graver one, and so abbreviate nothing. */
-const WHOLE = named('--list --check --file --output --fix --force --no --in --format --to --text --filter');
-
 /** A command's arguments, sorted into options and operands. */
 export class Arguments {
   readonly options: Option[] = [];
@@ -46,10 +45,13 @@ export class Arguments {
   /** A word that is only known at run time could be any option. */
   doubtful = false;
   readonly words: readonly string[];
+  readonly #whole: ReadonlySet<string>;
+  readonly #valued: ReadonlySet<string>;
 
   constructor(words: readonly string[], syntax: OptionSyntax = {}) {
     this.words = words;
-    const valued = named(syntax.valued ?? '');
+    this.#whole = named(syntax.whole ?? '');
+    const valued = (this.#valued = named(syntax.valued ?? ''));
     const attached = named(syntax.attached ?? '');
     let ended = false;
     for (let at = 0; at < words.length; at++) {
@@ -64,7 +66,7 @@ export class Arguments {
       } else if (word.startsWith('--') || syntax.wholeNames) {
         const equals = word.indexOf('=');
         const typed = equals < 0 ? word : word.slice(0, equals);
-        const name = (syntax.abbreviated && !WHOLE.has(typed) && completion(typed, valued)) || typed;
+        const name = (syntax.abbreviated && !this.#whole.has(typed) && completion(typed, valued)) || typed;
         const value = equals >= 0 ? word.slice(equals + 1) : valued.has(name) ? words[++at] : undefined;
         this.options.push({ name, value });
       } else {
@@ -79,10 +81,18 @@ export class Arguments {
     }
   }
 
+  /** Whether the first operand could really be the value of an option that no table lists. */
+  get firstMayBeValue(): boolean {
+    const last = this.options.at(-1);
+    return last !== undefined && last.value === undefined && this.separator === undefined;
+  }
+
   /** The uses of these options, abbreviations included. */
   find(names: string): Option[] {
     const set = named(names);
-    return this.options.filter(({ name }) => (WHOLE.has(name) ? set.has(name) : completion(name, set)));
+    return this.options.filter(({ name }) =>
+      this.#whole.has(name) || this.#valued.has(name) ? set.has(name) : completion(name, set),
+    );
   }
 
   has(names: string): boolean {

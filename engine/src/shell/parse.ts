@@ -1,9 +1,13 @@
 import { LIMITS } from '../limits.ts';
-import type { ParsedCommand } from './step.ts';
-import { TOO_DEEP, TooComplex } from './syntax.ts';
-import { Walk } from './walk.ts';
+import { Reading } from './frame.ts';
+import { Scope } from './scope.ts';
+import type { ParsedCommand, Step } from './step.ts';
+import { TooComplex, parseScript } from './syntax.ts';
+import { follow } from './walk.ts';
+import { TEXT } from './words.ts';
 
 const TOO_LONG = `The command is longer than ${LIMITS.commandBytes / 1024} KiB.`;
+const UNFORESEEN = 'The command could not be analysed. Try a simpler form.';
 /** NUL ends a command early, and the noncharacters would pass for this module's own marks. */
 const UNREADABLE = /[\0\ufdd0-\ufdef]/;
 
@@ -16,14 +20,24 @@ export function parseCommand(text: string): ParsedCommand {
   const pastLimit = (why: string): ParsedCommand => ({ text, steps: [], problem: { rule: 'limit', why } });
   if (isTooLong(text)) return pastLimit(TOO_LONG);
   if (UNREADABLE.test(text)) return pastLimit('The command holds a NUL or a Unicode noncharacter.');
-  const walk = new Walk();
+  const reading = new Reading(follow);
+  const steps: Step[] = [];
+  const top = {
+    reading,
+    steps,
+    scope: new Scope(),
+    form: '',
+    sure: true,
+    looping: false,
+    stdin: TEXT,
+    piped: false,
+  };
   try {
-    walk.read(text);
+    reading.visit(parseScript(text), top);
   } catch (error) {
-    // Anything else is the parser running out of stack.
-    return pastLimit(error instanceof TooComplex ? error.message : TOO_DEEP);
+    return pastLimit(error instanceof TooComplex ? error.message : UNFORESEEN);
   }
-  if (walk.syntaxError === undefined) return { text, steps: walk.steps };
-  const why = `The command cannot be parsed: ${walk.syntaxError.slice(0, 100)}.`;
-  return { text, steps: walk.steps, problem: { rule: 'shell', why } };
+  if (reading.syntaxError === undefined) return { text, steps };
+  const why = `The command cannot be parsed: ${reading.syntaxError.slice(0, 100)}.`;
+  return { text, steps, problem: { rule: 'shell', why } };
 }

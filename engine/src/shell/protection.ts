@@ -2,8 +2,8 @@ import { isInside, locate, type Place } from '../calls/paths.ts';
 import { isProtected, isSecret } from '../calls/protected.ts';
 import { explain } from './effects.ts';
 import { holdsProject, resolve } from './files.ts';
-import type { Step } from './step.ts';
-import { GLOB, isKnown, joinPath, list, matchesPieces, quote, setOf } from './words.ts';
+import { hasEffect, subject, type Step } from './step.ts';
+import { GLOB, HOME, isKnown, joinPath, list, matchesPieces, quote, setOf } from './words.ts';
 
 /** Names that a wildcard is tried against, since the folder itself cannot be listed from here. */
 const SENSITIVE = list(`
@@ -39,44 +39,43 @@ const holdsSecret = (place: Place, path: string, deep: boolean): boolean =>
         place.root === place.home),
   );
 
-const isInline = (step: Step): boolean => step.effects.some(({ kind }) => kind === 'inline');
-
 /** The paths that a step's words, or the strings in its inline code, may name. */
 function mentions(step: Step): string[] {
-  const words = isInline(step)
+  const words = hasEffect(step, 'inline')
     ? [...step.words, step.input ?? ''].flatMap((code) => code.split(/[\s'"`(),;]+/))
     : step.words.slice(1).map((word) => word.replace(/^(?:[\w-]+=@?|@)/, ''));
   return [...new Set(words)]
     .filter((word) => word !== '' && !word.startsWith('-'))
-    .map((word) => joinPath(step.cwd, word.replace(/^~(?=\/)/, '\ufdd6')));
+    .map((word) => joinPath(step.cwd, word.replace(/^~(?=\/)/, HOME)));
 }
 
 function changedSetting(step: Step, place: Place, named: readonly string[]): string | undefined {
   for (const { how, path, to } of step.touches) {
     const from = resolve(place, path);
     const takesAway = how === 'remove' || how === 'move' || how === 'drop';
-    if (takesAway && isKnown(from) && holdsProject(place, from)) return from;
+    if (takesAway && isKnown(from) && (holdsProject(place, from) || isSecret(place, from, true))) return from;
     const paths = to === undefined ? guesses(from) : [...guesses(from), resolve(place, to)];
     const found = paths.find((guess) => isProtected(place, guess));
     if (found) return found;
   }
   // What an unlisted program or inline code does with a path is unknown.
-  const unknown = step.program === undefined ? step.effects.length > 0 : isInline(step);
-  const vague = unknown || step.effects.some(({ kind }) => kind === 'write' || kind === 'destroy');
-  return vague ? named.find((path) => isProtected(place, path)) : undefined;
+  const unknown = step.program === undefined ? step.effects.length > 0 : hasEffect(step, 'inline');
+  const vague = unknown || hasEffect(step, 'write') || hasEffect(step, 'destroy');
+  // Asking about a name below it spares a bare `.git` or `.config`, which is mostly mentioned to be skipped.
+  return vague ? named.find((path) => isProtected(place, `${path}/-`)) : undefined;
 }
 
 /** Why this step could switch enforcement off, which no state allows. */
 export function selfProtection(step: Step, place: Place): string | undefined {
   const forbidden = step.effects.find(({ kind }) => kind === 'forbidden');
-  if (forbidden) return explain(quote(step.written), forbidden);
+  if (forbidden) return explain(subject(step), forbidden);
   const named = BLIND.has(step.canonical[0] ?? '') ? [] : mentions(step).map((path) => resolve(place, path));
   const setting = changedSetting(step, place, named);
   if (setting)
-    return `${quote(step.written)} could change ${quote(locate(place, setting).path)}, which holds settings that keep the workflow in force. Ask the user to do it.`;
+    return `${subject(step)} could change ${quote(locate(place, setting).path)}, which holds settings that keep the workflow in force. Ask the user to do it.`;
   const reads =
     [...named, ...step.sources.map((path) => resolve(place, path))].some((path) =>
       holdsSecret(place, path, false),
     ) || step.searches.some((path) => holdsSecret(place, resolve(place, path), true));
-  return reads ? `${quote(step.written)} could read stored credentials. Name a narrower path.` : undefined;
+  return reads ? `${subject(step)} could read stored credentials. Name a narrower path.` : undefined;
 }

@@ -1,5 +1,6 @@
-import type { Effect } from './effects.ts';
-import type { Program } from './programs/table.ts';
+import type { Effect, Kind } from './effects.ts';
+import type { Program, Spec } from './programs/table.ts';
+import { quote } from './words.ts';
 
 /** What a command does to a path. How grave that is depends on where the path lies. */
 export interface Touch {
@@ -11,10 +12,24 @@ export interface Touch {
   redirect?: boolean;
 }
 
+/** What can stand between a command's exit status and the line's. */
+export const FORM = {
+  then: ';',
+  and: '&',
+  or: 'o',
+  piped: '|',
+  negated: '!',
+  background: 'b',
+  substituted: '$',
+  nested: '?',
+  /** It is the value of a variable such as `PAGER`. */
+  configured: '=',
+} as const;
+
 /** One simple command, with all that can be known of it without a policy or a place. */
 export interface Step {
   words: string[];
-  /** As it was typed, for refusals. */
+  /** As it was typed, for refusals; empty for a step that is only redirects. */
   written: string;
   /** The program's bare name, its subcommands and their arguments: `git push x` for `/bin/git -C a push x`. */
   canonical: string[];
@@ -23,7 +38,7 @@ export interface Step {
   cwd: string;
   /** Where it runs if a `cd` before it failed. */
   fallback: string | undefined;
-  /** The operators between its exit status and the line's, outermost first; empty when they are the same. */
+  /** Marks from `FORM`, outermost first; empty when its exit status is the line's. */
   form: string;
   piped: boolean;
   /** Text given on standard input by a here-document or here-string. */
@@ -47,6 +62,17 @@ export interface ParsedCommand {
   /** With a syntax error, `steps` holds what could be made out. */
   problem?: { rule: 'shell' | 'limit'; why: string };
 }
+
+export const roleOf = ({ program }: Step): Spec['role'] =>
+  typeof program === 'object' ? program.role : undefined;
+
+export const hasEffect = (step: Step, kind: Kind): boolean =>
+  step.effects.some((effect) => effect.kind === kind);
+
+export const isOpaque = (step: Step): boolean => hasEffect(step, 'opaque');
+
+/** How a refusal refers to a step. */
+export const subject = ({ written }: Step): string => (written === '' ? 'A redirect' : quote(written));
 
 export function allSteps(steps: readonly Step[], found: Step[] = []): Step[] {
   for (const step of steps) {

@@ -1,6 +1,6 @@
 import { EFFECTS, isKind, permits, type Kind } from './effects.ts';
 import { blocks, readEntries, startsWith, type Entry } from './entries.ts';
-import { onlyReads } from './judge.ts';
+
 import type { ShellPolicy } from './policy.ts';
 import type { Program } from './programs/table.ts';
 import { allSteps, type Step } from './step.ts';
@@ -22,7 +22,7 @@ function reach(program: Program | undefined): Kind[] {
 /** Every effect of the commands that an entry admits. */
 function effectsOf(entry: Entry, policy: ShellPolicy): Kind[] {
   if (!entry.step) return (Object.keys(EFFECTS) as Kind[]).filter((kind) => permits(policy.level, kind));
-  if (onlyReads(entry)) return ['read'];
+  if (entry.reads) return permits(policy.level, 'edit') ? reach(entry.step.program) : ['read'];
   return allSteps([entry.step]).flatMap((step) => [
     ...step.effects.map(({ kind }) => kind),
     ...reach(step.program),
@@ -50,13 +50,6 @@ function overlaps(entry: Entry, words: readonly string[]): boolean {
   return forms.some((form) => form.length > 0 && (startsWith(form, words) || startsWith(words, form)));
 }
 
-/** An entry that may go on to run a command of the agent's choice, as `uv run` does. */
-const launches = ({ step }: Entry): boolean =>
-  step === undefined ||
-  allSteps([step]).some(
-    ({ program, inner }) => typeof program === 'object' && program.ordered === true && inner.length === 0,
-  );
-
 /** Whether any permitted command line could run a command that starts with these words. Errs toward yes. */
 export function mayRun(policy: ShellPolicy, commandPrefix: string): boolean {
   if (policy.level === 'none') return false;
@@ -69,7 +62,7 @@ export function mayRun(policy: ShellPolicy, commandPrefix: string): boolean {
     const byLevel = kinds.every((kind) => permits(policy.level, kind));
     if (!policy.allowed || kinds.length === 0) return byLevel;
     return policy.allowed.some(
-      (entry) => (entry.step && overlaps(entry, step.words)) || (byLevel && launches(entry)),
+      (entry) => (entry.step && overlaps(entry, step.words)) || (byLevel && entry.launches),
     );
   });
 }
@@ -88,7 +81,7 @@ export function mayChangeFiles(policy: ShellPolicy, exceptPrefix?: string): bool
 export function shellPrivilege(policy: ShellPolicy): 0 | 1 | 2 | 3 | 4 {
   if (policy.level === 'none') return 0;
   if (!policy.allowed) return ({ read: 1, run: 3, edit: 3, any: 4 } as const)[policy.level];
-  if (policy.level === 'any' && policy.allowed.some(launches)) return 4;
+  if (policy.level === 'any' && policy.allowed.some(({ launches }) => launches)) return 4;
   const kinds = policy.allowed.flatMap((entry) => effectsOf(entry, policy));
   if (kinds.includes('publish')) return 4;
   return kinds.every((kind) => kind === 'read') ? 1 : 3;

@@ -1,50 +1,60 @@
 import { resolvePath, type Place } from '../calls/paths.ts';
 import { startsWith } from './entries.ts';
-import { resolve } from './files.ts';
+import { DEVICE, resolve } from './files.ts';
 import { parseCommand } from './parse.ts';
-import { allSteps, type ParsedCommand, type Step } from './step.ts';
+import { FORM, allSteps, type ParsedCommand, type Step } from './step.ts';
 import type { CheckCommand, Witness } from './types.ts';
-import { list, quote, setOf } from './words.ts';
+import { list, quote } from './words.ts';
 
 interface Check {
   /** Its commands, without those that only lead up to them. */
   steps: Step[];
   flags: string[][];
+  /** The one that it is recognised by. */
+  main: Step | undefined;
+  /** The files that it writes by redirection. */
+  redirects: string[];
 }
 
-const PREPARING = setOf('cd pushd pwd echo ls');
+const PREPARING = /^(?:(?:cd|pushd|pwd|echo)(?: |$)|set(?: -[eux]*o pipefail| -[eux]+)+$)/;
+const LEADING: readonly string[] = [FORM.then, FORM.and, FORM.substituted];
+const FOLLOWED = 'another command follows it, so the exit status is not its own';
 const LOST_STATUS: Record<string, string> = {
-  '|': 'a pipe hides its exit status',
-  o: '`||` hides its exit status',
-  b: 'it runs in the background',
-  '!': '`!` inverts its exit status',
-  $: 'it runs inside a substitution',
-  '?': 'it runs inside a condition, loop or function',
-  ';': 'another command follows it, so the exit status is not its own',
-  '&': 'another command follows it, so the exit status is not its own',
+  [FORM.piped]: 'it is part of a pipe',
+  [FORM.or]: '`||` hides its exit status',
+  [FORM.background]: 'it runs in the background',
+  [FORM.negated]: '`!` inverts its exit status',
+  [FORM.substituted]: 'it runs inside a substitution',
+  [FORM.nested]: 'it runs inside a condition, loop or function',
+  [FORM.then]: FOLLOWED,
+  [FORM.and]: FOLLOWED,
 };
 
 const checks = new WeakMap<CheckCommand, Check>();
 const flattened = new WeakMap<ParsedCommand, Step[]>();
 
 /** Whether a step has no bearing on what the line proves. */
-function isIncidental({ words, form, effects, touches, written }: Step): boolean {
-  if (effects.length > 0) return false;
-  if (written === 'The redirect') return true;
-  if (touches.some(({ redirect }) => !redirect)) return false;
-  const prepares =
-    PREPARING.has(words[0] ?? '') || /^set(?: -[eux]*o pipefail| -[eux]+)+$/.test(words.join(' '));
-  return (form.includes('$') && words[0] === 'git') || (prepares && /^[;&$]+$/.test(form));
+function isIncidental({ words, form, effects, inner, variables, written }: Step): boolean {
+  if (effects.length + inner.length + variables.length > 0) return false;
+  if (written === '') return true;
+  const line = words.join(' ');
+  if (form.includes(FORM.substituted) && line === 'git rev-parse --show-toplevel') return true;
+  return form !== '' && [...form].every((mark) => LEADING.includes(mark)) && PREPARING.test(line);
 }
+
+const redirectsOf = (steps: readonly Step[]): string[] =>
+  allSteps(steps).flatMap(({ touches }) =>
+    touches.flatMap(({ path, redirect }) => (redirect && !DEVICE.test(path) ? path : [])),
+  );
 
 function compiled(command: CheckCommand): Check {
   let check = checks.get(command);
   if (!check) {
-    const steps = parseCommand(command.text).steps.filter((step) => !isIncidental(step));
-    checks.set(
-      command,
-      (check = { steps, flags: command.flags.map(list).filter((flag) => flag.length > 0) }),
-    );
+    const all = parseCommand(command.text).steps;
+    const steps = all.filter((step) => !isIncidental(step));
+    const flags = command.flags.map(list).filter((flag) => flag.length > 0);
+    const main = steps.findLast((step) => step.effects.length > 0) ?? steps.at(-1);
+    checks.set(command, (check = { steps, flags, main, redirects: redirectsOf(all) }));
   }
   return check;
 }
@@ -53,7 +63,10 @@ function compiled(command: CheckCommand): Check {
 function wordsOf(step: Step): readonly string[] {
   const [inner] = step.inner;
   const launched =
-    /^(?:npx|pnpm|yarn|bunx|npm)$/.test(step.words[0] ?? '') && inner?.words[0] === 'statewright';
+    inner?.words[0] === 'statewright' &&
+    /^(?:npx|pnpm|yarn|bunx|npm)$/.test(step.words[0] ?? '') &&
+    step.inner.length === 1 &&
+    step.effects.every(({ kind }) => kind === 'run');
   return launched ? inner.words : step.words;
 }
 
@@ -96,6 +109,7 @@ export function isPartOf(command: CheckCommand, step: Step, place: Place): boole
     steps.some(
       (wanted) =>
         sameButFlags(words, wordsOf(wanted), flags) &&
+        step.input === wanted.input &&
         sameFolder(step, wanted, place) &&
         // A check's `rm -rf build` is no licence to run that alone.
         (steps.length === 1 || wanted.touches.every(({ redirect }) => redirect)),
@@ -116,8 +130,7 @@ function flaw(step: Step, wanted: Step, parsed: ParsedCommand, place: Place): st
 export function witness(parsed: ParsedCommand, command: CheckCommand, place: Place): Witness | undefined {
   if (parsed.text === command.text && resolvePath('/', place.cwd) === resolvePath('/', place.root))
     return parsed.problem ? undefined : { counts: true };
-  const { steps, flags } = compiled(command);
-  const main = steps.findLast((step) => step.effects.length > 0) ?? steps.at(-1);
+  const { steps, flags, main } = compiled(command);
   if (!main || main.words.length === 0 || parsed.problem) return undefined;
   let every = flattened.get(parsed);
   if (!every) flattened.set(parsed, (every = allSteps(parsed.steps)));
@@ -132,10 +145,18 @@ export function witness(parsed: ParsedCommand, command: CheckCommand, place: Pla
   const same = (step: Step, model: Step | undefined): boolean =>
     model !== undefined &&
     step.form === model.form &&
+    step.input === model.input &&
     sameButFlags(wordsOf(step), wordsOf(model), flags) &&
     sameVariables(step, model) &&
     sameFolder(step, model, place);
   if (line.length === steps.length && line.every((step, at) => same(step, steps[at])))
     return { counts: true };
   return { counts: false, exact: true, why: flaw(exact, main, parsed, place) };
+}
+
+/** Whether the line is the check and no more. The check's own redirects belong to it; added ones do not. */
+export function isWhole(parsed: ParsedCommand, command: CheckCommand, place: Place): boolean {
+  if (!witness(parsed, command, place)?.counts) return false;
+  const own = compiled(command).redirects.map((path) => resolve({ ...place, cwd: place.root }, path));
+  return redirectsOf(parsed.steps).every((path) => own.includes(resolve(place, path)));
 }

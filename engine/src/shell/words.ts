@@ -18,6 +18,9 @@ export const ROOT = '\ufdd5';
 export const HOME = '\ufdd6';
 export const TEMP = '\ufdd7';
 
+/** What a process substitution expands to. */
+export const PIPE = '/dev/fd/63';
+
 const UNKNOWN = /[\ufdd0-\ufdd3]/;
 const ANY_TEXT = /[\ufdd0\ufdd1]/;
 const ABSOLUTE = /^(?:[/\ufdd4-\ufdd7]|[a-z]:[\\/])/i;
@@ -31,6 +34,8 @@ export const holdsAnyText = (word: string): boolean => ANY_TEXT.test(word);
 
 /** Whether the word could turn out to be an option that cannot be seen in it. */
 export function mayHideOption(word: string): boolean {
+  // In `$DIR/src` the unknown part is a folder.
+  if (/^[\ufdd0\ufdd1]\//.test(word)) return word.includes(WORDS, 1);
   if (word.startsWith(TEXT) || word.includes(WORDS)) return true;
   return (
     word.startsWith('-') && !isKnown(word.startsWith('--') ? (word.split('=', 1)[0] ?? '') : word.slice(0, 2))

@@ -11,7 +11,9 @@ const listings = (more = ''): Spec =>
 
 export const AGENTS = table({
   [`claude claude-code codex opencode opencode-ai pi pi-coding-agent cursor-agent omx oh-my-codex sw-agent gemini
-    gemini-cli aider aider-chat goose amp copilot qwen crush cline droid auggie kiro-cli openhands`]: AGENT,
+    gemini-cli aider aider-chat amp copilot qwen crush cline droid auggie kiro-cli openhands`]: AGENT,
+  // Also the name of a database migration tool.
+  goose: family({ 'run session': AGENT }),
   'statewright-hook statewright-hook.cjs sw-agent.js': FOR_PEOPLE,
   'statewright statewright.js': family(
     {

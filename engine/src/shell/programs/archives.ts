@@ -6,6 +6,7 @@ import { family, table, type Spec } from './table.ts';
 const TAR_VALUED_LETTERS = 'fCTXIbFgHKLNV';
 const TAR_RUNS = '-I --use-compress-program --to-command -F --info-script --new-volume-script --rsh-command';
 const TAR_SYNTAX = {
+  whole: '--list --checkpoint',
   valued: `${[...TAR_VALUED_LETTERS].map((letter) => `-${letter}`).join(' ')} ${TAR_RUNS} --file --directory --exclude`,
 };
 

@@ -4,7 +4,7 @@ import { NAMES, TEXT, holdsAnyText } from '../words.ts';
 import { table } from './table.ts';
 
 const TOKEN = /"(?:[^"\\\n]|\\[^])*"|#[^\n]*|\\\n|[\w.\ufdd2]+|\|\||&&|>[>=]|\+\+|--|[^ \t\r]/y;
-const PATTERN = /(?:[^/\\[\n]|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n]){0,200}\])*\//y;
+const PATTERN_PIECE = /[^/\\[\n]+|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n])*\]/y;
 const ENDS_VALUE = /^(?:[\w."\ufdd2)\]]|\+\+|--)/;
 const KEYWORD = /^(?:print|printf|return|in|else|do|case)$/;
 const CONTINUES = new Set([',', '&&', '||', '?', ':']);
@@ -21,9 +21,9 @@ function tokens(program: string): string[] | undefined {
     if (token === '\n' && CONTINUES.has(previous)) continue;
     if (token === '"') return undefined;
     if (token === '/' && (!ENDS_VALUE.test(previous) || KEYWORD.test(previous))) {
-      PATTERN.lastIndex = at;
-      if (!PATTERN.test(program)) return undefined;
-      at = PATTERN.lastIndex;
+      PATTERN_PIECE.lastIndex = at;
+      while (PATTERN_PIECE.test(program)) at = PATTERN_PIECE.lastIndex;
+      if (program[at++] !== '/') return undefined;
       found.push('""');
     } else found.push(token);
   }
@@ -36,7 +36,8 @@ function describeProgram(call: Call, program: string): void {
   let printing = false;
   let depth = 0;
   code.forEach((token, at) => {
-    if (token === 'ENVIRON' || token === 'SYMTAB') call.dumpsEnvironment();
+    const namesVariable = code[at + 1] === '[' && /^"\w+"$/.test(code[at + 2] ?? '') && code[at + 3] === ']';
+    if ((token === 'ENVIRON' && !namesVariable) || token === 'SYMTAB') call.dumpsEnvironment();
     if (token === 'system' || token === '|' || token === '@')
       call.does('inline', 'has a program that runs commands');
     else if (token === 'print' || token === 'printf') [printing, depth] = [true, 0];

@@ -105,15 +105,14 @@ export const COMPILED = table({
   'mvn mvnw mvnd': MAVEN,
   'gradle gradlew': GRADLE,
   'sbt ant lein mill bazel bazelisk ninja just task rake mage': tasks('-f -C -j'),
-  'make gmake': tasks('-C --directory -f --file -j -I -o -W --eval -E', {
-    options: { '--eval -E': 'inline', '-t --touch': 'edit' },
+  'make gmake': tasks('-C --directory -f --file -I -o -W --eval -E', {
+    options: { '--eval -E': 'inline', '-t --touch': 'edit', '-p --print-data-base': 'dumps environment' },
     inspect(call, args) {
       if (args.values('-f --file').some((file) => file === '-' || file.startsWith('/dev/')))
         call.does('inline');
       if (args.surelyHas('-n --dry-run --just-print')) return;
       for (const name of args.operands) if (!name.includes('=')) call.does(taskKind(name));
     },
-    valued: '-C --directory -f --file -I -o -W --eval -E',
   }),
   'java javac': {
     inspect(call, { words }) {

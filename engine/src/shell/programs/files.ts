@@ -11,7 +11,7 @@ function transfers(args: Arguments): [string, string][] {
   const sources = folder === undefined ? args.operands.slice(0, -1) : args.operands;
   const target = folder ?? args.operands.at(-1) ?? TEXT;
   // One unknown word, as from `xargs`, may hold both sources and target.
-  if (sources.length === 0) return isKnown(target) ? [] : [[target, TEXT]];
+  if (sources.length === 0) return [[target, isKnown(target) ? baseName(target) : TEXT]];
   const into = folder !== undefined || sources.length > 1 || /(?:\/|(?:^|\/)\.\.?)$/.test(target);
   return sources.map((source) => [source, into ? `${target}/${baseName(source)}` : target]);
 }

@@ -17,7 +17,7 @@ const HISTORY: Spec = {
   does: 'read',
   valued: '--output -S -G -L -n -I --grep --author --committer --since --until --after --before',
   attached: '-U -M -C -B -O',
-  options: { '--output': 'writes value', '--ext-diff': 'run' },
+  options: { '--output': 'writes value' },
 };
 
 /** Settings that name a program, and those that are known to name none. */
@@ -30,7 +30,7 @@ function settings(call: Call, args: Arguments): void {
   for (const setting of args.values('-c')) {
     const [key = '', ...rest] = setting.split('=');
     const [name, value] = [key.toLowerCase(), rest.join('=')];
-    if (COMMAND_SETTING.test(name)) call.script(value);
+    if (COMMAND_SETTING.test(name)) call.helper(value);
     else if (name === 'core.hookspath') call.does('run');
     else if (!PLAIN_SETTING.test(name) && value !== 'false' && value !== '')
       call.does('opaque', 'sets a git option that could run a program');
@@ -187,7 +187,7 @@ const COMMANDS = {
   gc: { does: 'record', options: { '--prune': 'destroy' } },
   'prune filter-branch filter-repo read-tree checkout-index': 'destroy',
   'push send-pack send-email http-push imap-send svn p4': 'publish',
-  'credential credential-store': 'opaque',
+  'credential credential-store': 'outside',
 } satisfies Parameters<typeof table>[0];
 
 export const GIT = table({

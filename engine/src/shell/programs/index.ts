@@ -41,10 +41,11 @@ const PROGRAMS: Table = new Map(TABLES.flatMap((programs) => [...programs]));
 const VERSIONED =
   /^(python|pypy|pip|ruby|perl|php|lua|node|gcc|g\+\+|clang|clang-format|mkfs)[-.]?(?:[\d.]+|(?<=mkfs\.)\w+)$/;
 
-/** Without case or `.exe`, since macOS and Windows find `RM` as `rm`. */
-export function programNamed(name: string): Program | undefined {
-  const known = PROGRAMS.get(name);
-  if (known) return known;
+/** Without case, version or `.exe`: macOS and Windows find `RM` as `rm`, and `pip3` is `pip`. */
+export function bareName(name: string): string {
+  if (PROGRAMS.has(name)) return name;
   const bare = name.toLowerCase().replace(/\.exe$/, '');
-  return PROGRAMS.get(VERSIONED.exec(bare)?.[1] ?? bare);
+  return VERSIONED.exec(bare)?.[1] ?? bare;
 }
+
+export const programNamed = (name: string): Program | undefined => PROGRAMS.get(bareName(name));

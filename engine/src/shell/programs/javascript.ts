@@ -16,6 +16,7 @@ import {
 
 const INLINE = '-e --eval -p --print';
 const NODE = interpreter(INLINE, {
+  whole: '--test',
   valued:
     '-r --require --import --loader --experimental-loader -C --conditions --env-file --input-type --run -P --project --tsconfig',
   inspect(call, args) {
@@ -150,7 +151,7 @@ export const JAVASCRIPT = table({
       'publish deploy': 'publish',
       'add remove install uninstall init upgrade': 'edit',
     },
-    { otherwise: 'script' },
+    { otherwise: 'script', bare: 'inline' },
   ),
   prettier: linter(
     '-w --write',

@@ -20,8 +20,9 @@ const CURL_WRITES =
 const CURL: Spec = {
   valued: `${CURL_DATA} ${CURL_WRITES} -X --request -H --header -u --user -A --user-agent -b --cookie -e -m --max-time -w
     --write-out -x --proxy -K --config -r -E -C -y -Y -z --url --connect-timeout --retry --retry-delay --cacert --output-dir`,
-  options: { '--output-dir': 'enters value', [CURL_WRITES]: 'writes value', '-K --config': 'opaque' },
+  options: { '--output-dir': 'enters value', [CURL_WRITES]: 'writes value' },
   inspect(call, args) {
+    if (args.has('-K --config')) call.does('opaque');
     if (args.has('-O --remote-name --remote-name-all')) call.touch('write', NAMES);
     const changing = args.values('-X --request').some((method) => !READING_METHOD.test(method));
     request(
@@ -54,7 +55,7 @@ function ghApi(call: Call, args: Arguments): void {
   if (args.doubtful || (method === undefined ? sends : !READING_METHOD.test(method))) call.does('publish');
 }
 
-const GH_READS: Spec = { does: 'read', options: { '--web': 'run' } };
+const GH_READS: Spec = { does: 'read', options: { '--web': 'network' } };
 const GH_GROUP = family(
   { 'view list ls status diff checks watch get check': GH_READS, 'checkout co clone download': 'edit' },
   { otherwise: 'publish', valued: '-R --repo' },

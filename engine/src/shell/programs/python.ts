@@ -44,12 +44,12 @@ const PIP = family(
 const UV_VALUED = `--with --with-editable --with-requirements --from -p --python --package --project --directory --extra
   --group --only-group --no-group --env-file --index --index-url -i --config-file --cache-dir -w`;
 
-const RUN = launcher(`${UV_VALUED} -n --name --prefix --cwd -e --spec`, {
+const RUN = launcher(`${UV_VALUED} --name --prefix --cwd -e --spec`, {
   options: { '--directory --cwd': 'enters value' },
   inspect(call, args) {
     if (args.operands[0] === '-') call.does('inline');
     else if (args.has('-m --module')) call.run(['python', '-m', ...args.operands]);
-    else call.launch(args.operands);
+    else call.launch(args);
   },
 });
 
@@ -89,7 +89,8 @@ export const PYTHON = table({
     lock: { does: 'edit', unless: { '--check --dry-run': 'run' } },
   }),
   uvx: RUN,
-  'poetry pipenv pdm hatch rye pixi conda mamba micromamba pipx flit': manager(),
+  'poetry pipenv pdm hatch rye pixi pipx flit': manager(),
+  'conda mamba micromamba': manager({ run: launcher('-n --name -p --prefix --cwd') }),
   'pytest py.test': {
     does: 'run',
     valued: '-k -m -p -c -o -W --basetemp',
@@ -126,7 +127,7 @@ export const PYTHON = table({
   'pyupgrade pip-compile pip-sync virtualenv cookiecutter bumpversion bump2version': 'edit',
   'pre-commit': family(
     { 'install uninstall init-templatedir': { inspect: (call) => call.touch('alter', '.git/hooks') } },
-    { otherwise: 'edit' },
+    { otherwise: 'edit', bare: 'edit' },
   ),
   twine: family({ 'upload register': 'publish' }),
   maturin: family({ 'publish upload': 'publish', 'develop new init': 'edit' }),

@@ -25,18 +25,21 @@ const withOutputOperand = (valued: string, rest: Spec = {}): Spec =>
 const searchOperands = (call: Call, args: Arguments): void =>
   call.search(args.operands.slice(args.has('-e --regexp -f --file') ? 0 : 1));
 
+/** A variable that a filter asks for by name is judged by that name. */
+const ONE_VARIABLE = /(?:\$ENV|\benv)\.[A-Za-z_]\w*|\b(?:str)?env\(\w+\)/g;
+const ALL_VARIABLES = /\$ENV\b|(?<![\w.$/"-])env(?:subst)?(?![\w/"-])/;
+
 function mayReadEnvironment(call: Call, { words }: Arguments): void {
-  const reads = (word: string): boolean =>
-    holdsAnyText(word) ||
-    /\$ENV\b|(?<![\w.$/"-])(?:env|strenv|envsubst)(?![\w/"-]|\.(?:json|ya?ml)$)/.test(word);
-  if (words.some(reads)) call.dumpsEnvironment();
+  if (words.some((word) => holdsAnyText(word) || ALL_VARIABLES.test(word.replace(ONE_VARIABLE, ''))))
+    call.dumpsEnvironment();
 }
 
 export const READERS = table({
   [`cat tac head tail wc cut tr nl rev fold fmt paste join comm column col colrm expand unexpand od hexdump hd
     strings cmp tsort pr numfmt md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum md5
     base32 basenc zcat gzcat bzcat xzcat zstdcat zgrep zegrep bzgrep xzgrep more bc ts ansi2txt c++filt
-    csvlook csvcut csvgrep csvstat gron`]: filter(),
+    zless zmore bzless xzless lzcat zfgrep zipgrep ptx delta difft csvlook csvcut csvgrep csvstat gron`]:
+    filter(),
   [`ls dir vdir eza exa lsd pwd stat du df dust realpath readlink dirname basename pathchk namei which whereis type
     whatis apropos help seq yes expr factor cal look zdiff zcmp diff3 diffstat locate getfacl lsattr nm objdump
     readelf size otool tokei shellcheck`]: 'read',

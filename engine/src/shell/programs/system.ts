@@ -2,7 +2,8 @@ import { family, table } from './table.ts';
 
 export const SYSTEM = table({
   [`whoami id groups uname arch nproc uptime free vmstat iostat lscpu lsblk lsof lsb_release sw_vers pgrep pidof
-    pstree top netstat who w tty locale getconf getent tput logname`]: 'read',
+    pstree top netstat who w tty locale getconf getent tput logname users last hostid uuidgen vm_stat`]:
+    'read',
   ss: { does: 'read', options: { '-K --kill -D --diag': 'outside' } },
   ps: {
     does: 'read',

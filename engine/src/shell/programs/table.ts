@@ -77,7 +77,7 @@ export const launcher = (valued = '', rest: Spec = {}): Spec => ({
   valued,
   ordered: true,
   does: 'run',
-  inspect: (call, args) => call.launch(args.operands),
+  inspect: (call, args) => call.launch(args),
   ...rest,
 });
 

@@ -52,6 +52,7 @@ const PARALLEL = wrapper('-j --jobs -n -N -a -S --delay --timeout --halt --colse
 
 const SHELL: Spec = {
   role: 'shell',
+  ordered: true,
   inspect(call, { words }) {
     // `+o name` and `+x` are options too.
     const args = new Arguments(
@@ -143,5 +144,10 @@ export const WRAPPERS = table({
     'ls list current which versions version': 'read',
     'install uninstall': 'edit',
   }),
-  'tmux screen at batch': 'opaque',
+  'tmux screen at batch': {
+    does: 'opaque',
+    inspect(call, { operands }) {
+      for (const word of operands) if (call.knows(word.split(' ', 1)[0] ?? '')) call.run(word.split(' '));
+    },
+  },
 });

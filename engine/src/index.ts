@@ -9,3 +9,27 @@ export type * from './run/outcomes.ts';
 export * from './run/run.ts';
 export type * from './run/snapshot.ts';
 export { SHELL_LEVELS, type ShellLevel } from './shell/types.ts';
+export { describe, summarize } from './calls/describe.ts';
+export { findTool, TOOLS, type Privilege, type Tool, type ToolKind } from './calls/tools.ts';
+export { compile, needsWitness, workflowsOf } from './language/compile.ts';
+export { conditionText } from './language/conditions.ts';
+export { edgesOf, invokedBy, moveOf, targetOf } from './language/edges.ts';
+export { isFailure } from './language/failure.ts';
+export { listsTool, offersTool } from './rules/tools.ts';
+export { briefing } from './run/briefing.ts';
+export { positionOf, type Position } from './run/position.ts';
+export { replay, start, step } from './run/step.ts';
+export { snapshot, witnessed } from './run/view.ts';
+export { hashDefinition } from './files/hash.ts';
+export { jsonSchema } from './files/json-schema.ts';
+export { readWorkflows, type FoundWorkflow, type WorkflowFile } from './files/read.ts';
+export { TEMPLATES } from './templates/index.ts';
+export { tooLarge } from './validate/bounds.ts';
+export {
+  finding,
+  FINDING_CODES,
+  formatPath,
+  hasErrors,
+  type Finding,
+  type FindingCode,
+} from './validate/findings.ts';

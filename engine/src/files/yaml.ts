@@ -1,0 +1,119 @@
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type ParsedNode,
+  type YAMLMap,
+} from 'yaml';
+import { LIMITS } from '../limits.ts';
+import { tooDeep, tooLarge } from '../validate/bounds.ts';
+import { finding, quote, type Report, type Segments } from '../validate/findings.ts';
+import { checkDepth, listTree, objectTree, Unreadable, type Tree } from './tree.ts';
+import { isRecord } from './values.ts';
+
+const QUOTE_IT = 'Put text in quotes if it holds ": " or starts with one of * & ! % @ ` [ {.';
+const HINTS: Record<string, string> = {
+  TAB_AS_INDENT: 'Indent with spaces.',
+  BAD_INDENT: 'Entries of one level must start in the same column.',
+};
+
+const syntax = (message: string, hint: string, line: number): Unreadable =>
+  new Unreadable(finding('syntax', [], message, hint), line);
+
+/** Turns YAML nodes into a tree. The library's own conversion gives no lines, and searches anew for each alias. */
+class Conversion {
+  readonly #report: Report;
+  readonly #lines: LineCounter;
+  readonly #anchors = new Map<string, { tree: Tree; size: number }>();
+  /** Of all that was read, with each alias written out. */
+  #size = 0;
+
+  constructor(report: Report, lines: LineCounter) {
+    this.#report = report;
+    this.#lines = lines;
+  }
+
+  tree(node: ParsedNode | null, at: Segments): Tree {
+    if (!node) return { value: null, line: 1 };
+    const { line } = this.#lines.linePos(node.range[0]);
+    if (isAlias(node)) return { ...this.#resolve(node.source, line), line };
+    const before = this.#size++;
+    let tree: Tree;
+    if (isScalar(node)) {
+      this.#size += node.source.length;
+      tree = { value: node.value, line };
+    } else {
+      checkDepth(at, line);
+      tree = isMap(node)
+        ? this.#object(node, at, line)
+        : listTree(
+            node.items.map((item, index) => this.tree(item, [...at, index])),
+            line,
+          );
+    }
+    if (node.anchor) this.#anchors.set(node.anchor, { tree, size: this.#size - before });
+    return tree;
+  }
+
+  #resolve(name: string, line: number): Tree {
+    const anchored = this.#anchors.get(name);
+    if (!anchored) throw syntax(`${quote(`*${name}`)} is an alias with no anchor before it.`, QUOTE_IT, line);
+    this.#size += anchored.size;
+    if (this.#size <= LIMITS.fileBytes) return anchored.tree;
+    const large = tooLarge();
+    throw new Unreadable({ ...large, message: `${large.message} Each alias counts in full.` }, line);
+  }
+
+  #object(node: YAMLMap.Parsed, at: Segments, line: number): Tree {
+    const entries: [string, Tree][] = [];
+    const merged: Tree[] = [];
+    for (const { key, value } of node.items) {
+      const { line } = this.tree(key, at);
+      if (!isScalar(key)) throw syntax('A key must be text.', QUOTE_IT, line);
+      // As written, so that the keys `1.0` and `true` stay names.
+      const name = key.source;
+      const part = { ...this.tree(value, [...at, name]), line };
+      if (name !== '<<' || key.type !== 'PLAIN') entries.push([name, part]);
+      else for (const source of isSeq(value) ? (part.parts?.values() ?? []) : [part]) merged.push(source);
+    }
+    const written = new Set(entries.map(([name]) => name));
+    for (const source of merged) {
+      if (!isRecord(source.value))
+        throw syntax('"<<" can only merge objects.', 'Write "<<: *name".', source.line);
+      for (const [name, part] of source.parts ?? []) {
+        if (!written.has(String(name))) entries.push([String(name), part]);
+        written.add(String(name));
+      }
+    }
+    return objectTree(this.#report, at, entries, line);
+  }
+}
+
+export function readYaml(report: Report, text: string): Tree | undefined {
+  const lineCounter = new LineCounter();
+  // Its test for repeated keys takes quadratic time, and YAML 1.1 would read `on` as true.
+  const { errors, warnings, contents } = parseDocument(text, {
+    lineCounter,
+    uniqueKeys: false,
+    prettyErrors: false,
+    schema: 'core',
+    merge: false,
+    resolveKnownTags: false,
+  });
+  // An unknown tag is most often a negated glob with no quotes, and would turn into empty text.
+  const problem = errors[0] ?? warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
+  if (!problem) return contents ? new Conversion(report, lineCounter).tree(contents, []) : undefined;
+  const { line, col } = lineCounter.linePos(problem.pos[0]);
+  if (problem.code === 'RESOURCE_EXHAUSTION') throw new Unreadable(tooDeep([]), line);
+  if (problem.code === 'MULTIPLE_DOCS')
+    throw syntax(
+      'The file holds more than one YAML document.',
+      'Put several workflows under "workflows".',
+      line,
+    );
+  const message = `This is not YAML, in column ${col}: ${problem.message.slice(0, 200)}.`;
+  throw syntax(message, HINTS[problem.code] ?? `Check the indentation. ${QUOTE_IT}`, line);
+}

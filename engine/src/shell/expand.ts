@@ -16,6 +16,7 @@ const markBraces = (text: string): string =>
 /** Follows a substitution's commands and returns what it would print. */
 export function substitute(script: ParsedScript | undefined, frame: Frame): string {
   const from = frame.steps.length;
+  frame.reading.spend(script ? script.end - script.pos : 0);
   if (script) visit(script, { ...subshell(frame, FORM.substituted), piped: false });
   else frame.reading.syntaxError ??= 'a substitution cannot be read';
   return outputOf(frame.steps.slice(from));

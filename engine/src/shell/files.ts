@@ -17,13 +17,13 @@ export function resolve(place: Place, path: string): string {
   return resolvePath(place.cwd, folder === undefined ? path : folder + path.slice(1));
 }
 
-/** Whether removing or moving this path could take the whole project with it. */
+/** Whether removing or moving this path could take the project, or with a wildcard some of it, along. */
 export function holdsProject(place: Place, path: string): boolean {
   if (isKnown(path)) return relativeTo(path, place.root) !== undefined;
   const root = place.root.split('/');
   return path
     .split('/')
-    .every((part, at) => at < root.length && matchesPieces(part.split(/[\ufdd0-\ufdd3]/), root[at] ?? ''));
+    .every((part, at) => at >= root.length || matchesPieces(part.split(/[\ufdd0-\ufdd3]/), root[at] ?? ''));
 }
 
 export interface FileEffect extends Effect {

@@ -40,14 +40,26 @@ function lasting({ program, effects, words }: Step): Kind[] {
 }
 
 /** Whether some command could begin with these words and also match the entry. */
-function overlaps(entry: Entry, words: readonly string[]): boolean {
-  if (entry.pieces) {
-    const [head = ''] = entry.pieces;
-    const line = `${words.join(' ')} `;
-    return head.startsWith(line) || line.startsWith(head);
-  }
-  const forms = entry.step ? allSteps([entry.step]).flatMap((step) => [step.words, step.canonical]) : [];
-  return forms.some((form) => form.length > 0 && (startsWith(form, words) || startsWith(words, form)));
+function overlaps({ pieces, step }: Entry, words: readonly string[]): boolean {
+  if (!step) return false;
+  const shares = (form: readonly string[]): boolean =>
+    form.length > 0 && (startsWith(form, words) || startsWith(words, form));
+  const line = `${words.join(' ')} `;
+  const head = pieces?.[0];
+  return allSteps([step]).some((named) => {
+    const { program, canonical } = named;
+    // In `git -C *` the subcommand is still to come.
+    if (
+      typeof program === 'object' &&
+      program.subcommands &&
+      canonical[0] === words[0] &&
+      canonical[1]?.startsWith('-')
+    )
+      return true;
+    const spelledOut = named === step && startsWith(step.words, canonical);
+    if (head !== undefined && spelledOut) return head.startsWith(line) || line.startsWith(head);
+    return shares(named.words) || shares(canonical);
+  });
 }
 
 /** Whether any permitted command line could run a command that starts with these words. Errs toward yes. */
@@ -61,9 +73,7 @@ export function mayRun(policy: ShellPolicy, commandPrefix: string): boolean {
     if (policy.blocked.some(coversAll) || kinds.includes('forbidden')) return false;
     const byLevel = kinds.every((kind) => permits(policy.level, kind));
     if (!policy.allowed || kinds.length === 0) return byLevel;
-    return policy.allowed.some(
-      (entry) => (entry.step && overlaps(entry, step.words)) || (byLevel && entry.launches),
-    );
+    return policy.allowed.some((entry) => overlaps(entry, step.words) || (byLevel && entry.launches));
   });
 }
 

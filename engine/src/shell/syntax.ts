@@ -9,6 +9,9 @@ export class TooComplex extends Error {}
 
 export const TOO_DEEP = `The command nests more than ${LIMITS.nesting} levels deep.`;
 
+/** The parser takes quadratic time over here-documents that wait on one line. */
+const MOST_HERE_DOCUMENTS = 4096;
+
 /** The parser slows down on deep nesting, so brackets are counted first. */
 function nestsTooDeeply(text: string): boolean {
   let round = 0;
@@ -25,6 +28,8 @@ function nestsTooDeeply(text: string): boolean {
 }
 
 export function parseScript(text: string): ParsedScript {
+  if (text.split('<<', MOST_HERE_DOCUMENTS + 2).length > MOST_HERE_DOCUMENTS + 1)
+    throw new TooComplex(`The command holds \`<<\` more than ${MOST_HERE_DOCUMENTS} times.`);
   if (nestsTooDeeply(text)) throw new TooComplex(TOO_DEEP);
   return parse(text);
 }

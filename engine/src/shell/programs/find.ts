@@ -17,20 +17,24 @@ function find(call: Call, { words }: Arguments): void {
   for (; at < words.length && !/^[-(!]/.test(words[at] ?? ''); at++) starts.push(words[at] ?? '');
   if (starts.some(mayHideOption)) call.distrust();
   if (starts.length === 0) starts.push('.');
+  let [deletes, runs] = [false, false];
   const found = starts.length === 1 ? `${starts[0]}/${NAMES}` : NAMES;
   for (; at < words.length; at++) {
     const word = words[at] ?? '';
     if (VALUED.has(word) && !words[at + 1]?.includes(WORDS)) at++;
     else if (WRITES.has(word)) call.touch('write', words[++at] ?? TEXT);
-    else if (word === '-delete') starts.forEach((start) => call.touch('remove', `${start}/${NAMES}`));
+    else if (word === '-delete') deletes = true;
     else if (RUNS.has(word)) {
       const command: string[] = [];
       while (++at < words.length && words[at] !== ';' && !(words[at] === '+' && words[at - 1] === '{}'))
-        command.push((words[at] ?? '').replaceAll('{}', found));
-      call.search(starts);
-      call.run(command);
+        command.push(words[at] ?? '');
+
+      call.run(command.map((part) => part.replaceAll('{}', found)));
+      runs = true;
     } else if (mayHideOption(word)) call.distrust();
   }
+  if (runs) call.search(starts);
+  if (deletes) for (const start of starts) call.touch('remove', `${start}/${NAMES}`);
 }
 
 const FD_RUNS = /^(?:-[a-zA-Z]*?[xX]|--exec(?:-batch)?(?:=|$))/;

@@ -144,7 +144,7 @@ export const READERS = table({
       const [template] = args.operands;
       const inTemp = template === undefined || args.has('-t --tmpdir');
       const folder = args.values('-p --tmpdir')[0] ?? (inTemp ? TEMP : undefined);
-      call.touch('create', folder === undefined ? `${template}${NAMES}` : `${folder}/tmp.${NAMES}`);
+      call.touch('create', folder === undefined ? `${template}${NAMES}` : `${folder}/mktemp.${NAMES}`);
     },
   },
 });

@@ -1,0 +1,21 @@
+import type { Place } from '../calls/paths.ts';
+import { resolve } from './files.ts';
+import { parseCommand } from './parse.ts';
+import { allSteps } from './step.ts';
+import { isKnown, joinPath } from './words.ts';
+
+/** From the first part that the shell would fill in, a path is cut back to its folder. */
+const knownPart = (path: string): string => path.replace(/\/[^/]*[\ufdd0-\ufdd3].*$/s, '');
+
+/** Where each argument and redirect of a command would lead if it were a path. Programs and devices are left out. */
+export function pathsNamed(command: string, place: Place): string[] {
+  const paths = allSteps(parseCommand(command).steps).flatMap(({ words, inner, sources, touches, cwd }) => {
+    const own = words.slice(1).filter((word) => !inner.some((step) => step.words[0] === word));
+    const named = own.map((word) => joinPath(cwd, word.replace(/^--?[\w-]+=/, '')));
+    return [cwd, ...named, ...sources, ...touches.map(({ path }) => path)];
+  });
+  const resolved = paths
+    .filter((path) => isKnown(path.charAt(0)))
+    .map((path) => resolve(place, knownPart(path) || '/'));
+  return [...new Set(resolved)].filter((path) => !/^\/dev\/(null|zero|u?random|std\w+|fd\/\d+)$/.test(path));
+}

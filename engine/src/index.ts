@@ -33,3 +33,14 @@ export {
   type Finding,
   type FindingCode,
 } from './validate/findings.ts';
+export { validate, validateFile, validateText, type ValidateOptions } from './validate/validate.ts';
+export { describePath, type PathStep } from './analysis/path.ts';
+export {
+  createSimulation,
+  type Entry as SimulationEntry,
+  type Simulation,
+  type SimulationOptions,
+  type SimulationResult,
+} from './simulate/simulation.ts';
+export { mismatchOf, readStep, type SimulationStep } from './simulate/steps.ts';
+export { whatIf, type Difference, type WhatIf } from './simulate/what-if.ts';

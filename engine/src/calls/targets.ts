@@ -3,6 +3,7 @@ import { readPatch } from './patch.ts';
 import type { Call } from './types.ts';
 
 export { relativeTo, resolvePath } from './paths.ts';
+export { isSecret } from './protected.ts';
 export { readPatch };
 
 export interface Target {

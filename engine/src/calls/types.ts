@@ -22,6 +22,8 @@ export interface Facts extends Place {
   occurrences?: number[];
   /** The host cannot tie a subagent's calls to this run, so starting one is an ordinary tool. */
   looseSubagents?: boolean;
+  /** The host asks again about a patch sent through the shell, as Codex does. */
+  patchFollows?: boolean;
 }
 
 export interface FileEdit extends Location {
@@ -43,6 +45,7 @@ export interface Action {
   command?: string;
   /** Present with `command`. */
   place?: Place;
+  patchFollows?: true;
   skill?: string;
   looseSubagent?: true;
   /** The gateway itself forwards this call to an upstream server. */

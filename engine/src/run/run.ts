@@ -15,7 +15,7 @@ export interface Counters {
   outputBytes: number;
   /** Files edited, with the calls that hold each one's place. Kept only under `max_files_per_state`. */
   files: Tally;
-  reads: Tally;
+  reads: readonly { path: string; range: string; count: number }[];
 }
 
 /** An edge by its place in the workflow. */
@@ -57,7 +57,6 @@ export interface OpenCall {
   /** Project files that it edits, and those of them that it creates. */
   files?: string[];
   creates?: string[];
-  read?: string;
   command?: string;
   cwd?: string;
   /** What its exit status proves, provided that the run's `changes` still equals `since`. */
@@ -117,8 +116,8 @@ export interface Run {
   evidence: readonly Evidence[];
   calls: readonly OpenCall[];
   pending?: Approval;
-  /** Hashes of calls that a person has allowed, each good for one use. */
-  grants: readonly string[];
+  /** Calls that a person has allowed, each good for one use. Without `overrides`, the state's rules still apply. */
+  grants: readonly { hash: string; overrides: boolean }[];
   edited: readonly string[];
   created: readonly string[];
   /** The latest commands that ran, for a reviewer. */

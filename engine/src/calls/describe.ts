@@ -1,0 +1,87 @@
+import { sha256 } from '@noble/hashes/sha2.js';
+import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { canonical, exceeds, isRecord, isTooDeep } from '../json.ts';
+import { LIMITS } from '../limits.ts';
+import { clip, list } from '../words.ts';
+import { describeEdits, fileOf } from './edits.ts';
+import { locate } from './paths.ts';
+import { isSecret } from './protected.ts';
+import { targetsOf } from './targets.ts';
+import { findTool, type ToolKind } from './tools.ts';
+import type { Action, Call, Facts } from './types.ts';
+
+type Details = Omit<Action, 'tool' | 'hash'>;
+
+const hashOf = (value: unknown): string => bytesToHex(sha256(utf8ToBytes(canonical(value))).subarray(0, 16));
+
+function describeCommand(command: string, facts: Facts): Details {
+  if (exceeds(command, LIMITS.commandBytes)) {
+    return {
+      unreadable: `The command is longer than the limit of ${LIMITS.commandBytes / 1024} KiB. Split it.`,
+    };
+  }
+  const { files, occurrences, looseSubagents, patchFollows, ...place } = facts;
+  return patchFollows ? { command, place, patchFollows } : { command, place };
+}
+
+function describeRead(call: Call, facts: Facts): Details {
+  const { real } = fileOf(facts, targetsOf(call)[0]?.path ?? '.');
+  const read: Action['read'] = locate(facts, real);
+  const { offset, limit, pages } = call.input;
+  if (call.tool === 'Read') read.range = clip(canonical([offset, limit, pages]), 40);
+  if (isSecret(facts, real, call.tool === 'Grep')) read.secret = true;
+  return { read };
+}
+
+function detailsOf(kind: ToolKind, call: Call, facts: Facts): Details {
+  const { command, skill, name } = call.input;
+  switch (kind) {
+    case 'read':
+      return describeRead(call, facts);
+    case 'edit':
+      return describeEdits(call, facts);
+    case 'shell':
+      return typeof command === 'string'
+        ? describeCommand(command, facts)
+        : { unreadable: `${call.tool} needs a command as text.` };
+    case 'skill':
+      return { skill: clip(String(skill ?? name ?? command ?? '').replace(/^\//, '')) };
+    case 'subagent':
+      return facts.looseSubagents ? { looseSubagent: true } : {};
+    case 'other':
+      return typeof command === 'string' ? describeCommand(command, facts) : {};
+    case 'web':
+    case 'bookkeeping':
+    case 'workflow':
+      return {};
+  }
+}
+
+/** Boils a call down to what `step` may see. It never throws: a call that makes no sense is marked unreadable. */
+export function describe(call: Call, facts: Facts): Action {
+  const known = findTool(call.tool);
+  const tool = known?.name ?? clip(call.tool);
+  if (!isRecord(call.input) || isTooDeep(call.input)) {
+    return {
+      tool,
+      hash: '',
+      unreadable: `Its arguments must be an object at most ${LIMITS.nesting} levels deep.`,
+    };
+  }
+  const { _session, ...input } = call.input;
+  // A model rewords a command's description when it tries again, and an approval must still fit.
+  const hash = hashOf(known?.kind === 'shell' ? [tool, input.command, facts.cwd] : [tool, input]);
+  return { tool, hash, ...detailsOf(known?.kind ?? 'other', { tool, input }, facts) };
+}
+
+/** An action in one line. */
+export function summarize({ tool, command, edits, read, skill, added = 0, removed = 0 }: Action): string {
+  const edited =
+    edits &&
+    `${list(
+      edits.map(({ path }) => path),
+      'and',
+      3,
+    )} (+${added} −${removed})`;
+  return clip(`${tool} ${command ?? edited ?? read?.path ?? skill ?? ''}`.replace(/\s+/g, ' ').trim());
+}

@@ -1,0 +1,118 @@
+export type ToolKind =
+  'read' | 'edit' | 'shell' | 'web' | 'skill' | 'subagent' | 'bookkeeping' | 'workflow' | 'other';
+
+/** 0 nothing, 1 read, 2 edit, 3 run programs, 4 act outside. */
+export type Privilege = 0 | 1 | 2 | 3 | 4;
+
+export interface Tool {
+  name: string;
+  kind: ToolKind;
+  privilege: Privilege;
+  description: string;
+  /** What other hosts call it. */
+  aliases: string[];
+  /** Tools that listing this one also lists. */
+  includes: string[];
+}
+
+const PRIVILEGES: Record<ToolKind, Privilege> = {
+  bookkeeping: 0,
+  workflow: 0,
+  subagent: 0,
+  read: 1,
+  web: 1,
+  skill: 1,
+  edit: 2,
+  shell: 3,
+  other: 4,
+};
+
+type Row = [name: string, description: string, aliases?: string, includes?: string];
+
+const TABLE: Record<ToolKind, Row[]> = {
+  read: [
+    ['Read', 'Read a file', 'read_file view_image view_file', 'Grep Glob LS LSP'],
+    ['Grep', 'Search in files', 'grep_search search_files'],
+    ['Glob', 'Find files by name', 'find find_files file_search'],
+    ['LS', 'List a folder', 'list list_dir list_directory'],
+    ['LSP', 'Ask a language server'],
+  ],
+  edit: [
+    [
+      'Edit',
+      'Change part of a file',
+      'edit_file patch_file str_replace StrReplace edit_line edit_block',
+      'MultiEdit NotebookEdit Patch',
+    ],
+    ['MultiEdit', 'Change several parts of a file', 'multi_edit', 'Edit Patch'],
+    ['NotebookEdit', 'Change a notebook cell'],
+    ['Write', 'Create or replace a file', 'write_file create_file', 'Edit MultiEdit NotebookEdit Patch'],
+    ['Patch', 'Apply a patch to files', 'apply_patch', 'Edit MultiEdit Write'],
+  ],
+  shell: [
+    ['Bash', 'Run a shell command', 'shell exec_command run_command run_terminal_cmd', 'Monitor'],
+    ['Monitor', 'Run a shell command and follow its output'],
+  ],
+  web: [
+    ['WebFetch', 'Read a web page', 'web_fetch'],
+    ['WebSearch', 'Search the web', 'web_search'],
+  ],
+  skill: [['Skill', 'Use any skill']],
+  subagent: [
+    ['Agent', 'Start a subagent', 'Task spawn_agent'],
+    ['Workflow', 'Start scripted subagents'],
+  ],
+  bookkeeping: [
+    ['ToolSearch', 'Look up a tool', 'tool_search'],
+    ['TodoWrite', 'Keep a to-do list', 'TodoRead update_plan TaskCreate TaskGet TaskList TaskUpdate'],
+    ['AskUserQuestion', 'Ask the user', 'question request_user_input'],
+    ['EnterPlanMode', 'Begin planning'],
+    ['ExitPlanMode', 'Present a plan'],
+    ['TaskOutput', 'Read or await a background task', 'BashOutput wait_agent'],
+    ['TaskStop', 'Stop a background task', 'KillShell close_agent'],
+    ['ListAgents', 'List subagents', 'list_agents'],
+    ['SendMessage', 'Write to a subagent', 'send_message'],
+    ['ReportFindings', 'Report findings to the user', 'StructuredOutput'],
+    ['ScheduleWakeup', 'Wait, then go on'],
+  ],
+  workflow: [],
+  other: [
+    ['PowerShell', 'Run a PowerShell command, which the shell guard cannot read'],
+    ['EnterWorktree', 'Create and enter a git worktree'],
+    ['ExitWorktree', 'Leave a git worktree'],
+    ['CronCreate', 'Schedule a prompt'],
+    ['CronDelete', 'Remove a scheduled prompt'],
+    ['CronList', 'List scheduled prompts'],
+  ],
+};
+
+const split = (names = ''): string[] => names.split(' ').filter(Boolean);
+
+export const TOOLS: readonly Tool[] = (Object.keys(TABLE) as ToolKind[]).flatMap((kind) =>
+  TABLE[kind].map(([name, description, aliases, includes]) => ({
+    name,
+    kind,
+    privilege: PRIVILEGES[kind],
+    description,
+    aliases: split(aliases),
+    includes: split(includes),
+  })),
+);
+
+const BY_NAME = new Map(
+  TOOLS.flatMap((tool) => [tool.name, ...tool.aliases].map((name) => [name.toLowerCase(), tool] as const)),
+);
+
+/** The registry's entry for a name in any case or host's spelling. Every `statewright_*` is a workflow tool. */
+export function findTool(name: string): Tool | undefined {
+  const folded = name.toLowerCase();
+  if (!folded.startsWith('statewright_')) return BY_NAME.get(folded);
+  return {
+    name: folded,
+    kind: 'workflow',
+    privilege: 0,
+    description: 'A workflow tool',
+    aliases: [],
+    includes: [],
+  };
+}

@@ -1,0 +1,102 @@
+import { findTool, TOOLS } from '../calls/tools.ts';
+import { compileShellRules, type ShellLevel, type ShellPolicy } from '../shell/index.ts';
+import { fieldsOf, OBSERVED } from './conditions.ts';
+import { edgesOf, moveOf } from './edges.ts';
+import { globList } from './globs.ts';
+import type { EdgeDefinition, GuardRef, StateDefinition } from './schema.ts';
+import { toolList } from './tool-list.ts';
+import type { Condition, Edge, State } from './workflow.ts';
+
+type ToolLists = Pick<State, 'allows' | 'disallows'>;
+
+const EDIT_TOOLS = TOOLS.filter(({ kind }) => kind === 'edit').map(({ name }) => name);
+
+export const permits = ({ allows, disallows }: ToolLists, tool: string): boolean =>
+  !disallows(tool) && (allows?.(tool) ?? true);
+
+function toolListsOf({ allowed_tools, disallowed_tools }: StateDefinition): ToolLists {
+  // Listing Edit while disallowing Write means "no new files", so there Write stands for itself alone.
+  const listsEdit = allowed_tools?.some((name) => findTool(name)?.name === 'Edit');
+  return {
+    allows: allowed_tools ? toolList(allowed_tools) : undefined,
+    disallows: toolList(disallowed_tools ?? [], listsEdit ? 'Write' : undefined),
+  };
+}
+
+function levelWithBash(definition: StateDefinition, tools: ToolLists): ShellLevel {
+  if (definition.shell) return definition.shell;
+  if (definition.intent === 'exploratory_read_only') return 'read';
+  if (!tools.allows && !EDIT_TOOLS.some(tools.disallows)) return 'any';
+  return EDIT_TOOLS.some((tool) => permits(tools, tool)) ? 'edit' : 'run';
+}
+
+function shellLevel(definition: StateDefinition, tools: ToolLists): ShellLevel {
+  if (tools.disallows('Bash')) return 'none';
+  if (definition.shell || permits(tools, 'Bash')) return levelWithBash(definition, tools);
+  return permits(tools, 'Read') || definition.intent === 'exploratory_read_only' ? 'read' : 'none';
+}
+
+function compileEdge(
+  edge: EdgeDefinition,
+  event: string,
+  index: number,
+  condition: (guard: GuardRef) => Condition,
+): Edge {
+  const move = moveOf(edge);
+  if (typeof edge === 'string') return { event, index, conditions: [], move };
+  const conditions = [...(edge.guard ? [edge.guard] : []), ...(edge.guards ?? [])].map(condition);
+  if (!edge.requires_approval) return { event, index, conditions, move };
+  const approval = { message: edge.approval_message ?? undefined, onReject: edge.on_reject ?? undefined };
+  return { event, index, conditions, approval, move };
+}
+
+export function compileState(
+  name: string,
+  definition: StateDefinition,
+  condition: (guard: GuardRef) => Condition,
+  isCheck: (name: string) => boolean,
+): State {
+  const events = new Map<string, Edge[]>(Object.keys(definition.on ?? {}).map((event) => [event, []]));
+  for (const { event, index, edge } of edgesOf(definition))
+    events.get(event)?.push(compileEdge(edge, event, index, condition));
+  const always = (definition.always ?? []).map(({ target, guard, guards }, index) =>
+    compileEdge({ target, guard, guards }, '', index, condition),
+  );
+  const guarded = fieldsOf([...events.values(), always].flat().flatMap((edge) => edge.conditions));
+
+  const tools = toolListsOf(definition);
+  const shell = shellLevel(definition, tools);
+  const blockedEnv = [...new Set([...(definition.blocked_env ?? []), ...(definition.deny_env ?? [])])];
+  const policyAt = (level: ShellLevel): ShellPolicy =>
+    compileShellRules({
+      level,
+      allowed: definition.allowed_commands ?? [],
+      blocked: definition.blocked_commands ?? [],
+      blockedEnv,
+      mayRead: permits(tools, 'Read'),
+    });
+  const { allowed_commands_tool: commandTool, allowed_paths, blocked_paths } = definition;
+
+  return {
+    name,
+    definition,
+    final: definition.type === 'final',
+    events,
+    always,
+    ...tools,
+    needsApproval: toolList(definition.approve_tools ?? []),
+    shell,
+    shellPolicy: policyAt(shell),
+    commandTool: commandTool
+      ? { matches: toolList([commandTool]), policy: policyAt(levelWithBash(definition, tools)) }
+      : undefined,
+    allowsPath: allowed_paths ? globList(allowed_paths) : undefined,
+    blocksPath: blocked_paths?.length ? globList(blocked_paths) : undefined,
+    blockedEnv,
+    envOverrides: { ...definition.env, ...definition.env_overrides },
+    exitChecks: guarded
+      .filter((field) => field.startsWith(OBSERVED))
+      .map((field) => field.slice(OBSERVED.length))
+      .filter(isCheck),
+  };
+}

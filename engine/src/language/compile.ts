@@ -1,0 +1,68 @@
+import { own } from '../json.ts';
+import { compileState } from './compile-state.ts';
+import { conditionCompiler } from './conditions.ts';
+import { invokedBy } from './edges.ts';
+import { globList } from './globs.ts';
+import type { Children, Definition } from './schema.ts';
+import type { State, Workflow } from './workflow.ts';
+
+/** Makes a validated definition ready for `step`. Do it once per version: the result is never changed. */
+export function compile(definition: Definition, children: Children = {}): Workflow {
+  const compiled = new Map<string, Workflow | undefined>();
+
+  function child(name: string): [string, Workflow][] {
+    const source = own(children, name);
+    if (!source) return [];
+    if (!compiled.has(name)) compiled.set(name, undefined).set(name, compileOne(name, source, child));
+    const workflow = compiled.get(name);
+    if (!workflow) throw new Error(`The workflow "${name}" invokes itself.`);
+    return [[name, workflow]];
+  }
+
+  return compileOne('', definition, child);
+}
+
+function compileOne(
+  scope: string,
+  definition: Definition,
+  child: (name: string) => [string, Workflow][],
+): Workflow {
+  const meta = definition.meta ?? {};
+  const condition = conditionCompiler(definition);
+  const checks = new Map(
+    Object.entries(definition.checks ?? {}).map(([name, { commands, flags }]) => [
+      name,
+      commands.map((text) => ({ text, flags: flags ?? [] })),
+    ]),
+  );
+  const states = new Map(
+    Object.entries(definition.states).map(([name, state]) => [
+      name,
+      compileState(name, state, condition, (check) => checks.has(check)),
+    ]),
+  );
+  const interrupts = Object.entries(definition.interrupts ?? {}).map(([name, { trigger, target }]) => ({
+    name,
+    pattern: trigger.file_pattern,
+    matches: globList([trigger.file_pattern]),
+    target,
+  }));
+  const children = new Map(invokedBy(definition).flatMap(child));
+  const locked =
+    meta.locked ?? ([...states.values()].some(hasGate) || [...children.values()].some((one) => one.locked));
+  return { scope, definition, meta, states, checks, interrupts, children, locked };
+}
+
+const hasGate = ({ definition, events }: State): boolean =>
+  !!definition.approve_tools?.length || [...events.values()].flat().some((edge) => edge.approval);
+
+/** A workflow and all that it invokes, at any depth, each once. */
+export function workflowsOf(root: Workflow): Workflow[] {
+  const all = new Set([root]);
+  for (const workflow of all) for (const child of workflow.children.values()) all.add(child);
+  return [...all];
+}
+
+/** Whether a guard rests on a check, which only a hook or the runner can witness. */
+export const needsWitness = (root: Workflow): boolean =>
+  workflowsOf(root).some(({ states }) => [...states.values()].some((state) => state.exitChecks.length > 0));

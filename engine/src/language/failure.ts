@@ -1,0 +1,23 @@
+import { own } from '../json.ts';
+import type { Workflow } from './workflow.ts';
+
+const FAILURE_WORD =
+  /(?<!\b(?:no|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?|blocked|abort(?:ed)?|error(?:s|ed)?|reject(?:ed)?|cancel(?:l?ed)?|unavailable|denied|abandon(?:ed)?)\b/;
+
+const soundsLikeFailure = (name: string): boolean =>
+  FAILURE_WORD.test(
+    name
+      .replace(/([a-z])([A-Z])/g, '$1 $2')
+      .toLowerCase()
+      .replace(/[^a-z]+/g, ' '),
+  );
+
+/** Whether reaching this state by this event ends the workflow in failure. */
+export function isFailure({ definition }: Pick<Workflow, 'definition'>, state: string, event = ''): boolean {
+  const found = own(definition.states, state);
+  if (found?.type !== 'final') return false;
+  if (found.outcome) return found.outcome === 'failure';
+  return (
+    !!definition.meta?.failure_states?.includes(state) || soundsLikeFailure(state) || soundsLikeFailure(event)
+  );
+}

@@ -1,0 +1,68 @@
+import { findTool } from '../calls/tools.ts';
+import type { Action } from '../calls/types.ts';
+import type { Workflow } from '../language/workflow.ts';
+import type { Position } from '../run/position.ts';
+import { Refused } from '../run/refused.ts';
+import type { Proof, Run } from '../run/run.ts';
+import { compileShellRules, judgeCommand, parseCommand, witness, type ShellRuling } from '../shell/index.ts';
+import { code } from '../words.ts';
+import { proversOf } from './checks.ts';
+
+export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
+  refusal?: Refused;
+  /** What its exit status will prove. */
+  proves: Proof[];
+  /** Why something that looks like a check will prove nothing. */
+  note?: string;
+  onlyReads: () => boolean;
+}
+
+const READ_ONLY = compileShellRules({
+  level: 'read',
+  allowed: [],
+  blocked: [],
+  blockedEnv: [],
+  mayRead: true,
+});
+
+/** Judges the command of a shell tool, or of the state's `allowed_commands_tool`. Undefined for other calls. */
+export function commandRuling(
+  root: Workflow,
+  run: Run,
+  { workflow, state }: Position,
+  action: Action,
+): CommandRuling | undefined {
+  const { tool, command, place, patchFollows } = action;
+  const isShell = findTool(tool)?.kind === 'shell';
+  const policy = isShell ? state.shellPolicy : state.commandTool?.matches(tool) && state.commandTool.policy;
+  if (!policy || command === undefined || !place) return undefined;
+
+  const parsed = parseCommand(command);
+  const checks = proversOf(root, run);
+  const granted = checks.filter(
+    ({ scope, check }) => scope === workflow.scope && state.exitChecks.includes(check),
+  );
+  const context = { place, checks, granted, created: run.created, patchFollows };
+  const { refusal, ...effects } = judgeCommand(policy, parsed, context);
+  const ruling: CommandRuling = {
+    ...effects,
+    refusal: refusal && new Refused(refusal.rule, refusal.why),
+    proves: [],
+    onlyReads: () => !judgeCommand(READ_ONLY, parsed, { ...context, granted: [] }).refusal,
+  };
+  // Another tool may run its command anywhere, so only the host's own shell is a witness.
+  if (!isShell) return ruling;
+
+  let inVain: Refused | undefined;
+  for (const prover of checks) {
+    const seen = witness(parsed, prover, place);
+    if (seen?.counts) ruling.proves.push(...prover.proves);
+    else if (seen) {
+      const note = `This does not count for the check "${prover.check}": ${seen.why}. Run ${code(prover.text)} by itself at the project root.`;
+      ruling.note ??= note;
+      if (prover.bound && seen.exact) inVain ??= new Refused('check_form', note);
+    }
+  }
+  if (ruling.proves.length > 0) return { ...ruling, note: undefined };
+  return { ...ruling, refusal: refusal?.rule === 'protected' ? ruling.refusal : (inVain ?? ruling.refusal) };
+}

@@ -1,0 +1,49 @@
+import type { Workflow } from '../language/workflow.ts';
+import type { Stamp } from './inputs.ts';
+import type { Outcome, RunEvent } from './outcomes.ts';
+import { positionOf, type Spot } from './position.ts';
+import type { Frame, Run } from './run.ts';
+
+/**
+ * One step in progress. It may assign to the fields of `run` and of its frames, which are copies.
+ * Whatever those fields hold is shared with the previous run, and must be replaced, never changed.
+ */
+export interface Turn extends Stamp {
+  root: Workflow;
+  run: Run;
+  events: RunEvent[];
+  notes: string[];
+  /** States entered so far in this step. */
+  entries: number;
+  /** Why the engine itself failed the run. */
+  failure?: string;
+}
+
+function copyFrame(frame: Frame): Frame {
+  const copy = { ...frame };
+  const { child, fork } = frame;
+  if (child) copy.child = { ...child, frame: copyFrame(child.frame) };
+  if (fork)
+    copy.fork = {
+      ...fork,
+      branches: fork.branches.map((branch) => ({ ...branch, frame: copyFrame(branch.frame) })),
+    };
+  return copy;
+}
+
+export function beginTurn(root: Workflow, previous: Run, { at, actor }: Stamp): Turn {
+  const run = { ...previous };
+  run.frame = copyFrame(previous.frame);
+  return { root, run, at, actor, events: [], notes: [], entries: 0 };
+}
+
+export const rootSpot = ({ root, run }: Turn): Spot => ({ workflow: root, frame: run.frame });
+
+export const stayed = ({ notes }: Turn): Outcome => ({ verdict: 'stayed', notes });
+
+export const moved = (turn: Turn, from: string, actor = turn.actor): Outcome => ({
+  verdict: 'moved',
+  from,
+  to: positionOf(turn.root, turn.run, actor).state.name,
+  notes: turn.notes,
+});

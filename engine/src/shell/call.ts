@@ -46,7 +46,7 @@ export class Call {
     this.step.canonical = [bareName(name), ...rest];
     if (!installed) this.does('run');
     if (!program) return this.#unknown(name, rest);
-    if (rest.length === 1 && ASKS_ABOUT_ITSELF.has(rest[0] ?? '') && !/^(?:gradlew|mvnw)$/.test(name)) return;
+    if (rest.length === 1 && ASKS_ABOUT_ITSELF.has(rest[0] ?? '')) return;
     this.follow(program, rest);
   }
 

@@ -6,8 +6,8 @@ import { corpus, judge, sections } from './testing/verdicts.ts';
 
 /** Programs that would look beyond the scratch folder: at a server, a daemon, an installation or other processes. */
 const LOOKS_ELSEWHERE =
-  /^(?:gh|docker|kubectl|statewright|claude|npm|yarn|pnpm|pip|uv|go|cargo|rustc|java|ps|sudo)$/;
-const OUTSIDE = /^(?:\/(?!dev\/(?:null|std|fd))(?:etc|proc|tmp|home|project)|\.\.)/;
+  /^(?:gh|docker|kubectl|statewright|claude|npm|yarn|pnpm|pip|uv|go|cargo|rustc|java|mvn|gradle|poetry|ps|sudo)$/;
+const OUTSIDE = /^(?:\/(?!dev\/(?:null|std|fd))(?:etc|proc|tmp|home|project)|\.\.|\ufdd6)/;
 
 const staysInside = (command) =>
   allSteps(parseCommand(command).steps).every(
@@ -20,7 +20,11 @@ describe('commands that the guard calls read-only', () => {
   afterAll(() => repository.remove());
 
   it('leave a real repository as it was', () => {
-    const known = [...corpus.map(({ command }) => command), ...Object.values(sections('levels.txt')).flat()];
+    const known = [
+      ...corpus.map(({ command }) => command),
+      ...Object.values(sections('levels.txt')).flat(),
+      ...sections('policies.txt')['read_only allows'],
+    ];
     const commands = [...new Set(known)].filter(
       (command) => !judge({ level: 'read' }, command).refusal && staysInside(command),
     );

@@ -7,7 +7,7 @@ import { FORM } from './step.ts';
 import { forEachChild } from './syntax.ts';
 import type * as Syntax from './syntax.ts';
 import { describeVariable, hidesCode } from './variables.ts';
-import { NAMES, TEMP, TEXT } from './words.ts';
+import { NAMES, TEMP, TEXT, WORDS } from './words.ts';
 
 /** A `for` over literal words is followed word by word, up to this much text in all. */
 const UNROLLED = 8192;
@@ -93,7 +93,7 @@ function forEach(node: Syntax.For | Syntax.Select, frame: Frame): void {
   const unroll = !frame.looping && values.length > 0 && values.length * (node.end - node.pos) <= UNROLLED;
   for (const value of unroll ? values : [values.every(isNameLike) ? NAMES : TEXT]) {
     describeVariable(callFor(addStep(within(frame, FORM.nested), [], `for ${name}`), frame), name, value);
-    frame.scope.assign(name, value, true);
+    frame.scope.assign(name, value.replaceAll(WORDS, TEXT), true);
     loop(frame, (inside) => visit(node.body, inside));
   }
 }

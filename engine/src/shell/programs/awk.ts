@@ -12,6 +12,9 @@ const CONTINUES = new Set([',', '&&', '||', '?', ':']);
 /** An awk program without its comments and regular expressions; undefined when it cannot be followed. */
 function tokens(program: string): string[] | undefined {
   const found: string[] = [];
+  /** For each open bracket, whether it holds a condition, after which a statement starts. */
+  const conditions: boolean[] = [];
+  let afterValue = false;
   for (let at = 0; at < program.length;) {
     TOKEN.lastIndex = at;
     const token = TOKEN.exec(program)?.[0];
@@ -20,12 +23,17 @@ function tokens(program: string): string[] | undefined {
     if (token === undefined || token.startsWith('#') || token === '\\\n') continue;
     if (token === '\n' && CONTINUES.has(previous)) continue;
     if (token === '"') return undefined;
-    if (token === '/' && (!ENDS_VALUE.test(previous) || KEYWORD.test(previous))) {
+    if (token === '(') conditions.push(/^(?:if|while|for)$/.test(previous));
+    if (token === '/' && !afterValue) {
       PATTERN_PIECE.lastIndex = at;
       while (PATTERN_PIECE.test(program)) at = PATTERN_PIECE.lastIndex;
       if (program[at++] !== '/') return undefined;
       found.push('""');
-    } else found.push(token);
+      afterValue = true;
+    } else {
+      found.push(token);
+      afterValue = token === ')' ? !conditions.pop() : ENDS_VALUE.test(token) && !KEYWORD.test(token);
+    }
   }
   return found;
 }
@@ -59,7 +67,7 @@ function awk(call: Call, args: Arguments): void {
   const operands = [...args.operands];
   const programs = given.length > 0 || fromFile ? given : operands.splice(0, 1);
   if (fromFile) call.does('script');
-  if (args.has('-i --include')) {
+  if (args.has('-i --include') || operands.includes('-i')) {
     for (const file of operands) call.touch('write', file);
     call.does('write');
   }

@@ -58,6 +58,7 @@ const GO = family(
 
 const MAVEN: Spec = {
   does: 'run',
+  unless: { '-v -version': 'read' },
   wholeNames: true,
   valued: '-pl --projects -f --file -P -s --settings -T -rf -D',
   inspect(call, { operands }) {
@@ -71,6 +72,7 @@ const MAVEN: Spec = {
 
 const GRADLE: Spec = {
   does: 'run',
+  unless: { '-v': 'read' },
   valued: '-p --project-dir -x --exclude-task --tests -b -c -I -P -D',
   options: { '--write-locks': 'edit' },
   inspect(call, { operands }) {
@@ -103,6 +105,7 @@ export const COMPILED = table({
   'golangci-lint': family({ run: linter('--fix'), fmt: formatter('--diff') }),
   goreleaser: family({ 'check build': 'run' }, { otherwise: 'publish', bare: 'publish' }),
   'mvn mvnw mvnd': MAVEN,
+  rustc: { does: 'run', unless: { '-V --version': 'read' } },
   'gradle gradlew': GRADLE,
   'sbt ant lein mill bazel bazelisk ninja just task rake mage': tasks('-f -C -j'),
   'make gmake': tasks('-C --directory -f --file -I -o -W --eval -E', {
@@ -125,7 +128,7 @@ export const COMPILED = table({
   'google-java-format': linter('-i -r --replace'),
   ktlint: linter('-F --format'),
   'scalafmt swiftformat': formatter('--test --check --lint'),
-  'rustc gcc g++ cc c++ clang clang++ kotlinc scalac ctest meson staticcheck rspec phpunit': 'run',
+  'gcc g++ cc c++ clang clang++ kotlinc scalac ctest meson staticcheck rspec phpunit': 'run',
   cmake: {
     does: 'run',
     inspect(call, { words: [first, ...rest] }) {

@@ -107,7 +107,12 @@ const COMMANDS = {
   remote: family({ 'show get-url': 'read', 'update prune': 'record' }, { otherwise: CHANGES_CONFIG }),
   stash: family(
     { 'list show': HISTORY, 'drop clear': 'destroy' },
-    { valued: '-m --message', bare: 'edit', otherwise: 'edit' },
+    {
+      valued: '-m --message',
+      bare: 'edit',
+      otherwise: 'edit',
+      inspect: (call, { separator }) => call.does(separator === undefined ? 'read' : 'edit'),
+    },
   ),
   worktree: family(
     { list: 'read', remove: { does: 'edit', options: { '-f --force': 'destroy' } } },
@@ -172,7 +177,8 @@ const COMMANDS = {
   },
   'am merge-file mergetool fast-import': 'write',
   rebase: { does: 'edit', valued: '-x --exec -X -s --onto', options: { '-x --exec': 'runs value' } },
-  'merge cherry-pick revert pull init rerere replace': 'edit',
+  rerere: family({ 'status diff remaining': 'read' }, { otherwise: 'edit', bare: 'edit' }),
+  'merge cherry-pick revert pull init replace': 'edit',
   clone: {
     valued: '-b --branch --depth -o --origin -c --config -u --upload-pack --filter -j --reference',
     options: { '-u --upload-pack': 'runs value', '-c --config --template': 'opaque' },

@@ -1,0 +1,67 @@
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
+import { ResultSchema, ToolSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { UpstreamSettings } from '@statewright/api';
+import manifest from '../../../package.json' with { type: 'json' };
+
+const MAX_TOOLS = 2000;
+const MAX_PAGES = 200;
+const KEPT_STDERR = 500;
+
+export const secretsOf = (settings: UpstreamSettings): Record<string, string> =>
+  (settings.transport === 'http' ? settings.headers : settings.env) ?? {};
+
+/** An error's message with the system's own cause, which `fetch` keeps apart. */
+export function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message;
+}
+
+export async function connect(settings: UpstreamSettings, signal: AbortSignal): Promise<Client> {
+  const client = new Client({ name: 'statewright', version: manifest.version });
+  let stderr = '';
+  let transport;
+  if (settings.transport === 'http') {
+    transport = new StreamableHTTPClientTransport(new URL(settings.url), {
+      requestInit: { headers: settings.headers },
+    });
+  } else {
+    // The SDK adds only PATH, HOME and the like, so the server sees none of the gateway's secrets.
+    const { command, args, env } = settings;
+    transport = new StdioClientTransport({ command, args, env, stderr: 'pipe' });
+    transport.stderr?.on('data', (text) => (stderr = (stderr + text).slice(-KEPT_STDERR)));
+  }
+
+  // Closing also ends a handshake that is stuck in a notification, which has no time-out of its own.
+  const abandon = () => void client.close();
+  signal.addEventListener('abort', abandon);
+  try {
+    await client.connect(transport);
+    return client;
+  } catch (cause) {
+    await client.close();
+    const why = signal.aborted ? 'It did not answer in time.' : explain(cause);
+    throw new Error(`${why}\n${stderr}`.trim(), { cause: { error: cause } });
+  } finally {
+    signal.removeEventListener('abort', abandon);
+  }
+}
+
+/** Every page of a server's tools. A malformed one is left out, since a client would refuse the whole list for it. */
+export async function listTools(client: Client, timeout: number): Promise<Tool[]> {
+  if (!client.getServerCapabilities()?.tools) return [];
+  const tools = new Map<string, Tool>();
+  let cursor: unknown;
+  for (let pages = 0; pages < MAX_PAGES && tools.size <= MAX_TOOLS; pages++) {
+    const params = typeof cursor === 'string' ? { cursor } : {};
+    const page = await client.request({ method: 'tools/list', params }, ResultSchema, { timeout });
+    for (const listed of Array.isArray(page.tools) ? page.tools : []) {
+      const { data } = ToolSchema.safeParse(listed);
+      if (data) tools.set(data.name, data);
+    }
+    cursor = page.nextCursor;
+    if (!cursor) return [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+  }
+  throw new Error(`Its list of tools is longer than ${MAX_TOOLS} tools or ${MAX_PAGES} pages.`);
+}

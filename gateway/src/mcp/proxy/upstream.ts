@@ -1,0 +1,160 @@
+import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import {
+  CallToolResultSchema,
+  ErrorCode,
+  McpError,
+  ResultSchema,
+  ToolListChangedNotificationSchema,
+  type CallToolResult,
+  type Tool,
+} from '@modelcontextprotocol/sdk/types.js';
+import type { Upstream, UpstreamSettings } from '@statewright/api';
+import { connect, explain, listTools, secretsOf } from './connection.ts';
+
+const HANDSHAKE_MS = 30_000;
+const FIRST_RETRY_MS = 1_000;
+const LAST_RETRY_MS = 60_000;
+
+export type Reply =
+  | { kind: 'result'; result: CallToolResult }
+  /** The server said no, or was certainly never reached. */
+  | { kind: 'failed'; why: string }
+  /** The server may or may not have acted. */
+  | { kind: 'unknown'; why: string };
+
+/** One upstream server, kept connected. */
+export class UpstreamServer {
+  readonly name: string;
+  readonly settings: UpstreamSettings;
+  /** The last that it listed. They stay while it is down, so that clients' lists do not change. */
+  tools: Tool[] = [];
+  #client: Client | undefined;
+  #connecting: Promise<void> | undefined;
+  #error: string | null = null;
+  #retry: NodeJS.Timeout | undefined;
+  #retryMs = FIRST_RETRY_MS;
+  #attempt: AbortController | undefined;
+  #closed = false;
+
+  constructor(name: string, settings: UpstreamSettings) {
+    this.name = name;
+    this.settings = settings;
+  }
+
+  get #timeout(): number {
+    return Math.ceil(this.settings.timeout_seconds * 1000);
+  }
+
+  /** Connects if need be, and tells whether a call can be sent now. It never throws. */
+  async ready(): Promise<boolean> {
+    const client = this.#client;
+    // A server that restarted has forgotten our session. Finding that out now spares retrying the call.
+    if (client?.transport?.sessionId) {
+      await client.ping({ timeout: Math.min(this.#timeout, HANDSHAKE_MS) }).catch((error: unknown) => {
+        if (!isAnswer(error)) this.#lose(client, error);
+      });
+    }
+    if (!this.#client && this.settings.enabled && !this.#closed)
+      await (this.#connecting ??= this.#connect().finally(() => (this.#connecting = undefined)));
+    return this.#client !== undefined;
+  }
+
+  /** Sends the call once, whatever happens. */
+  async call(name: string, args: Record<string, unknown>): Promise<Reply> {
+    const client = this.#client;
+    if (!client) return { kind: 'failed', why: 'it is not connected' };
+    try {
+      const request = { method: 'tools/call', params: { name, arguments: args } };
+      const result = await client.request(request, ResultSchema, { timeout: this.#timeout });
+      const { success, data } = CallToolResultSchema.safeParse(result);
+      if (!success) return { kind: 'unknown', why: 'its reply was not a tool result' };
+      return { kind: 'result', result: { ...data, ...result } };
+    } catch (error) {
+      if (isAnswer(error)) return { kind: 'failed', why: this.#withoutSecrets(explain(error)) };
+      if (error instanceof McpError && error.code === ErrorCode.RequestTimeout)
+        return { kind: 'unknown', why: `it did not answer in ${this.settings.timeout_seconds} s` };
+      const code = (error as { cause?: NodeJS.ErrnoException }).cause?.code;
+      if (code !== 'ECONNREFUSED') return { kind: 'unknown', why: 'its reply was lost' };
+      this.#lose(client, error);
+      return { kind: 'failed', why: 'it cannot be reached' };
+    }
+  }
+
+  describe(): Upstream {
+    const { settings } = this;
+    return {
+      name: this.name,
+      transport: settings.transport,
+      ...(settings.transport === 'http'
+        ? { url: settings.url }
+        : { command: settings.command, args: settings.args }),
+      secret_names: Object.keys(secretsOf(settings)),
+      enabled: settings.enabled,
+      timeout_seconds: settings.timeout_seconds,
+      status: !settings.enabled ? 'disabled' : this.#client ? 'connected' : 'down',
+      error: this.#error,
+      tools: this.tools.length,
+    };
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#retry);
+    this.#attempt?.abort();
+    await this.#connecting;
+    await this.#client?.close();
+  }
+
+  async #connect(): Promise<void> {
+    clearTimeout(this.#retry);
+    const attempt = (this.#attempt = new AbortController());
+    const deadline = setTimeout(() => attempt.abort(), HANDSHAKE_MS);
+    try {
+      const client = await connect(this.settings, attempt.signal);
+      attempt.signal.addEventListener('abort', () => void client.close());
+      this.tools = await listTools(client, HANDSHAKE_MS).catch(async (error: unknown) => {
+        await client.close();
+        throw error;
+      });
+      client.onclose = () => this.#lose(client, 'The server closed the connection.');
+      client.setNotificationHandler(ToolListChangedNotificationSchema, async () => {
+        this.tools = await listTools(client, HANDSHAKE_MS);
+      });
+      this.#client = client;
+      this.#error = null;
+    } catch (error) {
+      this.#down(error);
+    } finally {
+      clearTimeout(deadline);
+      this.#attempt = undefined;
+    }
+  }
+
+  #lose(client: Client, error: unknown): void {
+    if (this.#client !== client) return;
+    this.#client = undefined;
+    void client.close();
+    this.#down(error);
+  }
+
+  #down(error: unknown): void {
+    this.#error = this.#withoutSecrets(explain(error)).slice(0, 1000);
+    if (this.#closed) return;
+    this.#retry = setTimeout(() => void this.ready(), this.#retryMs).unref();
+    this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
+  }
+
+  /** A server may quote the credential that it refuses. Short values are settings, not secrets. */
+  #withoutSecrets(text: string): string {
+    return Object.values(secretsOf(this.settings))
+      .flatMap((value) => value.split(/\s+/))
+      .filter((word) => word.length >= 8)
+      .reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
+  }
+}
+
+/** The server itself sent this error, as opposed to the SDK giving up on it. */
+const isAnswer = (error: unknown): boolean =>
+  error instanceof McpError &&
+  error.code !== ErrorCode.RequestTimeout &&
+  !error.message.endsWith(': Connection closed');

@@ -1,0 +1,95 @@
+import type { ApprovalRequest, RunSummary, Webhook } from '@statewright/api';
+
+export type Message =
+  | { type: 'approval.requested' | 'approval.decided'; data: ApprovalRequest }
+  | { type: 'run.finished'; data: RunSummary & { url: string } }
+  | { type: 'webhook.test'; data: { url: string } };
+
+/** `title` and `url` are ours. Anything in `details` may have been written by an agent. */
+interface Card {
+  title: string;
+  details: [label: string, text: string | null | undefined][];
+  url: string;
+}
+
+const MAX_DETAIL = 300;
+
+function requestOf({ kind, from_state, event, to_state, call, leave }: ApprovalRequest): string {
+  if (kind === 'transition') return `${event}, from ${from_state} to ${to_state}`;
+  return kind === 'tool' ? `call ${call?.summary}` : `${leave} the run in ${from_state}`;
+}
+
+function cardOf({ type, data }: Message): Card {
+  const { url } = data;
+  switch (type) {
+    case 'webhook.test':
+      return { title: 'Statewright can reach this channel', details: [], url };
+    case 'run.finished':
+      return {
+        title: `Run ${data.status}`,
+        details: [
+          ['Workflow', data.workflow],
+          ['State', data.state],
+          ['Owner', data.owner.name],
+          ['Task', data.task],
+        ],
+        url,
+      };
+    case 'approval.requested':
+    case 'approval.decided':
+      return {
+        title: type === 'approval.requested' ? 'Approval needed' : `Request ${data.status}`,
+        details: [
+          ['Workflow', data.workflow],
+          ['Request', requestOf(data)],
+          ['Message', data.message],
+          ['Agent of', data.owner.name],
+          ['The agent says', typeof data.claimed.rationale === 'string' ? data.claimed.rationale : null],
+          ['Decided by', data.decided_by?.name],
+          ['Note', data.review_note],
+        ],
+        url,
+      };
+  }
+}
+
+/** One short line in which no chat service finds a mention or a link. A zero-width space breaks each up. */
+function defuse(text: string): string {
+  const characters = [...text.slice(0, 4 * MAX_DETAIL).replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')];
+  const line = characters.slice(0, MAX_DETAIL).join('') + (characters.length > MAX_DETAIL ? '…' : '');
+  return line
+    .replaceAll('<', '‹')
+    .replaceAll('>', '›')
+    .replace(/[@#\]]|:(?=\/)|\.(?=\p{L})/gu, '$&\u200b');
+}
+
+const linesOf = ({ details }: Card): string[] =>
+  details.flatMap(([label, text]) => (text ? [`${label}: ${defuse(text)}`] : []));
+
+function slack(card: Card): object {
+  const lines = linesOf(card).join('\n').replaceAll('&', '&amp;').slice(0, 3000);
+  const heading = `*${card.title}*  <${card.url}|Open in Statewright>`;
+  return {
+    text: heading,
+    unfurl_links: false,
+    blocks: [
+      { type: 'section', text: { type: 'mrkdwn', text: heading, verbatim: true } },
+      ...(lines ? [{ type: 'section', text: { type: 'plain_text', text: lines, emoji: false } }] : []),
+    ],
+  };
+}
+
+function discord(card: Card): object {
+  const lines = linesOf(card).map((line) => line.replace(/[\\*_~`|[\]]/g, '\\$&'));
+  return {
+    content: `**${card.title}** <${card.url}>`,
+    embeds: lines.length > 0 ? [{ description: lines.join('\n').slice(0, 4096) }] : [],
+    allowed_mentions: { parse: [] },
+  };
+}
+
+export function bodyOf(format: Webhook['format'], message: Message, at: Date): string {
+  if (format === 'standard')
+    return JSON.stringify({ type: message.type, timestamp: at.toISOString(), data: message.data });
+  return JSON.stringify({ slack, discord }[format](cardOf(message)));
+}

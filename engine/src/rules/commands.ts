@@ -43,11 +43,14 @@ export function commandRuling(
     ({ scope, check }) => scope === workflow.scope && state.exitChecks.includes(check),
   );
   const context = { place, checks, granted, created: run.created, patchFollows };
-  const { refusal, ...effects } = judgeCommand(policy, parsed, context);
+  const { refusal, changes, files, unnamedFiles } = judgeCommand(policy, parsed, context);
   const ruling: CommandRuling = {
-    ...effects,
     refusal: refusal && new Refused(refusal.rule, refusal.why),
+    changes,
+    files,
+    unnamedFiles,
     proves: [],
+    note: undefined,
     onlyReads: () => !judgeCommand(READ_ONLY, parsed, { ...context, granted: [] }).refusal,
   };
   // Another tool may run its command anywhere, so only the host's own shell is a witness.
@@ -63,6 +66,7 @@ export function commandRuling(
       if (prover.bound && seen.exact) inVain ??= new Refused('check_form', note);
     }
   }
-  if (ruling.proves.length > 0) return { ...ruling, note: undefined };
-  return { ...ruling, refusal: refusal?.rule === 'protected' ? ruling.refusal : (inVain ?? ruling.refusal) };
+  if (ruling.proves.length > 0) ruling.note = undefined;
+  else if (inVain && refusal?.rule !== 'protected') ruling.refusal = inVain;
+  return ruling;
 }

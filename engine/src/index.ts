@@ -44,3 +44,4 @@ export {
 } from './simulate/simulation.ts';
 export { mismatchOf, readStep, type SimulationStep } from './simulate/steps.ts';
 export { whatIf, type Difference, type WhatIf } from './simulate/what-if.ts';
+export { pathsNamed } from './shell/named-paths.ts';

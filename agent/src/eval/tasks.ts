@@ -1,0 +1,53 @@
+import { cpSync, existsSync, mkdtempSync, readdirSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { z } from 'zod';
+import { UsageError } from '../errors.ts';
+import { readObject, realFolder } from '../launch/files.ts';
+
+const taskSchema = z.object({
+  task: z.string().min(1),
+  test: z.string().min(1),
+  judge: z.string().min(1).optional(),
+});
+
+/** A folder with task.json, the `project` that the model gets, and the `hidden` files that judge its work. */
+export type Task = z.infer<typeof taskSchema> & { name: string; folder: string };
+
+/** Beside the bundle, or in the checkout when run from source. */
+export function ownTasks(): string {
+  const shipped = fileURLToPath(new URL('tasks', import.meta.url));
+  return existsSync(shipped) ? shipped : fileURLToPath(new URL('../../tasks', import.meta.url));
+}
+
+async function readTask(folder: string): Promise<Task> {
+  const file = join(folder, 'task.json');
+  const parsed = taskSchema.safeParse(await readObject(file));
+  if (!parsed.success)
+    throw new UsageError(`${file} needs "task", what to fix, and "test", the command that runs the tests.`);
+  realFolder(join(folder, 'project'));
+  return { ...parsed.data, name: basename(folder), folder };
+}
+
+/** The task in a folder, or those in its subfolders. */
+export async function readTasks(folder: string): Promise<Task[]> {
+  const top = resolve(realFolder(folder));
+  const candidates = [
+    top,
+    ...readdirSync(top)
+      .sort()
+      .map((name) => join(top, name)),
+  ];
+  const folders = candidates.filter((path) => existsSync(join(path, 'task.json')));
+  if (folders.length === 0)
+    throw new UsageError(`${folder} holds no task: a folder with task.json, project/ and hidden/.`);
+  return Promise.all(folders.map(readTask));
+}
+
+/** A fresh copy of the project in the temp folder. The caller removes it. */
+export function scratchCopy({ folder }: Task): string {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'statewright-task-')));
+  cpSync(join(folder, 'project'), root, { recursive: true, verbatimSymlinks: true });
+  return root;
+}

@@ -1,0 +1,64 @@
+import type { Context, RunStatus } from '@statewright/engine';
+
+/** What a run tells its watchers. `--json-events` prints each as a line, so names and fields are fixed. */
+export type EventBody =
+  | {
+      event: 'machine_loaded';
+      workflow: string;
+      run_id: string;
+      states: string[];
+      state: string;
+      url?: string;
+    }
+  | {
+      event: 'step_started';
+      step: number;
+      state: string;
+      iteration: number;
+      max_iterations: number | null;
+      tools: string[];
+      model: string;
+    }
+  | {
+      event: 'llm_response';
+      preview: string;
+      state: string;
+      workflow?: string;
+      model: string;
+      prompt_tokens: number;
+      completion_tokens: number;
+    }
+  | { event: 'parse_fail'; preview: string }
+  | { event: 'tool_call'; name: string; args_preview: string; subject: string }
+  | {
+      event: 'tool_result';
+      name: string;
+      result_preview: string;
+      ok: boolean;
+      exit_code?: number;
+      diff?: string;
+    }
+  | { event: 'guard_blocked'; tool: string; state: string; rule: string; reason: string }
+  | { event: 'check'; name: string; command: string; result: 'pass' | 'fail' }
+  | { event: 'transition'; from: string; to: string; trigger: string; by: 'agent' | 'code' | 'person' }
+  | { event: 'approval_gate'; message: string; state: string; url?: string }
+  | { event: 'question'; question: string; state: string; url?: string }
+  | { event: 'notice'; kind: 'retry' | 'model' | 'context' | 'forced' | 'person' | 'result'; message: string }
+  | { event: 'result'; fields: Context; files: string[] }
+  | { event: 'report'; report: object }
+  | { event: 'paused'; reason: string; resume?: string }
+  | { event: 'completed'; steps: number; success: boolean; state: string; status: RunStatus }
+  | { event: 'agent_failed'; error: string; resume?: string }
+  | { event: 'aborted'; max_steps: number; resume?: string };
+
+export type AgentEvent = EventBody & { seq: number; time: string };
+export type Emit = (event: EventBody) => void;
+
+/** Numbers events from 1 and stamps their time. */
+export function emitter(...listeners: ((event: AgentEvent) => void)[]): Emit {
+  let seq = 0;
+  return (body) => {
+    const event = { ...body, seq: ++seq, time: new Date().toISOString() };
+    for (const listener of listeners) listener(event);
+  };
+}

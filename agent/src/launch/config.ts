@@ -1,0 +1,39 @@
+import { isObject } from '@statewright/client';
+import { z } from 'zod';
+import { UsageError } from '../errors.ts';
+import { ollamaUrl } from '../model/http.ts';
+import { routingSchema, type Settings } from '../settings.ts';
+import { readObject } from './files.ts';
+
+const configSchema = z.strictObject({
+  task: z.string().nullish(),
+  workdir: z.string().nullish(),
+  workflow: z
+    .union([z.string(), z.custom<object>(isObject)], 'Expected a file, a name or a definition')
+    .nullish(),
+  model_routing: z.custom<object>(isObject, 'Expected an object, by state').nullish(),
+});
+
+export type Config = Omit<z.infer<typeof configSchema>, 'model_routing'> & { routing?: Settings['routing'] };
+
+/** The file of `--config`. An unknown key is an error, since ignoring it would quietly change the model. */
+export async function readRunnerConfig(file?: string): Promise<Config> {
+  if (file === undefined) return {};
+  const checked = <T>(schema: z.ZodType<T>, value: unknown, ...at: string[]): T => {
+    const known = isObject(value)
+      ? Object.fromEntries(Object.entries(value).filter(([key]) => !/^[_$]/.test(key)))
+      : value;
+    const parsed = schema.safeParse(known);
+    if (parsed.success) return parsed.data;
+    const issues = parsed.error.issues.map(({ path, message }) =>
+      [file, [...at, ...path].join('.'), message].filter(Boolean).join(': '),
+    );
+    throw new UsageError(issues.join('\n'));
+  };
+  const { model_routing, ...config } = checked(configSchema, await readObject(file));
+  const routing: Settings['routing'] = Object.entries(model_routing ?? {}).map(([state, value]) => {
+    const routed = checked(routingSchema, value, 'model_routing', state);
+    return [state, { ...routed, ollama_url: routed.ollama_url && ollamaUrl(routed.ollama_url) }];
+  });
+  return { ...config, routing };
+}

@@ -1,0 +1,37 @@
+import { isMissing, messageOf, parseSettings, type JsonObject } from '@statewright/client';
+import { LIMITS } from '@statewright/engine';
+import { isUtf8 } from 'node:buffer';
+import { createReadStream, realpathSync, statSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { UsageError } from '../errors.ts';
+
+/** Whatever `read` throws becomes a complaint about the user's input. */
+export function asUsage<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new UsageError(messageOf(error));
+  }
+}
+
+export async function readUserFile(file: string): Promise<string> {
+  const bytes = await buffer(createReadStream(file, { end: LIMITS.fileBytes })).catch((error: unknown) => {
+    throw new UsageError(
+      isMissing(error) ? `There is no file "${file}".` : `${file} cannot be read: ${messageOf(error)}`,
+    );
+  });
+  if (bytes.length > LIMITS.fileBytes) throw new UsageError(`${file} is over the limit of 1 MiB.`);
+  if (!isUtf8(bytes)) throw new UsageError(`${file} is not UTF-8 text. Save it as UTF-8.`);
+  return bytes.toString();
+}
+
+export async function readObject(file: string): Promise<JsonObject> {
+  const text = await readUserFile(file);
+  return { ...asUsage(() => parseSettings(text, file)) };
+}
+
+export function realFolder(folder: string): string {
+  if (!asUsage(() => statSync(folder, { throwIfNoEntry: false }))?.isDirectory())
+    throw new UsageError(`There is no folder "${folder}" to work in.`);
+  return realpathSync(folder);
+}

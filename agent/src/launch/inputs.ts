@@ -1,0 +1,28 @@
+import type { Context, Definition } from '@statewright/engine';
+import { UsageError } from '../errors.ts';
+import { isFileIn } from '../loop/perform.ts';
+import { parseJson } from '../model/calls.ts';
+import { inside, shown } from '../tools/workdir.ts';
+
+/** The values of `--input NAME=VALUE` in their declared types. The engine checks the rest. */
+export function inputsOf(
+  pairs: string[],
+  { inputs }: Definition,
+  task: string | undefined,
+  root: string,
+): Context {
+  const declared = new Map(Object.entries(inputs ?? {}));
+  const given = pairs.map((pair): [string, unknown] => {
+    const name =
+      [...declared.keys()].find((known) => pair.startsWith(`${known}=`)) ?? pair.split('=', 1)[0] ?? '';
+    if (name === pair) throw new UsageError(`--input takes NAME=VALUE, not "${pair}".`);
+    const text = pair.slice(name.length + 1);
+    const type = declared.get(name)?.type ?? 'string';
+    if (type !== 'file') return [name, type === 'string' ? text : (parseJson(text) ?? text)];
+    if (isFileIn(root, text)) return [name, shown(root, inside(root, text))];
+    throw new UsageError(
+      `The input "${name}" must name a file in the working folder, ${root}, and "${text}" is none.`,
+    );
+  });
+  return Object.fromEntries([...(task && declared.has('task') ? [['task', task]] : []), ...given]);
+}

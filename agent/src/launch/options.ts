@@ -1,0 +1,106 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { DEFAULT_OLLAMA_URL, ollamaUrl } from '../model/http.ts';
+import { DEFAULTS, TOOL_MODES, type Settings } from '../settings.ts';
+
+export type ModelOptions = Partial<Omit<Settings, 'routing'>> & { config?: string };
+
+export interface RunOptions extends ModelOptions {
+  workflow?: string;
+  task?: string;
+  workdir?: string;
+  input?: string[];
+  contextFile?: string;
+  state?: string;
+  control?: boolean;
+  resume?: string;
+  approve?: boolean;
+  reject?: boolean;
+  note?: string;
+  answer?: string;
+  wait?: boolean;
+  report?: boolean;
+}
+
+export const numberFrom =
+  (least: number, whole = true) =>
+  (text: string): number => {
+    const value = text.trim() === '' ? NaN : Number(text);
+    if (value >= least && (whole ? Number.isSafeInteger(value) : Number.isFinite(value))) return value;
+    throw new InvalidArgumentError(`Give a ${whole ? 'whole ' : ''}number of at least ${least}.`);
+  };
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export const addModelOptions = (command: Command): Command =>
+  command
+    .option('--ollama-url <url>', `Ollama's address (default: OLLAMA_URL, or ${DEFAULT_OLLAMA_URL})`)
+    .option('--config <file>', 'JSON with model_routing by state, and optionally task, workdir and workflow')
+    .addOption(
+      new Option(
+        '--tool-mode <mode>',
+        "Ollama's tool calls (native), a JSON schema (raw), or what works (auto)",
+      ).choices(TOOL_MODES),
+    )
+    .option('--max-steps <n>', `model calls in all (default: ${DEFAULTS.maxSteps})`, numberFrom(1))
+    .option(
+      '--max-retries <n>',
+      `tries after a fault or a useless reply (default: ${DEFAULTS.maxRetries})`,
+      numberFrom(0),
+    )
+    .option('--num-ctx <tokens>', `context size (default: ${DEFAULTS.numCtx})`, numberFrom(256))
+    .option('--num-predict <tokens>', `longest reply (default: ${DEFAULTS.numPredict})`, numberFrom(1))
+    .option('--temperature <t>', `(default: ${DEFAULTS.temperature})`, numberFrom(0, false));
+
+export const addRunOptions = (command: Command): Command =>
+  addModelOptions(
+    command
+      .option('--workflow <file|name>', 'a file, a workflow on the gateway, or a template (default: bugfix)')
+      .option('-t, --task <text>', 'what to do')
+      .option('-w, --workdir <dir>', 'the folder to work in (default: this one)')
+      .option('--input <name=value>', "one of the workflow's inputs; repeatable", collect)
+      .option('--model <name>', 'the model for states that name none; "echo" needs no Ollama')
+      .option('--only-model', 'use --model in every state, whatever the workflow names'),
+  )
+    .option('--state <name>', 'run this one state, then exit')
+    .option('--context-file <file>', "JSON to lay over the workflow's context")
+    .addOption(new Option('--control', 'run with no guardrails, for comparison').conflicts('state'))
+    .addOption(
+      new Option('--resume <run>', 'go on with a paused run').conflicts([
+        'workflow',
+        'task',
+        'workdir',
+        'input',
+        'state',
+        'contextFile',
+        'control',
+      ]),
+    )
+    .addOption(
+      new Option('--approve', 'with --resume: approve the open request').conflicts(['reject', 'answer']),
+    )
+    .addOption(new Option('--reject', 'with --resume: reject it').conflicts('answer'))
+    .option('--note <text>', 'with --approve or --reject: a note for the model')
+    .option('--answer <text>', 'with --resume: answer the open question')
+    .option('--wait', 'through a gateway: wait for people instead of pausing')
+    .option('--report', 'end with what the run cost, state by state');
+
+/** The flags over what a paused run was started with, or else over the environment and the defaults. */
+export function settingsOf(
+  options: ModelOptions,
+  routing?: Settings['routing'],
+  earlier?: Settings,
+): Settings {
+  const base = earlier ?? { ...DEFAULTS, ollamaUrl: process.env.OLLAMA_URL || DEFAULTS.ollamaUrl };
+  return {
+    model: options.model || base.model,
+    onlyModel: options.onlyModel ?? base.onlyModel,
+    ollamaUrl: ollamaUrl(options.ollamaUrl ?? base.ollamaUrl),
+    numCtx: options.numCtx ?? base.numCtx,
+    numPredict: options.numPredict ?? base.numPredict,
+    temperature: options.temperature ?? base.temperature,
+    toolMode: options.toolMode ?? base.toolMode,
+    maxSteps: options.maxSteps ?? base.maxSteps,
+    maxRetries: options.maxRetries ?? base.maxRetries,
+    routing: routing ?? base.routing,
+  };
+}

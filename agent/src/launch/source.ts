@@ -1,0 +1,96 @@
+import {
+  hasErrors,
+  invokedBy,
+  readWorkflows,
+  TEMPLATES,
+  validate,
+  type Definition,
+  type Finding,
+  type WorkflowFile,
+} from '@statewright/engine';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { UsageError } from '../errors.ts';
+import type { Source } from '../session/local.ts';
+import { readUserFile } from './files.ts';
+
+const ENDINGS = ['json', 'jsonc', 'yaml', 'yml'];
+
+export const isFileName = (workflow: string): boolean =>
+  ENDINGS.some((ending) => workflow.toLowerCase().endsWith(`.${ending}`)) ||
+  (workflow.includes('/') && existsSync(workflow));
+
+/** With `--control` there are no guardrails: one state, every tool, and the model's word that it is done. */
+export const CONTROL: Source = {
+  name: 'control',
+  children: {},
+  definition: {
+    initial: 'working',
+    states: {
+      working: { instructions: 'Do the task, then send DONE.', on: { DONE: 'completed' } },
+      completed: { type: 'final' },
+    },
+  },
+};
+
+export function templateSource(name: string): Source {
+  const definition = Object.hasOwn(TEMPLATES, name) ? TEMPLATES[name] : undefined;
+  if (definition) return { name, definition, children: {} };
+  throw new UsageError(
+    `"${name}" is neither a workflow file nor a template. The templates are ${Object.keys(TEMPLATES).join(', ')}.`,
+  );
+}
+
+function refuseErrors(file: string, { lineOf }: WorkflowFile, findings: Finding[]): void {
+  if (!hasErrors(findings)) return;
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const lines = errors.map(
+    ({ line, segments, message, hint }) => `${file}:${line ?? lineOf(segments)}: ${message} ${hint}`,
+  );
+  throw new UsageError(['The workflow has errors.', ...lines].join('\n'));
+}
+
+/** A file's workflows, once each is sound by itself. */
+async function workflowsIn(file: string, text?: string): Promise<WorkflowFile> {
+  const read = readWorkflows(text ?? (await readUserFile(file)), { fileName: file });
+  const findings = read.workflows.flatMap(({ definition, segments }) =>
+    validate(definition).map((found) => ({ ...found, segments: [...segments, ...found.segments] })),
+  );
+  refuseErrors(file, read, [...read.findings, ...findings]);
+  return read;
+}
+
+/** The workflow in a file. Those that it invokes come from the same file, from NAME.json or NAME.yaml beside it, or from the templates. */
+export async function fileSource(file: string, text?: string): Promise<Source> {
+  const read = await workflowsIn(file, text);
+  const named = (wanted?: string) => read.workflows.find(({ name }) => name === wanted);
+  const chosen = read.workflows.length === 1 ? read.workflows[0] : named(read.default);
+  if (!chosen) throw new UsageError(`${file} holds several workflows. Name the one to run under "default".`);
+  const definition = chosen.definition as Definition;
+
+  const found = new Map<string, Definition>();
+  const wanted = new Set(invokedBy(definition));
+  for (const name of wanted) {
+    const beside = ENDINGS.map((ending) => join(dirname(file), `${name}.${ending}`)).find((path) =>
+      existsSync(path),
+    );
+    const template = Object.hasOwn(TEMPLATES, name) ? TEMPLATES[name] : undefined;
+    const child =
+      (named(name) ?? (beside ? (await workflowsIn(beside)).workflows[0] : undefined))?.definition ??
+      template;
+    if (!child)
+      throw new UsageError(
+        `${file} invokes "${name}". Put that workflow in the same file, or beside it as ${name}.json.`,
+      );
+    found.set(name, child as Definition);
+    for (const next of invokedBy(child as Definition)) wanted.add(next);
+  }
+  const children = Object.fromEntries(found);
+  const findings = validate(definition, { children, missingChild: 'error' });
+  refuseErrors(
+    file,
+    read,
+    findings.map((one) => ({ ...one, segments: [...chosen.segments, ...one.segments] })),
+  );
+  return { name: chosen.name, definition, children };
+}

@@ -1,0 +1,45 @@
+import { offersTool, listsTool, type FieldDefinition, type Snapshot, type State } from '@statewright/engine';
+import type { JsonSchema, ToolSpec } from '../model/model.ts';
+import { LOCAL_TOOLS } from '../tools/index.ts';
+
+export const TRANSITION = 'transition';
+
+export const eventsOf = ({ transitions }: Snapshot): string[] => [
+  ...new Set(transitions.map(({ event }) => event)),
+];
+
+function fieldSchema({ type, description, enum: choices }: FieldDefinition): JsonSchema {
+  return {
+    type: type === 'file' ? 'string' : type,
+    ...(description && { description }),
+    ...(choices && { enum: choices }),
+  };
+}
+
+export function transitionSpec(view: Snapshot): ToolSpec {
+  const fields = Object.entries(view.output ?? {});
+  const data = view.output && {
+    properties: Object.fromEntries(fields.map(([name, field]) => [name, fieldSchema(field)])),
+    required: fields.map(([name]) => name),
+  };
+  return {
+    name: TRANSITION,
+    description: 'Leave this state by sending one of its events.',
+    parameters: {
+      type: 'object',
+      properties: { event: { type: 'string', enum: eventsOf(view) }, data: { type: 'object', ...data } },
+      required: fields.length > 0 ? ['event', 'data'] : ['event'],
+    },
+  };
+}
+
+/** Other hosts read through the shell, so the engine lets Bash read wherever Read may. Here Grep and Glob do that. */
+const needsBash = (state: State): boolean => (state.allows?.('Bash') ?? true) || state.exitChecks.length > 0;
+
+export function toolsOf(state: State, proxied: ToolSpec[] = []): ToolSpec[] {
+  const local = LOCAL_TOOLS.map(({ spec }) => spec).filter(({ name }) => offersTool(state, name));
+  return [
+    ...local.filter(({ name }) => name !== 'Bash' || needsBash(state)),
+    ...proxied.filter(({ name }) => listsTool(state, name) && offersTool(state, name)),
+  ];
+}

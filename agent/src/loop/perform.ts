@@ -1,0 +1,186 @@
+import { gatherFacts, isObject, messageOf, placeOf } from '@statewright/client';
+import {
+  findTool,
+  type Call,
+  type Context,
+  type Place,
+  type Refusal,
+  type Snapshot,
+} from '@statewright/engine';
+import { randomUUID } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { parseJson } from '../model/calls.ts';
+import { oneLine, preview } from '../text.ts';
+import { LOCAL_TOOLS } from '../tools/index.ts';
+import { OUTPUT_CHARS, type Prepared, type ToolResult } from '../tools/tool.ts';
+import { inside, OutsideError } from '../tools/workdir.ts';
+import { eventsOf, TRANSITION } from './offer.ts';
+import { announce, viewOf, visitOf, type Work } from './work.ts';
+
+export interface Performed {
+  /** For the model. */
+  told: string;
+  /** It ran, or the run moved or waits. */
+  ok: boolean;
+}
+
+const UNMET =
+  'cannot be taken yet. Run any check that this state names, correct the data, or send another event.';
+const WAITING: Performed = { told: 'A person has been asked to approve this.', ok: true };
+
+/** The call under the registry's name. A model that calls an event as if it were a tool means to send it. */
+export function normalized({ tool, input }: Call, view: Snapshot): Call {
+  if (/^(statewright_)?transition$/i.test(tool)) return { tool: TRANSITION, input };
+  const known = findTool(tool)?.name;
+  if (known === 'LS') return { tool: 'Glob', input: { ...input, pattern: '**' } };
+  if (!known && eventsOf(view).includes(tool))
+    return { tool: TRANSITION, input: { data: input, ...input, event: tool } };
+  return { tool: known ?? tool, input };
+}
+
+export function announceCall({ emit }: Work, { tool, input }: Call): void {
+  const args = JSON.stringify(input);
+  const subject = [input.event, input.command, input.file_path, input.pattern, input.path].find(
+    (value) => typeof value === 'string',
+  );
+  emit({
+    event: 'tool_call',
+    name: tool,
+    args_preview: preview(args),
+    subject: preview(oneLine(subject ?? args), 200),
+  });
+}
+
+function blocked(work: Work, tool: string, { rule, reason }: Refusal): Performed {
+  work.emit({ event: 'guard_blocked', tool, state: viewOf(work.session).state, rule, reason });
+  return { told: `Refused: ${reason}`, ok: false };
+}
+
+/** Small models put the fields beside the event, or send `data` as a string. */
+function dataOf({ event: _event, data, ...beside }: Context, { output = {} }: Snapshot): Context {
+  const given = typeof data === 'string' ? parseJson(data) : data;
+  const declared = Object.entries(beside).filter(([name]) => Object.hasOwn(output, name));
+  return { ...Object.fromEntries(declared), ...(isObject(given) && given) };
+}
+
+export function isFileIn(root: string, path: string): boolean {
+  try {
+    return statSync(inside(root, path)).isFile();
+  } catch {
+    return false;
+  }
+}
+
+async function transition(work: Work, input: Context, echoed: boolean): Promise<Performed> {
+  const view = viewOf(work.session);
+  const events = eventsOf(view);
+  const event = typeof input.event === 'string' ? input.event : events.length === 1 ? events[0] : undefined;
+  if (!event)
+    return blocked(work, TRANSITION, {
+      rule: 'event',
+      reason: `Give "event", one of: ${events.join(', ')}.`,
+    });
+  const data = dataOf(input, view);
+  for (const [name, { type }] of Object.entries(view.output ?? {})) {
+    const path = data[name];
+    if (type === 'file' && !echoed && typeof path === 'string' && path !== '' && !isFileIn(work.root, path))
+      return blocked(work, TRANSITION, {
+        rule: 'fields',
+        reason: `"${name}" must name a file that exists, and "${path}" is none.`,
+      });
+  }
+  const taken = await work.session.send({ type: 'transition', event, data, from: view.state });
+  if ('rule' in taken.outcome) {
+    const refused = blocked(work, TRANSITION, taken.outcome);
+    // The engine's reason quotes the guard's fields, which this state may not read.
+    return view.reads && taken.outcome.rule === 'guard'
+      ? { ...refused, told: `Refused: ${event} ${UNMET}` }
+      : refused;
+  }
+  announce(work, taken, view.state);
+  return taken.outcome.verdict === 'pending' ? WAITING : { told: 'Done.', ok: true };
+}
+
+/** The working folder is the whole project, and there is no scratch space outside it. */
+const placeIn = (root: string): Place => ({ ...placeOf({ cwd: root }), root, worktrees: [], temp: [] });
+
+function prepare({ tool, input }: Call, root: string): Prepared | Error {
+  try {
+    const local = LOCAL_TOOLS.find(({ spec }) => spec.name === tool);
+    return local?.prepare(input, root) ?? new Error(`There is no tool "${tool}" here.`);
+  } catch (error) {
+    return error instanceof Error ? error : new Error(String(error));
+  }
+}
+
+function reportResult(work: Work, name: string, ok: boolean, { output, exitCode, diff }: ToolResult): void {
+  const shown = name === 'Bash' && output.length > 400 ? `…${output.slice(-399)}` : preview(output);
+  work.emit({ event: 'tool_result', name, result_preview: shown, ok, exit_code: exitCode, diff });
+}
+
+async function useTool(work: Work, asked: Call): Promise<Performed> {
+  const { session, root, signal } = work;
+  const { state } = viewOf(session);
+  const prepared = prepare(asked, root);
+  if (prepared instanceof OutsideError)
+    return blocked(work, asked.tool, { rule: 'outside_project', reason: prepared.message });
+  // A call that cannot work is judged all the same, so that "not in this state" is what the model hears first.
+  const call = {
+    tool: preview(asked.tool, 200),
+    input: prepared instanceof Error ? asked.input : prepared.input,
+  };
+  const id = randomUUID();
+  const facts = prepared instanceof Error ? placeIn(root) : gatherFacts(call, placeIn(root));
+  const { outcome } = await session.send({ type: 'call', id, call, facts });
+  if (outcome.verdict === 'pending') {
+    work.memory.held = asked;
+    return WAITING;
+  }
+  if (outcome.verdict !== 'allow' && 'rule' in outcome) {
+    const plainer = prepared instanceof Error && outcome.rule === 'unreadable';
+    return blocked(work, call.tool, plainer ? { ...outcome, reason: prepared.message } : outcome);
+  }
+  if (outcome.verdict !== 'allow') throw new Error(`A call got the verdict "${outcome.verdict}".`);
+
+  let [ok, result]: [boolean, ToolResult] = [false, { output: '' }];
+  try {
+    if (prepared instanceof Error) throw prepared;
+    [ok, result] = [true, await prepared.run({ env: outcome.env, signal })];
+  } catch (error) {
+    result.output = `Error: ${messageOf(error)}`;
+  }
+  const { output, exitCode } = result;
+  const visit = visitOf(session);
+  const status = ok ? 'done' : 'failed';
+  const taken = await session.send({
+    type: 'result',
+    id,
+    status,
+    exit_code: exitCode,
+    output,
+    output_bytes: Buffer.byteLength(output),
+  });
+  signal.throwIfAborted();
+  reportResult(work, call.tool, ok, result);
+  announce(work, taken, state);
+  // After a move the notes speak of the next state, which may not share this conversation.
+  const later = 'notes' in taken.outcome && visitOf(session) === visit ? taken.outcome.notes : [];
+  return { told: [output, ...new Set([...outcome.notes, ...later])].join('\n'), ok };
+}
+
+/** Has the call judged and, if it may, makes it. */
+export async function perform(work: Work, call: Call, echoed = false): Promise<Performed> {
+  const { session } = work;
+  announceCall(work, call);
+  if (call.tool === TRANSITION) return transition(work, call.input, echoed);
+  if (!session.proxy?.tools.some(({ name }) => name === call.tool)) return useTool(work, call);
+  const { output, ok } = await session.proxy.call(call, work.signal);
+  if (session.run.pending?.kind === 'tool') {
+    work.memory.held = call;
+    return WAITING;
+  }
+  const told =
+    output.length > OUTPUT_CHARS ? `${output.slice(0, OUTPUT_CHARS)}\n[The rest is left out.]` : output;
+  reportResult(work, call.tool, ok, { output: told });
+  return { told, ok };
+}

@@ -1,0 +1,84 @@
+import { briefing, type Snapshot } from '@statewright/engine';
+import type { Message } from '../model/model.ts';
+import { filesUnder, shown } from '../tools/workdir.ts';
+import { eventsOf } from './offer.ts';
+
+const LISTED_FILES = 40;
+const LISTED_COMMANDS = 6;
+
+/** Programs that only make sense in a project with certain files. */
+const ECOSYSTEMS: [program: RegExp, file: RegExp][] = [
+  [/^(pytest|python3?)$/, /\.py$/],
+  [/^uv$/, /^uv\.lock$/],
+  [/^poetry$/, /^poetry\.lock$/],
+  [/^npm$/, /^package\.json$/],
+  [/^node$/, /\.[cm]?js$/],
+  [/^pnpm$/, /^pnpm-lock/],
+  [/^yarn$/, /^yarn\.lock$/],
+  [/^bun$/, /^bun\.lock/],
+  [/^npx$/, /^(vitest?|jest)\.config/],
+  [/^deno$/, /^deno\.json/],
+  [/^cargo$/, /^Cargo\.toml$/],
+  [/^go$/, /^go\.mod$/],
+  [/^(mvn|\.\/mvnw)$/, /^pom\.xml$/],
+  [/^(gradle|\.\/gradlew)$/, /\.gradle/],
+  [/^dotnet$/, /\.(sln|csproj)$/],
+  [/^bundle$/, /^Gemfile$/],
+  [/^make$/, /^Makefile$/],
+];
+
+/** Given a long list, a small model runs the first entry, so the ones that suit the project go alone. */
+function suited(commands: string[], files: string[]): string[] {
+  const suits = (command: string): boolean => {
+    const sign = ECOSYSTEMS.find(([program]) => program.test(command.split(' ')[0] ?? ''))?.[1];
+    return !sign || files.some((file) => sign.test(file));
+  };
+  const fitting = commands.length > LISTED_COMMANDS ? commands.filter(suits) : [];
+  return fitting.length > 0 ? fitting : commands;
+}
+
+/** The state as this model needs to know it: without what concerns other hosts, or the ways that code picks. */
+function tailored(view: Snapshot, tools: string[], files: string[]): Snapshot {
+  return {
+    ...view,
+    allowed_tools: tools,
+    disallowed_tools: [],
+    shell: tools.includes('Bash') ? view.shell : 'any',
+    allowed_commands: tools.includes('Bash') ? suited(view.allowed_commands, files) : [],
+    checks: view.checks?.map((check) =>
+      check.bound ? check : { ...check, commands: suited(check.commands, files) },
+    ),
+    transitions: view.reads
+      ? eventsOf(view).map((event) => ({ event, target: 'what follows' }))
+      : view.transitions,
+    direct_execution: undefined,
+    fork: undefined,
+  };
+}
+
+export const stepOf = ({ state, instructions }: Snapshot): string =>
+  `You are now in the state "${state}". ${instructions ?? ''}`.trim();
+
+const written = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+
+/** The start of every request in a state. With `reads` it holds nothing but the state's own text and those fields. */
+export function opening(view: Snapshot, tools: string[], task: string | undefined, root: string): Message[] {
+  const listing = filesUnder(root, LISTED_FILES);
+  const files = listing.files.map((file) => shown(root, file));
+  const known = new Map([...(task ? [['task', task] as const] : []), ...Object.entries(view.context)]);
+  const fields = (view.reads ?? [...known.keys()]).filter((name) => known.get(name) != null);
+  const given = [
+    ...fields.map((name) => `${name}: ${written(known.get(name))}`),
+    ...(task && !view.reads && known.get('task') !== task ? [task] : []),
+    ...(!view.reads && tools.includes('Read') && files.length > 0
+      ? [`Files: ${files.join(', ')}${listing.complete ? '' : ', …'}`]
+      : []),
+  ];
+  return [
+    {
+      role: 'system',
+      content: `You work by calling tools, one at a time.\n${briefing(tailored(view, tools, files))}`,
+    },
+    { role: 'user', content: given.join('\n\n') || 'Begin.' },
+  ];
+}

@@ -1,0 +1,61 @@
+import type { Call, Snapshot } from '@statewright/engine';
+
+export type JsonSchema = Record<string, unknown>;
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: JsonSchema;
+}
+
+export type Message =
+  | { role: 'system' | 'user'; content: string }
+  | { role: 'assistant'; content: string; calls: Call[] }
+  | { role: 'tool'; content: string; tool: string };
+
+/** Which model answers, and how. */
+export interface Route {
+  model: string;
+  url: string;
+  numCtx: number;
+  numPredict: number;
+  temperature: number;
+  thinking?: string;
+}
+
+export interface Request {
+  route: Route;
+  messages: Message[];
+  tools: ToolSpec[];
+  /** Leave the model no way to reply but a call of one of the tools. */
+  constrained: boolean;
+  /** Where the run stands. It is not sent: only `echo` reads it. */
+  state: Snapshot;
+  signal: AbortSignal;
+}
+
+export interface Reply {
+  text: string;
+  calls: Call[];
+  /** The reply hit the token limit. */
+  cut: boolean;
+  promptTokens: number;
+  completionTokens: number;
+}
+
+/**
+ * `busy` may pass by itself, `broken` may pass with another prompt, `overflow` needs a shorter one,
+ * `no_tools` and `no_thinking` need a plainer request, and `fatal` needs a person.
+ */
+export type Fault = 'busy' | 'broken' | 'overflow' | 'no_tools' | 'no_thinking' | 'fatal';
+
+export class ModelError extends Error {
+  readonly fault: Fault;
+  readonly remedy: string;
+
+  constructor(fault: Fault, message: string, remedy: string) {
+    super(message);
+    this.fault = fault;
+    this.remedy = remedy;
+  }
+}

@@ -1,0 +1,42 @@
+import { createInterface } from 'node:readline/promises';
+import type { AgentEvent } from './events.ts';
+import { linesOf } from './lines.ts';
+import type { Person } from './loop/work.ts';
+import { preview, printable } from './text.ts';
+
+export function printLines(event: AgentEvent): void {
+  for (const { text } of linesOf(event)) console.log(text);
+}
+
+export const printJson = (event: AgentEvent): void => console.log(JSON.stringify(event));
+
+/** Aborts on Ctrl-C, on a request to end, and when nobody reads our output any more. */
+export function stopSignal(): AbortSignal {
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stop.abort());
+  process.stdout.on('error', () => stop.abort());
+  return stop.signal;
+}
+
+/** Nothing when the person leaves with Ctrl-C or Ctrl-D. */
+function prompt(text: string, signal: AbortSignal): Promise<string | undefined> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return new Promise<string | undefined>((resolve) => {
+    terminal.on('close', () => resolve(undefined));
+    terminal.question(text, { signal }).then(resolve, () => resolve(undefined));
+  }).finally(() => terminal.close());
+}
+
+export const personAtTerminal: Person = {
+  async approve(_message, claims, signal) {
+    if (Object.keys(claims).length > 0)
+      console.error(printable(`The model sent: ${preview(JSON.stringify(claims, null, 2), 4000)}`));
+    for (;;) {
+      const reply = await prompt('Approve? y or n, then any note; Ctrl-D pauses: ', signal);
+      if (reply === undefined) return undefined;
+      const [, word, note] = /^\s*(y|yes|n|no)\b[\s,:]*(.*)$/i.exec(reply) ?? [];
+      if (word) return { approved: /^y/i.test(word), note: note || undefined };
+    }
+  },
+  answer: async (_question, signal) => (await prompt('Your answer (Ctrl-D pauses): ', signal))?.trim(),
+};

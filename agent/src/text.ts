@@ -1,0 +1,23 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** At most `limit` characters, marked when cut. */
+export const preview = (text: string, limit = 400): string =>
+  text.length > limit ? `${text.slice(0, limit - 1)}…` : text;
+
+/** Text from a model, a file or a command, made safe to print on a terminal. */
+export const printable = (text: string): string =>
+  stripVTControlCharacters(text)
+    .replaceAll('\t', '  ')
+    .replace(/[^\P{Cc}\n]/gu, '');
+
+export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+/** Columns padded to their widest cell; the first is aligned left and the others right. */
+export function table(rows: string[][]): string {
+  const widthOf = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0));
+  const pad = (cell: string, column: number): string =>
+    column === 0 ? cell.padEnd(widthOf(column)) : cell.padStart(widthOf(column));
+  return rows.map((row) => row.map(pad).join('  ')).join('\n');
+}

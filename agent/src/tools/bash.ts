@@ -1,0 +1,34 @@
+import { pathsNamed } from '@statewright/engine';
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
+import { z } from 'zod';
+import { runCommand } from './process.ts';
+import { defineTool, number } from './tool.ts';
+import { inside } from './workdir.ts';
+
+export const COMMAND_SECONDS = 600;
+
+/** A pattern such as "/api/users" only looks like a path: nothing of it is there. */
+const isReal = (path: string): boolean =>
+  existsSync(path) || (dirname(path) !== '/' && existsSync(dirname(path)));
+
+export const bash = defineTool(
+  'Bash',
+  'Run a shell command in the working folder.',
+  { command: z.string().min(1), timeout: number.optional().describe('Seconds') },
+  ({ command, timeout }, root) => {
+    for (const path of pathsNamed(command, { root, cwd: root, home: homedir(), temp: [] }))
+      if (isReal(path)) inside(root, path);
+    const seconds = timeout && timeout > 0 ? Math.min(timeout, COMMAND_SECONDS) : COMMAND_SECONDS;
+    return {
+      input: { command },
+      async run({ env, signal }) {
+        const { output, exitCode } = await runCommand(command, { cwd: root, env, seconds, signal });
+        const end =
+          exitCode === undefined ? `[Timed out: stopped after ${seconds} s]` : `[Exit code ${exitCode}]`;
+        return { output: `${output}\n${end}`.trimStart(), exitCode };
+      },
+    };
+  },
+);

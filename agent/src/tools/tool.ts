@@ -1,0 +1,76 @@
+import type { Call, Environment } from '@statewright/engine';
+import { z } from 'zod';
+import type { ToolSpec } from '../model/model.ts';
+
+/** Enough for a screen or two; a small model's whole context is only a few times this. */
+export const OUTPUT_CHARS = 8000;
+
+export interface ToolResult {
+  output: string;
+  exitCode?: number;
+  /** The changed lines, each marked with `+`, `-` or a space. */
+  diff?: string;
+}
+
+/** A call made exact, so that the engine judges the very thing that `run` then does. */
+export interface Prepared {
+  input: Call['input'];
+  run(scope: { env?: Environment; signal: AbortSignal }): ToolResult | Promise<ToolResult>;
+}
+
+export interface Tool {
+  spec: ToolSpec;
+  /** Changes nothing. Throws what to tell the model when the call cannot work. */
+  prepare(input: Call['input'], root: string): Prepared;
+}
+
+/** Models send "true" as often as true. */
+export const flag = z.preprocess(
+  (value) => (value === 'true' ? true : value === 'false' ? false : value),
+  z.boolean(),
+);
+export const number = z.coerce.number().overwrite(Math.trunc);
+
+/** What models call the arguments, after the tools that they were trained on. */
+const OTHER_NAMES: Record<string, string[]> = {
+  file_path: ['path', 'file', 'filename', 'filePath'],
+  old_string: ['old', 'old_str', 'old_text', 'oldText', 'oldString'],
+  new_string: ['new', 'new_str', 'new_text', 'newText', 'newString', 'content'],
+  start_line: ['line', 'line_number'],
+  content: ['text', 'contents'],
+  command: ['cmd'],
+  pattern: ['query', 'regex'],
+};
+
+export function defineTool<Shape extends z.ZodRawShape>(
+  name: string,
+  description: string,
+  shape: Shape,
+  prepare: (args: z.infer<z.ZodObject<Shape>>, root: string) => Prepared,
+): Tool {
+  const schema = z.object(shape);
+  const { properties, required } = z.toJSONSchema(schema);
+  return {
+    spec: { name, description, parameters: { type: 'object', properties, required } },
+    prepare(input, root) {
+      const given = Object.keys(shape).flatMap((key) => {
+        const value = [key, ...(OTHER_NAMES[key] ?? [])]
+          .map((other) => input[other])
+          .find((found) => found != null);
+        return value === undefined ? [] : [[key, value]];
+      });
+      const { data, error } = schema.safeParse(Object.fromEntries(given));
+      if (data) return prepare(data, root);
+      const wrong = error?.issues.map(({ path }) => path.join('.')).join(', ');
+      throw new Error(`Missing or wrong: ${wrong}. ${name} takes ${Object.keys(shape).join(', ')}.`);
+    },
+  };
+}
+
+/** As many whole lines as fit the output, and how many that is. */
+export function fitLines(lines: string[]): { text: string; shown: number } {
+  let size = 0;
+  const over = lines.findIndex((line) => (size += line.length + 1) > OUTPUT_CHARS);
+  const shown = over === -1 ? lines.length : Math.max(over, 1);
+  return { text: lines.slice(0, shown).join('\n'), shown };
+}

@@ -1,0 +1,67 @@
+import { ifPresent, realPath } from '@statewright/client';
+import { relativeTo } from '@statewright/engine/targets';
+import { isUtf8 } from 'node:buffer';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+
+export const FILE_BYTES = 5 * 1024 * 1024;
+const MOST_FILES = 50_000;
+const SKIPPED = new Set(['.git', 'node_modules', '__pycache__', '.venv', '.pytest_cache', '.mypy_cache']);
+
+/** The runner's own refusal, which holds whatever the workflow allows. */
+export class OutsideError extends Error {
+  constructor(path: string) {
+    super(`"${path}" is outside the working folder. Use a path inside it, such as "src/main.js".`);
+  }
+}
+
+/** The real path of something in the working folder. */
+export function inside(root: string, path: string): string {
+  const real = realPath(path, root);
+  if (relativeTo(root, real) === undefined) throw new OutsideError(path);
+  return real;
+}
+
+export const shown = (root: string, real: string): string => relativeTo(root, real) ?? real;
+
+/** The files below a folder, in name order. Links are not followed, since they may lead outside. */
+export function filesUnder(folder: string, most = MOST_FILES): { files: string[]; complete: boolean } {
+  const files: string[] = [];
+  const folders = [folder];
+  for (const current of folders) {
+    for (const entry of readdirSync(current, { withFileTypes: true })) {
+      if (files.length >= most) return { files: files.sort(), complete: false };
+      if (entry.isFile()) files.push(join(current, entry.name));
+      else if (entry.isDirectory() && !SKIPPED.has(entry.name)) folders.push(join(current, entry.name));
+    }
+  }
+  return { files: files.sort(), complete: true };
+}
+
+function missing(root: string, real: string): Error {
+  const alike = filesUnder(root).files.filter(
+    (file) => basename(file).toLowerCase() === basename(real).toLowerCase(),
+  );
+  const hint = alike[0] ? `Did you mean "${shown(root, alike[0])}"?` : 'Glob lists the files.';
+  return new Error(`There is no file "${shown(root, real)}". ${hint}`);
+}
+
+/** A file's text with its BOM and line ends as they are, so that writing it back changes nothing. */
+export function textOf(root: string, real: string): string {
+  const stats = ifPresent(() => statSync(real));
+  const name = shown(root, real);
+  if (!stats) throw missing(root, real);
+  if (!stats.isFile()) throw new Error(`"${name}" is not a file. Glob lists a folder.`);
+  if (stats.size > FILE_BYTES) throw new Error(`"${name}" is over 5 MiB, the most that the file tools take.`);
+  const bytes = readFileSync(real);
+  if (bytes.includes(0) || !isUtf8(bytes)) throw new Error(`"${name}" is not UTF-8 text.`);
+  return bytes.toString();
+}
+
+export const splitLines = (text: string): string[] =>
+  text === ''
+    ? []
+    : text
+        .replace(/^\uFEFF/, '')
+        .replace(/\r?\n$/, '')
+        .split(/\r?\n/);

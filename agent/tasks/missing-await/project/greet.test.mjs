@@ -1,0 +1,7 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { greet } from './greet.mjs';
+
+test('greets by name', async () => {
+  assert.equal(await greet(1, async () => ({ name: 'Ada' })), 'Hello, Ada');
+});

@@ -1,0 +1,6 @@
+export function withDefaults(options) {
+  return {
+    retries: options.retries || 3,
+    host: options.host ?? 'localhost',
+  };
+}

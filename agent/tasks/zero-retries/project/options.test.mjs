@@ -1,0 +1,7 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { withDefaults } from './options.mjs';
+
+test('keeps zero retries', () => {
+  assert.equal(withDefaults({ retries: 0 }).retries, 0);
+});

@@ -1,6 +1,5 @@
 import { EFFECTS, isKind, permits, type Kind } from './effects.ts';
 import { blocks, readEntries, startsWith, type Entry } from './entries.ts';
-
 import type { ShellPolicy } from './policy.ts';
 import type { Program } from './programs/table.ts';
 import { allSteps, type Step } from './step.ts';
@@ -49,13 +48,8 @@ function overlaps({ pieces, step }: Entry, words: readonly string[]): boolean {
   return allSteps([step]).some((named) => {
     const { program, canonical } = named;
     // In `git -C *` the subcommand is still to come.
-    if (
-      typeof program === 'object' &&
-      program.subcommands &&
-      canonical[0] === words[0] &&
-      canonical[1]?.startsWith('-')
-    )
-      return true;
+    const undecided = typeof program === 'object' && program.subcommands && canonical[1]?.startsWith('-');
+    if (undecided && canonical[0] === words[0]) return true;
     const spelledOut = named === step && startsWith(step.words, canonical);
     if (head !== undefined && spelledOut) return head.startsWith(line) || line.startsWith(head);
     return shares(named.words) || shares(canonical);

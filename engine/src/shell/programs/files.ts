@@ -1,7 +1,7 @@
 import type { Call } from '../call.ts';
 import type { Arguments } from '../options.ts';
 import { TEXT, baseName, isKnown } from '../words.ts';
-import { table, type Spec } from './table.ts';
+import { family, table, type Spec } from './table.ts';
 
 const TARGET = '-t --target-directory';
 
@@ -94,6 +94,10 @@ export const FILES = table({
   'split csplit': 'write',
   'dos2unix unix2dos': { does: 'edit', operands: 'alter' },
   'ed ex red vi vim nvim view nano pico emacs sd rpl replace fastmod comby recode cpy ncp cpx': 'write',
+  'json mlr': { does: 'run', options: { '-I --in-place': 'write' } },
+  xmlstarlet: { does: 'run', options: { '-L --inplace': 'write' } },
+  crudini: { does: 'write', unless: { '--get': 'run' } },
+  dasel: family({ 'put delete': 'write' }, { bare: 'run' }),
   'ast-grep sg': { does: 'run', options: { '-U --update-all -i --interactive': 'write' } },
   shx: { ordered: true, does: 'run', inspect: (call, { operands }) => call.run(operands) },
 });

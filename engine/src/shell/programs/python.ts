@@ -11,7 +11,7 @@ const MODULES = table({
   },
   'site platform sysconfig this tokenize ast dis tabnanny': 'read',
   'venv ensurepip lib2to3 zipapp zipfile tarfile gzip': 'edit',
-  'timeit code asyncio': 'inline',
+  'timeit code asyncio sqlite3': 'inline',
   'pdb cProfile profile trace runpy': 'script',
 });
 

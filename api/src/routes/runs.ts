@@ -1,6 +1,7 @@
+import type { CostReport } from '@statewright/engine';
 import { z } from 'zod';
 import { approval, approvalStatus, decision } from '../schemas/approvals.ts';
-import { byId, data, id, listOf, note, paging } from '../schemas/common.ts';
+import { byId, id, listOf, note, objectOf, paging } from '../schemas/common.ts';
 import { runner } from '../schemas/runner.ts';
 import { logEntry, newRun, runDefinition, runDetail, runFilter, runSummary } from '../schemas/runs.ts';
 import { MIB, PEOPLE, REVIEWERS, type RouteTable } from './route.ts';
@@ -38,7 +39,11 @@ export const runRoutes = {
     }),
     response: listOf(logEntry),
   },
-  'GET /api/runs/:id/report': { ...oneRun, summary: 'What the run cost, state by state', response: data },
+  'GET /api/runs/:id/report': {
+    ...oneRun,
+    summary: 'What the run cost, state by state',
+    response: objectOf<CostReport>('Calls, tokens and moves'),
+  },
   'GET /api/runs/:id/files/:file': {
     ...oneRun,
     summary: 'Download an input or result file',

@@ -1,10 +1,8 @@
-const encode = encodeURIComponent;
+import { pages } from '@statewright/api/client';
 
 export const paths = {
-  workflow: (name: string) => `/workflows/${encode(name)}`,
-  insights: (name: string) => `/workflows/${encode(name)}/insights`,
-  start: (name: string) => `/start/${encode(name)}`,
-  runsOf: (name: string) => `/runs?workflow=${encode(name)}`,
-  run: (id: string) => `/runs/${encode(id)}`,
-  approval: (id: string) => `/approvals/${encode(id)}`,
+  ...pages,
+  insights: (name: string) => `${pages.workflow(name)}/insights`,
+  start: (name: string) => `/start/${encodeURIComponent(name)}`,
+  runsOf: (name: string) => `/runs?workflow=${encodeURIComponent(name)}`,
 };

@@ -5,6 +5,9 @@ export const route = {
   get path(): string {
     return url.pathname;
   },
+  get hash(): string {
+    return url.hash.slice(1);
+  },
   query: (name: string): string | undefined => url.searchParams.get(name) ?? undefined,
 };
 

@@ -11,7 +11,7 @@
   let { tone = 'neutral', dot = false, title, children }: Props = $props();
 </script>
 
-<span class="badge" class:dot data-tone={tone} {title}>{@render children()}</span>
+<span class={['badge', { dot }]} data-tone={tone} {title}>{@render children()}</span>
 
 <style>
   .badge {

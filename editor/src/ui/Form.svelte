@@ -27,7 +27,7 @@
   {#if task.error}<Notice tone="danger"><span class="prose">{task.error}</span></Notice>{/if}
   <div class="row">
     {#if oncancel}<button type="button" class="btn" onclick={oncancel}>Cancel</button>{/if}
-    <button class="btn {danger ? 'danger' : 'primary'}" class:grow={wide}>{submit}</button>
+    <button class={['btn', danger ? 'danger' : 'primary', { grow: wide }]}>{submit}</button>
   </div>
 </form>
 

@@ -14,7 +14,7 @@
 
 <svelte:head><title>{title} · Statewright</title></svelte:head>
 
-<div class="page stack" class:narrow>
+<div class={['page stack', { narrow }]}>
   <header class="row wrap">
     <div class="titles stack">
       {#if back}<a class="muted" href={back.href}>← {back.label}</a>{/if}

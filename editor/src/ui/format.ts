@@ -18,3 +18,8 @@ export const plural = (value: number, noun: string): string =>
 /** Any JSON value as a person reads it: text without quotes. */
 export const show = (value: unknown): string =>
   typeof value === 'string' ? value : JSON.stringify(value, null, 2);
+
+export function bytes(size: number): string {
+  if (size < 1e3) return `${size} B`;
+  return size < 1e6 ? `${Math.round(size / 1e3)} kB` : `${(size / 1e6).toFixed(1)} MB`;
+}

@@ -1,0 +1,109 @@
+<script lang="ts">
+  import type { ApprovalRequest, ApprovalStatus } from '@statewright/api';
+  import { projectName } from '../runs/status.ts';
+  import { paths } from '../shell/paths.ts';
+  import Badge from '../ui/Badge.svelte';
+  import { now } from '../ui/clock.ts';
+  import Fields from '../ui/Fields.svelte';
+  import { duration } from '../ui/format.ts';
+  import Time from '../ui/Time.svelte';
+  import type { Tone } from '../ui/tone.ts';
+  import Checks from './Checks.svelte';
+  import Decide from './Decide.svelte';
+  import Grounds from './Grounds.svelte';
+
+  const STATUSES: Record<ApprovalStatus, [string, Tone]> = {
+    pending: ['Waiting', 'waiting'],
+    approved: ['Approved', 'success'],
+    rejected: ['Rejected', 'danger'],
+    expired: ['Expired', 'neutral'],
+    withdrawn: ['Withdrawn by the agent', 'neutral'],
+    voided: ['Void: the run changed', 'neutral'],
+  };
+
+  interface Props {
+    approval: ApprovalRequest;
+    /** For the run's own page, which says the rest. */
+    compact?: boolean;
+    ondecided?: () => void;
+  }
+  let { approval, compact = false, ondecided }: Props = $props();
+  const { status, from_state, to_state, event, leave, call, project, expires_at } = $derived(approval);
+  const [label, tone] = $derived(STATUSES[status]);
+  const pending = $derived(status === 'pending');
+</script>
+
+<article class={['card padded stack', { compact }]}>
+  {#if !compact}
+    <div class="row wrap muted">
+      <Badge {tone} dot>{label}</Badge>
+      <a class="truncate" href={paths.run(approval.run_id)}>Run of {approval.workflow}</a>
+      <span class="from truncate">{approval.owner.name}{project ? ` · ${projectName(project)}` : ''}</span>
+      <Time at={approval.requested_at} />
+    </div>
+  {/if}
+  <div class="stack" style:--gap="0.25rem">
+    <h2 class="prose">{approval.message}</h2>
+    <p class="muted">
+      {#if call}
+        One call of <strong>{call.tool}</strong> in <strong>{from_state}</strong>.
+      {:else if leave}
+        The agent asks to {leave === 'pause' ? 'pause' : 'leave'} the run in <strong>{from_state}</strong>,
+        which turns its rules off.
+      {:else}
+        <strong>{from_state}</strong> → <strong>{to_state}</strong> on {event}.
+      {/if}
+      {#if pending && expires_at}Counts as rejected in {duration(Date.parse(expires_at) - now())}.{/if}
+    </p>
+  </div>
+  {#if call?.input}<div class="call">
+      <Fields values={call.input} />
+    </div>{:else if call}<pre>{call.summary}</pre>{/if}
+  {#if pending && !compact}
+    <Grounds {approval} />
+  {:else}
+    {#if pending}<Checks checks={approval.witnessed.checks} />{/if}
+    <details>
+      <summary>Evidence and claims</summary>
+      <Grounds {approval} />
+    </details>
+  {/if}
+  {#if pending}
+    <Decide {approval} {ondecided} />
+  {:else if approval.decided_by && approval.decided_at}
+    <p>
+      <span class="muted">{label} by {approval.decided_by.name}, <Time at={approval.decided_at} /></span>
+      {#if approval.review_note}<br /><q class="prose">{approval.review_note}</q>{/if}
+    </p>
+  {/if}
+</article>
+
+<style>
+  article {
+    overflow-wrap: anywhere;
+  }
+  .compact {
+    gap: 0.5rem;
+    padding: 0.75rem 0.875rem;
+    border-color: var(--waiting-solid);
+    background: color-mix(in srgb, var(--waiting-soft) 45%, var(--surface));
+  }
+  .compact h2 {
+    font-size: 0.9375rem;
+  }
+  strong {
+    color: var(--text);
+    font-weight: 500;
+  }
+  .from {
+    flex: 1 1 auto;
+  }
+  .call {
+    padding: 0.625rem 0.75rem;
+    border-radius: var(--radius);
+    background: var(--surface-sunken);
+  }
+  [open] > summary {
+    margin-bottom: 0.5rem;
+  }
+</style>

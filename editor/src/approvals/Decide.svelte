@@ -1,0 +1,70 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import type { ApprovalRequest, Decision } from '@statewright/api';
+  import { api, session } from '../shell/session.svelte.ts';
+  import Field from '../ui/Field.svelte';
+  import { show } from '../ui/format.ts';
+  import Notice from '../ui/Notice.svelte';
+  import { Task } from '../ui/task.svelte.ts';
+  import { toast } from '../ui/toasts.svelte.ts';
+  import { editsOf } from './edits.ts';
+
+  let { approval, ondecided }: { approval: ApprovalRequest; ondecided?: () => void } = $props();
+  const task = new Task();
+  let note = $state('');
+  let edited = $state<string>();
+
+  const context = $derived({ ...approval.context, ...approval.claimed });
+  const isOwn = $derived(!approval.self_approval && approval.owner.id === session.me?.id);
+
+  const decide = (status: Decision['status']) =>
+    task.run(async () => {
+      const edited_context =
+        status === 'approved' && edited !== undefined ? editsOf(context, edited) : undefined;
+      const body = {
+        approval_id: approval.approval_id,
+        status,
+        review_note: note.trim() || null,
+        edited_context,
+      };
+      const decided = await api.request('POST /api/approval-callback', { body });
+      toast(`Request ${decided.status}.`);
+      ondecided?.();
+    });
+</script>
+
+<textarea
+  aria-label="Note"
+  placeholder="A note for the agent (optional)"
+  rows="1"
+  maxlength="4000"
+  bind:value={note}></textarea>
+{#if edited !== undefined}
+  <Field label="Context after approval" hint="Guards are checked again with your changes.">
+    <textarea class="mono" rows="6" spellcheck="false" bind:value={edited}></textarea>
+  </Field>
+{/if}
+{#if task.error}<Notice tone="danger">{task.error}</Notice>{/if}
+{#if isOwn}<p class="muted">
+    This is your own agent's request, and the workflow wants someone else to approve it.
+  </p>{/if}
+<div class="row wrap" aria-busy={task.busy}>
+  {#if approval.kind === 'transition' && !isOwn}
+    <button class="btn ghost" onclick={() => (edited = edited === undefined ? show(context) : undefined)}>
+      {edited === undefined ? 'Edit context' : 'Discard edits'}
+    </button>
+  {/if}
+  <span class="grow"></span>
+  <button class="btn danger" onclick={() => decide('rejected')}>Reject</button>
+  <button class="btn primary" disabled={isOwn} onclick={() => decide('approved')}><Check />Approve</button>
+</div>
+
+<style>
+  textarea[rows='1'] {
+    field-sizing: content;
+  }
+  .ghost {
+    margin-left: -0.5rem;
+    padding-inline: 0.5rem;
+  }
+</style>

@@ -1,0 +1,47 @@
+<!-- @component What the engine itself saw. Nothing here rests on the agent's word. -->
+<script lang="ts">
+  import type { Witnessed } from '@statewright/engine';
+  import { plural } from '../ui/format.ts';
+  import Checks from './Checks.svelte';
+
+  const FEW = 5;
+
+  let { witnessed }: { witnessed: Witnessed } = $props();
+  const { checks, files_edited: files, commands } = $derived(witnessed);
+</script>
+
+<div class="stack" style:--gap="0.5rem">
+  {#if checks.length > 0}<Checks {checks} />{:else}<p class="muted">No check has been seen to run.</p>{/if}
+  {#if files.length > 0}
+    <details open={files.length <= FEW}>
+      <summary>{plural(files.length, 'file')} edited</summary>
+      <ul class="plain mono prose">
+        {#each files as file (file)}<li>{file}</li>{/each}
+      </ul>
+    </details>
+  {/if}
+  {#if commands.length > 0}
+    <details open={commands.length <= FEW}>
+      <summary>{plural(commands.length, 'recent command')}</summary>
+      <ul class="plain mono">
+        {#each commands as { command, exit_code }, index (index)}
+          <li class="row">
+            <span class="grow prose">{command}</span>
+            {#if exit_code !== null}
+              <span class="toned nowrap" data-tone={exit_code ? 'danger' : 'neutral'}>exit {exit_code}</span>
+            {/if}
+          </li>
+        {/each}
+      </ul>
+    </details>
+  {/if}
+</div>
+
+<style>
+  ul {
+    padding: 0.25rem 0 0 0.9rem;
+  }
+  .row {
+    align-items: baseline;
+  }
+</style>

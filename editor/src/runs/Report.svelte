@@ -1,0 +1,91 @@
+<!-- @component Where a run's effort went. -->
+<script lang="ts">
+  import type { RunDetail } from '@statewright/api';
+  import type { StateCost } from '@statewright/engine';
+  import Loaded from '../shell/Loaded.svelte';
+  import { Resource } from '../shell/resource.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import Fields from '../ui/Fields.svelte';
+  import { count } from '../ui/format.ts';
+  import Notice from '../ui/Notice.svelte';
+
+  let { run }: { run: RunDetail } = $props();
+  const { id, transitions, status } = $derived(run);
+
+  // The gateway replays the whole log for it, so it is read again on a move, not on every call.
+  const report = new Resource(() => {
+    void [transitions, status];
+    return api.request('GET /api/runs/:id/report', { params: { id } });
+  });
+
+  const known = (value: number | null) => (value === null ? '–' : count(value));
+  const tokensOf = ({ prompt_tokens, completion_tokens }: StateCost) =>
+    prompt_tokens === null ? null : prompt_tokens + (completion_tokens ?? 0);
+</script>
+
+<div class="stack">
+  {#if run.model === 'echo'}<Notice tone="accent">
+      echo is no real model, so this run cost nothing.
+    </Notice>{/if}
+  <Loaded resource={report}>
+    {#snippet children({ states, total, reached, skipped, moves, tools })}
+      {const modelKnown = $derived(total.model_calls !== null)}
+      <Fields
+        values={{
+          States: `${reached} reached, ${skipped} skipped`,
+          Moves: `${moves.code} by code, ${moves.agent} by the model, ${moves.person} by a person`,
+          'Tools carried': `${tools.carried} on average, of ${tools.all} in the workflow`,
+          'Tool calls': `${count(total.tool_calls)} allowed, ${count(total.denied_calls)} refused`,
+          'Model calls': modelKnown ? known(total.model_calls) : 'not reported by this host',
+          Tokens:
+            total.prompt_tokens === null
+              ? undefined
+              : `${known(total.prompt_tokens)} in, ${known(total.completion_tokens)} out`,
+        }}
+      />
+      <table class="small">
+        <thead>
+          <tr>
+            <th>State</th>
+            <th class="number">Visits</th>
+            <th class="number">Tools</th>
+            <th class="number">Calls</th>
+            {#if modelKnown}
+              <th class="number">Model</th>
+              <th class="number">Tokens</th>
+            {:else}
+              <th class="number">Refused</th>
+            {/if}
+          </tr>
+        </thead>
+        <tbody>
+          {#each states as row, index (index)}
+            <tr class={{ muted: row.visits === 0 }}>
+              <td class="prose">{row.workflow ? `${row.workflow} / ` : ''}{row.state}</td>
+              {#if row.visits === 0}
+                <td class="number" colspan={modelKnown ? 5 : 4}>skipped</td>
+              {:else}
+                <td class="number">{count(row.visits)}</td>
+                <td class="number">{row.tools}</td>
+                <td class="number">{count(row.tool_calls)}</td>
+                {#if modelKnown}
+                  <td class="number">{known(row.model_calls)}</td>
+                  <td class="number">{known(tokensOf(row))}</td>
+                {:else}
+                  <td class="number">{count(row.denied_calls)}</td>
+                {/if}
+              {/if}
+            </tr>
+          {/each}
+        </tbody>
+      </table>
+    {/snippet}
+  </Loaded>
+</div>
+
+<style>
+  th,
+  td {
+    padding: 0.4rem 0.5rem 0.4rem 0;
+  }
+</style>

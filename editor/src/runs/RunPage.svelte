@@ -1,0 +1,51 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import Loaded from '../shell/Loaded.svelte';
+  import { Resource } from '../shell/resource.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import { History } from './history.svelte.ts';
+  import RunView from './RunView.svelte';
+
+  let { id }: { id: string } = $props();
+  const params = $derived({ id });
+  let known: History | undefined;
+
+  async function read() {
+    if (!known) {
+      const versions = await api.request('GET /api/runs/:id/definition', { params });
+      known ??= new History(versions);
+    }
+    const history = known;
+    const query = { cursor: String(untrack(() => history.length)) };
+    const [detail, entries] = await Promise.all([
+      api.request('GET /api/runs/:id', { params }),
+      api.all('GET /api/runs/:id/events', { params, query }),
+    ]);
+    history.append(entries);
+    return { detail, history };
+  }
+
+  const run = new Resource(read, (event) => event.type === 'run' && event.run.id === id);
+</script>
+
+<div>
+  <Loaded resource={run}>
+    {#snippet children({ detail, history })}<RunView run={detail} {history} />{/snippet}
+  </Loaded>
+</div>
+
+<style>
+  div {
+    display: flex;
+    flex-direction: column;
+    min-height: 100%;
+  }
+  div > :global([role='alert']) {
+    margin: 1rem;
+  }
+  @media (min-width: 961px) {
+    div {
+      height: 100%;
+    }
+  }
+</style>

@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { RunSummary } from '@statewright/api';
+  import { paths } from '../shell/paths.ts';
+  import { count, plural } from '../ui/format.ts';
+  import Time from '../ui/Time.svelte';
+  import RunLabels from './RunLabels.svelte';
+  import RunStatus from './RunStatus.svelte';
+  import { projectName } from './status.ts';
+
+  let { runs }: { runs: RunSummary[] } = $props();
+
+  const about = ({ task, project, version }: RunSummary) =>
+    [`v${version}`, project && projectName(project), task].filter(Boolean).join(' · ');
+</script>
+
+<table class="fixed">
+  <thead>
+    <tr>
+      <th>Workflow</th>
+      <th style:width="11.5rem">Status</th>
+      <th class="wide-only" style:width="18%">State</th>
+      <th class="wide-only" style:width="8rem">Calls</th>
+      <th class="wide-only" style:width="9rem">Started</th>
+    </tr>
+  </thead>
+  <tbody>
+    {#each runs as run (run.id)}
+      <tr class="linked">
+        <td>
+          <div class="row">
+            <span class="truncate"><a class="whole" href={paths.run(run.id)}>{run.workflow}</a></span>
+            <span class="wide-only nowrap"><RunLabels {run} /></span>
+          </div>
+          <div class="muted small truncate">{about(run)}</div>
+        </td>
+        <td><RunStatus {run} /></td>
+        <td class="wide-only truncate">{run.state}</td>
+        <td class="wide-only">
+          {count(run.calls)}
+          {#if run.refusals}<div class="small toned" data-tone="danger">
+              {plural(run.refusals, 'refusal')}
+            </div>{/if}
+        </td>
+        <td class="wide-only">
+          <Time at={run.started_at} />
+          <div class="muted small truncate">{run.owner.name}</div>
+        </td>
+      </tr>
+    {/each}
+  </tbody>
+</table>

@@ -1,0 +1,133 @@
+<script lang="ts">
+  import type { RunDetail } from '@statewright/api';
+  import { snapshot, witnessed } from '@statewright/engine';
+  import ApprovalCard from '../approvals/ApprovalCard.svelte';
+  import Outcome from '../start/Outcome.svelte';
+  import type { History } from './history.svelte.ts';
+  import Report from './Report.svelte';
+  import RunGraph from './RunGraph.svelte';
+  import RunHeader from './RunHeader.svelte';
+  import Scrubber from './Scrubber.svelte';
+  import StatePanel from './StatePanel.svelte';
+  import Timeline from './Timeline.svelte';
+  import { eventsOf } from './trail.ts';
+
+  const TABS = ['Timeline', 'State', 'Report'] as const;
+
+  let { run, history }: { run: RunDetail; history: History } = $props();
+  let tab = $state<(typeof TABS)[number]>('Timeline');
+  /** The log entry that the reader has gone back to. */
+  let seq = $state<number>();
+
+  const moves = $derived(history.entries.filter((entry) => entry.kind === 'step' && entry.events.length > 0));
+  // A count, so that scrubbing between two moves leaves the graph alone.
+  const movesMade = $derived(moves.findLastIndex((move) => move.seq <= (seq ?? Infinity)) + 1);
+  const events = $derived(eventsOf(moves.slice(0, movesMade)));
+  const replayed = $derived(seq === undefined ? undefined : history.runAfter(seq));
+</script>
+
+<RunHeader {run} />
+<div class="columns">
+  <div class="stage">
+    <div class="scroll">
+      <Outcome {run} workflow={history.workflow} />
+      <RunGraph name={run.workflow} versions={history.versions} {events} />
+    </div>
+    <Scrubber
+      last={history.length}
+      moves={moves.map((move) => move.seq)}
+      finished={!!run.finished_at}
+      bind:seq
+    />
+  </div>
+  <div class="side">
+    {#if run.pending_approval}
+      {#key run.pending_approval.approval_id}
+        <div class="approval"><ApprovalCard approval={run.pending_approval} compact /></div>
+      {/key}
+    {/if}
+    <div class="panel">
+      <div class="tabs" role="group" aria-label="Panel">
+        {#each TABS as name (name)}
+          <button aria-pressed={tab === name} onclick={() => (tab = name)}>{name}</button>
+        {/each}
+      </div>
+      {#if tab === 'Timeline'}
+        <Timeline {run} {history} bind:seq />
+      {:else}
+        <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+        <section class="padded" tabindex="0" aria-label={tab}>
+          {#if tab === 'Report'}
+            <Report {run} />
+          {:else if seq === undefined}
+            <StatePanel snapshot={run.snapshot} witnessed={run.witnessed} />
+          {:else if replayed}
+            <StatePanel snapshot={snapshot(history.workflow, replayed)} witnessed={witnessed(replayed)} />
+          {:else}
+            <p class="muted" aria-busy="true">Replaying…</p>
+          {/if}
+        </section>
+      {/if}
+    </div>
+  </div>
+</div>
+
+<style>
+  .columns,
+  .stage,
+  .scroll,
+  .side,
+  .panel {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+  .side {
+    background: var(--surface);
+  }
+  .approval {
+    padding: 0.75rem 0.75rem 0.125rem;
+  }
+  .tabs {
+    padding: 0 1rem;
+  }
+  section,
+  .scroll {
+    overflow: auto;
+    outline-offset: -2px;
+  }
+  @media (min-width: 961px) {
+    .columns {
+      flex-direction: row;
+    }
+    .side {
+      flex: 0 0 clamp(23rem, 32vw, 30rem);
+      border-left: 1px solid var(--border);
+    }
+    .approval {
+      flex: none;
+      max-height: 62%;
+      overflow: auto;
+    }
+  }
+  @media (max-width: 960px) {
+    .side {
+      display: contents;
+    }
+    .approval {
+      order: -1;
+      padding-bottom: 0.75rem;
+    }
+    .stage,
+    .scroll,
+    .panel {
+      flex: none;
+    }
+    .panel {
+      height: 32rem;
+      background: var(--surface);
+    }
+  }
+</style>

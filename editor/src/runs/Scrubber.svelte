@@ -1,0 +1,59 @@
+<script lang="ts">
+  import SkipBack from '@lucide/svelte/icons/skip-back';
+  import SkipForward from '@lucide/svelte/icons/skip-forward';
+  import { count } from '../ui/format.ts';
+
+  interface Props {
+    last: number;
+    /** The entries at which the run moved or waited. */
+    moves: number[];
+    finished: boolean;
+    /** Undefined follows the run. */
+    seq?: number;
+  }
+  let { last, moves, finished, seq = $bindable() }: Props = $props();
+  const at = $derived(seq ?? last);
+
+  const go = (to = last) => (seq = to >= last ? undefined : to);
+</script>
+
+<div class="row">
+  <button
+    class="btn ghost icon small"
+    aria-label="Previous move"
+    onclick={() => go(moves.findLast((move) => move < at) ?? 1)}
+  >
+    <SkipBack />
+  </button>
+  <button
+    class="btn ghost icon small"
+    aria-label="Next move"
+    onclick={() => go(moves.find((move) => move > at))}
+  >
+    <SkipForward />
+  </button>
+  <input
+    class="grow"
+    type="range"
+    aria-label="Replay"
+    aria-valuetext="Event {at} of {last}"
+    min="1"
+    max={last}
+    value={at}
+    oninput={({ currentTarget }) => go(currentTarget.valueAsNumber)}
+  />
+  <span class="muted small number nowrap" style:min-width="{2 * count(last).length + 2}ch">
+    {count(at)} / {count(last)}
+  </span>
+  <button class="btn small" disabled={seq === undefined} onclick={() => go()}>
+    {finished ? 'End' : 'Live'}
+  </button>
+</div>
+
+<style>
+  div {
+    padding: 0.5rem 0.75rem;
+    border-top: 1px solid var(--border);
+    background: var(--surface);
+  }
+</style>

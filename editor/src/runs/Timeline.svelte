@@ -1,0 +1,104 @@
+<script lang="ts">
+  import X from '@lucide/svelte/icons/x';
+  import type { LogEntry, RunDetail } from '@statewright/api';
+  import { api } from '../shell/session.svelte.ts';
+  import FormDialog from '../ui/FormDialog.svelte';
+  import { toast } from '../ui/toasts.svelte.ts';
+  import VirtualList from '../ui/VirtualList.svelte';
+  import EntryDetail from './EntryDetail.svelte';
+  import { allowable } from './grants.ts';
+  import type { History } from './history.svelte.ts';
+  import type { Row } from './rows.ts';
+  import TimelineRow from './TimelineRow.svelte';
+
+  const FILTERS: Record<string, (row: Row) => boolean> = {
+    Everything: () => true,
+    Refusals: ({ kind }) => kind === 'refusal',
+    Moves: ({ kind }) => kind === 'move' || kind === 'end',
+  };
+
+  let { run, history, seq = $bindable() }: { run: RunDetail; history: History; seq?: number } = $props();
+  let filter = $state('Everything');
+  let allowing = $state.raw<LogEntry>();
+
+  const rows = $derived(history.rows.filter((row) => FILTERS[filter]?.(row)));
+  const selected = $derived(seq === undefined ? undefined : history.entries[seq - 1]);
+  const reveal = $derived(
+    selected &&
+      Math.max(
+        0,
+        rows.findLastIndex(({ entry }) => entry.seq <= selected.seq),
+      ),
+  );
+  const governed = $derived(run.status === 'active' || run.status === 'waiting');
+  const offers = $derived(allowable(governed ? history.entries : []));
+
+  async function allow({ seq }: LogEntry) {
+    await api.request('POST /api/runs/:id/allow-once', { params: { id: run.id }, body: { seq } });
+    toast('Allowed once. Ask the agent to try the same call again.');
+  }
+</script>
+
+<div class="filters row" role="group" aria-label="Show">
+  {#each Object.keys(FILTERS) as name (name)}
+    <button class="btn ghost small" aria-pressed={filter === name} onclick={() => (filter = name)}>
+      {name}
+    </button>
+  {/each}
+</div>
+{#if rows.length === 0}<p class="padded muted">None so far.</p>{/if}
+{#key filter}
+  <VirtualList label="Timeline" items={rows} rowHeight={46} {reveal}>
+    {#snippet children(row)}
+      <TimelineRow
+        {row}
+        selected={row.entry === selected}
+        onselect={() => (seq = row.entry === selected ? undefined : row.entry.seq)}
+        onallow={offers.has(row.entry.seq) ? () => (allowing = row.entry) : undefined}
+      />
+    {/snippet}
+  </VirtualList>
+{/key}
+{#if selected}
+  <section class="padded stack" aria-label="Selected event">
+    <div class="row">
+      <h2 class="grow">Event {selected.seq}</h2>
+      <span class="muted small">{new Date(selected.at).toLocaleString()}</span>
+      <button class="btn ghost icon small" aria-label="Close the event" onclick={() => (seq = undefined)}>
+        <X />
+      </button>
+    </div>
+    <EntryDetail entry={selected} />
+  </section>
+{/if}
+{#if allowing}
+  {const entry = $derived(allowing)}
+  <FormDialog
+    title="Allow this call once?"
+    submit="Allow once"
+    width="36rem"
+    onsubmit={() => allow(entry)}
+    onclose={() => (allowing = undefined)}
+  >
+    <EntryDetail {entry} />
+    <p class="muted">The agent may repeat exactly this call, one time. The workflow stays as it is.</p>
+  </FormDialog>
+{/if}
+
+<style>
+  .filters {
+    gap: 0.25rem;
+    padding: 0.5rem 0.75rem;
+  }
+  section {
+    flex: 0 0 40%;
+    gap: 0.375rem;
+    padding-top: 0.625rem;
+    overflow: auto;
+    border-top: 1px solid var(--border);
+    background: var(--bg);
+  }
+  h2 {
+    font-size: var(--text-md);
+  }
+</style>

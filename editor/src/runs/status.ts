@@ -1,0 +1,16 @@
+import type { RunStatus } from '@statewright/engine';
+import type { Tone } from '../ui/tone.ts';
+
+export const STATUSES: Record<RunStatus, { label: string; tone: Tone }> = {
+  active: { label: 'Active', tone: 'active' },
+  waiting: { label: 'Waiting', tone: 'waiting' },
+  paused: { label: 'Paused', tone: 'neutral' },
+  completed: { label: 'Completed', tone: 'success' },
+  failed: { label: 'Failed', tone: 'danger' },
+  abandoned: { label: 'Abandoned', tone: 'neutral' },
+};
+
+export const isStatus = (text = ''): text is RunStatus => Object.hasOwn(STATUSES, text);
+
+/** The last folder of a project's path, on any system. */
+export const projectName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;

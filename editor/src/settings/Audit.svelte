@@ -1,0 +1,47 @@
+<script lang="ts">
+  import ScrollText from '@lucide/svelte/icons/scroll-text';
+  import { Pages } from '../shell/resource.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import { show } from '../ui/format.ts';
+  import Time from '../ui/Time.svelte';
+  import Listing from './Listing.svelte';
+
+  const entries = new Pages((query) => api.request('GET /api/audit', { query }));
+
+  const inWords = (details: Record<string, unknown>) =>
+    Object.entries(details)
+      .filter(([, value]) => value != null)
+      .map(([name, value]) => `${name}: ${show(value)}`)
+      .join(' · ');
+</script>
+
+<Listing
+  about="Who published, approved or changed what, newest first."
+  pages={entries}
+  empty={{ icon: ScrollText, title: 'Nothing has happened yet' }}
+>
+  {#snippet head()}
+    <th class="wide-only" style:width="13rem">Action</th>
+    <th>Subject</th>
+    <th style:width="min(12rem, 35vw)">Who</th>
+  {/snippet}
+  {#snippet row({ action, subject, details, by, at })}
+    <td class="wide-only mono truncate">{action}</td>
+    <td>
+      <div class="truncate"><span class="narrow mono">{action}</span> {subject}</div>
+      <div class="muted small truncate" title={inWords(details)}>{inWords(details)}</div>
+    </td>
+    <td>
+      <div class="truncate">{by.name}</div>
+      <span class="muted small"><Time {at} /></span>
+    </td>
+  {/snippet}
+</Listing>
+
+<style>
+  @media (min-width: 761px) {
+    .narrow {
+      display: none;
+    }
+  }
+</style>

@@ -1,0 +1,59 @@
+<script lang="ts">
+  import DatabaseBackup from '@lucide/svelte/icons/database-backup';
+  import type { Backup } from '@statewright/api';
+  import { Pages } from '../shell/resource.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import { download } from '../ui/download.ts';
+  import { bytes } from '../ui/format.ts';
+  import Menu from '../ui/Menu.svelte';
+  import { Task } from '../ui/task.svelte.ts';
+  import Time from '../ui/Time.svelte';
+  import { toastError } from '../ui/toasts.svelte.ts';
+  import ActionsHead from './ActionsHead.svelte';
+  import Confirm, { type Doubt } from './Confirm.svelte';
+  import Listing from './Listing.svelte';
+
+  const backups = new Pages(() => api.request('GET /api/backups'));
+  const making = new Task();
+  let doubt = $state<Doubt>();
+
+  const make = () => making.run(() => api.request('POST /api/backups').then(backups.refresh, toastError));
+  const save = ({ name }: Backup) =>
+    api
+      .request('GET /api/backups/:name', { params: { name } })
+      .then((zip) => download(name, zip), toastError);
+  const remove = ({ name }: Backup) =>
+    (doubt = {
+      verb: 'Delete',
+      subject: name,
+      consequence: 'This cannot be undone.',
+      act: () => api.request('DELETE /api/backups/:name', { params: { name } }),
+    });
+</script>
+
+<Listing
+  about="A backup holds all stored data, credentials included. Download it to keep it on another machine."
+  add={{ label: making.busy ? 'Backing up…' : 'Back up now', onclick: make }}
+  pages={backups}
+  empty={{ icon: DatabaseBackup, title: 'No backups yet' }}
+>
+  {#snippet head()}
+    <th>Name</th>
+    <th class="number wide-only" style:width="8rem">Size</th>
+    <th style:width="min(11rem, 30vw)">Made</th>
+    <ActionsHead />
+  {/snippet}
+  {#snippet row(backup)}
+    <td class="truncate">{backup.name}</td>
+    <td class="number wide-only">{bytes(backup.size)}</td>
+    <td><Time at={backup.created_at} /></td>
+    <td class="actions">
+      <Menu label="More for {backup.name}">
+        <button onclick={() => save(backup)}>Download</button>
+        <button onclick={() => remove(backup)}>Delete</button>
+      </Menu>
+    </td>
+  {/snippet}
+</Listing>
+
+<Confirm bind:doubt ondone={backups.refresh} />

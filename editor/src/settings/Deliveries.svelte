@@ -1,0 +1,41 @@
+<script lang="ts">
+  import Send from '@lucide/svelte/icons/send';
+  import type { Webhook } from '@statewright/api';
+  import { Pages } from '../shell/resource.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Dialog from '../ui/Dialog.svelte';
+  import Time from '../ui/Time.svelte';
+  import Listing from './Listing.svelte';
+
+  const TONES = { pending: 'waiting', delivered: 'success', failed: 'danger' } as const;
+
+  let { webhook, onclose }: { webhook: Webhook; onclose: () => void } = $props();
+  const deliveries = new Pages((query) =>
+    api.request('GET /api/webhooks/:id/deliveries', { params: { id: webhook.id }, query }),
+  );
+</script>
+
+<Dialog title="Deliveries to {webhook.name}" {onclose} width="46rem">
+  <Listing
+    about="Newest first. A pending one is tried again."
+    pages={deliveries}
+    empty={{ icon: Send, title: 'Nothing sent yet' }}
+  >
+    {#snippet head()}
+      <th>Event</th>
+      <th>Status</th>
+      <th class="number wide-only" style:width="6rem">Attempts</th>
+      <th class="wide-only" style:width="8rem">When</th>
+    {/snippet}
+    {#snippet row({ event, status, error, attempts, created_at })}
+      <td class="mono truncate">{event}</td>
+      <td>
+        <Badge tone={TONES[status]} dot>{status}</Badge>
+        {#if error}<div class="muted small prose">{error}</div>{/if}
+      </td>
+      <td class="number wide-only">{attempts}</td>
+      <td class="wide-only"><Time at={created_at} /></td>
+    {/snippet}
+  </Listing>
+</Dialog>

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import KeyRound from '@lucide/svelte/icons/key-round';
+  import type { IssuedKey, Key } from '@statewright/api';
+  import { setupCommand } from '../account/setup-command.ts';
+  import { Pages } from '../shell/resource.svelte.ts';
+  import { api, session } from '../shell/session.svelte.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Time from '../ui/Time.svelte';
+  import ActionsHead from './ActionsHead.svelte';
+  import Confirm, { type Doubt } from './Confirm.svelte';
+  import Listing from './Listing.svelte';
+  import NewKey from './NewKey.svelte';
+  import Secret, { type Shown } from './Secret.svelte';
+
+  const keys = new Pages(
+    (query) => api.request('GET /api/keys', { query }),
+    ({ type }) => type === 'key',
+  );
+  let adding = $state(false);
+  let shown = $state<Shown>();
+  let doubt = $state<Doubt>();
+
+  function reveal({ key, role }: IssuedKey) {
+    const texts: Shown['texts'] = [['The key', key]];
+    if (role === 'agent')
+      texts.push(['The command that connects an agent', setupCommand(session.me?.gateway.url ?? '', key)]);
+    shown = { title: 'Your new key', about: 'Keep it as you would a password.', texts };
+    void keys.refresh();
+  }
+
+  const revoke = ({ id, name }: Key) =>
+    (doubt = {
+      verb: 'Revoke',
+      subject: name,
+      consequence: 'Whatever uses this key is refused from now on. This cannot be undone.',
+      act: () => api.request('DELETE /api/keys/:id', { params: { id } }),
+    });
+</script>
+
+<Listing
+  about="Agents, runners and outside reviewers each connect with a key."
+  add={{ label: 'New key', onclick: () => (adding = true) }}
+  pages={keys}
+  empty={{ icon: KeyRound, title: 'No keys yet' }}
+>
+  {#snippet head()}
+    <th>Name</th>
+    <th class="wide-only">Role</th>
+    <th class="wide-only">Owner</th>
+    <th style:width="min(11rem, 30vw)">Last used</th>
+    <ActionsHead width="6rem" />
+  {/snippet}
+  {#snippet row(key)}
+    <td class={{ muted: key.revoked_at }}>
+      <div class="truncate">{key.name}</div>
+      <code class="muted">{key.prefix}…</code>
+    </td>
+    <td class="wide-only">
+      {key.role}
+      {#if key.workflow}<div class="muted small truncate">pinned to {key.workflow}</div>{/if}
+    </td>
+    <td class="wide-only truncate">{key.owner.name}</td>
+    <td>
+      {#if key.last_used_at}<Time at={key.last_used_at} />{:else}<span class="muted">Never</span>{/if}
+      {#if key.last_host}<div class="muted small truncate">hook in {key.last_host}</div>{/if}
+    </td>
+    <td class="actions">
+      {#if key.revoked_at}
+        <Badge>Revoked</Badge>
+      {:else}
+        <button class="btn ghost small" aria-label="Revoke {key.name}" onclick={() => revoke(key)}>
+          Revoke
+        </button>
+      {/if}
+    </td>
+  {/snippet}
+</Listing>
+
+{#if adding}<NewKey onmade={reveal} onclose={() => (adding = false)} />{/if}
+<Secret bind:shown />
+<Confirm bind:doubt ondone={keys.refresh} />

@@ -1,0 +1,74 @@
+<script lang="ts">
+  import Server from '@lucide/svelte/icons/server';
+  import type { Upstream } from '@statewright/api';
+  import { Pages } from '../shell/resource.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Menu from '../ui/Menu.svelte';
+  import ActionsHead from './ActionsHead.svelte';
+  import Confirm, { type Doubt } from './Confirm.svelte';
+  import Listing from './Listing.svelte';
+  import UpstreamForm from './UpstreamForm.svelte';
+
+  const STATUSES = {
+    connected: { tone: 'success', label: 'Connected' },
+    down: { tone: 'danger', label: 'Down' },
+    disabled: { tone: 'neutral', label: 'Disabled' },
+  } as const;
+
+  const upstreams = new Pages(() => api.request('GET /api/upstreams'));
+  let editing = $state.raw<{ upstream?: Upstream }>();
+  let doubt = $state<Doubt>();
+
+  const remove = ({ name }: Upstream) =>
+    (doubt = {
+      verb: 'Remove',
+      subject: name,
+      consequence: 'Its tools stop working in every workflow, and its stored credentials are deleted.',
+      act: () => api.request('DELETE /api/upstreams/:name', { params: { name } }),
+    });
+</script>
+
+<Listing
+  about="MCP servers behind the gateway. An agent reaches their tools only in a state that lists them."
+  add={{ label: 'Add server', onclick: () => (editing = {}) }}
+  pages={upstreams}
+  empty={{ icon: Server, title: 'No upstream servers' }}
+>
+  {#snippet head()}
+    <th>Name</th>
+    <th>Status</th>
+    <th class="number wide-only" style:width="6rem">Tools</th>
+    <ActionsHead />
+  {/snippet}
+  {#snippet row(upstream)}
+    {const { tone, label } = $derived(STATUSES[upstream.status])}
+    <td>
+      {upstream.name}
+      <div class="muted mono truncate">
+        {upstream.url ?? [upstream.command, ...(upstream.args ?? [])].join(' ')}
+      </div>
+    </td>
+    <td>
+      <Badge {tone} dot>{label}</Badge>
+      {#if upstream.error}<div class="muted small prose">{upstream.error}</div>{/if}
+    </td>
+    <td class="number wide-only">{upstream.tools}</td>
+    <td class="actions">
+      <Menu label="More for {upstream.name}">
+        <button onclick={() => (editing = { upstream })}>Change</button>
+        <button onclick={() => remove(upstream)}>Remove</button>
+      </Menu>
+    </td>
+  {/snippet}
+</Listing>
+
+{#if editing}
+  <UpstreamForm
+    upstream={editing.upstream}
+    taken={upstreams.value?.items.map(({ name }) => name) ?? []}
+    onsaved={upstreams.refresh}
+    onclose={() => (editing = undefined)}
+  />
+{/if}
+<Confirm bind:doubt ondone={upstreams.refresh} />

@@ -1,0 +1,109 @@
+<script lang="ts">
+  import UsersIcon from '@lucide/svelte/icons/users';
+  import type { IssuedInvitation, User } from '@statewright/api';
+  import { Pages, Resource } from '../shell/resource.svelte.ts';
+  import { api, session } from '../shell/session.svelte.ts';
+  import Badge from '../ui/Badge.svelte';
+  import { now } from '../ui/clock.ts';
+  import { duration } from '../ui/format.ts';
+  import Menu from '../ui/Menu.svelte';
+  import Time from '../ui/Time.svelte';
+  import { toastError } from '../ui/toasts.svelte.ts';
+  import ActionsHead from './ActionsHead.svelte';
+  import Confirm, { type Doubt } from './Confirm.svelte';
+  import Invite from './Invite.svelte';
+  import Listing from './Listing.svelte';
+  import Secret, { type Shown } from './Secret.svelte';
+
+  const users = new Pages((query) => api.request('GET /api/users', { query }));
+  const invitations = new Resource(() => api.all('GET /api/invitations'));
+  let inviting = $state(false);
+  let shown = $state<Shown>();
+  let doubt = $state<Doubt>();
+
+  function reveal({ kind, email, url }: IssuedInvitation) {
+    const title = kind === 'reset' ? 'Password link' : 'Invitation link';
+    shown = { title, about: `Send this to ${email}. It works once.`, texts: [['The link', url]] };
+    void invitations.refresh();
+  }
+
+  const change = ({ id }: User, body: Partial<Pick<User, 'role' | 'disabled'>>) =>
+    api.request('PATCH /api/users/:id', { params: { id }, body }).then(users.refresh, toastError);
+  const reset = ({ id }: User) =>
+    api.request('POST /api/users/:id/reset', { params: { id } }).then(reveal, toastError);
+  const withdraw = (id: string) =>
+    api.request('DELETE /api/invitations/:id', { params: { id } }).then(invitations.refresh, toastError);
+  const disable = ({ id, name }: User) =>
+    (doubt = {
+      verb: 'Disable',
+      subject: name,
+      consequence: 'They are signed out, and all their keys are revoked for good.',
+      act: () => api.request('PATCH /api/users/:id', { params: { id }, body: { disabled: true } }),
+    });
+</script>
+
+<Listing
+  about="The people who can sign in. Nobody can sign up without an invitation."
+  add={{ label: 'Invite', onclick: () => (inviting = true) }}
+  pages={users}
+  empty={{ icon: UsersIcon, title: 'No users yet' }}
+>
+  {#snippet head()}
+    <th>Name</th>
+    <th style:width="25%">Role</th>
+    <th class="wide-only" style:width="11rem">Joined</th>
+    <ActionsHead />
+  {/snippet}
+  {#snippet row(user)}
+    {const isMe = $derived(user.id === session.me?.id)}
+    {const role = $derived(user.role === 'admin' ? 'member' : 'admin')}
+    <td>
+      <div class="truncate">{user.name}{isMe ? ' (you)' : ''}</div>
+      <div class="muted small truncate">{user.email}</div>
+    </td>
+    <td>
+      {#if user.disabled}<Badge>Disabled</Badge>{:else}{user.role}{/if}
+    </td>
+    <td class="wide-only"><Time at={user.created_at} /></td>
+    <td class="actions">
+      {#if !isMe}
+        <Menu label="More for {user.name}">
+          {#if user.disabled}
+            <button onclick={() => change(user, { disabled: false })}>Enable</button>
+          {:else}
+            <button onclick={() => change(user, { role })}>Make {role}</button>
+            <button onclick={() => reset(user)}>Make a password link</button>
+            <button onclick={() => disable(user)}>Disable</button>
+          {/if}
+        </Menu>
+      {/if}
+    </td>
+  {/snippet}
+</Listing>
+
+{#if invitations.value?.length}
+  <h2>Open links</h2>
+  <div class="card">
+    <table class="fixed">
+      <thead>
+        <tr><th>Email</th><th>For</th><th class="wide-only">Expires in</th><ActionsHead width="7rem" /></tr>
+      </thead>
+      <tbody>
+        {#each invitations.value as { id, email, kind, role, expires_at } (id)}
+          <tr>
+            <td class="truncate">{email ?? 'Anyone'}</td>
+            <td>{kind === 'reset' ? 'A new password' : `Joining as ${role}`}</td>
+            <td class="wide-only">{duration(Date.parse(expires_at) - now())}</td>
+            <td class="actions">
+              <button class="btn ghost small" onclick={() => withdraw(id)}>Withdraw</button>
+            </td>
+          </tr>
+        {/each}
+      </tbody>
+    </table>
+  </div>
+{/if}
+
+{#if inviting}<Invite onmade={reveal} onclose={() => (inviting = false)} />{/if}
+<Secret bind:shown />
+<Confirm bind:doubt ondone={users.refresh} />

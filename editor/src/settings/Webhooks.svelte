@@ -1,0 +1,86 @@
+<script lang="ts">
+  import WebhookIcon from '@lucide/svelte/icons/webhook';
+  import type { Webhook } from '@statewright/api';
+  import { Pages } from '../shell/resource.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import Badge from '../ui/Badge.svelte';
+  import Menu from '../ui/Menu.svelte';
+  import { toast, toastError } from '../ui/toasts.svelte.ts';
+  import ActionsHead from './ActionsHead.svelte';
+  import Confirm, { type Doubt } from './Confirm.svelte';
+  import Deliveries from './Deliveries.svelte';
+  import Listing from './Listing.svelte';
+  import Secret, { type Shown } from './Secret.svelte';
+  import WebhookForm from './WebhookForm.svelte';
+
+  const webhooks = new Pages(() => api.request('GET /api/webhooks'));
+  let editing = $state.raw<{ webhook?: Webhook }>();
+  let inspected = $state.raw<Webhook>();
+  let shown = $state<Shown>();
+  let doubt = $state<Doubt>();
+
+  function saved({ secret, format }: Webhook & { secret?: string }) {
+    if (secret && format === 'standard')
+      shown = {
+        title: 'Signing secret',
+        about: 'Your receiver checks each message with it.',
+        texts: [['The secret', secret]],
+      };
+    void webhooks.refresh();
+  }
+
+  async function test({ id, name }: Webhook) {
+    const { status, error } = await api.request('POST /api/webhooks/:id/test', { params: { id } });
+    if (status === 'delivered') toast(`${name} took the test message.`);
+    else toast(`${name} did not take the test message. ${error ?? ''}`, 'danger');
+  }
+
+  const remove = ({ id, name }: Webhook) =>
+    (doubt = {
+      verb: 'Remove',
+      subject: name,
+      consequence: 'Nothing more is sent to it.',
+      act: () => api.request('DELETE /api/webhooks/:id', { params: { id } }),
+    });
+</script>
+
+<Listing
+  about="Tell a chat channel or your own service when a run needs a person or ends."
+  add={{ label: 'Add webhook', onclick: () => (editing = {}) }}
+  pages={webhooks}
+  empty={{ icon: WebhookIcon, title: 'No webhooks' }}
+>
+  {#snippet head()}
+    <th>Name</th>
+    <th class="wide-only">Events</th>
+    <th style:width="8rem">Format</th>
+    <ActionsHead />
+  {/snippet}
+  {#snippet row(webhook)}
+    <td>
+      <div class="truncate">{webhook.name}</div>
+      <div class="muted mono truncate">{URL.parse(webhook.url)?.host}</div>
+    </td>
+    <td class="wide-only mono muted">{webhook.events.join(', ')}</td>
+    <td>
+      {#if webhook.enabled}{webhook.format}{:else}<Badge>Disabled</Badge>{/if}
+    </td>
+    <td class="actions">
+      <Menu label="More for {webhook.name}">
+        <button onclick={() => test(webhook).catch(toastError)}>Send a test</button>
+        <button onclick={() => (inspected = webhook)}>Deliveries</button>
+        <button onclick={() => (editing = { webhook })}>Change</button>
+        <button onclick={() => remove(webhook)}>Remove</button>
+      </Menu>
+    </td>
+  {/snippet}
+</Listing>
+
+{#if editing}<WebhookForm
+    webhook={editing.webhook}
+    onsaved={saved}
+    onclose={() => (editing = undefined)}
+  />{/if}
+{#if inspected}<Deliveries webhook={inspected} onclose={() => (inspected = undefined)} />{/if}
+<Secret bind:shown />
+<Confirm bind:doubt ondone={webhooks.refresh} />

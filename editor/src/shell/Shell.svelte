@@ -1,0 +1,103 @@
+<script lang="ts">
+  import Compass from '@lucide/svelte/icons/compass';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
+  import type { Me } from '@statewright/api';
+  import SignInAgain from '../account/SignInAgain.svelte';
+  import Empty from '../ui/Empty.svelte';
+  import { messageOf } from '../ui/errors.ts';
+  import { connect, live } from './live.svelte.ts';
+  import { route } from './router.svelte.ts';
+  import { match } from './routes.ts';
+  import { session } from './session.svelte.ts';
+  import Sidebar from './Sidebar.svelte';
+
+  let { me }: { me: Me } = $props();
+  const path = $derived(route.path);
+  const page = $derived(match(path));
+  let main = $state<HTMLElement>();
+
+  $effect(connect);
+
+  function begin(content: HTMLElement) {
+    main = content;
+    if (document.activeElement === document.body) content.focus({ preventScroll: true });
+  }
+</script>
+
+{#snippet broken(error: unknown)}
+  <Empty icon={TriangleAlert} title="This page could not be shown">
+    <p>{messageOf(error)}</p>
+    <button class="btn" onclick={() => location.reload()}>Reload</button>
+  </Empty>
+{/snippet}
+
+<div class="shell">
+  <button class="btn skip" onclick={() => main?.focus()}>Skip to content</button>
+  <Sidebar {me} slim={page?.wide} />
+  <div class="content">
+    {#if live.lost}
+      <p class="lost" role="status">
+        The gateway cannot be reached, so this page may be behind. Reconnecting…
+      </p>
+    {/if}
+    {#key path}
+      <main tabindex="-1" {@attach begin}>
+        <svelte:boundary failed={broken}>
+          {#if page}
+            {#await page.load() then { default: Page }}
+              <Page name={page.argument} id={page.argument} />
+            {:catch error}
+              {@render broken(error)}
+            {/await}
+          {:else}
+            <Empty icon={Compass} title="There is no such page">
+              <a class="btn" href="/workflows">Go to the workflows</a>
+            </Empty>
+          {/if}
+        </svelte:boundary>
+      </main>
+    {/key}
+  </div>
+</div>
+{#if session.expired}<SignInAgain {me} />{/if}
+
+<style>
+  .shell {
+    display: flex;
+    height: 100dvh;
+  }
+  .content {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    min-height: 0;
+  }
+  main {
+    position: relative;
+    flex: 1;
+    min-height: 0;
+    overflow: auto;
+    outline: none;
+  }
+  .lost {
+    padding: 0.375rem 1rem;
+    background: var(--waiting-soft);
+    color: var(--waiting);
+    text-align: center;
+  }
+  .skip {
+    position: fixed;
+    top: 0.5rem;
+    left: 0.5rem;
+    z-index: 100;
+  }
+  .skip:not(:focus) {
+    translate: 0 -4rem;
+  }
+  @media (max-width: 760px) {
+    .shell {
+      flex-direction: column-reverse;
+    }
+  }
+</style>

@@ -1,0 +1,75 @@
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play';
+  import RunTable from '../runs/RunTable.svelte';
+  import Loaded from '../shell/Loaded.svelte';
+  import { paths } from '../shell/paths.ts';
+  import { Resource } from '../shell/resource.svelte.ts';
+  import { api, session } from '../shell/session.svelte.ts';
+  import Empty from '../ui/Empty.svelte';
+  import Page from '../ui/Page.svelte';
+
+  const workflows = new Resource(
+    async () =>
+      (await api.all('GET /api/workflows')).filter(({ published, internal }) => published && !internal),
+    ({ type }) => type === 'workflow',
+  );
+  const recent = new Resource(
+    () => api.request('GET /api/runs', { query: { origin: 'editor', owner: session.me?.id, limit: 5 } }),
+    (event) => event.type === 'run' && event.run.origin === 'editor',
+  );
+</script>
+
+<Page
+  title="Start"
+  lead="Choose a workflow and say what you want. A runner does the rest, and asks when it needs you."
+>
+  {#if recent.value?.items.length}
+    <h2>Your latest</h2>
+    <div class="card"><RunTable runs={recent.value.items} /></div>
+    <h2>Workflows</h2>
+  {/if}
+  <Loaded resource={workflows}>
+    {#snippet children(items)}
+      {#if items.length > 0}
+        <ul class="plain">
+          {#each items as { name, description } (name)}
+            <li class="card padded linked">
+              <div class="row">
+                <span class="truncate grow"><a class="whole" href={paths.start(name)}>{name}</a></span>
+                <Play class="muted" />
+              </div>
+              <p class="muted">{description}</p>
+            </li>
+          {/each}
+        </ul>
+      {:else}
+        <div class="card">
+          <Empty icon={Play} title="Nothing to start yet">
+            <p>Published workflows show here. The homework template is a good first one.</p>
+            <a class="btn" href="/workflows">Go to the workflows</a>
+          </Empty>
+        </div>
+      {/if}
+    {/snippet}
+  </Loaded>
+</Page>
+
+<style>
+  ul {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(17rem, 1fr));
+    gap: 0.75rem;
+  }
+  li p {
+    display: -webkit-box;
+    margin-top: 0.25rem;
+    overflow: hidden;
+    overflow-wrap: anywhere;
+    -webkit-box-orient: vertical;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
+  }
+  .card + h2 {
+    margin-top: 0.75rem;
+  }
+</style>

@@ -1,0 +1,70 @@
+<!-- @component What a run has for the person who started it: a question, its own page, or its result. -->
+<script lang="ts">
+  import type { RunDetail } from '@statewright/api';
+  import type { Workflow } from '@statewright/engine';
+  import Notice from '../ui/Notice.svelte';
+  import Sandbox from '../ui/Sandbox.svelte';
+  import { theme } from '../ui/theme.svelte.ts';
+  import { labelOf } from './inputs.ts';
+  import Question from './Question.svelte';
+  import ResultFile from './ResultFile.svelte';
+  import { resultsOf } from './results.ts';
+  import Value from './Value.svelte';
+
+  let { run, workflow }: { run: RunDetail; workflow: Workflow } = $props();
+
+  const { fields, files } = $derived(resultsOf(run, workflow.meta));
+  const message = $derived.by(() => {
+    const { id, workflow, state, status, model, context } = run;
+    return {
+      type: 'statewright',
+      theme: theme.current,
+      run: { id, workflow, state, status, model, context },
+    };
+  });
+</script>
+
+<div class="outcome stack">
+  {#if run.waiting_for === 'runner'}
+    <Notice tone="waiting">
+      No runner has taken this run yet. Whoever operates this stack can start one with
+      <code class="nowrap">statewright up --runner</code>.
+    </Notice>
+  {:else if run.waiting_for === 'answer' && run.snapshot.question}
+    {#key run.transitions}<Question {run} {workflow} text={run.snapshot.question.text} />{/key}
+  {:else if run.reason}
+    <Notice tone={run.status === 'failed' ? 'danger' : 'neutral'}>
+      <span class="prose">{run.reason}</span>
+    </Notice>
+  {/if}
+  {#if run.finished_at && fields.length + files.length > 0}
+    <section class="card padded stack" aria-label="Result">
+      <h2>Result</h2>
+      {#if run.model === 'echo'}
+        <Notice tone="accent">echo made this. It is no real model, so these are placeholders.</Notice>
+      {/if}
+      {#each fields as { name, value, format }, index (index)}
+        {#if fields.length > 1}<h3 class="muted">{labelOf(name)}</h3>{/if}
+        <Value {value} {format} title={labelOf(name)} />
+      {/each}
+      {#each files as file (file.id)}<ResultFile runId={run.id} {file} />{/each}
+    </section>
+  {/if}
+  {#if workflow.meta.page}
+    <Sandbox title="The workflow's own page" html={workflow.meta.page} {message} />
+  {/if}
+</div>
+
+<style>
+  .outcome {
+    flex: none;
+    padding: 0.75rem 1rem;
+    border-bottom: 1px solid var(--border);
+  }
+  .outcome:not(:has(> :global(*))) {
+    display: none;
+  }
+  h3 {
+    margin-bottom: -0.5rem;
+  }
+</style>

@@ -1,0 +1,78 @@
+<script lang="ts">
+  import type { RunDetail } from '@statewright/api';
+  import { workflowsOf, type Workflow } from '@statewright/engine';
+  import { api } from '../shell/session.svelte.ts';
+  import { show } from '../ui/format.ts';
+  import Notice from '../ui/Notice.svelte';
+  import { Task } from '../ui/task.svelte.ts';
+  import { choicesOf } from './choices.ts';
+  import { labelOf } from './inputs.ts';
+  import Value from './Value.svelte';
+
+  let { run, workflow, text }: { run: RunDetail; workflow: Workflow; text: string } = $props();
+  const task = new Task();
+  let typed = $state('');
+
+  const { state: name, subflow = '', context, reads } = $derived(run.snapshot);
+  const asking = $derived(
+    workflowsOf(workflow)
+      .find(({ scope }) => scope === subflow)
+      ?.states.get(name),
+  );
+  const choices = $derived(asking ? choicesOf(asking) : []);
+  const about = $derived(Object.entries(context).filter(([field]) => reads?.includes(field) ?? true));
+
+  const send = (answer: unknown) =>
+    task.run(() => api.request('POST /api/runs/:id/answer', { params: { id: run.id }, body: { answer } }));
+
+  function sendTyped(event: SubmitEvent) {
+    event.preventDefault();
+    void send(typed.trim());
+  }
+</script>
+
+<section class="card padded stack" aria-label="Question">
+  <h2 class="prose">{text}</h2>
+  {#if about.length > 0}
+    <details open={!!reads || about.length <= 4}>
+      <summary>What is known so far</summary>
+      <div class="stack">
+        {#each about as [field, value] (field)}
+          <div>
+            <h3>{labelOf(field)}</h3>
+            <Value {value} format="text" title={field} />
+          </div>
+        {/each}
+      </div>
+    </details>
+  {/if}
+  {#if task.error}<Notice tone="danger">{task.error}</Notice>{/if}
+  <form class="row wrap" onsubmit={sendTyped}>
+    {#each choices as choice (choice)}
+      <button type="button" class="btn" onclick={() => send(choice)}>
+        {choice === true ? 'Yes' : choice === false ? 'No' : show(choice)}
+      </button>
+    {/each}
+    <textarea
+      aria-label="Your answer"
+      placeholder={choices.length > 0 ? 'Or answer in your own words' : 'Your answer'}
+      rows="1"
+      required
+      bind:value={typed}></textarea>
+    <button class="btn primary">Send</button>
+  </form>
+</section>
+
+<style>
+  section {
+    border-color: var(--waiting-solid);
+  }
+  details .stack {
+    gap: 0.5rem;
+    margin-top: 0.5rem;
+  }
+  textarea {
+    flex: 1 1 14rem;
+    field-sizing: content;
+  }
+</style>

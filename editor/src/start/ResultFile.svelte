@@ -1,0 +1,40 @@
+<script lang="ts">
+  import Download from '@lucide/svelte/icons/download';
+  import Loaded from '../shell/Loaded.svelte';
+  import { Resource } from '../shell/resource.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import { download } from '../ui/download.ts';
+  import { bytes } from '../ui/format.ts';
+  import { toastError } from '../ui/toasts.svelte.ts';
+  import type { Results } from './results.ts';
+  import Value from './Value.svelte';
+
+  const MOST_SHOWN_BYTES = 1e6;
+
+  let { runId, file }: { runId: string; file: Results['files'][number] } = $props();
+  const { id, name, size } = $derived(file);
+  const format = $derived(size <= MOST_SHOWN_BYTES ? file.format : undefined);
+
+  const read = () => api.request('GET /api/runs/:id/files/:file', { params: { id: runId, file: id } });
+  const text = new Resource(async () => format && (await read()).text());
+  const save = async () => download(name.replace(/^.*\//, ''), await read());
+</script>
+
+<div class="row">
+  <button class="btn" onclick={() => save().catch(toastError)}>
+    <Download /><span class="visually-hidden">Download</span><span class="truncate">{name}</span>
+  </button>
+  <span class="muted small nowrap">{bytes(size)}</span>
+</div>
+{#if format}
+  <Loaded resource={text}>
+    {#snippet children(value)}<Value {value} {format} title={name} />{/snippet}
+  </Loaded>
+{/if}
+
+<style>
+  button {
+    flex: 0 1 auto;
+    min-width: 0;
+  }
+</style>

@@ -1,0 +1,81 @@
+import type { Upload } from '@statewright/api';
+import type { FieldDefinition } from '@statewright/engine';
+import { parseJson } from '../ui/json.ts';
+
+/** As base64, beside the other inputs, this much fits the gateway's limit on a request. */
+export const MOST_FILE_MB = 20;
+
+export const labelOf = (name: string): string =>
+  name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
+
+/** A list is one text a line, unless it is written as JSON. */
+function listOf(text: string): unknown[] {
+  try {
+    const value: unknown = JSON.parse(text);
+    if (Array.isArray(value)) return value;
+  } catch {
+    // Plain lines, then.
+  }
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+/** What the text of a control stands for; undefined when it was left empty. */
+export function valueOf(name: string, field: FieldDefinition, text: string): unknown {
+  if (text.trim() === '') return undefined;
+  if (field.enum) return field.enum[Number(text)];
+  switch (field.type) {
+    case 'number':
+    case 'integer':
+      return Number(text);
+    case 'boolean':
+      return text === 'true';
+    case 'array':
+      return listOf(text);
+    case 'object':
+      return parseJson(text, labelOf(name));
+    case 'string':
+    case 'file':
+      return text;
+  }
+}
+
+/** A name that is safe in the runner's folder and in a command, and that no other upload has. */
+export function uploadName(fileName: string, taken: string[]): string {
+  const safe = fileName.replace(/[^\p{L}\p{M}\p{N}._-]+/gu, '_').replace(/^[.-]/, '_');
+  let name = safe;
+  for (let copy = 2; taken.includes(name); copy++) name = `${copy}_${safe}`;
+  return name;
+}
+
+const base64Of = (file: File) =>
+  new Promise<string>((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).replace(/^.*,/, ''));
+    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Choose it again.`));
+    reader.readAsDataURL(file);
+  });
+
+/** `given` holds what each field's control holds: text, or a file. */
+export async function readInputs(
+  given: [name: string, field: FieldDefinition, entry: string | File | undefined][],
+): Promise<{ inputs: Record<string, unknown>; files: Upload[] }> {
+  const bytes = given.reduce((sum, [, , entry]) => sum + (entry instanceof File ? entry.size : 0), 0);
+  if (bytes > MOST_FILE_MB * 1e6) throw new Error(`The files may come to ${MOST_FILE_MB} MB at most.`);
+
+  const files: Upload[] = [];
+  const values: [string, unknown][] = [];
+  for (const [name, field, entry = ''] of given) {
+    if (entry instanceof File) {
+      const stored = uploadName(
+        entry.name,
+        files.map(({ name }) => name),
+      );
+      files.push({ name: stored, content: await base64Of(entry) });
+      values.push([name, stored]);
+    } else values.push([name, valueOf(name, field, entry)]);
+  }
+  return { inputs: Object.fromEntries(values.filter(([, value]) => value !== undefined)), files };
+}

@@ -1,0 +1,34 @@
+import type { RunDetail, RunFile } from '@statewright/api';
+import type { Meta } from '@statewright/engine';
+
+export type Format = 'text' | 'markdown' | 'html';
+
+export interface Results {
+  fields: { name: string; value: unknown; format: Format }[];
+  /** A file with a format is also shown on the page. */
+  files: (RunFile & { format?: Format })[];
+}
+
+/** What `meta.result` asks to show, as far as the run has it. */
+export function resultsOf({ context, files }: Pick<RunDetail, 'context' | 'files'>, meta: Meta): Results {
+  const wanted = (meta.result ?? []).map((item) => (typeof item === 'string' ? { field: item } : item));
+  const made = files.filter(({ kind }) => kind === 'result');
+  const valueOf = (field: string) => (Object.hasOwn(context, field) ? context[field] : undefined);
+  const isFile = (value: unknown) => made.some(({ name }) => name === value);
+
+  return {
+    fields: wanted.flatMap(({ field, format }) => {
+      const value = field == null ? undefined : valueOf(field);
+      return field == null || value == null || isFile(value)
+        ? []
+        : [{ name: field, value, format: format ?? 'markdown' }];
+    }),
+    files: made.map((made) => {
+      const entry = wanted.find(({ file, field }) => (file ?? (field && valueOf(field))) === made.name);
+      return { ...made, format: entry?.format ?? formatOf(made.name) };
+    }),
+  };
+}
+
+const formatOf = (name: string): Format | undefined =>
+  /\.md$/i.test(name) ? 'markdown' : /\.html?$/i.test(name) ? 'html' : undefined;

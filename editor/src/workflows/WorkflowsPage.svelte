@@ -1,0 +1,96 @@
+<script lang="ts">
+  import Plus from '@lucide/svelte/icons/plus';
+  import Search from '@lucide/svelte/icons/search';
+  import Upload from '@lucide/svelte/icons/upload';
+  import Workflow from '@lucide/svelte/icons/workflow';
+  import Loaded from '../shell/Loaded.svelte';
+  import { Resource } from '../shell/resource.svelte.ts';
+  import { route, setQuery } from '../shell/router.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import Empty from '../ui/Empty.svelte';
+  import Page from '../ui/Page.svelte';
+  import NewWorkflow from './NewWorkflow.svelte';
+  import WorkflowRow from './WorkflowRow.svelte';
+
+  const VIEWS = [
+    ['', 'All'],
+    ['review', 'Needs review'],
+    ['archived', 'Archived'],
+  ] as const;
+
+  const view = $derived(route.query('view') ?? '');
+  const archived = $derived(String(view === 'archived'));
+  let search = $state('');
+  let dialog = $state<'new' | 'import'>();
+  const close = () => (dialog = undefined);
+
+  const workflows = new Resource(
+    () => api.all('GET /api/workflows', { query: { archived } }),
+    ({ type }) => type === 'workflow',
+  );
+  const shown = $derived(
+    (workflows.value ?? []).filter(
+      ({ name, description, needs_review }) =>
+        (view !== 'review' || needs_review.length > 0) &&
+        `${name} ${description ?? ''}`.toLowerCase().includes(search.trim().toLowerCase()),
+    ),
+  );
+</script>
+
+<Page title="Workflows" lead="What an agent may do in each phase of its work.">
+  {#snippet actions()}
+    <button class="btn" onclick={() => (dialog = 'import')}><Upload />Import</button>
+    <button class="btn primary" onclick={() => (dialog = 'new')}><Plus />New workflow</button>
+  {/snippet}
+  <div class="row wrap" style:gap="0.75rem 1.5rem">
+    <div class="tabs" style:flex="1 0 auto" role="group" aria-label="Show">
+      {#each VIEWS as [id, label] (id)}
+        <button aria-pressed={view === id} onclick={() => setQuery('view', id)}>{label}</button>
+      {/each}
+    </div>
+    <input type="search" aria-label="Search workflows" placeholder="Search…" bind:value={search} />
+  </div>
+  <Loaded resource={workflows}>
+    <div class="card">
+      {#if shown.length > 0}
+        <table class="fixed">
+          <thead>
+            <tr>
+              <th>Name</th>
+              <th style:width="min(15rem, 38vw)">Status</th>
+              <th class="wide-only" style:width="10rem">Changed</th>
+              <th style:width="3.5rem"><span class="visually-hidden">Actions</span></th>
+            </tr>
+          </thead>
+          <tbody>
+            {#each shown as workflow (workflow.name)}
+              <WorkflowRow {workflow} onchange={workflows.refresh} />
+            {/each}
+          </tbody>
+        </table>
+      {:else if search}
+        <Empty icon={Search} title="No workflow matches" />
+      {:else if view}
+        <Empty icon={Workflow} title={view === 'review' ? 'Nothing needs review' : 'Nothing is archived'}>
+          {#if view === 'review'}<p>
+              A workflow shows here when one that it invokes is published again.
+            </p>{/if}
+        </Empty>
+      {:else}
+        <Empty icon={Workflow} title="No workflows yet">
+          <p>Begin with a template such as bugfix, draw your own, or import a file.</p>
+          <button class="btn" onclick={() => (dialog = 'new')}>Browse the templates</button>
+        </Empty>
+      {/if}
+    </div>
+  </Loaded>
+</Page>
+
+{#if dialog === 'new'}
+  <NewWorkflow onclose={close} />
+{:else if dialog === 'import'}
+  <!-- It brings the engine's parsers, which the list itself has no need of. -->
+  {#await import('./ImportWorkflows.svelte') then { default: ImportWorkflows }}
+    <ImportWorkflows onclose={close} />
+  {/await}
+{/if}

@@ -1,0 +1,31 @@
+import { LIMITS, readWorkflows, type Definition, type Finding } from '@statewright/engine';
+
+export interface ReadFile {
+  fileName: string;
+  workflows: { name: string; definition: Definition }[];
+  findings: Finding[];
+}
+
+const isObject = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
+
+async function read(file: File): Promise<ReadFile> {
+  // A little past the limit, and past a byte order mark, is enough for the engine to refuse it.
+  const bytes = await file.slice(0, LIMITS.fileBytes + 4).arrayBuffer();
+  const text = decode(file, bytes);
+  const { workflows, findings } = readWorkflows(text, { fileName: file.name });
+  // An error in the file itself, such as a repeated key, could not be mended once it is saved.
+  const sound = !findings.some(({ severity }) => severity === 'error');
+  if (sound && !workflows.every(({ definition }) => isObject(definition)))
+    throw new Error(`${file.name} holds no workflow: that is an object with "initial" and "states".`);
+  return { fileName: file.name, findings, workflows: sound ? (workflows as ReadFile['workflows']) : [] };
+}
+
+function decode(file: File, bytes: ArrayBuffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: bytes.byteLength === file.size }).decode(bytes);
+  } catch (cause) {
+    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`, { cause });
+  }
+}
+
+export const readFiles = (files: FileList): Promise<ReadFile[]> => Promise.all([...files].map(read));

@@ -1,0 +1,107 @@
+<!-- @component Keeps the whole graph in view until the person moves it, and what matters in view always. -->
+<script lang="ts">
+  import Maximize from '@lucide/svelte/icons/maximize';
+  import Minus from '@lucide/svelte/icons/minus';
+  import Plus from '@lucide/svelte/icons/plus';
+  import { getViewportForBounds, Panel, useSvelteFlow, useSvelteFlowStore } from '@xyflow/svelte';
+  import { untrack } from 'svelte';
+  import { centreOf, type Box, type Point } from './layout/geometry.ts';
+
+  interface Props {
+    bounds?: Box;
+    /** Where to begin when the whole is too large to read. */
+    start?: Box;
+    /** A state to bring into view whenever its name changes. */
+    focus?: { name: string; box?: Box };
+    following: boolean;
+  }
+  let { bounds, start, focus, following = $bindable() }: Props = $props();
+  const flow = useSvelteFlow();
+  const store = useSvelteFlowStore();
+
+  const READABLE_ZOOM = 0.42;
+  const CLOSE_ZOOM = 0.8;
+  const MARGIN = 24;
+
+  const ready = $derived(store.viewportInitialized && store.width > 0 && store.height > 0);
+  const focusName = $derived(focus?.name);
+  const whole = $derived(
+    bounds && getViewportForBounds(bounds, store.width, store.height, store.minZoom, 1, `${MARGIN}px`),
+  );
+
+  export const pointAt = (client: Point): Point => flow.screenToFlowPosition(client);
+
+  export function reveal(box: Box) {
+    const { x, y, zoom } = flow.getViewport();
+    const [left, top] = [box.x * zoom + x, box.y * zoom + y];
+    const inView =
+      left >= 0 &&
+      top >= 0 &&
+      left + box.width * zoom <= store.width &&
+      top + box.height * zoom <= store.height;
+    if (!inView) void flow.setCenter(centreOf(box).x, centreOf(box).y, { zoom });
+  }
+
+  $effect(() => {
+    if (!ready || !following || !whole) return;
+    const viewport = whole;
+    untrack(() => {
+      const box = focus?.box ?? start;
+      if (viewport.zoom >= READABLE_ZOOM || !box) return void flow.setViewport(viewport);
+      const top = box === start ? MARGIN : store.height / 3;
+      void flow.setViewport({
+        x: store.width / 2 - centreOf(box).x * CLOSE_ZOOM,
+        y: top - box.y * CLOSE_ZOOM,
+        zoom: CLOSE_ZOOM,
+      });
+      following = false;
+    });
+  });
+
+  $effect(() => {
+    if (ready && focusName !== undefined) untrack(() => focus?.box && reveal(focus.box));
+  });
+
+  function zoom(change: () => unknown) {
+    following = false;
+    change();
+  }
+
+  function fit() {
+    if (!whole) return;
+    following = whole.zoom >= READABLE_ZOOM;
+    void flow.setViewport(whole);
+  }
+</script>
+
+<Panel position="bottom-left">
+  <div class="card zoom">
+    <button
+      class="btn ghost icon small"
+      aria-label="Zoom out"
+      title="Zoom out"
+      onclick={() => zoom(flow.zoomOut)}
+    >
+      <Minus />
+    </button>
+    <button
+      class="btn ghost icon small"
+      aria-label="Zoom in"
+      title="Zoom in"
+      onclick={() => zoom(flow.zoomIn)}
+    >
+      <Plus />
+    </button>
+    <button class="btn ghost icon small" aria-label="Show everything" title="Show everything" onclick={fit}>
+      <Maximize />
+    </button>
+  </div>
+</Panel>
+
+<style>
+  .zoom {
+    display: flex;
+    padding: 2px;
+    border-radius: 9px;
+  }
+</style>

@@ -1,0 +1,64 @@
+<!-- @component An edge shown as a row at the foot of its state. -->
+<script lang="ts">
+  import ArrowRight from '@lucide/svelte/icons/arrow-right';
+  import Undo from '@lucide/svelte/icons/undo-2';
+  import type { Link } from './diagram.ts';
+  import FindingDot from './FindingDot.svelte';
+  import { findingsOn, getView, isSelected, linkText } from './view.ts';
+
+  let { link }: { link: Link } = $props();
+  const view = getView();
+  const taken = $derived(view.taken.has(link.id));
+  const selected = $derived(isSelected(link, view.selected));
+  const pointedAt = $derived(view.selected?.state === link.to);
+</script>
+
+<button
+  type="button"
+  class={['folded', link.folded, { lit: taken || selected || pointedAt }]}
+  data-tone={link.folded === 'return' ? 'accent' : 'danger'}
+  data-taken={taken || undefined}
+  aria-label={linkText(link)}
+  aria-pressed={selected}
+  title={linkText(link)}
+  onclick={() => view.select({ state: link.state, event: link.event })}
+>
+  <span class="truncate">{link.title}</span>
+  {#if link.folded === 'return'}<Undo /> back{:else}<ArrowRight /><span class="truncate to">
+      {link.to}
+    </span>{/if}
+  <FindingDot findings={findingsOn(link, view.findings)} />
+</button>
+
+<style>
+  .folded {
+    position: relative;
+    display: flex;
+    flex: none;
+    align-items: center;
+    gap: 4px;
+    height: 20px;
+    padding: 0 12px;
+    border: 0;
+    border-top: 1px solid var(--border);
+    background: none;
+    color: var(--text-muted);
+    font: 10.5px var(--mono);
+    cursor: pointer;
+  }
+  .folded:last-of-type {
+    border-radius: 0 0 9px 9px;
+  }
+  .folded :global(svg) {
+    color: var(--tone);
+  }
+  .folded:hover,
+  .lit {
+    background: var(--tone-soft);
+    color: var(--tone);
+  }
+  .missing .to {
+    color: var(--danger);
+    text-decoration: underline wavy;
+  }
+</style>

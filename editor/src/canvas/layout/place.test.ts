@@ -1,0 +1,79 @@
+import { TEMPLATES } from '@statewright/engine';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { diagramOf } from '../diagram.ts';
+import { set } from '../json.ts';
+import { crowded, everything } from '../testing/definitions.ts';
+import { arrange } from './arrange.ts';
+import { boundsOf, overlaps } from './geometry.ts';
+import { placeLines, placeStates } from './place.ts';
+
+function lay(definition) {
+  const diagram = diagramOf(definition);
+  const arrangement = arrange(diagram);
+  const states = placeStates(diagram, arrangement);
+  return { states, lines: placeLines(diagram.links, states, arrangement) };
+}
+
+const dot = (point) => ({ ...point, width: 0, height: 0 });
+const touches = (point, box) => overlaps(dot(point), box, 1) && !overlaps(dot(point), box);
+
+/** All that would make the picture hard to read. */
+function flaws({ states, lines }) {
+  const boxes = [...states, ...lines.map(({ link, label }) => [link.id, label])];
+  const found = boxes.flatMap(([name, box], at) =>
+    boxes
+      .slice(at + 1)
+      .flatMap(([other, second]) => (overlaps(box, second) ? [`${name} covers ${other}`] : [])),
+  );
+  for (const { link, points } of lines) {
+    if (!touches(points[0], states.get(link.from)) || !touches(points.at(-1), states.get(link.to)))
+      found.push(`${link.id} is loose`);
+    const segments = points.slice(1).map((point, at) => boundsOf([dot(points[at]), dot(point)]));
+    if (segments.some(({ width, height }) => width > 0 && height > 0)) found.push(`${link.id} slants`);
+    for (const [name, box] of boxes) {
+      if (name !== link.id && segments.some((segment) => overlaps(segment, box)))
+        found.push(`${link.id} crosses ${name}`);
+    }
+  }
+  return found;
+}
+
+it.each([...Object.entries(TEMPLATES), ['every construct', everything()], ['100 states', crowded(100)]])(
+  'lays out %s with no line or label over a state or another label',
+  (_, definition) => expect(flaws(lay(definition))).toEqual([]),
+);
+
+it('keeps lines and labels clear wherever a state is moved by hand', () => {
+  const place = fc.record({
+    x: fc.integer({ min: -300, max: 1100 }),
+    y: fc.integer({ min: -300, max: 1300 }),
+  });
+  fc.assert(
+    fc.property(fc.constantFrom(...Object.keys(everything().states)), place, (name, position) => {
+      expect(flaws(lay(set(everything(), ['states', name, '_position'], position)))).toEqual([]);
+    }),
+    { seed: 1, numRuns: 100 },
+  );
+});
+
+it('moves no other state when one is moved to a free place', () => {
+  const before = lay(everything()).states;
+  const after = lay(set(everything(), ['states', 'review', '_position'], { x: -600, y: 100 })).states;
+  expect(after).toEqual(new Map([...before, ['review', { ...before.get('review'), x: -600, y: 100 }]]));
+});
+
+it('lays out the largest workflow that the language allows', () => {
+  const { states, lines } = lay(crowded(1000));
+  expect(new Set([...states.values()].map(({ x, y }) => `${x} ${y}`)).size).toBe(1000);
+  expect(lines.length).toBeGreaterThan(1000);
+});
+
+it('copes with a position far outside any screen', () => {
+  const far = set(everything(), ['states', 'plan', '_position'], { x: 1e300, y: -1e300 });
+  expect(
+    lay(far)
+      .lines.flatMap((line) => line.points)
+      .every(({ x, y }) => Number.isFinite(x + y)),
+  ).toBe(true);
+});

@@ -1,0 +1,121 @@
+import { centreOf, GRID, type Box, type Point } from './geometry.ts';
+import { Heap } from './heap.ts';
+
+/** What a step costs beyond its length, in grid cells. */
+const COST = { bend: 4, crossing: 5, sharing: 12, wall: 60 };
+/** Overrating the distance left makes the search head straight for its goal, for a slightly longer line. */
+const HASTE = 1.3;
+/** Steps tried for one line, and for all lines together. Past either, a line takes the plain way. */
+const MOST_STEPS = { line: 12_000, all: 600_000 };
+/** Cells that a line keeps from a state's corners. */
+const CORNER = 2;
+
+const HEADINGS = [
+  [0, 1],
+  [0, -1],
+  [1, 0],
+  [-1, 0],
+] as const;
+const axisOf = (heading: number) => (heading < 2 ? 1 : 2);
+
+interface Step extends Point {
+  heading: number;
+  cost: number;
+  score: number;
+  before?: Step;
+}
+
+const keyOf = (x: number, y: number) => y * 2 ** 14 + x;
+const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(high, value));
+
+const cellsOf = (box: Box, margin: number) => ({
+  left: Math.round(box.x / GRID) - margin,
+  top: Math.round(box.y / GRID) - margin,
+  right: Math.round((box.x + box.width) / GRID) + margin,
+  bottom: Math.round((box.y + box.height) / GRID) + margin,
+});
+
+/** Finds square lines that go round states and labels, and keep off the lines found before. */
+export class Router {
+  #walls = new Map<number, Box>();
+  /** The axes along which lines already run through each cell. */
+  #lines = new Map<number, number>();
+  #stepsLeft = MOST_STEPS.all;
+
+  /** Keeps lines `margin` cells away from the box. */
+  block(box: Box, margin: number): void {
+    const { left, top, right, bottom } = cellsOf(box, margin);
+    for (let row = 0; row <= bottom - top; row++) {
+      for (let column = 0; column <= right - left; column++)
+        this.#walls.set(keyOf(left + column, top + row), box);
+    }
+  }
+
+  /** The corners of a line from one state, through the middle of its label, to another. */
+  route(from: Box, label: Box, to: Box): Point[] {
+    return [...this.#leg(label, from).reverse(), ...this.#leg(label, to).slice(1)];
+  }
+
+  #leg(label: Box, state: Box): Point[] {
+    const end = this.#search(label, state);
+    if (!end) return plainLeg(label, state);
+    const corners: Point[] = [];
+    let heading: number | undefined;
+    for (let step: Step | undefined = end; step; step = step.before) {
+      const key = keyOf(step.x, step.y);
+      this.#lines.set(
+        key,
+        (this.#lines.get(key) ?? 0) | axisOf(step.heading) | axisOf(heading ?? step.heading),
+      );
+      if (step.heading !== heading || !step.before) corners.unshift({ x: step.x * GRID, y: step.y * GRID });
+      heading = step.heading;
+    }
+    return corners;
+  }
+
+  #search(label: Box, state: Box): Step | undefined {
+    const { left, top, right, bottom } = cellsOf(state, 0);
+    const open = new Heap<Step>();
+    const best = new Map<number, number>();
+    const centre = centreOf(label);
+    const start = { x: Math.round(centre.x / GRID), y: Math.round(centre.y / GRID), cost: 0, score: 0 };
+    for (const heading of HEADINGS.keys()) open.push({ ...start, heading });
+
+    for (let tried = 0; tried < MOST_STEPS.line && this.#stepsLeft-- > 0; tried++) {
+      const step = open.pop();
+      if (!step || (step.x >= left && step.x <= right && step.y >= top && step.y <= bottom)) return step;
+      const mayTurn = !this.#walls.has(keyOf(step.x, step.y));
+      for (const [heading, [dx, dy]] of HEADINGS.entries()) {
+        const turns = heading !== step.heading;
+        if (turns && (!mayTurn || axisOf(heading) === axisOf(step.heading))) continue;
+        const [x, y] = [step.x + dx, step.y + dy];
+        const key = keyOf(x, y);
+        const wall = this.#walls.get(key);
+        const facesSide = dx
+          ? y >= top + CORNER && y <= bottom - CORNER
+          : x >= left + CORNER && x <= right - CORNER;
+        const lines = this.#lines.get(key) ?? 0;
+        let cost = step.cost + 1 + (turns ? COST.bend : 0);
+        if (wall && wall !== label && !(wall === state && facesSide)) cost += COST.wall;
+        if (lines) cost += lines & axisOf(heading) ? COST.sharing : COST.crossing;
+        if (cost >= (best.get(key * 4 + heading) ?? Infinity)) continue;
+        best.set(key * 4 + heading, cost);
+        const [across, down] = [clamp(x, left, right) - x, clamp(y, top, bottom) - y];
+        const mustBend = dx ? down !== 0 || across * dx < 0 : across !== 0 || down * dy < 0;
+        const score = cost + HASTE * (Math.abs(across) + Math.abs(down)) + (mustBend ? COST.bend : 0);
+        open.push({ x, y, heading, cost, score, before: step });
+      }
+    }
+    return undefined;
+  }
+}
+
+/** From the middle of a label to the nearest side of a state, with one corner at most, whatever lies between. */
+export function plainLeg(label: Box, state: Box): Point[] {
+  const start = centreOf(label);
+  const x = clamp(start.x, state.x, state.x + state.width);
+  const y = clamp(start.y, state.y, state.y + state.height);
+  if (x === start.x || y === start.y) return [start, { x, y }];
+  const middle = centreOf(state).y;
+  return [start, { x: start.x, y: middle }, { x, y: middle }];
+}

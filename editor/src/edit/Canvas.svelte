@@ -1,0 +1,80 @@
+<script lang="ts">
+  import LayoutGrid from '@lucide/svelte/icons/network';
+  import Plus from '@lucide/svelte/icons/plus';
+  import Graph from '../canvas/Graph.svelte';
+  import type { Editing } from '../canvas/view.ts';
+  import type { Trial } from '../simulator/trial.svelte.ts';
+  import { traceLight } from '../simulator/light.ts';
+  import { getEditor } from './editor.svelte.ts';
+  import { forgetPositions, moveState, stateNames } from './model/edits.ts';
+
+  let { trial }: { trial: Trial } = $props();
+  const editor = getEditor();
+  const { draft } = editor;
+
+  const editing: Editing = {
+    onadd: (at) => editor.addState(at),
+    onmove: (state, to) =>
+      draft.change(
+        moveState(draft.definition, state, to),
+        document.querySelector(':focus-visible') ?? undefined,
+      ),
+    onconnect: (from, to) => (typeof to === 'string' ? editor.connect(from, to) : editor.addState(to, from)),
+  };
+
+  const locked = $derived(draft.unreadable !== undefined);
+  const tidied = $derived(forgetPositions(draft.definition));
+  /** The path of the assertion that was asked for, for as long as it stays broken. */
+  const breach = $derived(editor.findings.find(({ path, trace }) => trace && path === editor.shown?.path));
+  const light = $derived.by(() => {
+    if (editor.tab === 'simulate') return trial.light;
+    return breach?.trace && { ...traceLight(breach.trace), pathTone: 'danger' as const };
+  });
+</script>
+
+<div class="canvas">
+  <div class="tools row">
+    <button class="btn" disabled={locked} onclick={() => editor.addState()}><Plus /> Add state</button>
+    {#if tidied !== draft.definition}
+      <button
+        class="btn"
+        disabled={locked}
+        title="Forget the positions set by hand"
+        onclick={() => draft.change(tidied)}
+      >
+        <LayoutGrid /> Tidy up
+      </button>
+    {/if}
+  </div>
+  <Graph
+    definition={draft.definition}
+    selected={editor.tab === 'simulate' ? undefined : editor.selection}
+    findings={editor.findings}
+    editing={locked ? undefined : editing}
+    onselect={(selection) => editor.select(selection)}
+    {...light}
+  />
+  {#if stateNames(draft.definition).length <= 2}
+    <p class="tip muted small wide-only">
+      Double-click to add a state. Drag from the dot under a state to connect it.
+    </p>
+  {/if}
+</div>
+
+<style>
+  .canvas {
+    position: relative;
+  }
+  .tools {
+    position: absolute;
+    z-index: 1;
+    top: 15px;
+    left: 15px;
+  }
+  .tip {
+    position: absolute;
+    inset: auto 8rem 1.3rem;
+    text-align: center;
+    pointer-events: none;
+  }
+</style>

@@ -1,0 +1,151 @@
+<script lang="ts">
+  import ChartColumn from '@lucide/svelte/icons/chart-column';
+  import Download from '@lucide/svelte/icons/download';
+  import History from '@lucide/svelte/icons/history';
+  import List from '@lucide/svelte/icons/list';
+  import Play from '@lucide/svelte/icons/play';
+  import Redo from '@lucide/svelte/icons/redo-2';
+  import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
+  import Undo from '@lucide/svelte/icons/undo-2';
+  import type { WorkflowDetail } from '@statewright/api';
+  import { navigate } from '../shell/router.svelte.ts';
+  import { paths } from '../shell/paths.ts';
+  import Badge from '../ui/Badge.svelte';
+  import { downloadJson } from '../ui/download.ts';
+  import Menu from '../ui/Menu.svelte';
+  import { toastError } from '../ui/toasts.svelte.ts';
+  import { fetchWorkflow, getEditor } from './editor.svelte.ts';
+  import { commandOf } from './shortcuts.ts';
+  import PublishDialog from './versions/PublishDialog.svelte';
+  import VersionsDialog from './versions/VersionsDialog.svelte';
+
+  const editor = getEditor();
+  const { name, draft } = editor;
+  const latest = $derived(editor.latest);
+  let dialog = $state<'versions' | 'publish'>();
+  let published = $state.raw<WorkflowDetail>();
+  let saving = $state(false);
+
+  async function save(then?: () => unknown) {
+    if (saving) return;
+    saving = true;
+    try {
+      if (await editor.save()) await then?.();
+    } catch (error) {
+      toastError(error);
+    } finally {
+      saving = false;
+    }
+  }
+
+  async function review() {
+    await editor.refresh();
+    published = editor.latest.published ? await fetchWorkflow(name, 'published') : undefined;
+    if (editor.latest.version === draft.base.version) dialog = 'publish';
+  }
+
+  const COMMANDS = {
+    save: () => {
+      // A name or a list item that is still being typed counts too.
+      document.activeElement?.dispatchEvent(new Event('change', { bubbles: true }));
+      void save();
+    },
+    undo: () => draft.undo(),
+    redo: () => draft.redo(),
+    delete: () => draft.unreadable === undefined && editor.tab !== 'simulate' && editor.deleteSelection(),
+    deselect: () => editor.select(undefined),
+  };
+
+  function press(event: KeyboardEvent) {
+    const command = commandOf(event);
+    if (!command) return;
+    event.preventDefault();
+    COMMANDS[command]();
+  }
+</script>
+
+<svelte:window onkeydown={press} />
+
+<header class="row wrap">
+  <div class="title row">
+    <a class="muted wide-only" href="/workflows">Workflows</a><span class="muted wide-only">/</span>
+    <h1 class="truncate" title={name}>{name}</h1>
+    <span class="row" role="status">
+      {#if draft.dirty}
+        <Badge tone="waiting" dot>Unsaved changes</Badge>
+      {:else if latest.published && !latest.unpublished_changes}
+        <Badge tone="success" dot>Published</Badge>
+      {:else}
+        <Badge>Draft {draft.base.version}</Badge>
+        {#if latest.published}<span class="muted small nowrap wide-only">
+            Runs use version {latest.published.version}
+          </span>{/if}
+      {/if}
+    </span>
+  </div>
+  <div class="row">
+    <button
+      class="btn ghost icon"
+      aria-label="Undo"
+      title="Undo (Ctrl+Z)"
+      disabled={!draft.canUndo}
+      onclick={COMMANDS.undo}
+    >
+      <Undo />
+    </button>
+    <button
+      class="btn ghost icon"
+      aria-label="Redo"
+      title="Redo (Ctrl+Shift+Z)"
+      disabled={!draft.canRedo}
+      onclick={COMMANDS.redo}
+    >
+      <Redo />
+    </button>
+    <button
+      class="btn ghost icon"
+      aria-label="Versions"
+      title="Versions"
+      onclick={() => (dialog = 'versions')}
+    >
+      <History />
+    </button>
+    <Menu label="More">
+      <a href={paths.start(name)}><Play /> Start a run</a>
+      <button onclick={() => save(() => navigate(`${paths.start(name)}?model=echo`))}>
+        <Play /> Try with the echo model
+      </button>
+      <a href={paths.runsOf(name)}><List /> Runs</a>
+      <a href={paths.insights(name)}><ChartColumn /> Insights</a>
+      <button onclick={() => downloadJson(`${name}.json`, draft.definition)}><Download /> Export</button>
+      {#if draft.dirty}<button onclick={() => draft.change(draft.base.definition)}>
+          <RotateCcw /> Discard changes
+        </button>{/if}
+    </Menu>
+    <button class="btn" title="Save a draft (Ctrl+S)" aria-busy={saving} onclick={() => save()}>Save</button>
+    <button class="btn primary" onclick={() => save(review)}>Publish</button>
+  </div>
+</header>
+
+{#if dialog === 'versions'}
+  <VersionsDialog onclose={() => (dialog = undefined)} />
+{:else if dialog === 'publish'}
+  <PublishDialog {published} onclose={() => (dialog = undefined)} />
+{/if}
+
+<style>
+  header {
+    padding: 0.55rem 1rem;
+    border-bottom: 1px solid var(--border);
+    background: var(--surface);
+  }
+  .title {
+    flex: 1 1 14rem;
+  }
+  .title > span {
+    flex: none;
+  }
+  h1 {
+    font-size: var(--text-lg);
+  }
+</style>

@@ -1,0 +1,114 @@
+<script lang="ts">
+  import type { WorkflowDetail } from '@statewright/api';
+  import { untrack } from 'svelte';
+  import { route } from '../shell/router.svelte.ts';
+  import SimulatorPanel from '../simulator/SimulatorPanel.svelte';
+  import { Trial } from '../simulator/trial.svelte.ts';
+  import WhatIfPanel from '../simulator/WhatIfPanel.svelte';
+  import { messageOf } from '../ui/errors.ts';
+  import Notice from '../ui/Notice.svelte';
+  import { toastError } from '../ui/toasts.svelte.ts';
+  import Banners from './Banners.svelte';
+  import Canvas from './Canvas.svelte';
+  import { Editor, setEditor, type Tab } from './editor.svelte.ts';
+  import FindingsBar from './FindingsBar.svelte';
+  import Inspector from './inspector/Inspector.svelte';
+  import Toolbar from './Toolbar.svelte';
+  import ConflictDialog from './versions/ConflictDialog.svelte';
+
+  let { latest }: { latest: WorkflowDetail } = $props();
+  const editor = setEditor(new Editor(untrack(() => latest)));
+  const trial = new Trial(() => editor.workflow);
+
+  const CHECK_DELAY_MS = 150;
+  const TABS: [Tab, string][] = [
+    ['inspect', 'Inspect'],
+    ['json', 'JSON'],
+    ['simulate', 'Simulate'],
+    ['what-if', 'What if'],
+  ];
+
+  if (route.query('whatif')) editor.tab = 'what-if';
+  editor.catalog.load().catch(toastError);
+
+  $effect(() => {
+    const { definition } = editor.draft;
+    const timer = setTimeout(() => (editor.checked = definition), CHECK_DELAY_MS);
+    return () => clearTimeout(timer);
+  });
+  $effect(() => void editor.catalog.follow(editor.checked).catch(toastError));
+</script>
+
+<svelte:window onbeforeunload={(event) => editor.draft.atRisk && event.preventDefault()} />
+
+<div class={['workbench', { roomy: editor.tab === 'json' }]}>
+  <div class="top"><Toolbar /><Banners /></div>
+  <div class="stage"><Canvas {trial} /><FindingsBar /></div>
+  <aside aria-label="Details">
+    <div class="tabs">
+      {#each TABS as [tab, label] (tab)}
+        <button aria-pressed={editor.tab === tab} onclick={() => (editor.tab = tab)}>{label}</button>
+      {/each}
+    </div>
+    {#if editor.tab === 'inspect'}
+      <Inspector />
+    {:else if editor.tab === 'json'}
+      {#await import('./json/JsonPane.svelte') then { default: JsonPane }}
+        <JsonPane />
+      {:catch error}
+        <div class="padded"><Notice tone="danger">{messageOf(error)}</Notice></div>
+      {/await}
+    {:else if !editor.workflow}
+      <div class="padded">
+        <Notice tone="waiting">A workflow with errors cannot run. They are listed under the canvas.</Notice>
+      </div>
+    {:else if editor.tab === 'simulate'}
+      <SimulatorPanel {trial} name={editor.name} workflow={editor.workflow} tools={editor.catalog.tools} />
+    {:else}
+      <WhatIfPanel
+        name={editor.name}
+        workflow={editor.workflow}
+        onselect={(state) => editor.select({ state })}
+      />
+    {/if}
+  </aside>
+</div>
+
+{#if editor.conflict}<ConflictDialog />{/if}
+
+<style>
+  .workbench {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr) min(23rem, 45%);
+    height: 100%;
+  }
+  .roomy {
+    grid-template-columns: minmax(0, 1fr) min(32rem, 50%);
+  }
+  .top {
+    grid-column: 1 / -1;
+  }
+  .stage {
+    display: grid;
+    grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
+  }
+  aside {
+    display: grid;
+    grid-template: auto minmax(0, 1fr) / minmax(0, 1fr);
+    border-left: 1px solid var(--border);
+    background: var(--surface);
+  }
+  .tabs {
+    padding: 0 1.125rem;
+  }
+  @media (max-width: 760px) {
+    .workbench {
+      grid-template: auto 55vh 80vh / minmax(0, 1fr);
+      height: auto;
+    }
+    aside {
+      border-top: 1px solid var(--border);
+      border-left: 0;
+    }
+  }
+</style>

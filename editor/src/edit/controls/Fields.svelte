@@ -1,0 +1,86 @@
+<!-- @component Labelled controls for the fields of one object, each with its findings. -->
+<script lang="ts">
+  import { get, startsWith, type Path } from '../../canvas/json.ts';
+  import { getEditor } from '../editor.svelte.ts';
+  import type { Field } from '../forms/form.ts';
+  import { isSet, withField } from '../forms/values.ts';
+  import AnyControl from './AnyControl.svelte';
+  import Remarks from './Remarks.svelte';
+
+  interface Props {
+    fields: Field[];
+    path: Path;
+    value: unknown;
+    onchange: (value: unknown) => void;
+    /** The heading above, which a field of the same name need not repeat. */
+    under?: string;
+  }
+  let { fields, path, value, onchange, under }: Props = $props();
+  const editor = getEditor();
+  const prefix = $props.id();
+
+  const NESTED = ['group', 'map', 'list', 'guard'];
+  const shown = $derived(fields.filter((field) => isSet(value, field) || (field.when?.(value) ?? true)));
+
+  /** What lies deeper is shown by the nested form. */
+  function findingsOf({ control, path: rest }: Field) {
+    const own = [...path, ...rest];
+    const reach = own.length + (control.type === 'guard' ? 0 : 1);
+    return editor.findings.filter(
+      ({ segments }) =>
+        startsWith(segments, own) && (segments.length <= reach || !NESTED.includes(control.type)),
+    );
+  }
+</script>
+
+{#each shown as field (field.path.join())}
+  {const { label, control, required } = $derived(field)}
+  {const id = $derived(`${prefix}-${field.path.join('-')}`)}
+  {const many = $derived(control.type === 'map' || control.type === 'list')}
+  <div
+    class={['field', { flag: control.type === 'flag' }]}
+    role={many ? 'group' : undefined}
+    aria-label={many ? label : undefined}
+  >
+    {#if !many}<label for={id}>{label}</label>{:else if label !== under}<span class="label">
+        {label}
+      </span>{/if}
+    {#if many && field.hint}<p class="muted small">{field.hint}</p>{/if}
+    <AnyControl
+      {id}
+      {label}
+      {control}
+      {required}
+      path={[...path, ...field.path]}
+      value={get(value, ...field.path)}
+      onchange={(next) => onchange(withField(value, field, next))}
+    />
+    {#if !many && field.hint}<p class="muted small">{field.hint}</p>{/if}
+    <Remarks findings={findingsOf(field)} />
+  </div>
+{/each}
+
+<style>
+  .field {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 0.3rem;
+  }
+  label,
+  .label {
+    font-size: var(--text-sm);
+    font-weight: 550;
+  }
+  .flag {
+    grid-template-columns: auto minmax(0, 1fr);
+    align-items: center;
+    gap: 0 0.4rem;
+  }
+  .flag > :global(*) {
+    grid-column: 2;
+  }
+  .flag > :global(input) {
+    grid-area: 1 / 1;
+    margin: 0;
+  }
+</style>

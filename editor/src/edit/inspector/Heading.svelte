@@ -1,0 +1,55 @@
+<!-- @component The name of the selected state or event, and the way back up. -->
+<script lang="ts">
+  import ChevronRight from '@lucide/svelte/icons/chevron-right';
+  import Trash from '@lucide/svelte/icons/trash-2';
+  import type { Selection } from '../../canvas/diagram.ts';
+  import NameInput from '../controls/NameInput.svelte';
+  import { getEditor } from '../editor.svelte.ts';
+
+  let { state, event }: Selection = $props();
+  const editor = getEditor();
+  const noun = $derived(event === undefined ? 'State' : 'Event');
+</script>
+
+<div class="heading">
+  <nav class="row muted small" aria-label="Selection">
+    <button onclick={() => editor.select(undefined)}>Workflow</button>
+    {#if event !== undefined}
+      <ChevronRight /><button class="truncate" onclick={() => editor.select({ state })}>{state}</button>
+    {/if}
+    <ChevronRight /><span>{noun}</span>
+  </nav>
+  <div class="row">
+    <NameInput
+      path={event === undefined ? ['states'] : ['states', state, 'on']}
+      name={event ?? state}
+      label="{noun} name"
+      offered={editor.naming}
+    />
+    <button
+      class="btn ghost icon danger"
+      aria-label="Delete {noun.toLowerCase()}"
+      title="Delete (Del)"
+      onclick={() => editor.deleteSelection()}
+    >
+      <Trash />
+    </button>
+  </div>
+</div>
+
+<style>
+  nav {
+    gap: 0.15rem;
+    margin-bottom: 0.4rem;
+  }
+  nav button {
+    padding: 0;
+    border: 0;
+    background: none;
+    color: var(--accent);
+    cursor: pointer;
+  }
+  div.row {
+    align-items: start;
+  }
+</style>

@@ -1,0 +1,26 @@
+<script lang="ts">
+  import Fields from '../controls/Fields.svelte';
+  import Remarks from '../controls/Remarks.svelte';
+  import { getEditor } from '../editor.svelte.ts';
+  import { unplaced } from '../forms/values.ts';
+  import { WORKFLOW_BASICS, WORKFLOW_SECTIONS } from '../forms/workflow.ts';
+  import FormSection from './FormSection.svelte';
+
+  const editor = getEditor();
+  const FIELDS = [...WORKFLOW_BASICS, ...WORKFLOW_SECTIONS.flatMap((section) => section.fields)];
+  const outsideStates = $derived(
+    editor.findings.filter(({ segments }) => segments[0] !== 'states' || segments.length === 1),
+  );
+</script>
+
+<div class="stack padded">
+  <p class="muted small">The whole workflow. Select a state or an event to edit that.</p>
+  <Remarks findings={unplaced(outsideStates, [], FIELDS)} />
+  <Fields
+    fields={WORKFLOW_BASICS}
+    path={[]}
+    value={editor.draft.definition}
+    onchange={(next) => editor.set([], next)}
+  />
+</div>
+{#each WORKFLOW_SECTIONS as section (section.title)}<FormSection {section} path={[]} />{/each}

@@ -1,0 +1,8 @@
+import type { Finding } from '@statewright/engine';
+import type { Tone } from '../ui/tone.ts';
+
+export const SEVERITY_TONES: Record<Finding['severity'], Tone> = {
+  error: 'danger',
+  warning: 'waiting',
+  notice: 'neutral',
+};

@@ -1,0 +1,77 @@
+<script lang="ts">
+  import type { WorkflowDetail } from '@statewright/api';
+  import { ApiError } from '@statewright/api/client';
+  import { api } from '../../shell/session.svelte.ts';
+  import Dialog from '../../ui/Dialog.svelte';
+  import Form from '../../ui/Form.svelte';
+  import { plural } from '../../ui/format.ts';
+  import Notice from '../../ui/Notice.svelte';
+  import { toast } from '../../ui/toasts.svelte.ts';
+  import { getEditor } from '../editor.svelte.ts';
+  import Review from './Review.svelte';
+
+  let { published, onclose }: { published?: WorkflowDetail; onclose: () => void } = $props();
+  const editor = getEditor();
+  const latest = $derived(editor.latest);
+
+  const errors = $derived(
+    latest.findings.filter(({ severity, code }) => severity === 'error' || code === 'missing_child'),
+  );
+  const warnings = $derived(latest.findings.filter(({ severity }) => severity === 'warning'));
+
+  async function publish() {
+    const { name, hash, version } = latest;
+    try {
+      await api.request('POST /api/workflows/:name/publish', { params: { name }, body: { hash } });
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 409)) throw error;
+      await editor.refresh();
+      throw new Error(
+        'It changed while you were reading, so nothing was published. What is shown now is the newer one.',
+        { cause: error },
+      );
+    }
+    await editor.refresh();
+    toast(`Version ${version} is published.`);
+    onclose();
+  }
+</script>
+
+{#snippet list(findings: typeof errors)}
+  <ul class="small">
+    {#each findings as { message, hint }, index (index)}<li>
+        {message} <span class="muted">{hint}</span>
+      </li>{/each}
+  </ul>
+{/snippet}
+
+<Dialog title="Publish version {latest.version}" width="50rem" {onclose}>
+  {#if errors.length > 0}
+    <Notice tone="danger">
+      It cannot be published with {plural(errors.length, 'error')}. The draft is saved.
+    </Notice>
+    {@render list(errors)}
+  {:else if latest.hash === latest.published?.hash}
+    <p>
+      There is nothing new to publish: runs already use these rules, as version {latest.published.version}.
+    </p>
+  {:else}
+    <Form submit="Publish" onsubmit={publish} oncancel={onclose}>
+      <Review {latest} {published} />
+      {#if warnings.length > 0}
+        <details>
+          <summary class="toned" data-tone="waiting">{plural(warnings.length, 'warning')}</summary>
+          {@render list(warnings)}
+        </details>
+      {/if}
+    </Form>
+  {/if}
+</Dialog>
+
+<style>
+  ul {
+    margin: 0.25rem 0 0;
+    padding-left: 1.1rem;
+    overflow-wrap: anywhere;
+  }
+</style>

@@ -1,0 +1,45 @@
+<!-- @component What publishing `latest` would change for runs. -->
+<script lang="ts">
+  import type { WorkflowDetail } from '@statewright/api';
+  import { compile, diffSurface, surface } from '@statewright/engine';
+  import { plural } from '../../ui/format.ts';
+  import Diff from './Diff.svelte';
+  import Surface from './Surface.svelte';
+
+  let { latest, published }: { latest: WorkflowDetail; published?: WorkflowDetail } = $props();
+
+  const surfaceOf = ({ definition, children }: WorkflowDetail) => surface(compile(definition, children));
+  const textOf = ({ definition, children }: WorkflowDetail) =>
+    Object.keys(children).length > 0 ? { ...definition, 'invoked workflows': children } : definition;
+
+  const rows = $derived(surfaceOf(latest));
+  const changes = $derived(published ? diffSurface(surfaceOf(published), rows) : []);
+  let view = $derived<'changes' | 'all' | 'text'>(published ? 'changes' : 'all');
+</script>
+
+{#if published}
+  <p>
+    New runs will use version {latest.version} in place of version {published.version}. Runs under way keep
+    theirs.
+  </p>
+  <div class="tabs">
+    <button type="button" aria-pressed={view === 'changes'} onclick={() => (view = 'changes')}>
+      Changes in {plural(changes.length, 'state')}
+    </button>
+    <button type="button" aria-pressed={view === 'all'} onclick={() => (view = 'all')}>Every state</button>
+    <button type="button" aria-pressed={view === 'text'} onclick={() => (view = 'text')}>
+      Changed lines
+    </button>
+  </div>
+{:else}
+  <p>This is what an agent will be able to do in each state. Publishing signs it.</p>
+{/if}
+{#if view === 'text' && published}
+  <Diff before={textOf(published)} after={textOf(latest)} />
+{:else if view === 'changes' && changes.length === 0}
+  <p class="muted">
+    No state's tools, commands, paths or exits change. “Changed lines” shows the rest, such as instructions.
+  </p>
+{:else}
+  <Surface {rows} {changes} all={view === 'all'} />
+{/if}

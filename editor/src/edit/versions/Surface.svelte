@@ -1,0 +1,95 @@
+<!-- @component What each state lets an agent do, with what differs from the published version marked. -->
+<script lang="ts">
+  import { SURFACE_COLUMNS, type SurfaceChange, type SurfaceRow } from '@statewright/engine';
+  import Badge from '../../ui/Badge.svelte';
+
+  interface Props {
+    rows: SurfaceRow[];
+    changes: SurfaceChange[];
+    /** Also lists the states that are as they were. */
+    all: boolean;
+  }
+  let { rows, changes, all }: Props = $props();
+
+  const CHANGE_TONES = { added: 'success', removed: 'danger', changed: 'waiting' } as const;
+  const keyOf = ({ workflow, state }: SurfaceRow | SurfaceChange) => JSON.stringify([workflow, state]);
+  const changeOf = $derived(new Map(changes.map((change) => [keyOf(change), change])));
+  const rowOf = $derived(new Map(rows.map((row) => [keyOf(row), row])));
+  const listed = $derived(all ? [...rows, ...changes.filter(({ change }) => change === 'removed')] : changes);
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<div class="surface" role="group" aria-label="Capability surface" tabindex="0">
+  {#each listed as item (keyOf(item))}
+    {const change = $derived(changeOf.get(keyOf(item)))}
+    <section>
+      <div class="name">
+        <h3>
+          {#if item.workflow}<span class="muted">{item.workflow} /</span>{/if}
+          {item.state}
+        </h3>
+        {#if change}<Badge tone={CHANGE_TONES[change.change]}>{change.change}</Badge>{/if}
+      </div>
+      <dl>
+        {#each SURFACE_COLUMNS as column (column)}
+          {const { added = [], removed = [] } = $derived(
+            change?.columns.find((other) => other.column === column) ?? {},
+          )}
+          {const entries = $derived(rowOf.get(keyOf(item))?.[column] ?? [])}
+          {#if (all && entries.length > 0) || added.length + removed.length > 0}
+            <dt class="muted small">{column}</dt>
+            <dd class="mono">
+              {#each removed as entry, index (index)}<del data-tone="danger">− {entry}</del>{/each}
+              {#each entries as entry, index (index)}
+                {#if added.includes(entry)}<ins data-tone="success">+ {entry}</ins>{:else}<span>
+                    {entry}
+                  </span>{/if}
+              {/each}
+            </dd>
+          {/if}
+        {/each}
+      </dl>
+    </section>
+  {/each}
+</div>
+
+<style>
+  .surface {
+    max-height: 48vh;
+    overflow-y: auto;
+    border: 1px solid var(--border);
+    border-radius: var(--radius);
+    overflow-wrap: anywhere;
+  }
+  section {
+    display: grid;
+    grid-template-columns: min(10rem, 28%) minmax(0, 1fr);
+    gap: 0.75rem;
+    padding: 0.65rem 0.85rem;
+  }
+  section + section {
+    border-top: 1px solid var(--border);
+  }
+  dl {
+    display: grid;
+    grid-template-columns: 5.25rem minmax(0, 1fr);
+    align-content: start;
+    align-items: baseline;
+    gap: 0.25rem 0;
+  }
+  dt {
+    text-transform: capitalize;
+  }
+  dd {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 3px;
+  }
+  dd > * {
+    padding: 0 0.4rem;
+    border-radius: 4px;
+    background: var(--tone-soft, var(--hover));
+    color: var(--tone);
+    text-decoration: none;
+  }
+</style>

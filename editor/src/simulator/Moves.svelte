@@ -1,0 +1,71 @@
+<!-- @component What can move the simulated run now: events, or a person's decision or answer. -->
+<script lang="ts">
+  import { DELIVER, WITHDRAW, type Approval, type Snapshot } from '@statewright/engine';
+  import Notice from '../ui/Notice.svelte';
+  import { Task } from '../ui/task.svelte.ts';
+  import { exampleData, readData } from './steps.ts';
+  import type { Trial } from './trial.svelte.ts';
+
+  let { trial, snapshot, pending }: { trial: Trial; snapshot: Snapshot; pending?: Approval } = $props();
+  const task = new Task();
+  const example = $derived(exampleData(snapshot.output));
+  let data = $derived(example);
+  let answer = $state('');
+
+  const events = $derived.by(() => {
+    const names = snapshot.transitions.map(({ event }) => event || DELIVER);
+    return names.filter((name, at) => names.indexOf(name) === at);
+  });
+  const describe = (event: string) =>
+    snapshot.transitions
+      .filter((transition) => transition.event === event)
+      .map(({ target, when }) => `To ${target}${when ? ` if ${when}` : ''}`)
+      .join('\n');
+
+  function reply(event: SubmitEvent) {
+    event.preventDefault();
+    trial.take({ answer });
+  }
+</script>
+
+{#if pending}
+  <Notice tone="waiting"><span class="prose">{pending.message}</span></Notice>
+  <div class="row">
+    <button class="btn primary" onclick={() => trial.take({ approval: 'approved' })}>Approve</button>
+    <button class="btn" onclick={() => trial.take({ approval: 'rejected' })}>Reject</button>
+    <button class="btn ghost" onclick={() => trial.take({ event: WITHDRAW })}>Withdraw</button>
+  </div>
+{:else if snapshot.question}
+  <Notice tone="waiting"><span class="prose">{snapshot.question.text}</span></Notice>
+  <form class="row" onsubmit={reply}>
+    <input class="grow" aria-label="Answer" required bind:value={answer} />
+    <button class="btn primary">Answer</button>
+  </form>
+{:else if events.length > 0}
+  <div class="row wrap" role="group" aria-label="Events">
+    {#each events as event (event)}
+      <button
+        class="btn mono event"
+        title={describe(event)}
+        onclick={() => task.run(() => trial.take({ event, data: readData(data) }))}
+      >
+        <span class="truncate">{event}</span>
+      </button>
+    {/each}
+  </div>
+  <input
+    class="mono"
+    aria-label="Data to send with the event"
+    placeholder="Data to send with it, as JSON"
+    spellcheck="false"
+    bind:value={data}
+  />
+  {#if task.error}<p class="small toned" data-tone="danger" role="alert">{task.error}</p>{/if}
+{/if}
+
+<style>
+  .event {
+    max-width: 100%;
+    border-radius: 1rem;
+  }
+</style>

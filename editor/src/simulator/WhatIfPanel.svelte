@@ -1,0 +1,60 @@
+<!-- @component Replays a recorded run against the draft, and lists what would be judged differently. -->
+<script lang="ts">
+  import type { Workflow } from '@statewright/engine';
+  import { paths } from '../shell/paths.ts';
+  import { route, setQuery } from '../shell/router.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import { messageOf } from '../ui/errors.ts';
+  import Field from '../ui/Field.svelte';
+  import { plural } from '../ui/format.ts';
+  import Notice from '../ui/Notice.svelte';
+  import Differences from './Differences.svelte';
+
+  let { name, workflow, onselect }: { name: string; workflow: Workflow; onselect: (state: string) => void } =
+    $props();
+
+  const RECENT_RUNS = 50;
+  const runs = $derived(api.request('GET /api/runs', { query: { workflow: name, limit: RECENT_RUNS } }));
+  const asked = $derived(route.query('whatif'));
+  const when = (time: string | number) =>
+    new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });
+</script>
+
+<div class="panel stack padded">
+  {#await runs then { items }}
+    {const id = $derived(asked ?? items[0]?.id)}
+    {#if id === undefined}
+      <p class="muted">
+        Once this workflow has been run, you can replay that run here against your changes and see which calls
+        they would have judged differently.
+      </p>
+    {:else}
+      <Field label="Replay this run against the draft">
+        <select value={id} onchange={({ currentTarget }) => setQuery('whatif', currentTarget.value)}>
+          {#if !items.some((run) => run.id === id)}<option value={id}>An earlier run</option>{/if}
+          {#each items as run (run.id)}
+            <option value={run.id}>
+              {when(run.started_at)}, {run.status}, {plural(run.calls, 'call')}, {run.owner.name}
+            </option>
+          {/each}
+        </select>
+      </Field>
+      {#await api.all('GET /api/runs/:id/events', { params: { id } })}
+        <p class="muted">Reading the run…</p>
+      {:then log}
+        <Differences {workflow} {log} {onselect} />
+        <a href={paths.run(id)}>Open the run</a>
+      {:catch error}
+        <Notice tone="danger">{messageOf(error)}</Notice>
+      {/await}
+    {/if}
+  {:catch error}
+    <Notice tone="danger">{messageOf(error)}</Notice>
+  {/await}
+</div>
+
+<style>
+  .panel {
+    overflow-y: auto;
+  }
+</style>

@@ -1,0 +1,82 @@
+import { findTool, type FieldDefinition, type SimulationStep, type Verdict } from '@statewright/engine';
+import { get, isObject, textOf } from '../canvas/json.ts';
+import { show } from '../ui/format.ts';
+import type { Tone } from '../ui/tone.ts';
+
+export const VERDICTS: Record<Verdict, { word: string; tone: Tone }> = {
+  allow: { word: 'Allowed', tone: 'success' },
+  deny: { word: 'Denied', tone: 'danger' },
+  pending: { word: 'Waiting', tone: 'waiting' },
+  moved: { word: 'Moved', tone: 'active' },
+  stayed: { word: 'Stayed', tone: 'neutral' },
+  refused: { word: 'Refused', tone: 'danger' },
+};
+
+/** Empty text is no data. */
+export function readData(text: string): Record<string, unknown> | undefined {
+  if (!text.trim()) return undefined;
+  try {
+    const data: unknown = JSON.parse(text);
+    if (isObject(data)) return data;
+  } catch {
+    // Reported below, like any other text that is no object.
+  }
+  throw new Error('Write a JSON object, such as {"answer": "yes"}.');
+}
+
+/** How much must be asked to make up a call of this tool. */
+export function callShape(tool: string): 'command' | 'path' | 'edit' | 'json' {
+  const name = findTool(tool)?.name;
+  if (name === 'Bash') return 'command';
+  if (name === 'Read') return 'path';
+  return name === 'Edit' || name === 'Write' ? 'edit' : 'json';
+}
+
+export function callStep(
+  tool: string,
+  text: string,
+  { lines, fails }: { lines: number; fails: boolean },
+): SimulationStep {
+  const content = 'new\n'.repeat(lines);
+  const inputs = {
+    command: () => ({ command: text }),
+    path: () => ({ file_path: text }),
+    edit: () =>
+      findTool(tool)?.name === 'Write'
+        ? { file_path: text, content }
+        : { file_path: text, old_string: 'old\n', new_string: content },
+    json: () => readData(text),
+  };
+  return { tool, input: inputs[callShape(tool)](), ...(fails && { exit_code: 1 }) };
+}
+
+const EXAMPLES = {
+  string: 'text',
+  file: 'file.txt',
+  number: 1,
+  integer: 1,
+  boolean: true,
+  array: [],
+  object: {},
+};
+
+/** Data that would fill these fields, for a person to change. */
+export function exampleData(fields: Record<string, FieldDefinition> | null | undefined): string {
+  const entries = Object.entries(fields ?? {}).map(([name, field]) => [
+    name,
+    field.enum?.[0] ?? EXAMPLES[field.type],
+  ]);
+  return entries.length > 0 ? JSON.stringify(Object.fromEntries(entries), null, 1).replace(/\n */g, ' ') : '';
+}
+
+export function stepText(step: SimulationStep): string {
+  if ('tool' in step) {
+    const subject =
+      textOf(get(step.input, 'command') ?? get(step.input, 'file_path')) ?? JSON.stringify(step.input);
+    return [step.tool, subject, step.exit_code && '(fails)'].filter(Boolean).join(' ');
+  }
+  if ('event' in step) return [step.event, JSON.stringify(step.data)].join(' ');
+  if ('approval' in step) return `A person ${step.approval} it`;
+  if ('answer' in step) return `Answer: ${show(step.answer)}`;
+  return 'inputs' in step ? `Start with ${JSON.stringify(step.inputs)}` : JSON.stringify(step);
+}

@@ -5,12 +5,14 @@
   import Moon from '@lucide/svelte/icons/moon';
   import Play from '@lucide/svelte/icons/play';
   import Plug from '@lucide/svelte/icons/plug';
+  import Search from '@lucide/svelte/icons/search';
   import Settings from '@lucide/svelte/icons/settings';
   import Sun from '@lucide/svelte/icons/sun';
   import Workflow from '@lucide/svelte/icons/workflow';
   import type { Me } from '@statewright/api';
   import type { Component } from 'svelte';
   import { theme } from '../ui/theme.svelte.ts';
+  import GoTo from './GoTo.svelte';
   import { Resource } from './resource.svelte.ts';
   import { route } from './router.svelte.ts';
   import { api } from './session.svelte.ts';
@@ -25,7 +27,17 @@
   );
   const waiting = $derived(pending.value?.next ? `${MOST_COUNTED}+` : pending.value?.items.length);
   const otherTheme = $derived(theme.current === 'dark' ? 'Light theme' : 'Dark theme');
+  let searching = $state(false);
+
+  function onkeydown(event: KeyboardEvent) {
+    if (event.key !== 'k' || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+    event.preventDefault();
+    searching = true;
+  }
 </script>
+
+<svelte:window {onkeydown} />
+{#if searching}<GoTo onclose={() => (searching = false)} />{/if}
 
 {#snippet link(href: string, label: string, Icon: Component, count?: string | number)}
   <a {href} title={slim ? label : undefined} aria-current={route.path.startsWith(href) ? 'page' : undefined}>
@@ -42,6 +54,9 @@
   {@render link('/start', 'Start', Play)}
   {@render link('/settings', 'Settings', Settings)}
   <div class="foot">
+    <button title="Ctrl+K or ⌘K" aria-keyshortcuts="Control+K Meta+K" onclick={() => (searching = true)}>
+      <Search /><span class="label">Go to…</span>
+    </button>
     {@render link('/connect', 'Connect an agent', Plug)}
     <button title={slim ? otherTheme : undefined} onclick={theme.toggle}>
       {#if theme.current === 'dark'}<Sun />{:else}<Moon />{/if}<span class="label">{otherTheme}</span>

@@ -18,9 +18,11 @@ export function navigate(to: string, { replace = false } = {}): void {
 
 /** Keeps a filter in the address, so that it can be shared and survives a reload. */
 export function setQuery(name: string, value: string): void {
-  const others = [...url.searchParams].filter(([other]) => other !== name);
-  const query = new URLSearchParams(value ? [...others, [name, value]] : others).toString();
-  navigate(query ? `${url.pathname}?${query}` : url.pathname, { replace: true });
+  // eslint-disable-next-line svelte/prefer-svelte-reactivity -- it only builds the next address
+  const next = new URL(href);
+  if (value) next.searchParams.set(name, value);
+  else next.searchParams.delete(name);
+  navigate(next.href, { replace: true });
 }
 
 export function followHistory(): void {

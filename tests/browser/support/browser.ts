@@ -129,3 +129,13 @@ export async function violations(page) {
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`));
 }
+
+/** Resolves once the page has its content. */
+export async function settled(page) {
+  await page.getByRole('main').getByRole('heading').first().waitFor();
+  await page.locator('[aria-busy=true]').first().waitFor({ state: 'detached' });
+}
+
+/** For `expect.poll`: the states that the graph shows as `current`, `waiting` or `visited`. */
+export const lit = (page, how) => () =>
+  page.locator(`[data-status=${how}]`).evaluateAll((cards) => cards.map((card) => card.dataset.state).sort());

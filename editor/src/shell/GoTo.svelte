@@ -1,0 +1,88 @@
+<!-- @component Jumps to any page or workflow by name. -->
+<script lang="ts">
+  import Dialog from '../ui/Dialog.svelte';
+  import { paths } from './paths.ts';
+  import { Resource } from './resource.svelte.ts';
+  import { navigate } from './router.svelte.ts';
+  import { api } from './session.svelte.ts';
+
+  const MOST_SHOWN = 9;
+  const PAGES = Object.entries({
+    Workflows: '/workflows',
+    Runs: '/runs',
+    Approvals: '/approvals',
+    Start: '/start',
+    Settings: '/settings',
+    'Connect an agent': '/connect',
+  }).map(([name, href]) => ({ name, href, kind: 'Page' }));
+
+  let { onclose }: { onclose: () => void } = $props();
+  const id = $props.id();
+  const workflows = new Resource(() => api.all('GET /api/workflows'));
+  let typed = $state('');
+  let chosen = $state(0);
+
+  const found = $derived(
+    [
+      ...PAGES,
+      ...(workflows.value ?? []).map(({ name }) => ({ name, href: paths.workflow(name), kind: 'Workflow' })),
+    ]
+      .filter(({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase()))
+      .slice(0, MOST_SHOWN),
+  );
+
+  function onkeydown(event: KeyboardEvent) {
+    const target = found[chosen];
+    if (!target || event.isComposing) return;
+    if (event.key === 'ArrowDown') chosen = (chosen + 1) % found.length;
+    else if (event.key === 'ArrowUp') chosen = (chosen || found.length) - 1;
+    else if (event.key === 'Enter') {
+      navigate(target.href);
+      onclose();
+    } else return;
+    event.preventDefault();
+  }
+</script>
+
+<Dialog title="Go to" {onclose} width="32rem">
+  <input
+    role="combobox"
+    aria-label="Page or workflow"
+    aria-expanded="true"
+    aria-controls={id}
+    aria-activedescendant={found[chosen] && `${id}-${chosen}`}
+    placeholder="A page or a workflow…"
+    bind:value={typed}
+    oninput={() => (chosen = 0)}
+    {onkeydown}
+  />
+  <div {id} role="listbox" aria-label="Matches" style:height="{MOST_SHOWN * 2}rem">
+    {#each found as { name, href, kind }, index (href)}
+      <a
+        id="{id}-{index}"
+        class="row"
+        role="option"
+        aria-selected={index === chosen}
+        tabindex="-1"
+        {href}
+        onclick={onclose}
+      >
+        <span class="grow truncate">{name}</span><span class="muted small">{kind}</span>
+      </a>
+    {/each}
+  </div>
+</Dialog>
+
+<style>
+  a {
+    height: 2rem;
+    padding: 0 0.625rem;
+    border-radius: var(--radius);
+    color: var(--text);
+    text-decoration: none;
+  }
+  a:hover,
+  [aria-selected='true'] {
+    background: var(--hover);
+  }
+</style>

@@ -1,0 +1,127 @@
+import type { ApprovalRequest } from '@statewright/api';
+import {
+  positionOf,
+  summarize,
+  witnessed,
+  type Approval,
+  type Input,
+  type RunEvent,
+  type StartInput,
+} from '@statewright/engine';
+import { isoTime, newId } from '../ids.ts';
+import type { Links } from '../links.ts';
+import { partyOf } from '../people/audit.ts';
+import { bounded, type Circumstances, type Held } from '../runs/change.ts';
+import type { RunRecord } from '../runs/tables.ts';
+import type { Foundation } from '../services.ts';
+import { Table, type Store, type Write } from '../store/index.ts';
+
+const LATEST_TIME = Date.UTC(9999, 0);
+
+export type ApprovalRecord = Omit<ApprovalRequest, 'approval_id' | 'url'> & { id: string; number: number };
+
+export const approvalTable = new Table<ApprovalRecord>('approvals', ({ run_id, status }) => ({
+  run: run_id,
+  status,
+}));
+
+export const approvalView = (links: Links, { id, number, ...approval }: ApprovalRecord): ApprovalRequest => ({
+  approval_id: id,
+  ...approval,
+  url: links.approval(id),
+});
+
+export async function latestApproval(
+  { store, links }: Foundation,
+  record: RunRecord,
+): Promise<ApprovalRequest | null> {
+  const approval = record.approval ? await store.get(approvalTable, record.approval) : undefined;
+  return approval ? approvalView(links, approval) : null;
+}
+
+/** Either the run's workflow or the invoked one that asks can forbid it. */
+export const allowsSelfApproval = ({ record, workflow }: Held, actor: string): boolean =>
+  [workflow, positionOf(workflow, record.run, actor).workflow].every(
+    ({ meta }) => meta.self_approval !== false,
+  );
+
+/** The link to the pending approval, unless it is decided somewhere else. */
+export function linkToPending(links: Links, { record, workflow }: Held): string | undefined {
+  const isShown = record.run.pending && workflow.meta.approval_mode !== 'external';
+  return isShown && record.approval ? links.approval(record.approval) : undefined;
+}
+
+function callOf(
+  { workflow }: Held,
+  input: StartInput | Input,
+  { call }: Circumstances,
+): ApprovalRecord['call'] {
+  if (input.type !== 'action') return null;
+  const { action } = input;
+  const isShown = !action.edits || workflow.meta.capture_output;
+  return {
+    tool: action.tool,
+    summary: summarize(action),
+    input: call && isShown ? bounded(call.input) : undefined,
+  };
+}
+
+function opened(held: Held, approval: Approval, call: ApprovalRecord['call']): ApprovalRecord {
+  const { record, workflow } = held;
+  const move = approval.kind === 'transition' ? approval : undefined;
+  return {
+    id: newId(),
+    number: approval.number,
+    status: 'pending',
+    kind: approval.kind,
+    run_id: record.id,
+    workflow: record.pin.name,
+    project: record.project,
+    owner: record.owner,
+    self_approval: allowsSelfApproval(held, approval.actor),
+    message: approval.message,
+    from_state: approval.state,
+    event: move?.event ?? null,
+    to_state: move?.to ?? null,
+    leave: approval.kind === 'leave' ? approval.how : null,
+    call,
+    claimed: move?.data ?? {},
+    context: positionOf(workflow, record.run, approval.actor).frame.context,
+    witnessed: witnessed(record.run),
+    requested_at: isoTime(approval.requestedAt),
+    expires_at: approval.expiresAt === undefined ? null : isoTime(Math.min(approval.expiresAt, LATEST_TIME)),
+    decided_at: null,
+    decided_by: null,
+    review_note: null,
+  };
+}
+
+/** The approvals that a step closed and opened. `held` is the run after it, still naming the approval before it. */
+export async function approvalsAfter(
+  store: Store,
+  held: Held,
+  input: StartInput | Input,
+  events: RunEvent[],
+  circumstances: Circumstances,
+): Promise<{ approval: ApprovalRecord; write: Write }[]> {
+  const changed = [];
+  for (const event of events) {
+    if (event.type === 'approval_requested') {
+      const approval = opened(held, event.approval, callOf(held, input, circumstances));
+      changed.push({ approval, write: approvalTable.create(approval) });
+    } else if (event.type === 'approval_closed') {
+      const open = await store.get(approvalTable, held.record.approval ?? '');
+      if (!open) throw new Error(`The pending approval of run ${held.record.id} is not in the store.`);
+      const by = ['approved', 'rejected'].includes(event.end) ? circumstances.by : undefined;
+      const approval = {
+        ...open,
+        status: event.end,
+        decided_at: isoTime(input.at),
+        decided_by: by ? partyOf(by) : null,
+        review_note: event.note ?? null,
+      };
+      changed.push({ approval, write: approvalTable.update(approval) });
+    }
+  }
+  return changed;
+}

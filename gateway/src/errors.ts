@@ -1,0 +1,21 @@
+/** A request that cannot be met. Its message is safe to show, and says what to do next. */
+export class Problem extends Error {
+  readonly status: number;
+  readonly code: string;
+  readonly details: unknown;
+
+  constructor(status: number, code: string, message: string, details?: unknown) {
+    super(message);
+    this.status = status;
+    this.code = code;
+    this.details = details;
+  }
+}
+
+export const notFound = (what: string): Problem => new Problem(404, 'not_found', `There is no ${what}.`);
+export const forbidden = (message: string): Problem => new Problem(403, 'forbidden', message);
+export const conflict = (message: string): Problem => new Problem(409, 'conflict', message);
+export const badRequest = (message: string): Problem => new Problem(400, 'bad_request', message);
+
+export const quoted = (text: string): string =>
+  JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);

@@ -1,0 +1,47 @@
+import { basename, resolve } from 'node:path';
+import fastifyStatic from '@fastify/static';
+import type { FastifyInstance } from 'fastify';
+import { notFound, quoted } from '../errors.ts';
+
+const EDITOR_POLICY =
+  "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; " +
+  "base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+
+/** For the page that shows a workflow's own HTML: scripts run, with no origin and no network. */
+const FRAME_POLICY =
+  "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; " +
+  "img-src data: blob:; font-src data:; media-src data: blob:; form-action 'none'; base-uri 'none'; frame-ancestors 'self'";
+
+const NOT_A_PAGE = /^\/(api|mcp|health|assets|client\.tgz|\.well-known)([/?]|$)/;
+
+export interface Assets {
+  /** The built editor. */
+  editorDir?: string;
+  /** Holds client.tgz, which teammates install. */
+  clientDir?: string;
+}
+
+export async function serveAssets(app: FastifyInstance, { editorDir, clientDir }: Assets): Promise<void> {
+  await app.register(fastifyStatic, {
+    ...(editorDir ? { root: resolve(editorDir) } : { serve: false }),
+    cacheControl: false,
+    setHeaders(reply, path) {
+      reply.header(
+        'content-security-policy',
+        basename(path).toLowerCase() === 'frame.html' ? FRAME_POLICY : EDITOR_POLICY,
+      );
+      reply.header('referrer-policy', 'no-referrer');
+      reply.header(
+        'cache-control',
+        /[\\/]assets[\\/][^\\/]+$/.test(path) ? 'max-age=31536000, immutable' : 'no-cache',
+      );
+    },
+  });
+  if (clientDir)
+    app.get('/client.tgz', (_request, reply) => reply.sendFile('client.tgz', resolve(clientDir)));
+
+  app.setNotFoundHandler(({ method, url }, reply) => {
+    if (editorDir && method === 'GET' && !NOT_A_PAGE.test(url)) return reply.sendFile('index.html');
+    throw notFound(`route ${method} ${quoted(url.replace(/\?.*/s, ''))}. /api/openapi.json lists them all`);
+  });
+}

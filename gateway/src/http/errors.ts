@@ -1,0 +1,33 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Logger } from 'pino';
+import { Problem } from '../errors.ts';
+import { TooManyRequests } from './rate-limit.ts';
+
+/** Anything thrown, as something that can be shown. What was not foreseen goes to the log instead. */
+export function problemOf(error: unknown, log: Pick<Logger, 'error'>): Problem {
+  if (error instanceof Problem) {
+    if (error.status >= 500) log.error(error);
+    return error;
+  }
+  log.error(error);
+  return new Problem(500, 'internal', 'The gateway failed to handle this. Its log has the cause.');
+}
+
+/** Fastify's own refusals, such as a body that is too large. */
+function refusalOf(error: unknown, { routeOptions }: FastifyRequest): Problem | undefined {
+  const { statusCode = 500, message = '' } = error as { statusCode?: number; message?: string };
+  if (statusCode !== 413)
+    return statusCode < 500 ? new Problem(statusCode, 'bad_request', message) : undefined;
+  return new Problem(
+    413,
+    'too_large',
+    `The body is over the limit of ${routeOptions.bodyLimit / 1024 / 1024} MiB.`,
+  );
+}
+
+export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+  const { status, code, message, details } = refusalOf(error, request) ?? problemOf(error, request.log);
+  if (error instanceof TooManyRequests) reply.header('retry-after', error.seconds);
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  reply.code(status).type('application/json').send({ error: { code, message, details } });
+}

@@ -1,0 +1,36 @@
+import type { ParsedRequestOf, ResponseOf, RouteName, routes } from '@statewright/api';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import type { Principal } from '../people/credentials.ts';
+
+interface Exchange {
+  request: FastifyRequest;
+  reply: FastifyReply;
+  /** Aborts when the client goes away or the gateway closes. */
+  signal: () => AbortSignal;
+}
+
+/** A request whose sender has the route's rights, and whose parts have passed its schemas. */
+export type Checked<N extends RouteName> = ParsedRequestOf<N> &
+  Exchange &
+  ((typeof routes)[N]['access'] extends 'public' ? unknown : { principal: Principal });
+
+/** A handler returns the response, or the reply once it has taken that over. */
+export type Handlers = {
+  [N in RouteName]: (
+    request: Checked<N>,
+  ) => Promise<ResponseOf<N> | FastifyReply> | ResponseOf<N> | FastifyReply;
+};
+
+/** Always a download, so that a browser never runs a user's file on the editor's origin. */
+export const sendFile = (
+  reply: FastifyReply,
+  name: string,
+  content: Buffer | NodeJS.ReadableStream,
+): FastifyReply =>
+  reply
+    .type('application/octet-stream')
+    .header(
+      'content-disposition',
+      `attachment; filename*=UTF-8''${encodeURIComponent(name).replace(/['()*]/g, '_')}`,
+    )
+    .send(content);

@@ -1,0 +1,34 @@
+import { formatPath, LIMITS } from '@statewright/engine';
+import type { z } from 'zod';
+import { badRequest, Problem } from '../errors.ts';
+
+const ISSUES_SHOWN = 5;
+/** Leaves room for the engine to name its own limit, and keeps recursion far from the end of the stack. */
+const DEEPEST = 4 * LIMITS.nesting;
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > DEEPEST || Object.values(value).some((part) => isTooDeep(part, depth + 1));
+}
+
+/** A body is JSON whatever its content type says, and an empty one is `{}`. */
+export function parseBody(text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text.replace(/^\uFEFF/, '') || '{}');
+  } catch (error) {
+    throw new Problem(400, 'bad_json', `The body is not JSON: ${(error as Error).message}.`);
+  }
+  if (isTooDeep(value)) throw badRequest(`The body is nested more than ${LIMITS.nesting} levels deep.`);
+  return value;
+}
+
+export function parse<S extends z.ZodType>(schema: S, value: unknown, whole: string): z.output<S> {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues.slice(0, ISSUES_SHOWN).map(({ path, message }) => {
+    const where = formatPath(path.filter((segment) => typeof segment !== 'symbol')) || whole;
+    return `${where}: ${message}`.slice(0, 300);
+  });
+  throw badRequest(`${issues.join('; ')}.`);
+}

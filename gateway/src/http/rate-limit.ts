@@ -1,0 +1,40 @@
+import { LRUCache } from 'lru-cache';
+import { Problem } from '../errors.ts';
+
+const WINDOW_MS = 60_000;
+
+export class TooManyRequests extends Problem {
+  readonly seconds: number;
+
+  constructor(what: string, seconds: number) {
+    super(429, 'rate_limited', `Too many ${what}. Try again in ${seconds} s.`);
+    this.seconds = seconds;
+  }
+}
+
+/** Allows each name so many turns a minute. */
+export class RateLimit {
+  readonly #windows = new LRUCache<string, { count: number; ends: number }>({ max: 10_000 });
+  readonly #most: number;
+  readonly #what: string;
+
+  constructor(most: number, what: string) {
+    this.#most = most;
+    this.#what = what;
+  }
+
+  take(name: string): void {
+    const now = Date.now();
+    let window = this.#windows.get(name);
+    if (!window || window.ends <= now)
+      this.#windows.set(name, (window = { count: 0, ends: now + WINDOW_MS }));
+    if (window.count >= this.#most)
+      throw new TooManyRequests(this.#what, Math.ceil((window.ends - now) / 1000));
+    window.count++;
+  }
+
+  giveBack(name: string): void {
+    const window = this.#windows.get(name);
+    if (window?.count) window.count--;
+  }
+}

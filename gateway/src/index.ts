@@ -1,0 +1,4 @@
+export { startGateway, type Gateway, type GatewayOptions } from './gateway.ts';
+export { ADMIN_TOKEN } from './people/credentials.ts';
+export { issueKey } from './people/keys.ts';
+export type { Services } from './services.ts';

@@ -1,0 +1,102 @@
+// The JSON that the workflow tools answer with. The model pays for every word of it.
+import { briefing, isFinished, snapshot, type RunEvent } from '@statewright/engine';
+import { linkToPending } from '../../approvals/records.ts';
+import { Problem } from '../../errors.ts';
+import type { Links } from '../../links.ts';
+import type { Held } from '../../runs/change.ts';
+import type { Stepped } from '../../runs/runs.ts';
+import { enforcementOf } from '../../runs/views.ts';
+import type { Current } from '../caller.ts';
+import { PREFIX } from './tool.ts';
+
+function pendingOf(links: Links, held: Held) {
+  const { pending } = held.record.run;
+  if (!pending) return undefined;
+  const move = pending.kind === 'transition' ? pending : undefined;
+  return {
+    approval_id: held.record.approval,
+    event: move?.event,
+    from_state: pending.state,
+    to_state: move?.to,
+    message: pending.message,
+    url: linkToPending(links, held),
+  };
+}
+
+export const stateView = (links: Links, current: Current) => ({
+  workflow: current.record.pin.name,
+  run_id: current.record.id,
+  ...snapshot(current.workflow, current.record.run, current.actor),
+  enforcement: enforcementOf(current.hooked),
+  pending_approval: pendingOf(links, current),
+});
+
+const isEmpty = (value: unknown): boolean =>
+  value === null || (typeof value === 'object' && Object.keys(value).length === 0);
+
+/** The state that a step led to: its instructions and rules, without what is empty or known already. */
+export function arrivalView({ record: { run }, workflow }: Held, actor: string, notes: string[] = []) {
+  const view = snapshot(workflow, run, actor);
+  const { state, status, is_final, transition_count, context, guards, iteration, default_model, ...rules } =
+    view;
+  const always = { state, status, is_final, transition_count };
+  if (isFinished(run) || status !== 'active') return { ...always, notes: [...notes, briefing(view)] };
+  const said = Object.entries(rules).filter(([name, value]) => name === 'allowed_tools' || !isEmpty(value));
+  return { ...always, ...Object.fromEntries(said), notes: notes.length > 0 ? notes : undefined };
+}
+
+export function pendingView(links: Links, held: Held) {
+  const { from_state, to_state, ...pending } = pendingOf(links, held) ?? {};
+  const next = `Until a person decides you can only read. Call ${PREFIX}await_approval, or run \`statewright wait\` in the background.`;
+  return {
+    status: 'pending_approval',
+    ...pending,
+    from: from_state,
+    to: to_state,
+    run_id: held.record.id,
+    next,
+  };
+}
+
+function flagsOf(event: RunEvent, branch: string | undefined): object {
+  switch (event.type) {
+    case 'forked':
+      return { forked: true, branches: event.branches, current_branch: branch };
+    case 'branch_ended':
+      return {
+        branch_completed: event.branch,
+        branch_success: event.success,
+        next_branch: branch === event.branch ? null : (branch ?? null),
+      };
+    case 'joined':
+      return { joined: true };
+    case 'invoked':
+      return { subflow_started: event.child };
+    case 'returned':
+      return { subflow_completed: event.child, child_final: event.state };
+    default:
+      return {};
+  }
+}
+
+/** `taken` gives the tool's own fields for a step that was neither refused nor held for approval. */
+export function stepView(
+  links: Links,
+  stepped: Stepped,
+  actor: string,
+  taken: (move: { from: string; to: string; moved: boolean }) => object,
+) {
+  const { outcome, events, workflow, record } = stepped;
+  if (outcome.verdict === 'refused' || outcome.verdict === 'deny')
+    throw new Problem(409, outcome.rule, outcome.reason);
+  if (outcome.verdict === 'pending') return pendingView(links, stepped);
+  const arrival = arrivalView(stepped, actor, outcome.notes);
+  const { branch } = snapshot(workflow, record.run, actor);
+  const moved = outcome.verdict === 'moved';
+  const flags = Object.assign({}, ...events.map((event) => flagsOf(event, branch))) as object;
+  return {
+    ...taken({ from: moved ? outcome.from : arrival.state, to: arrival.state, moved }),
+    ...flags,
+    ...arrival,
+  };
+}

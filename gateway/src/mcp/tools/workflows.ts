@@ -1,0 +1,138 @@
+import { workflowName } from '@statewright/api';
+import { hasErrors, readWorkflows, snapshot, type Definition } from '@statewright/engine';
+import { z } from 'zod';
+import { badRequest, Problem } from '../../errors.ts';
+import { parse } from '../../http/parse.ts';
+import { enforcementOf } from '../../runs/views.ts';
+import type { Services } from '../../services.ts';
+import { invalid } from '../../workflows/catalog.ts';
+import { saveDraft } from '../../workflows/editing.ts';
+import { descriptionOf } from '../../workflows/handlers.ts';
+import { currentRun, type Caller } from '../caller.ts';
+import { defineTool, runId, wasLeft } from './tool.ts';
+
+/** What the key could load now. */
+async function loadable({ catalog }: Services, { key }: Caller) {
+  const records = (await catalog.list()).filter(({ name }) => name === (key.workflow ?? name));
+  const versions = await Promise.all(
+    records.map(async (record) => ({ record, ...(await catalog.version(record.published?.pin ?? record)) })),
+  );
+  return versions
+    .filter(({ definition, errors }) => errors === 0 && !definition.meta?.internal)
+    .map(({ record, definition }) => ({
+      name: record.name,
+      description: descriptionOf(definition),
+      draft: !record.published,
+    }));
+}
+
+/** Models often send a definition as text. */
+function definitionIn(name: string, value: unknown): Definition {
+  const { workflows, findings } = readWorkflows(
+    typeof value === 'string' ? value : JSON.stringify(value ?? null),
+  );
+  if (hasErrors(findings)) throw invalid(name, findings);
+  const definition = workflows.length === 1 ? workflows[0]?.definition : undefined;
+  if (typeof definition !== 'object' || !definition || Array.isArray(definition))
+    throw badRequest('definition: Expected one workflow, as an object.');
+  return definition as Definition;
+}
+
+export const workflowTools = [
+  defineTool('list_workflows', {
+    description: 'The workflows that can be loaded.',
+    input: {},
+    readOnly: true,
+    async run(services, caller) {
+      const [workflows, current] = await Promise.all([
+        loadable(services, caller),
+        currentRun(services, caller),
+      ]);
+      return {
+        workflows: workflows.map(({ name }) => name),
+        active: current && !wasLeft(current) ? current.record.pin.name : null,
+        descriptions: Object.fromEntries(
+          workflows.flatMap(({ name, description }) => (description ? [[name, description]] : [])),
+        ),
+        drafts: workflows.filter(({ draft }) => draft).map(({ name }) => name),
+      };
+    },
+  }),
+
+  defineTool('get_workflow', {
+    description: "A workflow's definition.",
+    input: { name: z.string() },
+    readOnly: true,
+    async run({ catalog }, _caller, { name }) {
+      const record = await catalog.require(name);
+      const { definition, version } = await catalog.version(record.published?.pin ?? record);
+      return {
+        name,
+        version,
+        published: record.published !== undefined,
+        latest_version: record.version,
+        definition,
+      };
+    },
+  }),
+
+  defineTool('create_workflow', {
+    description:
+      'Save a workflow as a draft, and get its findings. A person publishes it. get_workflow gives examples.',
+    input: {
+      name: z.string(),
+      definition: z.unknown().meta({ type: 'object' }),
+      overwrite: z.boolean().optional().describe('Add a draft to a name that exists'),
+    },
+    async run(services, { key }, { name, definition, overwrite }) {
+      parse(workflowName, name, 'name');
+      const saved = await saveDraft(
+        services,
+        key,
+        name,
+        definitionIn(name, definition),
+        overwrite ? undefined : 0,
+      ).catch((error: unknown) => {
+        if (!(error instanceof Problem) || error.code !== 'version_conflict') throw error;
+        throw new Problem(409, 'exists', `${error.message} Choose another name, or send overwrite: true.`);
+      });
+      const valid = saved.findings.every(({ severity }) => severity !== 'error');
+      const findings = saved.findings.map(({ severity, code, path, message, hint }) => ({
+        severity,
+        code,
+        path,
+        message,
+        hint,
+      }));
+      const next = valid
+        ? `A person can review and publish it at ${services.links.workflow(name)}`
+        : 'Mend the errors, and save again with overwrite: true.';
+      return { created: name, version: saved.version, draft: true, valid, findings, next };
+    },
+  }),
+
+  defineTool('get_status', {
+    description: 'Which workflow and state are active, in short.',
+    input: { run_id: runId },
+    readOnly: true,
+    async run(services, caller) {
+      const [workflows, found] = await Promise.all([
+        loadable(services, caller),
+        currentRun(services, caller),
+      ]);
+      const current = found && !wasLeft(found) ? found : undefined;
+      const view = current && snapshot(current.workflow, current.record.run, current.actor);
+      return {
+        active_workflow: current?.record.pin.name ?? null,
+        current_state: view?.state ?? null,
+        iteration: view?.iteration ?? 0,
+        transition_count: view?.transition_count ?? 0,
+        is_final: view?.is_final ?? false,
+        status: found?.record.run.status,
+        run_id: found?.record.id,
+        enforcement: current && enforcementOf(current.hooked),
+        available_workflows: workflows.map(({ name }) => name),
+      };
+    },
+  }),
+];

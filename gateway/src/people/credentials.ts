@@ -1,0 +1,75 @@
+import type { Me, Party } from '@statewright/api';
+import { LRUCache } from 'lru-cache';
+import { hashSecret, PREFIXES } from '../secrets.ts';
+import type { Store, Write } from '../store/index.ts';
+import { keyTable, loginTable, userTable } from './tables.ts';
+
+/** Whoever sent a request. */
+export interface Principal extends Pick<Me, 'id' | 'name' | 'kind' | 'role' | 'email' | 'workflow'> {
+  /** The person behind a key; otherwise the principal itself. */
+  owner: Party;
+  /** The id of a user's sign-in. */
+  login?: string;
+}
+
+const TOKEN_HOLDER = { id: 'admin-token', name: 'Admin token' };
+export const ADMIN_TOKEN: Principal = {
+  ...TOKEN_HOLDER,
+  kind: 'admin_token',
+  role: 'admin',
+  owner: TOKEN_HOLDER,
+};
+
+const TRUSTED_MS = 10_000;
+
+export class Credentials {
+  readonly #store: Store;
+  readonly #adminHash: string | undefined;
+  #known = this.#newCache();
+
+  constructor(store: Store, adminToken?: string) {
+    this.#store = store;
+    this.#adminHash = adminToken && hashSecret(adminToken);
+  }
+
+  async identify(token: string): Promise<Principal | undefined> {
+    const hash = hashSecret(token);
+    if (hash === this.#adminHash) return ADMIN_TOKEN;
+    // A lookup that a revocation overtakes ends up in the cache that was thrown away.
+    const known = this.#known;
+    const cached = known.get(hash);
+    if (cached) return cached;
+    const principal = await (token.startsWith(PREFIXES.login) ? this.#userOf(hash) : this.#keyOf(hash));
+    if (principal) known.set(hash, principal);
+    return principal;
+  }
+
+  /** Commits a change to someone's rights, which then holds from the next request on. */
+  async change(...writes: Write[]): Promise<void> {
+    try {
+      await this.#store.commit(...writes);
+    } finally {
+      this.#known = this.#newCache();
+    }
+  }
+
+  #newCache() {
+    return new LRUCache<string, Principal>({ max: 2000, ttl: TRUSTED_MS });
+  }
+
+  async #userOf(hash: string): Promise<Principal | undefined> {
+    const login = await this.#store.get(loginTable, hash);
+    const user =
+      login && login.expires > Date.now() ? await this.#store.get(userTable, login.user) : undefined;
+    if (!user || user.disabled) return undefined;
+    const { id, name, role, email } = user;
+    return { kind: 'user', id, name, role, email, owner: { id, name }, login: hash };
+  }
+
+  async #keyOf(hash: string): Promise<Principal | undefined> {
+    const key = await this.#store.first(keyTable, [['hash', '=', hash]]);
+    if (!key || key.revoked_at) return undefined;
+    const { id, name, role, owner, workflow } = key;
+    return { kind: 'key', id, name, role, owner, workflow: workflow ?? undefined };
+  }
+}

@@ -1,0 +1,130 @@
+// What a step means for the stored run and its log. Nothing here does I/O.
+import type { LogEntry, Party, StepEntry } from '@statewright/api';
+import {
+  isFinished,
+  positionOf,
+  type Call,
+  type Input,
+  type StartInput,
+  type Step,
+  type Workflow,
+} from '@statewright/engine';
+import { isoTime, nthId } from '../ids.ts';
+import type { Write } from '../store/index.ts';
+import { refusalIn, type EntryRecord, type RunRecord } from './tables.ts';
+
+export interface Held {
+  record: RunRecord;
+  workflow: Workflow;
+}
+
+/** What the gateway knows about an input that the engine does not. */
+export interface Circumstances {
+  /** The person who gave it. The agent is told what came of it when its hook is next heard. */
+  by?: Party;
+  call?: Call;
+  output?: string;
+  /** Set on the record, unless the input is refused. */
+  patch?: Partial<RunRecord>;
+  /** Stored in the same batch, unless the input is refused. */
+  also?: (record: RunRecord) => Write[];
+}
+
+const MOST_CAPTURED = 64 * 1024;
+const MOST_NEWS = 10;
+
+const cut = (text: string): string =>
+  text.length > MOST_CAPTURED
+    ? `${text.slice(0, MOST_CAPTURED)}\n[cut: ${text.length - MOST_CAPTURED} more characters]`
+    : text;
+
+/** A call's arguments, or their beginning as text when they are too large to keep. */
+export function bounded(input: Call['input']): Call['input'] {
+  const json = JSON.stringify(input);
+  return json.length > MOST_CAPTURED ? { truncated: cut(json) } : input;
+}
+
+function capturedOf({ meta }: Workflow, { call, output }: Circumstances): StepEntry['captured'] {
+  if (!meta.capture_output || (!call && output === undefined)) return undefined;
+  return { input: call && bounded(call.input), output: output && cut(output) };
+}
+
+function newsOf(input: StartInput | Input, { outcome }: Step, { name }: Party): string[] {
+  const notes = 'notes' in outcome ? outcome.notes : [];
+  if (input.type === 'grant')
+    return [`${name} allowed one refused call. Send it again, with exactly the same arguments.`];
+  if (input.type === 'stop')
+    return [`${name} stopped the run.${input.reason ? ` The reason: ${input.reason}` : ''}`];
+  return input.type === 'answer' ? [`${name} answered the question.`, ...notes] : notes;
+}
+
+function reasonAfter(
+  { reason }: RunRecord,
+  input: StartInput | Input,
+  { run, events }: Step,
+): string | undefined {
+  if (input.type === 'suspend' && run.status === 'paused') return input.reason;
+  const finished = events.find((event) => event.type === 'finished');
+  return finished || input.type === 'resume' ? finished?.reason : reason;
+}
+
+export function recordAfter(
+  { record, workflow }: Held,
+  input: StartInput | Input,
+  step: Step,
+  { by, patch }: Circumstances,
+): RunRecord {
+  const { run, outcome } = step;
+  const at = isoTime(input.at);
+  return {
+    ...record,
+    run,
+    state: positionOf(workflow, run).state.name,
+    seq: record.seq + 1,
+    calls: record.calls + (input.type === 'action' ? 1 : 0),
+    refusals: record.refusals + (refusalIn(outcome) ? 1 : 0),
+    epoch: record.epoch + (input.type === 'resume' && outcome.verdict !== 'refused' ? 1 : 0),
+    news: by ? [...record.news, ...newsOf(input, step, by)].slice(-MOST_NEWS) : record.news,
+    reason: reasonAfter(record, input, step),
+    updated_at: at,
+    finished_at: record.finished_at ?? (isFinished(run) ? at : null),
+    ...(outcome.verdict !== 'refused' && patch),
+  };
+}
+
+export const entryFor = (
+  { record, workflow }: Held,
+  input: StartInput | Input,
+  step: Step,
+  circumstances: Circumstances,
+): StepEntry => ({
+  kind: 'step',
+  seq: record.seq + 1,
+  at: isoTime(input.at),
+  state: positionOf(workflow, record.run, input.actor).state.name,
+  input,
+  outcome: step.outcome,
+  events: step.events,
+  captured: capturedOf(workflow, circumstances),
+});
+
+export function storedEntry({ id, pin }: RunRecord, entry: LogEntry): EntryRecord {
+  const isNotable =
+    entry.kind === 'step' &&
+    (refusalIn(entry.outcome) || entry.events.some(({ type }) => type === 'entered'));
+  return { ...entry, id: nthId(id, entry.seq), run: id, notable: isNotable ? pin.name : undefined };
+}
+
+/** The log keeps all that an agent tried. Of the rest, it leaves out what changed nothing. */
+export function isWorthKeeping(
+  { run }: RunRecord,
+  input: Input,
+  step: Step,
+  { patch, also }: Circumstances,
+): boolean {
+  if (step.run !== run) return true;
+  if (input.type === 'action')
+    return step.outcome.verdict !== 'allow' || !run.calls.some(({ id }) => id === input.call);
+  if (['transition', 'force', 'claim', 'pause', 'deactivate'].includes(input.type)) return true;
+  return step.outcome.verdict !== 'refused' && (patch !== undefined || also !== undefined);
+}

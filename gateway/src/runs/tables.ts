@@ -1,0 +1,84 @@
+import type { LogEntry, RunFile, RunSummary } from '@statewright/api';
+import type { Outcome, Refusal, Run } from '@statewright/engine';
+import { Table } from '../store/index.ts';
+import type { Pin } from '../workflows/tables.ts';
+
+type Shown = Pick<
+  RunSummary,
+  | 'id'
+  | 'state'
+  | 'origin'
+  | 'host'
+  | 'project'
+  | 'task'
+  | 'model'
+  | 'owner'
+  | 'seq'
+  | 'calls'
+  | 'refusals'
+  | 'started_at'
+  | 'updated_at'
+  | 'finished_at'
+>;
+
+/** Only ever written together with the entry `seq`, whose uniqueness keeps two writers from forking a run. */
+export interface RunRecord extends Shown {
+  pin: Pin;
+  run: Run;
+  /** The id of the key that started it; empty for a run from the editor. */
+  key: string;
+  /** A hook or a runner checks its calls. */
+  hooked: boolean;
+  /** Counts resumptions. A session that had the run before the latest one has it no more. */
+  epoch: number;
+  /** What people did since the agent last heard. */
+  news: string[];
+  files: RunFile[];
+  /** The id of the latest approval. */
+  approval?: string;
+  reason?: string;
+  /** A runner holds this run from the editor. */
+  job?: { id: string; key: string };
+}
+
+/** `notable` is the workflow's name on the entries that its statistics count. */
+export type EntryRecord = LogEntry & { id: string; run: string; notable?: string };
+
+export function waitingFor({ run, origin, job }: RunRecord): RunSummary['waiting_for'] {
+  if (run.status === 'waiting') return run.pending ? 'approval' : 'answer';
+  return run.status === 'active' && origin === 'editor' && !job ? 'runner' : null;
+}
+
+/** Also the refusal that observe mode waived. */
+export function refusalIn(outcome: Outcome): Refusal | undefined {
+  if (outcome.verdict === 'deny' || outcome.verdict === 'refused') return outcome;
+  return outcome.verdict === 'allow' ? outcome.observed : undefined;
+}
+
+/** The store's text search ignores case only in ASCII, and gives % and \ a meaning. */
+export const searchable = (text: string): string => text.toLowerCase().replace(/[%\\]/g, ' ');
+
+export const runTable = new Table<RunRecord>('runs', (record) => ({
+  workflow: record.pin.name,
+  status: record.run.status,
+  waiting_for: waitingFor(record) ?? '',
+  origin: record.origin,
+  owner: record.owner.id,
+  key: record.key,
+  job: record.job?.id ?? '',
+  search: searchable(
+    [record.pin.name, record.state, record.project, record.task?.slice(0, 500)].join(' ').slice(0, 5000),
+  ),
+  finished: record.finished_at ? Date.parse(record.finished_at) : 0,
+}));
+
+export const entryTable = new Table<EntryRecord>('entries', ({ run, seq, notable = '' }) => ({
+  run,
+  seq,
+  notable,
+}));
+
+/** `content` is base64. */
+export const fileTable = new Table<{ id: string; run: string; content: string }>('files', ({ run }) => ({
+  run,
+}));

@@ -1,0 +1,29 @@
+import type { RunSummary } from '@statewright/api';
+import { waitingFor, type RunRecord } from './tables.ts';
+
+export const enforcementOf = (hooked: boolean): RunSummary['enforcement'] => (hooked ? 'hard' : 'advisory');
+
+export const summaryOf = (record: RunRecord): RunSummary => ({
+  id: record.id,
+  workflow: record.pin.name,
+  version: record.pin.version,
+  hash: record.pin.hash,
+  draft: record.run.draft,
+  state: record.state,
+  status: record.run.status,
+  waiting_for: waitingFor(record),
+  enforcement: enforcementOf(record.hooked),
+  origin: record.origin,
+  host: record.host,
+  project: record.project,
+  task: record.task,
+  model: record.model,
+  owner: record.owner,
+  seq: record.seq,
+  transitions: record.run.transitions,
+  calls: record.calls,
+  refusals: record.refusals,
+  started_at: record.started_at,
+  updated_at: record.updated_at,
+  finished_at: record.finished_at,
+});

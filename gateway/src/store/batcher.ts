@@ -1,0 +1,88 @@
+import { Problem } from '../errors.ts';
+import { failedWrite, StoreUnavailable, type Connection, type FailedWrite } from './connection.ts';
+import type { Write } from './table.ts';
+
+const MOST_WRITES = 256;
+const MOST_CHARACTERS = 4 * 1024 * 1024;
+
+/** A record was there already, or gone. Nothing of the commit was stored. */
+export class StoreConflict extends Problem {
+  constructor() {
+    super(
+      409,
+      'store_conflict',
+      'Something else changed this at the same moment, so nothing was stored. Try again.',
+    );
+  }
+}
+
+interface Commit {
+  writes: Write[];
+  resolve: () => void;
+  reject: (error: unknown) => void;
+}
+
+function errorFor({ status, fields }: FailedWrite, cause: unknown): Error {
+  const codes = Object.values(fields).map(({ code }) => code ?? '');
+  if (status === 404 || codes.some((code) => /not_unique|pk_invalid/.test(code))) return new StoreConflict();
+  return new StoreUnavailable(cause);
+}
+
+/** Sends one batch at a time, so commits that arrive meanwhile share the next transaction. */
+export class Batcher {
+  readonly #connection: Connection;
+  #queue: Commit[] = [];
+  #draining: Promise<void> | undefined;
+
+  constructor(connection: Connection) {
+    this.#connection = connection;
+  }
+
+  commit(writes: Write[]): Promise<void> {
+    if (writes.length === 0) return Promise.resolve();
+    return new Promise((resolve, reject) => {
+      this.#queue.push({ writes, resolve, reject });
+      this.#draining ??= this.#drain();
+    });
+  }
+
+  async idle(): Promise<void> {
+    await this.#draining;
+  }
+
+  async #drain(): Promise<void> {
+    do await this.#send(this.#nextBatch());
+    while (this.#queue.length > 0);
+    this.#draining = undefined;
+  }
+
+  #nextBatch(): Commit[] {
+    let writes = 0;
+    let characters = 0;
+    const overflow = this.#queue.findIndex((commit, index) => {
+      writes += commit.writes.length;
+      for (const { body } of commit.writes) characters += String(body?.doc ?? '').length;
+      return index > 0 && (writes > MOST_WRITES || characters > MOST_CHARACTERS);
+    });
+    return this.#queue.splice(0, overflow < 0 ? this.#queue.length : overflow);
+  }
+
+  async #send(batch: Commit[]): Promise<void> {
+    try {
+      const requests = batch.flatMap(({ writes }) => writes);
+      await this.#connection.send('/api/batch', { method: 'POST', body: JSON.stringify({ requests }) });
+      for (const { resolve } of batch) resolve();
+    } catch (error) {
+      const failed = failedWrite(error);
+      let before = 0;
+      const culprit = failed && batch.find(({ writes }) => (before += writes.length) > failed.index);
+      if (culprit) {
+        culprit.reject(errorFor(failed, error));
+        this.#queue.unshift(...batch.filter((commit) => commit !== culprit));
+      } else {
+        // Those in the queue are refused too, or each would wait its turn at a store that hangs.
+        for (const { reject } of [...batch, ...this.#queue.splice(0)]) reject(new StoreUnavailable(error));
+      }
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import PocketBase, { ClientResponseError, type SendOptions } from 'pocketbase';
+import { Problem } from '../errors.ts';
+
+export interface PocketBaseAddress {
+  url: string;
+  email: string;
+  password: string;
+}
+
+/** Longer than a batch may take, so that the store gives up first. */
+const TIMEOUT_MS = 15_000;
+
+/** The store did not answer, or failed. A write may have landed all the same. */
+export class StoreUnavailable extends Problem {
+  constructor(cause: unknown) {
+    super(
+      503,
+      'store_unavailable',
+      "The gateway's store is not answering. Try again, or ask whoever runs the stack to check it.",
+    );
+    this.cause = cause;
+  }
+}
+
+export interface FailedWrite {
+  index: number;
+  status: number;
+  /** Validation codes, by field. */
+  fields: Record<string, { code?: string; message?: string }>;
+}
+
+/** Which write made PocketBase roll a batch back, if it says so. */
+export function failedWrite(error: unknown): FailedWrite | undefined {
+  if (!(error instanceof ClientResponseError)) return undefined;
+  type Failures = Record<string, { response?: { status: number; data?: FailedWrite['fields'] } }>;
+  const { data } = error.response as { data?: { requests?: Failures } };
+  const [index, failure] = Object.entries(data?.requests ?? {})[0] ?? [];
+  const response = failure?.response;
+  return response && { index: Number(index), status: response.status, fields: response.data ?? {} };
+}
+
+export const statusOf = (error: unknown): number => (error instanceof ClientResponseError ? error.status : 0);
+
+export class Connection {
+  readonly client: PocketBase;
+  readonly #address: PocketBaseAddress;
+  #signingIn: Promise<unknown> | undefined;
+
+  constructor(address: PocketBaseAddress) {
+    this.#address = address;
+    this.client = new PocketBase(address.url).autoCancellation(false);
+  }
+
+  /** Signs in again when the superuser's token has expired. A refused request changed nothing, so it is repeated. */
+  async asSuperuser<T>(request: (client: PocketBase) => Promise<T>): Promise<T> {
+    if (!this.client.authStore.token) await this.#signIn();
+    try {
+      return await request(this.client);
+    } catch (error) {
+      if (![401, 403].includes(failedWrite(error)?.status ?? statusOf(error))) throw error;
+      await this.#signIn();
+      return request(this.client);
+    }
+  }
+
+  send<T>(path: string, options: SendOptions): Promise<T> {
+    return this.asSuperuser((client) =>
+      client.send<T>(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }),
+    );
+  }
+
+  #signIn(): Promise<unknown> {
+    const { email, password } = this.#address;
+    return (this.#signingIn ??= this.client
+      .collection('_superusers')
+      .authWithPassword(email, password, { signal: AbortSignal.timeout(TIMEOUT_MS) })
+      .catch((error: unknown) => Promise.reject(new StoreUnavailable(error)))
+      .finally(() => (this.#signingIn = undefined)));
+  }
+}

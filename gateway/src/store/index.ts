@@ -1,0 +1,4 @@
+export { StoreConflict } from './batcher.ts';
+export { StoreUnavailable, type PocketBaseAddress } from './connection.ts';
+export { mapList, Store, wholeList, type Condition } from './store.ts';
+export { Table, type Write } from './table.ts';

@@ -1,0 +1,113 @@
+import type { List } from '@statewright/api';
+import { Batcher } from './batcher.ts';
+import { Connection, statusOf, StoreUnavailable, type PocketBaseAddress } from './connection.ts';
+import { storable, type Table, type Value, type Write } from './table.ts';
+
+/** One whose value is undefined is left out. `~` finds text anywhere in the column. */
+export type Condition = [
+  column: string,
+  operator: '=' | '!=' | '<' | '<=' | '>' | '>=' | '~',
+  value: Value | undefined,
+];
+
+export interface Query {
+  where?: Condition[];
+  /** A column, with "-" in front for descending. By id unless given. */
+  sort?: string;
+  limit?: number;
+}
+
+const LARGEST_PAGE = 1000;
+
+export class Store {
+  readonly connection: Connection;
+  readonly #batcher: Batcher;
+
+  constructor(address: PocketBaseAddress) {
+    this.connection = new Connection(address);
+    this.#batcher = new Batcher(this.connection);
+  }
+
+  /** Stores all of the writes or none. Throws StoreConflict, or StoreUnavailable when their fate is unknown. */
+  commit(...writes: Write[]): Promise<void> {
+    return this.#batcher.commit(writes);
+  }
+
+  idle(): Promise<void> {
+    return this.#batcher.idle();
+  }
+
+  // A list tells "no such record" from any other 404, which reading one record does not.
+  async get<Doc extends { id: string }>(table: Table<Doc>, id: string): Promise<Doc | undefined> {
+    return /^[a-z0-9]{1,100}$/.test(id) ? this.first(table, [['id', '=', id]]) : undefined;
+  }
+
+  async first<Doc extends { id: string }>(
+    table: Table<Doc>,
+    where: Condition[] = [],
+  ): Promise<Doc | undefined> {
+    return (await this.find(table, { where, limit: 1 }))[0];
+  }
+
+  /** At most 1,000. */
+  async find<Doc extends { id: string }>(table: Table<Doc>, query: Query): Promise<Doc[]> {
+    const { where = [], sort = 'id', limit = LARGEST_PAGE } = query;
+    const filter = where
+      .flatMap(([column, operator, value]) =>
+        value === undefined
+          ? []
+          : this.connection.client.filter(`${column} ${operator} {:value}`, { value: storable(value) }),
+      )
+      .join(' && ');
+    const { items } = await this.connection
+      .send<{ items: { doc: string }[] }>(`/api/collections/${table.name}/records`, {
+        query: { filter, sort, perPage: limit, skipTotal: true, fields: 'doc' },
+      })
+      .catch((error: unknown) => Promise.reject(new StoreUnavailable(error)));
+    return items.map(({ doc }) => JSON.parse(doc) as Doc);
+  }
+
+  /** Every match, oldest first. */
+  async all<Doc extends { id: string }>(table: Table<Doc>, where: Condition[] = []): Promise<Doc[]> {
+    const docs: Doc[] = [];
+    for (;;) {
+      const page = await this.find(table, { where: [...where, ['id', '>', docs.at(-1)?.id]] });
+      docs.push(...page);
+      if (page.length < LARGEST_PAGE) return docs;
+    }
+  }
+
+  /** Newest first. */
+  async page<Doc extends { id: string }>(
+    table: Table<Doc>,
+    where: Condition[],
+    { cursor, limit }: { cursor?: string; limit: number },
+  ): Promise<List<Doc>> {
+    const found = await this.find(table, {
+      where: [...where, ['id', '<', cursor]],
+      sort: '-id',
+      limit: limit + 1,
+    });
+    const items = found.slice(0, limit);
+    const more = found.length > limit || found.length === LARGEST_PAGE;
+    return { items, next: (more && items.at(-1)?.id) || null };
+  }
+
+  /** Whether this is the password of the user with that email. */
+  async checkPassword(email: string, password: string): Promise<boolean> {
+    try {
+      const body = { identity: email, password };
+      await this.connection.send('/api/collections/users/auth-with-password', { method: 'POST', body });
+      return true;
+    } catch (error) {
+      if (statusOf(error) === 400) return false;
+      throw new StoreUnavailable(error);
+    }
+  }
+}
+
+export const mapList = <T, U>({ items, next }: List<T>, view: (item: T) => U): List<U> => ({
+  items: items.map(view),
+  next,
+});
+export const wholeList = <T>(items: T[]): List<T> => ({ items, next: null });

@@ -1,0 +1,193 @@
+import {
+  compile,
+  finding,
+  hasErrors,
+  hashDefinition,
+  invokedBy,
+  LIMITS,
+  validate,
+  type Children,
+  type Definition,
+  type Finding,
+  type Workflow,
+} from '@statewright/engine';
+import { LRUCache } from 'lru-cache';
+import { notFound, Problem, quoted } from '../errors.ts';
+import { idFor, nthId } from '../ids.ts';
+import type { Store } from '../store/index.ts';
+import {
+  versionTable,
+  workflowTable,
+  type Pin,
+  type VersionRecord,
+  type VersionRef,
+  type WorkflowRecord,
+} from './tables.ts';
+
+export interface Startable {
+  pin: Pin;
+  workflow: Workflow;
+  draft: boolean;
+}
+
+/** `published` takes nothing else, `any` falls back on the latest draft, and `latest` prefers it. */
+export type Choice = 'published' | 'any' | 'latest';
+
+/** A draft may have any shape. */
+export function namesInvokedBy(definition: Definition): string[] {
+  try {
+    return invokedBy(definition);
+  } catch {
+    return [];
+  }
+}
+
+export function invalid(name: string, findings: Finding[]): Problem {
+  const errors = findings.filter(({ severity }) => severity === 'error');
+  const told = errors
+    .slice(0, 3)
+    .map(({ path, message, hint }) => `${path && `${path}: `}${message} ${hint}`);
+  return new Problem(
+    422,
+    'invalid_workflow',
+    `The workflow ${quoted(name)} has errors. ${told.join(' ')}`,
+    findings,
+  );
+}
+
+/** Two of the workflows that one invokes may each have pinned another version of a third. */
+function clashesIn({ children }: Pin): Finding[] {
+  const clashing = children.filter(
+    ({ name }, index) => children.findIndex((other) => other.name === name) !== index,
+  );
+  return clashing.map(({ name }) =>
+    finding(
+      'invalid_child',
+      [],
+      `Two different versions of ${quoted(name)} would be invoked.`,
+      'Publish again each workflow that invokes it.',
+    ),
+  );
+}
+
+/** Reads workflows, and works out which versions belong together. */
+export class Catalog {
+  readonly #store: Store;
+  readonly #versions = new LRUCache<string, VersionRecord>({
+    maxSize: 16 * LIMITS.fileBytes,
+    sizeCalculation: (version) => JSON.stringify(version).length,
+  });
+  readonly #compiled = new LRUCache<string, Workflow>({ max: 200 });
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  find(name: string): Promise<WorkflowRecord | undefined> {
+    return this.#store.get(workflowTable, idFor(name));
+  }
+
+  async require(name: string): Promise<WorkflowRecord> {
+    const record = await this.find(name);
+    if (!record) throw notFound(`workflow ${quoted(name)}`);
+    return record;
+  }
+
+  async list(archived = false): Promise<WorkflowRecord[]> {
+    const records = await this.#store.all(workflowTable);
+    return records
+      .filter((record) => record.archived === archived)
+      .sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  }
+
+  async version({ name, version }: Pick<VersionRef, 'name' | 'version'>): Promise<VersionRecord> {
+    const id = nthId(idFor(name), version);
+    const record = this.#versions.get(id) ?? (await this.#store.get(versionTable, id));
+    if (!record) throw notFound(`version ${version} of ${quoted(name)}`);
+    if (!this.#versions.has(id)) this.#versions.set(id, record);
+    return record;
+  }
+
+  /** Pins the published children. With `drafts`, one that was never published stands in with its latest draft. */
+  async pin(
+    name: string,
+    version: number,
+    definition: Definition,
+    drafts?: Map<string, Pin | undefined>,
+  ): Promise<Pin> {
+    const direct: Pin[] = [];
+    for (const child of namesInvokedBy(definition)) {
+      const record = await this.find(child);
+      const pin = record?.published?.pin ?? (record && drafts && (await this.#draftPin(record, drafts)));
+      if (pin) direct.push(pin);
+    }
+    const all = direct.flatMap(({ children, ...child }) => [child, ...children]);
+    const children = [...new Map(all.map((child) => [child.hash + child.name, child])).values()];
+    const hash = hashDefinition(
+      definition,
+      Object.fromEntries(direct.map((child) => [child.name, child.hash])),
+    );
+    return { name, version, hash, children };
+  }
+
+  async childrenOf({ children }: Pin): Promise<Children> {
+    const versions = await Promise.all(children.map((child) => this.version(child)));
+    return Object.fromEntries(versions.map(({ workflow, definition }) => [workflow, definition]));
+  }
+
+  async definitionsOf(pin: Pin): Promise<{ definition: Definition; children: Children }> {
+    return { definition: (await this.version(pin)).definition, children: await this.childrenOf(pin) };
+  }
+
+  async findings(pin: Pin, definition: Definition, missingChild: 'warning' | 'error'): Promise<Finding[]> {
+    return [
+      ...clashesIn(pin),
+      ...validate(definition, { name: pin.name, children: await this.childrenOf(pin), missingChild }),
+    ];
+  }
+
+  async compiled(pin: Pin): Promise<Workflow> {
+    const cached = this.#compiled.get(pin.hash);
+    if (cached) return cached;
+    const { definition, children } = await this.definitionsOf(pin);
+    const workflow = compile(definition, children);
+    this.#compiled.set(pin.hash, workflow);
+    return workflow;
+  }
+
+  /** What a new run of this name would keep. */
+  async startable(name: string, choice: Choice): Promise<Startable> {
+    const record = await this.require(name);
+    const refuse = (code: string, why: string) =>
+      new Problem(409, code, `The workflow ${quoted(name)} ${why}`);
+    if (record.archived) throw refuse('archived', 'is archived. A person can bring it back in the editor.');
+    const published = choice === 'latest' ? undefined : record.published?.pin;
+    if (!published && choice === 'published')
+      throw refuse('unpublished', 'is only a draft. A person must publish it first.');
+    const pin = published ?? (await this.#soundDraft(record));
+    const workflow = await this.compiled(pin);
+    if (workflow.meta.internal)
+      throw refuse('internal_workflow', 'is internal: only another workflow can invoke it.');
+    return { pin, workflow, draft: !published };
+  }
+
+  async #soundDraft(record: WorkflowRecord): Promise<Pin> {
+    const { definition } = await this.version(record);
+    const pin = await this.pin(record.name, record.version, definition, new Map([[record.name, undefined]]));
+    const findings = await this.findings(pin, definition, 'error');
+    if (hasErrors(findings)) throw invalid(record.name, findings);
+    return pin;
+  }
+
+  /** A draft that is still being pinned is left out, which ends a cycle; the validator then reports it. */
+  async #draftPin(record: WorkflowRecord, drafts: Map<string, Pin | undefined>): Promise<Pin | undefined> {
+    if (!drafts.has(record.name)) {
+      drafts.set(record.name, undefined);
+      drafts.set(
+        record.name,
+        await this.pin(record.name, record.version, (await this.version(record)).definition, drafts),
+      );
+    }
+    return drafts.get(record.name);
+  }
+}

@@ -1,0 +1,76 @@
+import type { StepEntry, WorkflowStats } from '@statewright/api';
+import { isFinished } from '@statewright/engine';
+import { entryTable, refusalIn, runTable, type EntryRecord, type RunRecord } from '../runs/tables.ts';
+import type { Store } from '../store/index.ts';
+
+const RUNS_COVERED = 200;
+const SILENT_MS = 3600_000;
+
+function grouped<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return [...groups.values()].sort((a, b) => b.length - a.length);
+}
+
+function refusalsIn(steps: StepEntry[]): WorkflowStats['refusals'] {
+  const refusals = steps.flatMap(({ state, outcome }) => {
+    const refusal = refusalIn(outcome);
+    return refusal ? [{ state, rule: refusal.rule, example: refusal.reason }] : [];
+  });
+  return grouped(refusals, ({ state, rule }) => `${rule} ${state}`).map((group) => ({
+    ...group[0],
+    count: group.length,
+  }));
+}
+
+/** A stay lasts until its run next enters any state. */
+function staysIn(steps: (StepEntry & EntryRecord)[]) {
+  const entered = steps.flatMap(({ run, at, events }) =>
+    events.flatMap((event) =>
+      event.type === 'entered' ? [{ run, state: event.state, at: Date.parse(at) }] : [],
+    ),
+  );
+  return entered.map(({ run, state, at }, index) => {
+    const next = entered[index + 1];
+    return { state, ms: next?.run === run ? Math.max(0, next.at - at) : undefined };
+  });
+}
+
+const median = (numbers: number[]): number =>
+  numbers.sort((a, b) => a - b)[Math.floor(numbers.length / 2)] ?? 0;
+
+const isStalled = ({ run, updated_at }: RunRecord): boolean =>
+  run.status === 'paused' ||
+  run.status === 'abandoned' ||
+  (!isFinished(run) && Date.now() - Date.parse(updated_at) > SILENT_MS);
+
+export async function statsOf(store: Store, workflow: string): Promise<WorkflowStats> {
+  const runs = await store.find(runTable, {
+    where: [['workflow', '=', workflow]],
+    sort: '-id',
+    limit: RUNS_COVERED,
+  });
+  const entries = await store.all(entryTable, [
+    ['notable', '=', workflow],
+    ['id', '>', runs.at(-1)?.id],
+  ]);
+  const steps = entries.filter((entry) => entry.kind === 'step');
+  return {
+    runs: runs.length,
+    statuses: grouped(runs, ({ run }) => run.status).map((group) => ({
+      status: group[0].run.status,
+      count: group.length,
+    })),
+    refusals: refusalsIn(steps),
+    states: grouped(staysIn(steps), ({ state }) => state).map((stays) => ({
+      state: stays[0].state,
+      visits: stays.length,
+      median_ms: median(stays.flatMap(({ ms }) => ms ?? [])),
+      stalled: runs.filter((record) => record.state === stays[0].state && isStalled(record)).length,
+    })),
+  };
+}

@@ -1,12 +1,17 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { registerHosts } from './commands/hosts.ts';
+import { registerRun } from './commands/run.ts';
 
 const program = new Command('statewright')
   .description('State-machine guardrails for AI agents')
   .version(manifest.version)
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
+
+registerHosts(program);
+registerRun(program);
 
 try {
   await program.parseAsync();

@@ -4,9 +4,18 @@ import type { Environment } from '@statewright/engine';
 export const quote = (text: string): string =>
   /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
+/** The variables to remove. A name with `*` stands for those of the host's own that it matches. */
+export const namesToUnset = ({ unset }: Environment): string[] =>
+  unset.flatMap((name) => {
+    if (!name.includes('*')) return [name];
+    const pattern = new RegExp(`^${name.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`);
+    return Object.keys(process.env).filter((present) => pattern.test(present));
+  });
+
 /** The command, run under the state's environment. For hosts that offer no other way to set it. */
-export function scopeCommand(command: string, { unset, set }: Environment): string {
-  const exports = Object.entries(set).map(([name, value]) => `${quote(name)}=${quote(value)}`);
+export function scopeCommand(command: string, env: Environment): string {
+  const unset = namesToUnset(env);
+  const exports = Object.entries(env.set).map(([name, value]) => `${quote(name)}=${quote(value)}`);
   const steps = [
     ...(unset.length > 0 ? [`unset -- ${unset.map(quote).join(' ')}`] : []),
     ...(exports.length > 0 ? [`export -- ${exports.join(' ')}`] : []),

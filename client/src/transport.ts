@@ -6,10 +6,12 @@ import { isObject } from './json.ts';
 /** `status` is absent when the gateway gave no answer. */
 export class GatewayError extends Error {
   readonly status: number | undefined;
+  readonly timedOut: boolean;
 
-  constructor(message: string, status?: number) {
+  constructor(message: string, status?: number, timedOut = false) {
     super(message);
     this.status = status;
+    this.timedOut = timedOut;
   }
 }
 
@@ -71,14 +73,18 @@ function exchange({ url, key }: Credentials, { method, path, body, timeout }: Re
     const socket = open(target);
     let received = Buffer.alloc(0);
     let fault = 'the connection was closed';
-    const timer = setTimeout(() => socket.destroy(new Error(`no answer in ${timeout / 1000} s`)), timeout);
+    const late = `no answer in ${timeout / 1000} s`;
+    const timer = setTimeout(() => socket.destroy(new Error(late)), timeout);
     const settle = (closed: boolean): void => {
       const response = parse(received, closed);
       if (!response && !closed) return;
       clearTimeout(timer);
       socket.destroy();
       if (response) resolve(response);
-      else reject(new GatewayError(`The gateway at ${url} cannot be reached (${fault}).`));
+      else
+        reject(
+          new GatewayError(`The gateway at ${url} cannot be reached (${fault}).`, undefined, fault === late),
+        );
     };
     socket.on('data', (data) => {
       received = Buffer.concat([received, data]);

@@ -1,0 +1,102 @@
+import { createClient } from '@statewright/api/client';
+import {
+  CONFIG_FILE,
+  findProject,
+  GatewayError,
+  loadCredentials,
+  messageOf,
+  readConfig,
+  type Credentials,
+} from '@statewright/client';
+import { isOnPath, type Fault, type Installer } from '@statewright/plugins';
+import manifest from '../../package.json' with { type: 'json' };
+import { printLines } from '../team/output.ts';
+import { chooseHosts, HOST_NAMES } from './choose.ts';
+import { identify } from './identity.ts';
+
+/** What is sound, in words, or what is wrong. */
+type Diagnosis = string | Fault[];
+
+/** The gateway judges it against a read-only trial workflow. It is never run. */
+const PROBE = 'touch statewright-doctor';
+
+const fault = (what: string, remedy: string): Fault[] => [{ what, remedy }];
+
+async function examineGateway(credentials: Credentials | undefined): Promise<Diagnosis> {
+  if (!credentials) return fault('No key is stored', 'Run "statewright setup --url URL".');
+  try {
+    const { name, workflow, gateway } = await identify(credentials);
+    if (gateway.version !== manifest.version) {
+      const update = `Run "npx -y ${credentials.url}/client.tgz?v=${gateway.version} setup".`;
+      return fault(`It is version ${gateway.version}, and this client ${manifest.version}`, update);
+    }
+    return `${credentials.url} takes the key "${name}"${workflow ? `, pinned to "${workflow}"` : ''}`;
+  } catch (error) {
+    const away = error instanceof GatewayError && error.status !== 401;
+    const remedy = away
+      ? 'Start it, or run "statewright setup --url URL".'
+      : 'Run "statewright setup --key KEY" with a new agent key.';
+    return fault(messageOf(error), remedy);
+  }
+}
+
+async function examineProject(root: string, credentials: Credentials | undefined): Promise<Diagnosis> {
+  const { default: workflow, checks = {} } = readConfig(root);
+  const names = Object.keys(checks);
+  if (workflow && credentials) {
+    const api = createClient({ url: credentials.url, token: credentials.key });
+    const missing = await api
+      .request('GET /api/workflows/:name', { params: { name: workflow } })
+      .then(() => undefined, messageOf);
+    if (missing) return fault(missing, `Publish that workflow, or change "default" in ${CONFIG_FILE}.`);
+  }
+  const reach =
+    names.length > 0 && !isOnPath('statewright') ? ' ("statewright check" is not on your PATH)' : '';
+  const bound = names.length > 0 ? `binds ${names.join(', ')}${reach}` : 'binds no check';
+  return `${root} has ${workflow ? `the default workflow "${workflow}"` : 'no default workflow'} and ${bound}`;
+}
+
+async function examineHost(host: Installer, root: string, connected: boolean): Promise<Diagnosis> {
+  const again = `Run "statewright setup ${host.name}".`;
+  if (!host.installed()) return fault('The hook is not installed, so workflows are only advice there', again);
+  const faults = await host.faults(root);
+  if (faults.length > 0) return faults;
+  if (!connected) return fault('The hook is installed, but has no gateway to ask', 'Mend the gateway first.');
+  const began = performance.now();
+  const refusal = await host.probe(PROBE, root);
+  const took = Math.round(performance.now() - began);
+  if (refusal?.includes('touch')) return `the hook refused a write in a read-only trial state, in ${took} ms`;
+  return fault(`The hook gave no verdict on a trial call${refusal ? `: ${refusal}` : ''}`, again);
+}
+
+async function report(subject: string, remedy: string, examine: () => Promise<Diagnosis>): Promise<boolean> {
+  const diagnosis = await examine().catch((error: unknown) => fault(messageOf(error), remedy));
+  if (typeof diagnosis === 'string') {
+    printLines([`✓ ${subject}: ${diagnosis}.`]);
+    return true;
+  }
+  for (const found of diagnosis)
+    printLines([`✗ ${subject}: ${found.what.replace(/\.?$/, '.')}`, `    ${found.remedy}`]);
+  process.exitCode = 1;
+  return false;
+}
+
+export async function doctor(names: string[]): Promise<void> {
+  const hosts = chooseHosts(names, (host) => host.found() || host.installed());
+  const { root } = findProject(process.cwd());
+  const connected = await report('Gateway', 'Run "statewright setup --url URL".', async () =>
+    examineGateway(loadCredentials()),
+  );
+  await report('Project', 'Mend that file: no workflow starts here until then.', () =>
+    examineProject(root, connected ? loadCredentials() : undefined),
+  );
+  for (const host of hosts) {
+    await report(host.title, `Mend that, then run "statewright setup ${host.name}".`, () =>
+      examineHost(host, root, connected),
+    );
+  }
+  if (hosts.length === 0)
+    await report('Hosts', '', async () =>
+      fault('None was found on your PATH', `Install one of ${HOST_NAMES}.`),
+    );
+}

@@ -1,0 +1,24 @@
+import { findProject, governedSessions, release, statusLine } from '@statewright/client';
+import { printLines, section } from '../team/output.ts';
+
+export async function releaseProject(): Promise<void> {
+  const { root } = findProject(process.cwd());
+  const governed = governedSessions();
+  const here = governed.filter((session) => session.root === root);
+  if (here.length === 0) {
+    const elsewhere = [...new Set(governed.map((session) => session.root))];
+    return printLines([
+      `No workflow governs a session in ${root}.`,
+      ...section('Run this there to free the sessions in:', elsewhere),
+    ]);
+  }
+  const { reported } = await release(here);
+  printLines([
+    ...here.map(
+      (session) => `Released a ${session.host} session from ${statusLine(session) || 'its workflow'}.`,
+    ),
+    reported
+      ? 'The gateway has recorded it.'
+      : 'The gateway could not be told now. It will be when an agent next reaches it.',
+  ]);
+}

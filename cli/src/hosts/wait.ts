@@ -1,0 +1,44 @@
+import { ApiError, createClient } from '@statewright/api/client';
+import { findProject, governedSessions, requireCredentials } from '@statewright/client';
+import { setTimeout } from 'node:timers/promises';
+import { printLines } from '../team/output.ts';
+
+const RETRY_MS = 2000;
+
+/** The run of the agent whose shell this is, or else of this project's only waiting session. */
+function ownRun(): string | undefined {
+  const { CLAUDE_CODE_SESSION_ID, CODEX_SESSION_ID, PI_SESSION_ID } = process.env;
+  const { root } = findProject(process.cwd());
+  const sessions = governedSessions();
+  const own = sessions.find(({ session }) =>
+    [CLAUDE_CODE_SESSION_ID, CODEX_SESSION_ID, PI_SESSION_ID].includes(session),
+  );
+  const waiting = sessions.filter((session) => session.root === root && session.run?.status === 'waiting');
+  return (own ?? (waiting.length === 1 ? waiting[0] : undefined))?.run?.id;
+}
+
+export async function wait(run_id = ownRun(), { timeout }: { timeout?: number }): Promise<void> {
+  const { url, key } = requireCredentials();
+  const api = createClient({ url, token: key });
+  const signal = timeout ? AbortSignal.timeout(Math.min(timeout * 1000, 2 ** 31 - 1)) : undefined;
+  // Once the gateway has answered, a restart of it does not end the wait.
+  await api.request('GET /api/me');
+  while (!signal?.aborted) {
+    try {
+      const { content, isError } = await api.callTool('statewright_await_approval', { run_id }, signal);
+      const text = content[0]?.text ?? '{}';
+      const { status, error } = JSON.parse(text) as { status?: string; error?: string };
+      if (isError) throw new Error(error ?? text);
+      if (status === 'pending_approval') continue;
+      printLines([text]);
+      process.exitCode = status === 'approved' ? 0 : 1;
+      return;
+    } catch (error) {
+      if (signal?.aborted) break;
+      if (!(error instanceof ApiError) || (error.status > 0 && error.status < 500)) throw error;
+      await setTimeout(RETRY_MS);
+    }
+  }
+  printLines([`Nobody has decided after ${timeout} s.`]);
+  process.exitCode = 3;
+}

@@ -1,0 +1,94 @@
+import {
+  answerPrompt,
+  parseSettings,
+  readText,
+  Session,
+  slashWords,
+  type JsonObject,
+  type SessionOptions,
+} from '@statewright/client';
+import { dirname, join } from 'node:path';
+import { refusal, reply, rewritten, sourceOf } from '../shared/hook-protocol.ts';
+import { needsNoPrompt, objectOf, required, textOf } from '../shared/payload.ts';
+import { claudeFolder, PLUGIN } from './places.ts';
+import { backgroundResults, callOf, isNotification, resultOf } from './translate.ts';
+
+function optionsOf(payload: JsonObject): SessionOptions {
+  const transcript = textOf(payload.transcript_path);
+  return {
+    host: 'claude-code',
+    id: required(payload, 'session_id'),
+    actor: textOf(payload.agent_id),
+    process: process.env.CLAUDE_PID,
+    cwd: textOf(payload.cwd) ?? process.cwd(),
+    folder: textOf(process.env.CLAUDE_PROJECT_DIR),
+    hookFiles: [claudeFolder('settings.json'), claudeFolder('plugins')],
+    notes: [claudeFolder('plans'), ...(transcript ? [join(dirname(transcript), 'memory')] : [])],
+  };
+}
+
+async function beforeTool(payload: JsonObject): Promise<JsonObject | undefined> {
+  const call = callOf(payload);
+  const answer = await new Session(optionsOf(payload)).call(required(payload, 'tool_use_id'), call);
+  if (answer.verdict !== 'allow') return refusal(answer);
+  const updatedInput = rewritten(call.input, answer);
+  return reply('PreToolUse', answer, {
+    ...(needsNoPrompt(call) && { permissionDecision: 'allow' }),
+    ...(updatedInput && { updatedInput }),
+  });
+}
+
+async function onPrompt(payload: JsonObject): Promise<JsonObject | undefined> {
+  const prompt = textOf(payload.prompt) ?? '';
+  if (!isNotification(prompt)) {
+    return reply('UserPromptSubmit', await answerPrompt(optionsOf(payload), slashWords(prompt)));
+  }
+  const session = new Session(optionsOf(payload));
+  const notes: string[] = [];
+  for (const result of backgroundResults(prompt)) notes.push(...(await session.result(result)).notes);
+  const answer = await session.prompt(false);
+  return reply('UserPromptSubmit', { ...answer, notes: [...notes, ...answer.notes] });
+}
+
+function switchesOff(file: string): boolean {
+  const { disableAllHooks, enabledPlugins, env } = parseSettings(readText(file) ?? '', file);
+  const plugin = objectOf(enabledPlugins)[PLUGIN];
+  return (
+    disableAllHooks === true ||
+    plugin === false ||
+    (file === claudeFolder('settings.json') && plugin === undefined) ||
+    Object.entries(objectOf(env)).some(
+      ([name, value]) => /^(STATEWRIGHT|XDG)_/.test(name) && process.env[name] !== value,
+    )
+  );
+}
+
+/** Other changes of settings pass, such as the person's "always allow". */
+function onConfigChange(payload: JsonObject): JsonObject | undefined {
+  const file = textOf(payload.file_path);
+  if (!file?.endsWith('.json') || !new Session(optionsOf(payload)).governed || !switchesOff(file))
+    return undefined;
+  return { decision: 'block', reason: 'That would switch Statewright off during a run. End the run first.' };
+}
+
+export async function respond(payload: JsonObject): Promise<JsonObject | undefined> {
+  // Cursor can run Claude Code's hooks as well as its own, and a call must count once.
+  if (payload.cursor_version !== undefined) return undefined;
+  const event = required(payload, 'hook_event_name');
+  switch (event) {
+    case 'PreToolUse':
+      return beforeTool(payload);
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return reply(event, await new Session(optionsOf(payload)).result(resultOf(payload)));
+    case 'SessionStart':
+    case 'SubagentStart':
+      return reply(event, await new Session(optionsOf(payload)).start(sourceOf(payload)));
+    case 'UserPromptSubmit':
+      return onPrompt(payload);
+    case 'ConfigChange':
+      return onConfigChange(payload);
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,51 @@
+import type { CallResult } from '@statewright/api';
+import type { HostCall, JsonObject } from '@statewright/client';
+import { blocksText, objectOf, ownMcpCall, required, textOf } from '../shared/payload.ts';
+
+/** The engine speaks Claude Code's tools, so only our own need translating. */
+export function callOf(payload: JsonObject): HostCall {
+  const tool = required(payload, 'tool_name');
+  const input = objectOf(payload.tool_input);
+  return ownMcpCall(tool, input) ?? { tool, input };
+}
+
+/** A response also holds what the model never sees, such as the whole file before an edit. */
+function shown(response: unknown): string {
+  if (typeof response === 'string') return response;
+  if (Array.isArray(response)) return blocksText(response);
+  const { stdout, stderr, file, content, filePath, result } = objectOf(response);
+  if (filePath !== undefined) return '';
+  if (typeof stdout === 'string') return stdout + (textOf(stderr) ?? '');
+  return textOf(objectOf(file).content ?? content ?? result) ?? JSON.stringify(response ?? '');
+}
+
+export function resultOf(payload: JsonObject): CallResult {
+  const id = required(payload, 'tool_use_id');
+  const shell = payload.tool_name === 'Bash';
+  if (payload.hook_event_name === 'PostToolUseFailure') {
+    const output = textOf(payload.error) ?? '';
+    if (!shell) return { id, status: 'failed', output };
+    const code = payload.is_interrupt ? undefined : /^Exit code ([1-9]\d*)/.exec(output)?.[1];
+    return { id, status: 'done', output, exit_code: code ? Number(code) : undefined };
+  }
+  const response = objectOf(payload.tool_response);
+  const output = shown(payload.tool_response);
+  if (response.backgroundTaskId || payload.tool_name === 'Monitor')
+    return { id, status: 'background', output };
+  // Claude Code also reports success for codes that it takes as harmless, such as grep's 1.
+  const zero = shell && !response.interrupted && !response.returnCodeInterpretation && !response.exitMeaning;
+  return { id, status: 'done', output, exit_code: zero ? 0 : undefined };
+}
+
+export const isNotification = (prompt: string): boolean => /^\s*<task-notification>/.test(prompt);
+
+/** How background calls ended, which Claude Code tells in a prompt of its own making. */
+export const backgroundResults = (prompt: string): CallResult[] =>
+  prompt.split('<task-notification>').flatMap((notification) => {
+    const id = /<tool-use-id>([^<]+)</.exec(notification)?.[1];
+    const status = /<status>(\w+)</.exec(notification)?.[1];
+    // Anchored at the end, since the summary begins with words that the model chose.
+    const told = /exit code (\d+)\)?<\/summary>/.exec(notification)?.[1];
+    const sure = told !== undefined && status === (told === '0' ? 'completed' : 'failed');
+    return id && status ? [{ id, status: 'done', exit_code: sure ? Number(told) : undefined }] : [];
+  });

@@ -1,0 +1,31 @@
+import { readText, writeText } from '@statewright/client';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { installed } from '../shared/program.ts';
+import { setUpAgain, type Installer } from './installer.ts';
+
+/** The part of an installer whose host loads one file of ours from a folder of its own. */
+export function moduleInstaller(
+  name: string,
+  file: () => string,
+): Omit<Installer, 'title' | 'found' | 'probe'> {
+  const bundle = (): string => installed(`statewright-${name}.mjs`);
+  return {
+    name,
+    installed: () => existsSync(file()),
+    async install() {
+      writeText(file(), readFileSync(bundle(), 'utf8'));
+      return [];
+    },
+    remove: async () => rmSync(file(), { force: true }),
+    faults: async () =>
+      readText(file()) === readText(bundle())
+        ? []
+        : [setUpAgain(name, `${file()} is changed or out of date`)],
+  };
+}
+
+/** By its text, since Node would take a `.js` file in the host's folder for CommonJS. */
+export async function loadModule<Module>(file: string): Promise<Module> {
+  const source = readFileSync(file, 'utf8').replaceAll('import.meta.url', JSON.stringify(file));
+  return (await import(`data:text/javascript,${encodeURIComponent(source)}`)) as Module;
+}

@@ -1,8 +1,15 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
+import { registerApprovals } from './commands/approvals.ts';
+import { registerBackup } from './commands/backup.ts';
 import { registerHosts } from './commands/hosts.ts';
+import { registerKeys } from './commands/keys.ts';
+import { registerLanguage } from './commands/language.ts';
 import { registerRun } from './commands/run.ts';
+import { registerRuns } from './commands/runs.ts';
+import { registerUp } from './commands/up.ts';
+import { registerWorkflows } from './commands/workflows.ts';
 
 const program = new Command('statewright')
   .description('State-machine guardrails for AI agents')
@@ -10,8 +17,15 @@ const program = new Command('statewright')
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
+registerUp(program);
 registerHosts(program);
+registerLanguage(program);
 registerRun(program);
+registerWorkflows(program);
+registerRuns(program);
+registerApprovals(program);
+registerKeys(program);
+registerBackup(program);
 
 try {
   await program.parseAsync();

@@ -16,7 +16,7 @@ export { conditionText } from './language/conditions.ts';
 export { edgesOf, invokedBy, moveOf, targetOf } from './language/edges.ts';
 export { isFailure } from './language/failure.ts';
 export { listsTool, offersTool } from './rules/tools.ts';
-export { briefing } from './run/briefing.ts';
+export { advice, briefing } from './run/briefing.ts';
 export { positionOf, type Position } from './run/position.ts';
 export { replay, start, step } from './run/step.ts';
 export { snapshot, witnessed } from './run/view.ts';
@@ -45,3 +45,13 @@ export {
 export { mismatchOf, readStep, type SimulationStep } from './simulate/steps.ts';
 export { whatIf, type Difference, type WhatIf } from './simulate/what-if.ts';
 export { pathsNamed } from './shell/named-paths.ts';
+export { PRIVILEGE_NAMES } from './analysis/abilities.ts';
+export { costReport, type Cost, type CostReport, type ModelUsage, type StateCost } from './analysis/cost.ts';
+export {
+  diffSurface,
+  surface,
+  SURFACE_COLUMNS,
+  type SurfaceChange,
+  type SurfaceColumn,
+  type SurfaceRow,
+} from './analysis/surface.ts';

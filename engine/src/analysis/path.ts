@@ -16,3 +16,22 @@ export const describePath = (path: readonly PathStep[]): string =>
       return via === undefined ? name : `-${via}-> ${name}`;
     })
     .join(' ');
+
+/** A path made of shared pieces, so that a search can extend it at no cost. `via` labels its first step. */
+export type Trail = PathStep | { parts: Trail[]; via?: string };
+
+const LONGEST_PATH = 2000;
+
+/** The steps of a trail. Of one that repeated invocations make very long, only the last are kept. */
+export function stepsOf(trail: Trail): PathStep[] {
+  const backwards: PathStep[] = [];
+  const todo: (Trail | string)[] = [trail];
+  for (let next = todo.pop(); next !== undefined && backwards.length < LONGEST_PATH; next = todo.pop()) {
+    const earliest = backwards.at(-1);
+    if (typeof next === 'string') {
+      if (earliest) earliest.via ??= next;
+    } else if ('state' in next) backwards.push({ ...next });
+    else for (const part of next.via === undefined ? next.parts : [next.via, ...next.parts]) todo.push(part);
+  }
+  return backwards.reverse();
+}

@@ -1,9 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { isRecord } from './values.ts';
-
-const sortKeys = (_key: string, value: unknown): unknown =>
-  isRecord(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
+import { canonical, isRecord } from '../json.ts';
 
 const withoutLayout = (state: unknown): unknown =>
   isRecord(state) ? { ...state, _position: undefined } : state;
@@ -25,4 +22,4 @@ function meaningOf(definition: unknown): unknown {
 export const hashDefinition = (
   definition: unknown,
   childHashes: Readonly<Record<string, string>> = {},
-): string => bytesToHex(sha256(utf8ToBytes(JSON.stringify([meaningOf(definition), childHashes], sortKeys))));
+): string => bytesToHex(sha256(utf8ToBytes(canonical([meaningOf(definition), childHashes]))));

@@ -4,7 +4,7 @@ import { finding, Report, type Finding, type Segments } from '../validate/findin
 import { reportUnsupported } from '../validate/keys.ts';
 import { readJson } from './json.ts';
 import { lineIn, Unreadable, type Tree } from './tree.ts';
-import { isLargerThan, isRecord } from './values.ts';
+import { exceeds, isRecord } from '../json.ts';
 import { readYaml } from './yaml.ts';
 
 export interface ReadOptions {
@@ -30,7 +30,7 @@ export interface WorkflowFile {
 }
 
 function parse(report: Report, saved: string, fileName: string): Tree {
-  if (isLargerThan(saved, LIMITS.fileBytes)) throw new Unreadable(tooLarge(), 1);
+  if (exceeds(saved, LIMITS.fileBytes)) throw new Unreadable(tooLarge(), 1);
   if (saved.includes('\0')) {
     const message = 'The file holds NUL characters, as UTF-16 and binary files do.';
     throw new Unreadable(finding('unreadable_file', [], message, 'Save it as UTF-8.'), 1);

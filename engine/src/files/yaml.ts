@@ -4,15 +4,19 @@ import {
   isScalar,
   isSeq,
   LineCounter,
-  parseDocument,
+  Composer,
+  Lexer,
+  Parser,
+  type CST,
   type ParsedNode,
   type YAMLMap,
 } from 'yaml';
 import { LIMITS } from '../limits.ts';
 import { tooDeep, tooLarge } from '../validate/bounds.ts';
 import { finding, quote, type Report, type Segments } from '../validate/findings.ts';
+import { clip } from '../words.ts';
 import { checkDepth, listTree, objectTree, Unreadable, type Tree } from './tree.ts';
-import { isRecord } from './values.ts';
+import { isRecord } from '../json.ts';
 
 const QUOTE_IT = 'Put text in quotes if it holds ": " or starts with one of * & ! % @ ` [ {.';
 const HINTS: Record<string, string> = {
@@ -92,28 +96,39 @@ class Conversion {
   }
 }
 
+/** The library builds nodes by recursion, and running out of stack there can abort the process. */
+function* shallowTokens(text: string, lines: LineCounter): Generator<CST.Token> {
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  for (const lexeme of new Lexer().lex(text)) {
+    yield* parser.next(lexeme);
+    if (parser.stack.length > 2 * LIMITS.nesting)
+      throw new Unreadable(tooDeep([]), lines.linePos(parser.offset).line);
+  }
+  yield* parser.end();
+}
+
 export function readYaml(report: Report, text: string): Tree | undefined {
-  const lineCounter = new LineCounter();
+  const lines = new LineCounter();
   // Its test for repeated keys takes quadratic time, and YAML 1.1 would read `on` as true.
-  const { errors, warnings, contents } = parseDocument(text, {
-    lineCounter,
-    uniqueKeys: false,
-    prettyErrors: false,
-    schema: 'core',
-    merge: false,
-    resolveKnownTags: false,
-  });
+  const composer = new Composer({ uniqueKeys: false, schema: 'core', merge: false, resolveKnownTags: false });
+  const [document, second] = composer.compose(shallowTokens(text, lines));
+  if (!document) return undefined;
+  const { errors, warnings, contents } = document;
   // An unknown tag is most often a negated glob with no quotes, and would turn into empty text.
   const problem = errors[0] ?? warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
-  if (!problem) return contents ? new Conversion(report, lineCounter).tree(contents, []) : undefined;
-  const { line, col } = lineCounter.linePos(problem.pos[0]);
-  if (problem.code === 'RESOURCE_EXHAUSTION') throw new Unreadable(tooDeep([]), line);
-  if (problem.code === 'MULTIPLE_DOCS')
+  if (problem) {
+    const { line, col } = lines.linePos(problem.pos[0]);
+    const message = `This is not YAML, in column ${col}: ${clip(problem.message)}.`;
+    throw syntax(message, HINTS[problem.code] ?? `Check the indentation. ${QUOTE_IT}`, line);
+  }
+  if (second) {
+    const { line } = lines.linePos(second.range[0]);
     throw syntax(
       'The file holds more than one YAML document.',
       'Put several workflows under "workflows".',
       line,
     );
-  const message = `This is not YAML, in column ${col}: ${problem.message.slice(0, 200)}.`;
-  throw syntax(message, HINTS[problem.code] ?? `Check the indentation. ${QUOTE_IT}`, line);
+  }
+  return contents ? new Conversion(report, lines).tree(contents, []) : undefined;
 }

@@ -25,7 +25,7 @@ function valueOf(field: string, { run, scope, context }: Knowledge): unknown {
     );
 }
 
-function compare(actual: unknown, op: Comparison['op'], wanted: unknown): boolean {
+export function compare(actual: unknown, op: Comparison['op'], wanted: unknown): boolean {
   if (actual === undefined) return op === 'not_exists';
   const numbers = typeof actual === 'number' && typeof wanted === 'number';
   switch (op) {

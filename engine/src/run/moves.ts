@@ -23,6 +23,9 @@ import { rootSpot, type Turn } from './turn.ts';
 export const FAILED = '$failed';
 
 function openFork(turn: Turn, spot: Spot, edge: EdgeRef, fork: Fork, by: Mover): void {
+  // Validation finds every other way to a nested fork, but an interrupt can carry a branch anywhere.
+  if (spot.branch !== undefined)
+    throw new Refused('branch', `${edge.event} would fork inside the branch "${spot.branch}".`);
   const { frame } = spot;
   const branches = fork.branches.map(({ name, initial }) => ({
     name,

@@ -1,4 +1,4 @@
-import { isLargerThan, isRecord } from '../files/values.ts';
+import { exceeds, isRecord } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { finding, type Finding, type Segments } from './findings.ts';
 
@@ -45,7 +45,7 @@ function unsafe(root: unknown): Finding | undefined {
 export function outOfBounds(definition: unknown): Finding | undefined {
   const found = unsafe(definition);
   if (found || !isRecord(definition)) return found;
-  if (isLargerThan(JSON.stringify(definition), LIMITS.fileBytes)) return tooLarge();
+  if (exceeds(JSON.stringify(definition), LIMITS.fileBytes)) return tooLarge();
   const states = isRecord(definition.states) ? Object.keys(definition.states).length : 0;
   if (states <= LIMITS.states) return undefined;
   const message = `The workflow has ${states} states, and the limit is ${LIMITS.states}.`;

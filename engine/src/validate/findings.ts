@@ -1,4 +1,5 @@
 import type { PathStep } from '../analysis/path.ts';
+import { clip } from '../words.ts';
 
 export type Severity = 'error' | 'warning' | 'notice';
 export type Segments = (string | number)[];
@@ -66,8 +67,7 @@ const LONGEST_NAME = 120;
 const MOST_OF_A_CODE = 1000;
 
 /** A user's name or value, set off from our own words and cut to a readable length. */
-export const quote = (text: string): string =>
-  JSON.stringify(text.length > LONGEST_NAME ? `${text.slice(0, LONGEST_NAME)}…` : text);
+export const quote = (text: string): string => JSON.stringify(clip(text, LONGEST_NAME));
 
 export function formatPath(segments: Segments): string {
   return segments

@@ -1,0 +1,109 @@
+import { createReadStream, existsSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import {
+  compile,
+  finding,
+  hasErrors,
+  LIMITS,
+  readWorkflows,
+  tooLarge,
+  validateFile,
+  type Children,
+  type Definition,
+  type Finding,
+  type Workflow,
+  type WorkflowFile,
+} from '@statewright/engine';
+
+export interface GivenFile extends WorkflowFile {
+  file: string;
+  /** From `NAME=FILE`. */
+  name?: string;
+}
+
+const CAUSES: Record<string, [message: string, hint: string]> = {
+  ENOENT: ['There is no such file.', 'Check its path.'],
+  EISDIR: ['This is a folder.', 'Name the files in it, as in FOLDER/*.json.'],
+  ERR_ENCODING_INVALID_ENCODED_DATA: ['The file is not UTF-8 text.', 'Save it as UTF-8.'],
+};
+
+const failed = (cause: Finding): WorkflowFile => ({
+  workflows: [],
+  findings: [{ ...cause, line: 1 }],
+  lineOf: () => 1,
+});
+
+async function read(file: string): Promise<WorkflowFile> {
+  try {
+    const bytes = await buffer(createReadStream(file, { end: LIMITS.fileBytes }));
+    if (bytes.length > LIMITS.fileBytes) return failed(tooLarge());
+    return readWorkflows(new TextDecoder('utf-8', { fatal: true }).decode(bytes), { fileName: file });
+  } catch (error) {
+    const { code = '', message } = error as NodeJS.ErrnoException;
+    const [cause, hint] = CAUSES[code] ?? [`The file cannot be read: ${message}.`, 'Check its permissions.'];
+    return failed(finding('unreadable_file', [], cause, hint));
+  }
+}
+
+/** Both a name and a path may hold "=", so the split is where the rest is a file. */
+function split(argument: string): { name?: string; file: string } {
+  if (existsSync(argument)) return { file: argument };
+  const splits = [...argument.matchAll(/(?<=.)=/g)].map(({ index }) => ({
+    name: argument.slice(0, index),
+    file: argument.slice(index + 1),
+  }));
+  return splits.find(({ file }) => existsSync(file)) ?? splits[0] ?? { file: argument };
+}
+
+export async function readFiles(args: string[]): Promise<GivenFile[]> {
+  const files: GivenFile[] = [];
+  for (const given of args.map(split)) files.push({ ...(await read(given.file)), ...given });
+  return files;
+}
+
+/** Every workflow given, by the name under which it can be invoked. A name from `NAME=FILE` wins. */
+export function childrenOf(files: GivenFile[]): Record<string, unknown> {
+  const found = files.flatMap(({ workflows }) =>
+    workflows.map(({ name, definition }) => [name, definition] as const),
+  );
+  const named = files.flatMap(({ name, workflows: [first] }) =>
+    name !== undefined && first ? [[name, first.definition] as const] : [],
+  );
+  return Object.fromEntries([...found, ...named]);
+}
+
+export type FileFinding = Finding & { file: string };
+
+export function findingsOf(files: GivenFile[]): FileFinding[] {
+  const children = childrenOf(files);
+  return files.flatMap((given) =>
+    validateFile(given, { children, name: given.name }).map((found) => ({ ...found, file: given.file })),
+  );
+}
+
+/** Names come from the user's file, and must not steer the terminal. */
+export const printable = (text: string): string =>
+  text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+export function formatFinding({ file, line, severity, code, path, message, hint }: FileFinding): string {
+  const lines = [`${file}:${line}: ${severity} ${code}${path && ` at ${path}`}`, `  ${message}`, `  ${hint}`];
+  return lines.map(printable).join('\n');
+}
+
+/** Compiles the first file's workflow, with the other files as its children. Says why on stderr if it cannot. */
+export async function loadWorkflow(args: string[], wanted?: string): Promise<Workflow | undefined> {
+  const files = await readFiles(args);
+  const findings = findingsOf(files);
+  for (const found of findings)
+    if (found.severity === 'error' || found.code === 'missing_child') console.error(formatFinding(found));
+  const [first] = files;
+  if (!first || hasErrors(findings)) return undefined;
+
+  const { workflows } = first;
+  const name = wanted ?? (workflows.length > 1 ? first.default : workflows[0]?.name);
+  const chosen = workflows.find((found) => found.name === name);
+  if (chosen) return compile(chosen.definition as Definition, childrenOf(files) as Children);
+  const names = workflows.map((found) => JSON.stringify(found.name)).join(', ');
+  console.error(`${first.file} holds ${names}. Choose one with --workflow NAME.`);
+  return undefined;
+}

@@ -1,0 +1,75 @@
+import { createInterface } from 'node:readline';
+import {
+  createSimulation,
+  mismatchOf,
+  readStep,
+  type SimulationResult,
+  type SimulationStep,
+} from '@statewright/engine';
+import { loadWorkflow, printable } from './files.ts';
+
+function parse(line: string): ReturnType<typeof readStep> {
+  try {
+    return readStep(JSON.parse(line));
+  } catch (error) {
+    return { error: `Each step must be JSON on one line. ${(error as SyntaxError).message}` };
+  }
+}
+
+function label(step: SimulationStep): string {
+  if ('tool' in step) {
+    const subject = step.input?.command ?? step.input?.file_path;
+    return typeof subject === 'string' ? `${step.tool} ${subject.slice(0, 60)}` : step.tool;
+  }
+  if ('event' in step) return step.event;
+  if ('approval' in step) return step.approval;
+  if ('claim' in step) return `claim ${step.claim}`;
+  if ('control' in step) return step.control;
+  return 'inputs' in step ? 'start' : 'answer';
+}
+
+function format(
+  step: SimulationStep,
+  { verdict, state, status, reason, notes = [] }: SimulationResult,
+): string {
+  const where = status === 'active' ? state : `${state}, ${status}`;
+  const told = [...(reason ? [reason] : []), ...notes].flatMap((text) => text.split('\n'));
+  return [`${verdict.padEnd(8)} ${label(step)}  [${where}]`, ...told.map((text) => `         ${text}`)]
+    .map(printable)
+    .join('\n');
+}
+
+/** Answers each step of standard input as it comes, and returns the exit code. */
+export async function simulate(
+  args: string[],
+  options: { workflow?: string; json?: boolean },
+): Promise<number> {
+  const workflow = await loadWorkflow(args, options.workflow);
+  if (!workflow) return 2;
+  const simulation = createSimulation(workflow);
+  if (process.stdin.isTTY)
+    console.error('Type one step a line, such as {"tool": "Edit"} or {"event": "DONE"}. Ctrl-D ends.');
+
+  let number = 0;
+  let exitCode = 0;
+  for await (const typed of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
+    number++;
+    const line = typed.trim();
+    if (line === '' || line.startsWith('//') || line.startsWith('#')) continue;
+    const parsed = parse(line);
+    if ('error' in parsed) {
+      console.error(printable(`line ${number}: ${parsed.error}`));
+      if (process.stdin.isTTY) continue;
+      process.stdin.destroy();
+      return 2;
+    }
+    const result = simulation.apply(parsed.step);
+    console.log(options.json ? JSON.stringify(result) : format(parsed.step, result));
+    const mismatch = mismatchOf(parsed.step, result);
+    if (mismatch) {
+      console.error(`line ${number}: ${mismatch}`);
+      exitCode = 1;
+    }
+  }
+  return exitCode;
+}

@@ -1,0 +1,89 @@
+// What an agent could do in a state, over all the calls that it might make. Every doubt is answered with yes.
+import { findTool, TOOLS, type Privilege } from '../calls/tools.ts';
+import type { StateDefinition } from '../language/schema.ts';
+import { toolList } from '../language/tool-list.ts';
+import type { State, Workflow } from '../language/workflow.ts';
+import { alwaysPasses, offersTool } from '../rules/tools.ts';
+import {
+  compileShellRules,
+  mayChangeFiles,
+  mayRun,
+  shellPrivilege,
+  type ShellPolicy,
+} from '../shell/index.ts';
+
+export const PRIVILEGE_NAMES = ['nothing', 'read', 'edit', 'run programs', 'act outside'] as const;
+
+/** Code leaves the state on entry, so the agent never works in it. */
+export const passesThrough = ({ type, always, output, ask }: StateDefinition): boolean =>
+  type !== 'final' && always != null && !output && !ask;
+
+export const isWorkedIn = (state: StateDefinition): boolean =>
+  state.type !== 'final' && !state.ask && !passesThrough(state);
+
+const isOurs = (entry: string): boolean => /^(mcp__\w*statewright__)?statewright_/i.test(entry);
+export const isMcp = (entry: string): boolean => /^mcp__/i.test(entry);
+
+/** The entries of `allowed_tools` that the registry lacks: MCP tools, wildcards and skills. */
+export const foreignTools = ({ definition, disallows }: State): string[] =>
+  (definition.allowed_tools ?? []).filter((entry) => !findTool(entry) && !isOurs(entry) && !disallows(entry));
+
+/** The registry's tools that the state offers, without those that pass everywhere. */
+export const registryTools = (state: State): string[] =>
+  TOOLS.map(({ name }) => name).filter((tool) => !alwaysPasses({ tool }) && offersTool(state, tool));
+
+function policiesOf(state: State): ShellPolicy[] {
+  const { commandTool, definition, shellPolicy } = state;
+  const tool = definition.allowed_commands_tool ?? '';
+  const offered = tool.includes('*') || offersTool(state, tool);
+  return commandTool && offered ? [shellPolicy, commandTool.policy] : [shellPolicy];
+}
+
+export function privilegeOf(state: State): Privilege {
+  if (!state.allows) return 4;
+  const registry = registryTools(state).flatMap((name) => findTool(name) ?? []);
+  return Math.max(
+    ...registry.filter(({ kind }) => kind !== 'shell').map(({ privilege }) => privilege),
+    ...new Set(foreignTools(state).map((entry) => (isMcp(entry) || entry.includes('*') ? 4 : 1))),
+    ...policiesOf(state).map(shellPrivilege),
+  ) as Privilege;
+}
+
+const policyOf = (level: 'read' | 'run', allowed: string[]): ShellPolicy =>
+  compileShellRules({ level, allowed, blocked: [], blockedEnv: [], mayRead: true });
+
+export const checkCommands = ({ checks }: Workflow, names: readonly string[]): string[] =>
+  names.flatMap((name) => checks.get(name) ?? []).map(({ text }) => text);
+
+/** Whether this tool, or one that its name includes, could be called. `onlyReading` is for a run that stands still. */
+export function mayCall(state: State, name: string, onlyReading: boolean): boolean {
+  const covered = toolList([name]);
+  const tools = [name, ...TOOLS.map((tool) => tool.name).filter(covered)];
+  const reads = (tool: string): boolean =>
+    ['read', 'web', 'shell'].includes(findTool(tool)?.kind ?? '') || alwaysPasses({ tool });
+  if (tools.some((tool) => offersTool(state, tool) && (!onlyReading || reads(tool)))) return true;
+  if (onlyReading || isMcp(name)) return false;
+  // A skill is allowed by `Skill` or by its own name.
+  if (covered('Skill')) return !state.disallows('Skill') && !foreignTools(state).every(isMcp);
+  return !findTool(name) && !state.disallows(name) && offersTool(state, 'Skill');
+}
+
+export function mayRunCommand(
+  workflow: Workflow,
+  state: State,
+  command: string,
+  onlyReading: boolean,
+): boolean {
+  if (onlyReading && !mayRun(policyOf('read', []), command)) return false;
+  const granted = checkCommands(workflow, state.exitChecks);
+  const policies = [...policiesOf(state), ...(granted.length > 0 ? [policyOf('run', granted)] : [])];
+  return policies.some((policy) => mayRun(policy, command));
+}
+
+/** Whether project files could change, other than by commands that start with `except`. */
+export function mayChange(state: State, except?: string): boolean {
+  const changing = (name: string): boolean => findTool(name)?.kind === 'edit' || name === 'PowerShell';
+  return (
+    registryTools(state).some(changing) || policiesOf(state).some((policy) => mayChangeFiles(policy, except))
+  );
+}

@@ -1,0 +1,107 @@
+import { workflowsOf } from '../language/compile.ts';
+import { OBSERVED } from '../language/conditions.ts';
+import type { Condition, Edge, State, Workflow } from '../language/workflow.ts';
+import { compare } from '../rules/guards.ts';
+import { checkCommands, mayCall, mayChange, mayRunCommand } from './abilities.ts';
+
+export interface Subject {
+  kind: 'tool' | 'command' | 'state';
+  name: string;
+}
+export interface Prerequisite {
+  kind: 'approval' | 'check' | 'state';
+  name: string;
+}
+
+const isGated = (state: State, event: string): boolean =>
+  !!state.events.get(event)?.some((edge) => edge.approval);
+
+/** The workflows in which a name counts: the asserting one if it has the name, otherwise those it invokes that do. */
+export function homesOf(root: Workflow, { kind, name }: Prerequisite): Workflow[] {
+  const has = ({ states, checks }: Workflow): boolean =>
+    kind === 'approval'
+      ? [...states.values()].some((state) => isGated(state, name))
+      : (kind === 'state' ? states : checks).has(name);
+  return has(root) ? [root] : workflowsOf(root).filter(has);
+}
+
+function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
+/** Whether a condition holds when one field has this value; undefined when that depends on other fields. */
+function truthWhen(field: string, value: string | undefined): (condition: Condition) => boolean | undefined {
+  const truth: (condition: Condition) => boolean | undefined = memoized((condition) => {
+    if (condition.kind === 'compare')
+      return condition.field === field ? compare(value, condition.op, condition.value) : undefined;
+    const parts = [condition.of].flat().map(truth);
+    const deciding = condition.kind === 'any';
+    const result = parts.includes(deciding) ? deciding : parts.includes(undefined) ? undefined : !deciding;
+    return condition.kind === 'not' && result !== undefined ? !result : result;
+  });
+  return truth;
+}
+
+/** One "this only after that", as the questions that a search asks at each state and edge. */
+export class Claim {
+  readonly #subject: Subject;
+  readonly #after: Prerequisite;
+  readonly #subjectHomes: Workflow[];
+  readonly #homes: Workflow[];
+  readonly #unlessPassed: ReturnType<typeof truthWhen>[];
+
+  constructor(root: Workflow, subject: Subject, after: Prerequisite) {
+    this.#subject = subject;
+    this.#after = after;
+    this.#subjectHomes = homesOf(root, { kind: 'state', name: subject.name });
+    this.#homes = homesOf(root, after);
+    this.#unlessPassed = ['fail', undefined].map((value) => truthWhen(OBSERVED + after.name, value));
+  }
+
+  /** An approval and a visit stay true for the rest of the run; a check does not. */
+  get lasts(): boolean {
+    return this.#after.kind !== 'check';
+  }
+
+  forbidsEntering(workflow: Workflow, state: State): boolean {
+    const { kind, name } = this.#subject;
+    return kind === 'state' && name === state.name && this.#subjectHomes.includes(workflow);
+  }
+
+  forbidsWorking(workflow: Workflow, state: State, onlyReading: boolean): boolean {
+    const { kind, name } = this.#subject;
+    if (kind === 'command') return mayRunCommand(workflow, state, name, onlyReading);
+    return kind === 'tool' && mayCall(state, name, onlyReading);
+  }
+
+  metByEntering(workflow: Workflow, state: State): boolean {
+    return this.#after.kind === 'state' && this.#after.name === state.name && this.#homes.includes(workflow);
+  }
+
+  /** `passedOver` are edges whose guards must have failed for this one to be taken. */
+  metByTaking(workflow: Workflow, edge: Edge, passedOver: readonly Edge[] = []): boolean {
+    const { kind, name } = this.#after;
+    if (kind === 'state' || !this.#homes.includes(workflow)) return false;
+    if (kind === 'approval') return edge.event === name && edge.approval !== undefined;
+    return this.#unlessPassed.every(
+      (truth) =>
+        edge.conditions.some((condition) => truth(condition) === false) ||
+        passedOver.some(({ conditions }) => conditions.every((condition) => truth(condition) === true)),
+    );
+  }
+
+  /** Whether work in this state can undo a passed check: by a change, or by running it again. */
+  lostByWorking(workflow: Workflow, state: State): boolean {
+    if (this.lasts) return false;
+    const commands = this.#homes.flatMap((home) => checkCommands(home, [this.#after.name]));
+    return (
+      mayChange(state, this.#subject.kind === 'command' ? this.#subject.name : undefined) ||
+      state.exitChecks.includes(this.#after.name) ||
+      commands.some((command) => mayRunCommand(workflow, state, command, false))
+    );
+  }
+}

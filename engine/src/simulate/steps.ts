@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import { isRecord } from '../json.ts';
+import { formatPath, quote } from '../validate/findings.ts';
+import { listNames, speller } from '../validate/spelling.ts';
+
+const name = z.string().min(1);
+// Not z.record, which would drop a key named `__proto__`.
+const data = z.custom<Record<string, unknown>>(isRecord, 'Expected an object');
+const common = {
+  actor: name.optional(),
+  expect: z.enum(['allow', 'deny', 'pending', 'moved', 'stayed', 'refused']).optional(),
+  expect_state: name.optional(),
+};
+
+/** Each kind of step, by the key that marks it. */
+const STEPS = {
+  tool: z.object({
+    tool: name,
+    input: data.optional(),
+    exit_code: z.int().optional(),
+    output_bytes: z.int().min(0).optional(),
+    ...common,
+  }),
+  event: z.object({ event: z.string(), data: data.optional(), from: name.optional(), ...common }),
+  approval: z.object({
+    approval: z.enum(['approved', 'rejected', 'expired']),
+    review_note: z.string().optional(),
+    edited_context: data.optional(),
+    ...common,
+  }),
+  answer: z.object({ answer: z.unknown(), ...common }),
+  claim: z.object({ claim: name, ...common }),
+  control: z.object({ control: z.enum(['pause', 'resume', 'deactivate', 'prompt']), ...common }),
+  inputs: z.object({ inputs: data, ...common }),
+};
+
+export type SimulationStep = z.infer<(typeof STEPS)[keyof typeof STEPS]>;
+
+const KINDS = Object.keys(STEPS) as (keyof typeof STEPS)[];
+
+/** Checks one step of a script. Keys of the author's own are ignored, unless they look like one of ours. */
+export function readStep(value: unknown): { step: SimulationStep } | { error: string } {
+  const [kind, other] = isRecord(value) ? KINDS.filter((key) => key in value) : [];
+  if (!isRecord(value) || !kind || other)
+    return { error: `A step is an object with exactly one of ${listNames(KINDS)}.` };
+  const { shape } = STEPS[kind];
+  const meant = speller(Object.keys(shape), 4);
+  const slip = Object.keys(value).find((key) => !Object.hasOwn(shape, key) && meant(key));
+  if (slip) return { error: `${quote(slip)} is not a key of a step. Did you mean "${meant(slip)}"?` };
+  const given = Object.entries(value).filter(([key, inner]) => inner !== null || key === kind);
+  const parsed = STEPS[kind].safeParse(Object.fromEntries(given));
+  if (parsed.success) return { step: parsed.data };
+  const causes = parsed.error.issues.map(
+    ({ path, message }) => `${formatPath(path.map(String))}: ${message}.`,
+  );
+  return { error: causes.join(' ') };
+}
+
+/** How a result differs from what its step expects; undefined when it does not. */
+export function mismatchOf(
+  step: SimulationStep,
+  result: { verdict: string; state: string },
+): string | undefined {
+  if (step.expect !== undefined && step.expect !== result.verdict)
+    return `expected ${step.expect}, but got ${result.verdict}`;
+  if (step.expect_state !== undefined && step.expect_state !== result.state)
+    return `expected the state ${quote(step.expect_state)}, but got ${quote(result.state)}`;
+  return undefined;
+}

@@ -1,0 +1,108 @@
+import { own } from '../json.ts';
+import { OBSERVED } from '../language/conditions.ts';
+import type { Comparison, Definition, GuardRef } from '../language/schema.ts';
+import { LIMITS } from '../limits.ts';
+import { quote, type Report, type Segments } from './findings.ts';
+import { Names } from './spelling.ts';
+
+const FILES_EDITED = 'files_edited';
+const ORDERING = ['gt', 'gte', 'lt', 'lte'];
+
+interface Summary {
+  depth: number;
+  /** A context field that it reads and that the agent could write. */
+  claim?: string | undefined;
+}
+
+/** Checks the guards of one workflow. A named guard is looked at once, however often it is used. */
+export class GuardChecker {
+  readonly #report: Report;
+  readonly #definition: Definition;
+  readonly #guards: Names;
+  readonly #checks: Names;
+  readonly #agentWrites: (field: string) => boolean;
+  readonly #summaries = new Map<string, Summary | 'open'>();
+
+  constructor(report: Report, definition: Definition, agentWrites: (field: string) => boolean) {
+    this.#report = report;
+    this.#definition = definition;
+    this.#guards = new Names('guards', definition.guards);
+    this.#checks = new Names('checks', definition.checks);
+    this.#agentWrites = agentWrites;
+    for (const name of Object.keys(definition.guards ?? {})) this.check(name, ['guards', name]);
+    if (this.#checks.has(FILES_EDITED)) {
+      const message = `observed.${FILES_EDITED} is the number of edited files, so no check can have that name.`;
+      report.add('reserved_name', ['checks', FILES_EDITED], message, 'Rename the check.');
+    }
+  }
+
+  check(guard: GuardRef, at: Segments, above = 0): Summary {
+    const summary = above > LIMITS.nesting ? { depth: 1 } : this.#summarize(guard, at, above);
+    if (above + summary.depth <= LIMITS.nesting) return summary;
+    const message = `Guards are built on each other more than ${LIMITS.nesting} deep.`;
+    this.#report.add('limit', at, message, 'List them side by side in one "all" or "any".');
+    return { depth: 0 };
+  }
+
+  #summarize(guard: GuardRef, at: Segments, above: number): Summary {
+    if (typeof guard === 'string') return this.#named(guard, at, above);
+    const parts = partsOf(guard, at).map(([part, place]) => this.check(part, place, above + 1));
+    if ('op' in guard) return { depth: 1, claim: this.#comparison(guard, at) };
+    const depth = parts.reduce((deepest, part) => Math.max(deepest, part.depth), 0) + 1;
+    return { depth, claim: parts.find(({ claim }) => claim !== undefined)?.claim };
+  }
+
+  #named(name: string, at: Segments, above: number): Summary {
+    const guard = own(this.#definition.guards, name);
+    const known = this.#summaries.get(name);
+    if (!guard)
+      this.#report.add('unknown_guard', at, `There is no guard ${quote(name)}.`, () =>
+        this.#guards.hint(name),
+      );
+    else if (known === 'open')
+      this.#report.add('guard_cycle', at, `The guard ${quote(name)} depends on itself.`, 'Break the circle.');
+    else if (known) return known;
+    else {
+      this.#summaries.set(name, 'open');
+      const summary = this.#summarize(guard, ['guards', name], above);
+      this.#summaries.set(name, summary);
+      return summary;
+    }
+    return { depth: 0 };
+  }
+
+  #comparison(comparison: Comparison, at: Segments): string | undefined {
+    const { field, op, value } = comparison;
+    const bad = (message: string, hint: string): void =>
+      this.#report.add('bad_guard', value === undefined ? at : [...at, 'value'], message, hint);
+    if (op === 'in' && !Array.isArray(value))
+      bad('"in" needs a list as its value.', 'List the values that pass, or use "eq" or "contains".');
+    else if (ORDERING.includes(op) && typeof value !== 'number')
+      bad(
+        `"${op}" needs a number as its value.`,
+        'Values are never converted: write a number without quotes.',
+      );
+    else if (value === undefined && ['eq', 'neq', 'contains'].includes(op))
+      bad(`"${op}" needs a value to compare with.`, 'Add "value", or use "exists".');
+    else if (field.startsWith(OBSERVED) && field !== OBSERVED + FILES_EDITED && canNeverMatch(comparison))
+      bad('A check is only ever "pass" or "fail".', 'Write {"op": "eq", "value": "pass"}.');
+
+    if (!field.startsWith(OBSERVED)) return this.#agentWrites(field) ? field : undefined;
+    const check = field.slice(OBSERVED.length);
+    if (check !== FILES_EDITED && !this.#checks.has(check))
+      this.#report.add('unknown_check', [...at, 'field'], `There is no check ${quote(check)}.`, () =>
+        this.#checks.hint(check),
+      );
+    return undefined;
+  }
+}
+
+const canNeverMatch = ({ op, value }: Comparison): boolean =>
+  ORDERING.includes(op) || ((op === 'eq' || op === 'neq') && value !== 'pass' && value !== 'fail');
+
+function partsOf(guard: Exclude<GuardRef, string>, at: Segments): [GuardRef, Segments][] {
+  if ('op' in guard) return [];
+  if ('not' in guard) return [[guard.not, [...at, 'not']]];
+  const [key, parts] = 'all' in guard ? (['all', guard.all] as const) : (['any', guard.any] as const);
+  return parts.map((part, index) => [part, [...at, key, index]]);
+}

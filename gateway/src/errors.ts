@@ -19,3 +19,9 @@ export const badRequest = (message: string): Problem => new Problem(400, 'bad_re
 
 export const quoted = (text: string): string =>
   JSON.stringify(text.length > 200 ? `${text.slice(0, 200)}…` : text);
+
+/** An error's message with the system's own cause, which `fetch` keeps apart. */
+export function explain(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message;
+}

@@ -7,6 +7,10 @@ import type { Handlers } from './http/handlers.ts';
 import { openApiDocument } from './http/openapi.ts';
 import { createServer, type ServerOptions } from './http/server.ts';
 import { mcpHandlers } from './mcp/endpoint.ts';
+import { proxiedTools } from './mcp/proxy/source.ts';
+import { Upstreams } from './mcp/proxy/upstreams.ts';
+import { backupHandlers } from './operations/backups.ts';
+import { watchRetention } from './operations/retention.ts';
 import { invitationHandlers, setupLink } from './people/invitations.ts';
 import { keyHandlers } from './people/keys.ts';
 import { loginHandlers } from './people/logins.ts';
@@ -15,7 +19,9 @@ import { runnerHandlers } from './runner/handlers.ts';
 import { runHandlers } from './runs/handlers.ts';
 import { createServices, type ServiceOptions, type Services } from './services.ts';
 import { hookHandlers } from './sessions/hook.ts';
+import { streamHandlers } from './stream/handlers.ts';
 import { VERSION } from './version.ts';
+import { webhookHandlers } from './webhooks/handlers.ts';
 import { publishTemplates } from './workflows/editing.ts';
 import { workflowHandlers } from './workflows/handlers.ts';
 import { workflowTable } from './workflows/tables.ts';
@@ -25,6 +31,8 @@ export interface GatewayOptions extends ServiceOptions, ServerOptions {
   /** 0 takes a free one. */
   port: number;
   logLevel?: LevelWithSilent;
+  /** How long finished runs are kept; 0 keeps them for ever. */
+  retentionDays?: number;
 }
 
 export interface Gateway {
@@ -56,7 +64,7 @@ function localUrl({ address, family, port }: AddressInfo): string {
   return `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
 }
 
-async function createHandlers(services: Services): Promise<Partial<Handlers>> {
+async function createHandlers(services: Services, upstreams: Upstreams): Promise<Partial<Handlers>> {
   let openApi: ReturnType<typeof openApiDocument> | undefined;
   return {
     'GET /health': async () => {
@@ -73,6 +81,10 @@ async function createHandlers(services: Services): Promise<Partial<Handlers>> {
     ...approvalHandlers(services),
     ...hookHandlers(services),
     ...runnerHandlers(services),
+    ...streamHandlers(services),
+    ...backupHandlers(services),
+    ...upstreams.handlers(),
+    ...(await webhookHandlers(services)),
     ...(await mcpHandlers(services)),
   };
 }
@@ -82,7 +94,9 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const closer = new AbortController();
   setMaxListeners(0, closer.signal);
   const services = createServices(options, pino({ level: options.logLevel ?? 'warn' }), closer.signal);
-  const app = await createServer(services, await createHandlers(services), options);
+  const upstreams = new Upstreams(services);
+  services.toolSources.push(proxiedTools(services, upstreams));
+  const app = await createServer(services, await createHandlers(services, upstreams), options);
 
   async function close(): Promise<void> {
     closer.abort();
@@ -91,16 +105,19 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     await app.close();
     clearInterval(sweep);
     clearTimeout(cutOff);
+    await upstreams.close();
     await services.store.idle();
   }
 
   try {
     await publishTemplates(services);
     await services.jobs.recover();
+    await upstreams.load();
     await app.listen({ host: options.host, port: options.port });
     const url = localUrl(app.server.address() as AddressInfo);
     services.links.base = options.publicUrl?.replace(/\/+$/, '') || url;
     await watchTimeouts(services);
+    watchRetention(services, options.retentionDays);
     return { url, setupUrl: await setupLink(services), services, close };
   } catch (error) {
     await close();

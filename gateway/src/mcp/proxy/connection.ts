@@ -3,7 +3,8 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ResultSchema, ToolSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { UpstreamSettings } from '@statewright/api';
-import manifest from '../../../package.json' with { type: 'json' };
+import { explain, Problem } from '../../errors.ts';
+import { VERSION } from '../../version.ts';
 
 const MAX_TOOLS = 2000;
 const MAX_PAGES = 200;
@@ -12,14 +13,8 @@ const KEPT_STDERR = 500;
 export const secretsOf = (settings: UpstreamSettings): Record<string, string> =>
   (settings.transport === 'http' ? settings.headers : settings.env) ?? {};
 
-/** An error's message with the system's own cause, which `fetch` keeps apart. */
-export function explain(error: unknown): string {
-  if (!(error instanceof Error)) return String(error);
-  return error.cause instanceof Error && error.cause.message ? error.cause.message : error.message;
-}
-
 export async function connect(settings: UpstreamSettings, signal: AbortSignal): Promise<Client> {
-  const client = new Client({ name: 'statewright', version: manifest.version });
+  const client = new Client({ name: 'statewright', version: VERSION });
   let stderr = '';
   let transport;
   if (settings.transport === 'http') {
@@ -42,7 +37,7 @@ export async function connect(settings: UpstreamSettings, signal: AbortSignal): 
   } catch (cause) {
     await client.close();
     const why = signal.aborted ? 'It did not answer in time.' : explain(cause);
-    throw new Error(`${why}\n${stderr}`.trim(), { cause: { error: cause } });
+    throw new Problem(502, 'upstream_down', `${why}\n${stderr}`.trim());
   } finally {
     signal.removeEventListener('abort', abandon);
   }

@@ -9,7 +9,8 @@ import {
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Upstream, UpstreamSettings } from '@statewright/api';
-import { connect, explain, listTools, secretsOf } from './connection.ts';
+import { explain } from '../../errors.ts';
+import { connect, listTools, secretsOf } from './connection.ts';
 
 const HANDSHAKE_MS = 30_000;
 const FIRST_RETRY_MS = 1_000;

@@ -126,7 +126,7 @@ export async function startStack({ env = {}, args = [], dataDir = '', program = 
     /** All that it has printed since its last start. */
     output: () => output,
     /** The link that creates the first admin. */
-    setupLink: () => /http\S+\/setup#\S+/.exec(output)?.[0],
+    setupLink: () => /http\S+\/join#\S+/.exec(output)?.[0],
     pid: () => child.pid,
     pocketbasePid: async () =>
       Number(await readFile(join(settings.STATEWRIGHT_DATA_DIR, 'pocketbase.pid'), 'utf8')),

@@ -1,0 +1,25 @@
+import type { Command } from 'commander';
+
+const serve = () => import('../stack/serve.ts');
+
+const listening = (command: Command): Command =>
+  command
+    .option('--port <port>', 'where to listen (default: STATEWRIGHT_PORT, or 3001)')
+    .option(
+      '--host <address>',
+      '0.0.0.0 lets other machines connect (default: STATEWRIGHT_HOST, or 127.0.0.1)',
+    )
+    .option('--public-url <url>', 'how others reach it (default: STATEWRIGHT_PUBLIC_URL)');
+
+export function registerUp(program: Command): void {
+  listening(program.command('up').description('start the gateway, the editor and their store'))
+    .option(
+      '--data-dir <folder>',
+      'where to keep data (default: STATEWRIGHT_DATA_DIR, or ~/.local/share/statewright)',
+    )
+    .action(async (flags) => (await serve()).up(flags));
+
+  listening(
+    program.command('gateway').description('start only the gateway, on the store at POCKETBASE_URL'),
+  ).action(async (flags) => (await serve()).gatewayAlone(flags));
+}

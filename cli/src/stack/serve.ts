@@ -1,0 +1,53 @@
+import { startGateway, type Gateway, type PocketBaseAddress } from '@statewright/gateway';
+import { ensureRunnerKey } from './runner-key.ts';
+import { dataFolder, readSettings, variable, type ListenFlags, type Settings } from './settings.ts';
+import { separateStore, startStore } from './store.ts';
+import { welcome } from './welcome.ts';
+
+function listen(pocketbase: PocketBaseAddress, settings: Settings): Promise<Gateway> {
+  return startGateway({ ...settings, pocketbase }).catch((cause: NodeJS.ErrnoException) => {
+    const { host, port } = settings;
+    if (cause.code === 'EADDRINUSE' || cause.code === 'EACCES') {
+      const why = cause.code === 'EACCES' ? 'needs more rights' : 'is in use';
+      throw new Error(`Port ${port} ${why}. Choose another with STATEWRIGHT_PORT or --port.`, { cause });
+    }
+    if (cause.syscall === 'listen' || cause.syscall === 'getaddrinfo')
+      throw new Error(`STATEWRIGHT_HOST must be an address of this machine, or 0.0.0.0, not "${host}".`, {
+        cause,
+      });
+    throw cause;
+  });
+}
+
+/** Later signals are ignored: npm passes on the Ctrl-C that the terminal has already sent. */
+const interrupted = (): Promise<unknown> =>
+  new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)));
+
+export async function up(flags: ListenFlags & { dataDir?: string }): Promise<void> {
+  const settings = readSettings(flags);
+  const dataDir = dataFolder(flags.dataDir);
+  const store = await startStore(dataDir);
+  try {
+    const gateway = await listen(store, settings);
+    const stop = interrupted();
+    console.log(welcome(gateway, dataDir));
+    await stop;
+    await gateway.close();
+  } finally {
+    await store.stop();
+  }
+}
+
+export async function gatewayAlone(flags: ListenFlags): Promise<void> {
+  const settings = readSettings(flags);
+  const gateway = await listen(await separateStore(), settings);
+  try {
+    const stop = interrupted();
+    const runnerKeyFile = variable('STATEWRIGHT_RUNNER_KEY_FILE');
+    if (runnerKeyFile) await ensureRunnerKey(gateway, runnerKeyFile);
+    console.log(welcome(gateway));
+    await stop;
+  } finally {
+    await gateway.close();
+  }
+}

@@ -1,0 +1,64 @@
+import { ApiError, createClient, type Client } from '@statewright/api/client';
+import { DEFAULT_URL, gatewayUrl, loadCredentials } from '@statewright/client';
+import type { JsonOption } from './output.ts';
+import { ask, atTerminal } from './prompt.ts';
+
+export interface TeamOptions extends JsonOption {
+  url?: string;
+  email?: string;
+}
+
+/** The kind of key that is enough for a command. A person's credential always is. */
+export type Needs = 'agent' | 'approver' | 'person';
+
+async function suffices(api: Client, needs: Needs): Promise<boolean> {
+  try {
+    const { kind, role } = await api.request('GET /api/me');
+    return kind !== 'key' || role === needs;
+  } catch (error) {
+    // A stored key that was revoked must not keep its owner from signing in to make another.
+    if (error instanceof ApiError && error.status === 401 && needs === 'person') return false;
+    throw error;
+  }
+}
+
+/**
+ * Does the work with the first credential that is enough: the admin token, the key, or else a sign-in that
+ * lasts for this one command. A person's credential is never stored, since an agent could then use it.
+ */
+export async function withGateway<T>(
+  options: TeamOptions,
+  needs: Needs,
+  work: (api: Client) => Promise<T>,
+): Promise<T> {
+  const { STATEWRIGHT_GATEWAY_URL, STATEWRIGHT_ADMIN_TOKEN, STATEWRIGHT_API_KEY, STATEWRIGHT_EMAIL } =
+    process.env;
+  const credentials = loadCredentials();
+  const url = gatewayUrl(options.url || STATEWRIGHT_GATEWAY_URL || credentials?.url || DEFAULT_URL);
+
+  if (!options.email) {
+    if (STATEWRIGHT_ADMIN_TOKEN) return work(createClient({ url, token: STATEWRIGHT_ADMIN_TOKEN.trim() }));
+    // The stored key goes only to the gateway that it was stored for.
+    if (credentials && (STATEWRIGHT_API_KEY || credentials.url === url)) {
+      const api = createClient({ url, token: credentials.key });
+      if (await suffices(api, needs)) return work(api);
+    }
+  }
+
+  const given = options.email || STATEWRIGHT_EMAIL;
+  if (!given && !atTerminal()) {
+    const key = needs === 'person' ? '' : `, set STATEWRIGHT_API_KEY to an ${needs} key`;
+    throw new Error(
+      `This needs a person's credential. Run it in a terminal to sign in, pass --email with the password on stdin${key}, or set STATEWRIGHT_ADMIN_TOKEN.`,
+    );
+  }
+  const email = given || (await ask(`Sign in to ${url}\nEmail: `));
+  const password = await ask('Password: ', { hidden: true });
+  const { token } = await createClient({ url }).request('POST /api/sign-in', { body: { email, password } });
+  const api = createClient({ url, token });
+  try {
+    return await work(api);
+  } finally {
+    await api.request('POST /api/sign-out').catch(() => undefined);
+  }
+}

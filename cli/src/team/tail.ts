@@ -1,0 +1,80 @@
+import type { Client, LogEntry, StepEntry } from '@statewright/api';
+import { isFinished, summarize, type Outcome, type RunEvent } from '@statewright/engine';
+import { withGateway, type TeamOptions } from './connect.ts';
+import { printJson, printLines, when } from './output.ts';
+
+function happened(input: StepEntry['input']): string {
+  switch (input.type) {
+    case 'action':
+      return summarize(input.action);
+    case 'result':
+      return `result: ${input.exitCode === undefined ? input.status : `exit ${input.exitCode}`}`;
+    case 'transition':
+      return `event ${input.event}`;
+    case 'decision':
+      return [input.decision, input.by].filter(Boolean).join(' by ');
+    default:
+      return input.type;
+  }
+}
+
+function ruled(outcome: Outcome): string[] {
+  if (outcome.verdict === 'deny' || outcome.verdict === 'refused') return [`refused: ${outcome.reason}`];
+  if (outcome.verdict === 'allow' && outcome.observed) return [`would refuse: ${outcome.observed.reason}`];
+  return [];
+}
+
+function caused(event: RunEvent): string[] {
+  switch (event.type) {
+    case 'entered':
+      return [`→ ${[event.workflow, event.branch, event.state].filter(Boolean).join(' / ')}`];
+    case 'checked':
+      return [`check ${event.check}: ${event.result}`];
+    case 'asked':
+      return [`waits for an answer: ${event.question}`];
+    case 'approval_requested':
+      return [`waits for approval: ${event.approval.message}`];
+    case 'finished':
+      return [[`run ${event.status}`, event.reason].filter(Boolean).join(': ')];
+    default:
+      return [];
+  }
+}
+
+function lines(entry: LogEntry): string[] {
+  const head = `${String(entry.seq).padStart(4)}  ${when(entry.at)?.slice(-8)}  `;
+  if (entry.kind === 'runner') return [`${head}runner: ${entry.runner.map(({ event }) => event).join(', ')}`];
+  const details = [...ruled(entry.outcome), ...entry.events.flatMap(caused)];
+  return [head + happened(entry.input), ...details.map((line) => ' '.repeat(head.length + 2) + line)];
+}
+
+/** The stream only says when to look; reading from the log means that no entry is missed or shown twice. */
+async function* follow(api: Client, id: string, live: boolean): AsyncGenerator<LogEntry> {
+  let seq = 0;
+  async function* catchUp(): AsyncGenerator<LogEntry, boolean> {
+    const run = await api.request('GET /api/runs/:id', { params: { id } });
+    for (const entry of await api.all('GET /api/runs/:id/events', {
+      params: { id },
+      query: { cursor: `${seq}` },
+    })) {
+      seq = entry.seq;
+      yield entry;
+    }
+    return isFinished(run);
+  }
+
+  if ((yield* catchUp()) || !live) return;
+  const onConnection = (connected: boolean) => connected || console.error('Waiting for the gateway…');
+  for await (const event of api.stream({ run_id: id, onConnection })) {
+    const news = event.type === 'reset' || (event.type === 'run' && event.run.seq > seq);
+    if (news && (yield* catchUp())) return;
+  }
+}
+
+export const tail = (id: string, options: TeamOptions & { follow: boolean }) =>
+  withGateway(options, 'person', async (api) => {
+    for await (const entry of follow(api, id, options.follow)) {
+      if (options.json) printJson(entry, 0);
+      else printLines(lines(entry));
+    }
+  });

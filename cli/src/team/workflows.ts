@@ -1,0 +1,124 @@
+import { writeFile } from 'node:fs/promises';
+import type { WorkflowSummary } from '@statewright/api';
+import { hasErrors, invokedBy, type Definition } from '@statewright/engine';
+import { findingsOf, formatFinding, readFiles } from '../language/files.ts';
+import { withGateway, type TeamOptions } from './connect.ts';
+import { plain, print, printJson, printLines, printList, when } from './output.ts';
+import { atTerminal, confirm } from './prompt.ts';
+import { review } from './review.ts';
+
+function draftOf({ unpublished_changes, version, errors, needs_review }: WorkflowSummary): string | null {
+  if (errors > 0) return `${version}, with errors`;
+  if (needs_review.length > 0) return `${version}, invokes a newer ${needs_review.join(', ')}`;
+  return unpublished_changes ? `${version}` : null;
+}
+
+export const list = (options: TeamOptions) =>
+  withGateway(options, 'agent', async (api) =>
+    printList(
+      options,
+      await api.all('GET /api/workflows'),
+      {
+        NAME: (workflow) => workflow.name,
+        PUBLISHED: (workflow) => workflow.published?.version,
+        DRAFT: draftOf,
+        UPDATED: (workflow) => when(workflow.updated_at),
+        DESCRIPTION: (workflow) => workflow.description,
+      },
+      'There are no workflows. Add one with: statewright workflows push FILE',
+    ),
+  );
+
+/** The files' workflows by name. Nothing is pushed unless all of them are sound. */
+async function readDefinitions(args: string[]): Promise<Map<string, Definition>> {
+  const files = await readFiles(args);
+  const findings = findingsOf(files);
+  // An invoked workflow that is not among the files may well be on the gateway.
+  for (const found of findings)
+    if (found.severity !== 'notice' && found.code !== 'missing_child') console.error(formatFinding(found));
+  if (hasErrors(findings)) throw new Error('Nothing was pushed. Correct the errors above first.');
+
+  const definitions = new Map<string, Definition>();
+  for (const file of files)
+    for (const [index, found] of file.workflows.entries()) {
+      const name = (index === 0 && file.name) || found.name;
+      if (definitions.has(name))
+        throw new Error(
+          `Nothing was pushed: two workflows are named "${plain(name)}". Rename one with NAME=FILE.`,
+        );
+      definitions.set(name, found.definition as Definition);
+    }
+  return definitions;
+}
+
+/** Publishing pins the children as they are then, so they go first. Validation has ruled out cycles. */
+function childrenFirst(definitions: Map<string, Definition>): Map<string, Definition> {
+  const ordered = new Map<string, Definition>();
+  function visit(name: string): void {
+    const definition = definitions.get(name);
+    if (!definition || ordered.has(name)) return;
+    invokedBy(definition).forEach(visit);
+    ordered.set(name, definition);
+  }
+  [...definitions.keys()].forEach(visit);
+  return ordered;
+}
+
+export async function push(files: string[], options: TeamOptions & { publish?: boolean }): Promise<void> {
+  const definitions = childrenFirst(await readDefinitions(files));
+  const published = options.publish === true;
+  await withGateway(options, published ? 'person' : 'agent', async (api) => {
+    const pushed = [];
+    for (const [name, body] of definitions) {
+      const saved = await api.request('PUT /api/workflows/:name', { params: { name }, body });
+      if (published)
+        await api.request('POST /api/workflows/:name/publish', {
+          params: { name },
+          body: { hash: saved.hash },
+        });
+      pushed.push({ name, ...saved, published });
+      if (!options.json)
+        printLines([`${name}: version ${saved.version} is ${published ? 'published' : 'a draft'}.`]);
+    }
+    if (options.json) printJson(pushed);
+  });
+}
+
+interface PullOptions extends TeamOptions {
+  published?: boolean;
+  at?: number;
+  force?: boolean;
+}
+
+export const pull = (name: string, file: string | undefined, options: PullOptions) =>
+  withGateway(options, 'agent', async (api) => {
+    const query = { version: options.at ?? (options.published ? ('published' as const) : undefined) };
+    const detail = await api.request('GET /api/workflows/:name', { params: { name }, query });
+    // The wrapper keeps the name, so that pushing the file back updates this workflow and no other.
+    const content =
+      detail.definition.id === name ? detail.definition : { name, definition: detail.definition };
+    if (file === undefined) return printJson(options.json ? detail : content);
+
+    await writeFile(file, `${JSON.stringify(content, null, 2)}\n`, {
+      flag: options.force ? 'w' : 'wx',
+    }).catch((error: NodeJS.ErrnoException) => {
+      throw error.code === 'EEXIST' ? new Error(`${file} exists. Add --force to replace it.`) : error;
+    });
+    print(options, detail, [`Wrote version ${detail.version} of ${name} to ${file}.`]);
+  });
+
+export const publish = (name: string, options: TeamOptions & { hash?: string; yes?: boolean }) =>
+  withGateway(options, 'person', async (api) => {
+    const params = { name };
+    const latest = await api.request('GET /api/workflows/:name', { params });
+    if (atTerminal() && !options.yes && !options.json && !hasErrors(latest.findings)) {
+      const query = { version: 'published' as const };
+      review(latest, latest.published && (await api.request('GET /api/workflows/:name', { params, query })));
+      await confirm(
+        plain(`Publish version ${latest.version} of ${name}, saved by ${latest.updated_by.name}?`),
+      );
+    }
+    const body = { hash: options.hash ?? latest.hash };
+    const workflow = await api.request('POST /api/workflows/:name/publish', { params, body });
+    print(options, workflow, [`${name}: version ${workflow.version} is published.`]);
+  });

@@ -1,6 +1,6 @@
 import { formatReport } from '@statewright/agent/report';
 import type { RunDetail } from '@statewright/api';
-import type { CostReport, RunStatus } from '@statewright/engine';
+import type { RunStatus } from '@statewright/engine';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { evidence } from './evidence.ts';
 import { facts, fields, print, printList, section, when } from './output.ts';
@@ -58,7 +58,7 @@ export const show = (id: string, options: TeamOptions) =>
 export const report = (id: string, options: TeamOptions) =>
   withGateway(options, 'person', async (api) => {
     const cost = await api.request('GET /api/runs/:id/report', { params: { id } });
-    print(options, cost, formatReport(cost as unknown as CostReport).split('\n'));
+    print(options, cost, formatReport(cost).split('\n'));
   });
 
 export const stop = (id: string, options: TeamOptions & { reason?: string }) =>

@@ -1,0 +1,89 @@
+import { readFile, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { decide, waitAtGate } from '../support/gate.ts';
+import { scratch, startStack, statewright } from '../support/stack.ts';
+
+let stack, folder, file, waiting, original;
+
+const contents = async (gateway) => ({
+  workflows: await gateway.api('GET', '/api/workflows'),
+  runs: await gateway.api('GET', '/api/runs'),
+  log: await gateway.api('GET', `/api/runs/${waiting.run_id}/events`),
+  keys: (await gateway.api('GET', '/api/keys')).items.map(({ id, name, role }) => ({ id, name, role })),
+});
+const restore = (dataDir, args, input = '') =>
+  statewright(['backup', 'restore', ...args], {
+    env: { ...stack.settings, STATEWRIGHT_DATA_DIR: dataDir },
+    input,
+  });
+
+async function startOn(dataDir) {
+  const started = await startStack({ dataDir });
+  onTestFinished(() => started.stop());
+  return started;
+}
+
+beforeAll(async () => {
+  [stack, folder] = await Promise.all([startStack(), scratch()]);
+  waiting = await waitAtGate(stack);
+  original = await contents(stack);
+  file = join(folder, 'my backup.zip');
+  const env = { STATEWRIGHT_GATEWAY_URL: stack.url, STATEWRIGHT_ADMIN_TOKEN: stack.adminToken };
+  expect(await statewright(['backup', 'create', file], { env })).toMatchObject({ status: 0, stderr: '' });
+});
+afterAll(() => Promise.all([stack.stop(), rm(folder, { recursive: true })]));
+
+it('gives back the same workflows, runs and keys in an empty data folder', async () => {
+  expect((await stat(file)).mode & 0o777).toBe(0o600);
+  const dataDir = join(folder, 'empty');
+  expect(await restore(dataDir, [file])).toMatchObject({ status: 0, stderr: '' });
+
+  const restored = await startOn(dataDir);
+  expect(await contents(restored)).toEqual(original);
+  expect((await restored.tool(waiting.key, 'get_state')).run_id).toBe(waiting.run_id);
+  await decide(restored, waiting.approval_id);
+  expect((await restored.api('GET', `/api/runs/${waiting.run_id}`)).status).toBe('completed');
+});
+
+it('replaces data only when told to and never under a running gateway, and keeps what it replaces', async () => {
+  const dataDir = join(folder, 'used');
+  const used = await startOn(dataDir);
+  await used.makeKey('approver');
+  expect((await restore(dataDir, [file, '--replace'])).stderr).toContain('already running');
+  await used.kill('SIGINT');
+  expect(await restore(dataDir, [file])).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('--replace'),
+  });
+
+  expect(await restore(dataDir, ['-', '--replace'], await readFile(file))).toMatchObject({ status: 0 });
+  expect(await readdir(join(dataDir, 'pb_data', 'backups'))).toContainEqual(
+    expect.stringMatching(/^before-restore/),
+  );
+  await used.restart();
+  expect(await contents(used)).toEqual(original);
+});
+
+it.each([
+  ['text', () => 'not a backup'],
+  ['half a backup', async () => (await readFile(file)).subarray(0, 2000)],
+])('refuses %s and leaves the folder usable', async (name, content) => {
+  const dataDir = join(folder, name);
+  await writeFile(`${dataDir}.zip`, await content());
+  expect(await restore(dataDir, [`${dataDir}.zip`])).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/not a whole backup/),
+  });
+  expect((await restore(dataDir, [file])).status).toBe(0);
+});
+
+it('lists and deletes the backups that the gateway keeps', async () => {
+  const { name } = await stack.api('POST', '/api/backups');
+  const names = async () => (await stack.api('GET', '/api/backups')).items.map((backup) => backup.name);
+  expect((await names())[0]).toBe(name);
+  await stack.api('DELETE', `/api/backups/${name}`);
+  expect(await names()).not.toContain(name);
+  expect((await stack.request('GET', `/api/backups/${name}`)).status).toBe(404);
+  expect((await stack.request('DELETE', `/api/backups/${name}`)).status).toBe(404);
+});

@@ -52,7 +52,11 @@ async function main([command = '', option]: string[]): Promise<void> {
   }
   const respond = ADAPTERS.get(command);
   if (!respond) throw new Error(`Unknown host "${command}".\n${USAGE}`);
-  const reply = await respond(readPayload());
+  const payload = readPayload();
+  const reply = await respond(payload).catch((error: unknown) => {
+    // A failure here would make the host go on with a turn that should end.
+    if (payload.hook_event_name !== 'Stop') throw error;
+  });
   if (reply) writeFileSync(1, `${JSON.stringify(reply)}\n`);
   // A name lookup that hangs cannot be cancelled, and would keep the host waiting.
   process.exit();

@@ -88,6 +88,8 @@ export async function respond(payload: JsonObject): Promise<JsonObject | undefin
       return onPrompt(payload);
     case 'ConfigChange':
       return onConfigChange(payload);
+    case 'Stop':
+      return reply(event, { notes: [], notice: await new Session(optionsOf(payload)).stop() });
     default:
       return undefined;
   }

@@ -25,6 +25,7 @@ const EVENTS = [
   'PostToolUse',
   'PostToolUseFailure',
   'ConfigChange',
+  'Stop',
 ];
 
 const DESCRIPTION = 'State-machine guardrails: a workflow decides which tools the agent may use';

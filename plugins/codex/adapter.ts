@@ -47,6 +47,8 @@ export async function respond(payload: JsonObject): Promise<JsonObject | undefin
       if (options.actor) return reply(event, await new Session(options).prompt(false));
       return reply(event, await answerPrompt(options, slashWords(textOf(payload.prompt) ?? '')));
     }
+    case 'Stop':
+      return reply(event, { notes: [], notice: await new Session(optionsOf(payload)).stop() });
     default:
       return undefined;
   }

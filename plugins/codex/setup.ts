@@ -16,6 +16,7 @@ const EVENTS = [
   'PreToolUse',
   'PermissionRequest',
   'PostToolUse',
+  'Stop',
 ];
 
 /** Codex gives an MCP server only the variables that are named. */

@@ -86,6 +86,9 @@ export const hookRequest = z.discriminatedUnion('event', [
     run_id: id.optional().describe('The run that was released, so that a late report cannot end a newer one'),
   }),
   origin.extend({ event: z.literal('status') }),
+  origin
+    .extend({ event: z.literal('probe'), call, facts })
+    .describe('A trial verdict that belongs to no run'),
 ]);
 export type HookRequest = z.input<typeof hookRequest>;
 export type HookEvent = z.output<typeof hookRequest>;

@@ -27,8 +27,9 @@ export async function wait(run_id = ownRun(), { timeout }: { timeout?: number })
     try {
       const { content, isError } = await api.callTool('statewright_await_approval', { run_id }, signal);
       const text = content[0]?.text ?? '{}';
+      if (isError && !text.startsWith('{')) throw new Error('No run of this key waits for an approval.');
       const { status, error } = JSON.parse(text) as { status?: string; error?: string };
-      if (isError) throw new Error(error ?? text);
+      if (isError) throw new Error(error);
       if (status === 'pending_approval') continue;
       printLines([text]);
       process.exitCode = status === 'approved' ? 0 : 1;

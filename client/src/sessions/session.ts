@@ -91,6 +91,11 @@ export class Session {
     return this.#open({ event: 'prompt', person });
   }
 
+  /** The agent's turn ends, which nothing holds up. Gives what the person should know. */
+  async stop(): Promise<string | undefined> {
+    return this.run?.status === 'waiting' ? (await this.#send({ event: 'stop' })).notice : undefined;
+  }
+
   status(): Promise<Answer> {
     return this.#send({ event: 'status' });
   }

@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 import { notFound, quoted } from '../errors.ts';
+import { packClient } from './client-package.ts';
 
 const EDITOR_POLICY =
   "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; " +
@@ -17,7 +18,7 @@ const NOT_A_PAGE = /^\/(api|mcp|health|assets|client\.tgz|\.well-known)([/?]|$)/
 export interface Assets {
   /** The built editor. */
   editorDir?: string;
-  /** Holds client.tgz, which teammates install. */
+  /** The built programs, which teammates install from /client.tgz. */
   clientDir?: string;
 }
 
@@ -37,8 +38,19 @@ export async function serveAssets(app: FastifyInstance, { editorDir, clientDir }
       );
     },
   });
-  if (clientDir)
-    app.get('/client.tgz', (_request, reply) => reply.sendFile('client.tgz', resolve(clientDir)));
+  if (clientDir) {
+    let packed: Promise<Buffer> | undefined;
+    app.get('/client.tgz', async (_request, reply) => {
+      packed ??= packClient(clientDir).catch((error: unknown) => {
+        packed = undefined;
+        throw error;
+      });
+      return reply
+        .type('application/gzip')
+        .header('cache-control', 'no-cache')
+        .send(await packed);
+    });
+  }
 
   app.setNotFoundHandler(({ method, url }, reply) => {
     if (editorDir && method === 'GET' && !NOT_A_PAGE.test(url)) return reply.sendFile('index.html');

@@ -11,6 +11,7 @@ import type { Request } from '../runs/runs.ts';
 import type { Services } from '../services.ts';
 import { introduction, replyTo, type Said } from './hook-reply.ts';
 import { actorIn, startDefault, tie } from './loading.ts';
+import { probe } from './probe.ts';
 import { attached, governing, sessionId, type Seat, type Session } from './sessions.ts';
 import { writeStamp } from './stamps.ts';
 
@@ -148,7 +149,11 @@ export function hookHandlers(services: Services) {
     return {};
   }
 
-  async function respond(seat: Seat, event: HookEvent, before?: Held): Promise<Said> {
+  async function respond(
+    seat: Seat,
+    event: Exclude<HookEvent, Event<'probe'>>,
+    before?: Held,
+  ): Promise<Said> {
     if (event.event === 'status') return {};
     const session = described(seat.session, event);
     if (JSON.stringify(session) !== JSON.stringify(seat.session)) await sessions.save(seat, session);
@@ -170,6 +175,7 @@ export function hookHandlers(services: Services) {
 
   return {
     'POST /api/hook': async ({ principal: key, body: event }) => {
+      if (event.event === 'probe') return probe(event);
       if (event.event !== 'status') activity.note(key.id, event.host);
       const previous = event.event === 'start' ? event.previous : undefined;
       const before =

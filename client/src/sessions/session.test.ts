@@ -1,0 +1,176 @@
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { startTestGateway } from '@statewright/gateway/testing';
+import { obtainPocketBase } from '@statewright/pocketbase';
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { bridge } from '../bridge.ts';
+import { CONFIG_FILE } from '../config.ts';
+import { credentialsFile } from '../credentials.ts';
+import { stateFolder } from '../folders.ts';
+import { useScratch } from '../testing/scratch.ts';
+import { governedSessions, release } from './release.ts';
+import { Session } from './session.ts';
+import { answerPrompt, readSlash } from './slash-command.ts';
+
+const scratch = useScratch();
+let team,
+  calls = 0;
+beforeAll(async () => {
+  // Found now, since it is cached under the HOME that each test replaces.
+  process.env.POCKETBASE_BIN = await obtainPocketBase();
+  team = await startTestGateway();
+});
+afterAll(() => team.stop());
+beforeEach(async () => {
+  vi.stubEnv('STATEWRIGHT_GATEWAY_URL', team.url);
+  vi.stubEnv('STATEWRIGHT_API_KEY', await team.makeKey());
+});
+
+const options = (id = 'one', process = '1') => ({ host: 'test', id, process, cwd: scratch.root });
+const session = (...which) => new Session(options(...which));
+const call = (tool, input, ...which) => session(...which).call(`call-${++calls}`, { tool, input });
+const write = (...which) => call('Write', { file_path: 'a.txt', content: 'a' }, ...which);
+const slash = (words, ...which) => answerPrompt(options(...which), words);
+const offline = (work) => team.restart(work);
+const statusOf = async ({ id }) => (await team.admin.request('GET /api/runs/:id', { params: { id } })).status;
+
+/** A server that takes connections and never answers. Gives how many it has had. */
+async function hang() {
+  const sockets = [];
+  const server = createServer((socket) => sockets.push(socket.on('error', () => {})));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  vi.stubEnv('STATEWRIGHT_GATEWAY_URL', `http://127.0.0.1:${server.address().port}`);
+  vi.stubEnv('STATEWRIGHT_HOOK_TIMEOUT_MS', '500');
+  return () => sockets.length;
+}
+
+describe('with the gateway away', () => {
+  it('lets a governed session read, but not our key, and refuses the rest with the way out', async () => {
+    await slash('start bugfix');
+    await offline(async () => {
+      expect((await call('Read', { file_path: 'a.txt' })).verdict).toBe('allow');
+      expect((await call('Read', { file_path: credentialsFile() })).verdict).toBe('deny');
+      expect((await call('Bash', { command: 'ls' })).verdict).toBe('deny');
+      expect((await write()).reason).toMatch(/cannot be reached.*statewright release/);
+      expect(await write('another')).toMatchObject({ verdict: 'allow', notes: [] });
+    });
+  });
+
+  it('is governed from just before a load, and free again if the load failed', async () => {
+    await session().call('load', { tool: 'statewright_load_workflow', input: { name: 'none' }, own: true });
+    await offline(async () => expect((await write()).verdict).toBe('deny'));
+    await session().result({ id: 'load', status: 'failed' });
+    await offline(async () => expect((await write()).verdict).toBe('allow'));
+  });
+
+  it('refuses a load, and leaves the session free', () =>
+    offline(async () => {
+      expect((await slash('start bugfix')).notes[0]).toMatch(/Refused.*cannot be reached/);
+      expect((await write()).verdict).toBe('allow');
+    }));
+
+  it('governs even a new session of a pinned key, until it is released', async () => {
+    vi.stubEnv('STATEWRIGHT_API_KEY', await team.makeKey('agent', { workflow: 'bugfix' }));
+    await session().start('startup');
+    await offline(async () => {
+      expect((await write('new')).verdict).toBe('deny');
+      await release(governedSessions());
+      expect((await write('new')).verdict).toBe('allow');
+    });
+  });
+
+  it('tells once that the default workflow could not start', async () => {
+    scratch.write(CONFIG_FILE, '{"default": "bugfix"}');
+    await offline(async () => {
+      expect((await session().start('startup')).notice).toContain('"bugfix" could not start');
+      expect((await session().prompt()).notice).toBeUndefined();
+    });
+    expect((await session().prompt()).run.state).toBe('planning');
+  });
+
+  it('reports a release through the next session that starts', async () => {
+    const { run } = await slash('start bugfix');
+    await offline(async () => expect(await release(governedSessions())).toEqual({ reported: false }));
+    expect(await statusOf(run)).toBe('active');
+    await session('another').start('startup');
+    expect(await statusOf(run)).toBe('abandoned');
+  });
+
+  it('delivers a result later, so that its interrupt still fires', async () => {
+    const name = await team.publish({
+      id: 'w',
+      initial: 'work',
+      interrupts: { look: { trigger: { file_pattern: '*.txt' }, target: 'vet' } },
+      states: {
+        work: { on: { DONE: 'end' } },
+        vet: { allowed_tools: [], on: { OK: '$return' } },
+        end: { type: 'final' },
+      },
+    });
+    await slash(`start ${name}`);
+    await write();
+    await offline(() => session().result({ id: `call-${calls}`, status: 'done' }));
+    expect(await write()).toMatchObject({ verdict: 'deny', run: { state: 'vet' } });
+  });
+
+  it('carries a run over a clear', async () => {
+    const { run } = await slash('start bugfix');
+    await offline(async () => {
+      await session('two').start('clear');
+      expect((await write('two')).verdict).toBe('deny');
+    });
+    expect((await write('two')).run.id).toBe(run.id);
+  });
+
+  it('keeps the list of tools for a host that starts meanwhile', async () => {
+    const list = () => bridge('{"jsonrpc":"2.0","id":7,"method":"tools/list"}', false);
+    const online = await list();
+    expect(online.result.tools.map(({ name }) => name)).toContain('statewright_transition');
+    await offline(async () => expect(await list()).toEqual(online));
+  });
+});
+
+it('waits for a hanging gateway once in a session with no run, and each time in a governed one', async () => {
+  await slash('start bugfix');
+  const connections = await hang();
+  for (let turn = 0; turn < 3; turn++) expect((await write('free')).verdict).toBe('allow');
+  expect(connections()).toBe(1);
+  for (let turn = 0; turn < 2; turn++) expect((await write()).reason).toContain('no answer');
+  expect(connections()).toBe(3);
+});
+
+it('refuses a governed call while the store is down, or with a key that is not taken', async () => {
+  await slash('start bugfix');
+  await team.withoutStore(async () => expect((await write()).reason).toContain('statewright release'));
+  vi.stubEnv('STATEWRIGHT_API_KEY', 'revoked');
+  expect((await write()).reason).toContain('401');
+});
+
+it('tells of broken settings, and starts no run on them', async () => {
+  scratch.write(CONFIG_FILE, '{"checks": ');
+  expect((await session().start('startup')).notice).toContain('config.json, line 1');
+  expect(await slash('start bugfix')).toMatchObject({
+    governed: false,
+    notes: [expect.stringContaining('config.json')],
+  });
+});
+
+it('refuses a load that it could not remember, and disturbs no other call', async () => {
+  scratch.write(stateFolder(), 'a file where the folder should be');
+  expect((await write()).verdict).toBe('allow');
+  expect((await slash('start bugfix')).notes[0]).toContain('cannot record this session');
+});
+
+it("does not take over another process's run on a clear", async () => {
+  await slash('start bugfix');
+  expect((await session('two', '2').start('clear')).governed).toBe(false);
+});
+
+it('reads a quoted name and a task, and gives the usage for anything else', async () => {
+  expect(readSlash(' start "[a] b/c" fix\nit')).toMatchObject({ name: '[a] b/c', task: 'fix\nit' });
+  for (const words of ['start', 'constructor']) expect((await slash(words)).notes[0]).toContain('Usage');
+});

@@ -1,0 +1,22 @@
+import type { HookEvent, HookReply } from '@statewright/api';
+import { compile, describe, MAIN, start, step } from '@statewright/engine';
+
+const TRIAL = compile({
+  id: 'doctor',
+  initial: 'reading',
+  states: { reading: { allowed_tools: ['Read'], on: { DONE: 'done' } }, done: { type: 'final' } },
+});
+
+/** The engine's verdict on a call in a read-only state, for `statewright doctor`. It belongs to no run. */
+export function probe({ call, facts }: Extract<HookEvent, { event: 'probe' }>): HookReply {
+  const stamp = { at: Date.now(), actor: MAIN };
+  const { run } = start(TRIAL, { type: 'start', ...stamp });
+  const { outcome } = step(TRIAL, run, {
+    type: 'action',
+    call: 'probe',
+    action: describe(call, facts),
+    ...stamp,
+  });
+  const verdict = 'reason' in outcome ? ({ verdict: 'deny', reason: outcome.reason } as const) : undefined;
+  return { verdict: 'allow', ...verdict, notes: [], governed: false, pinned: false, capture: false };
+}

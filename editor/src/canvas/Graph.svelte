@@ -1,7 +1,15 @@
 <!-- @component Draws a workflow, whatever its shape, and fills its parent. With `editing` it can be changed. -->
 <script lang="ts">
   import type { Finding } from '@statewright/engine';
-  import { Background, MiniMap, SvelteFlow, type Edge, type Node, type OnConnectEnd } from '@xyflow/svelte';
+  import {
+    Background,
+    MiniMap,
+    Position,
+    SvelteFlow,
+    type Edge,
+    type Node,
+    type OnConnectEnd,
+  } from '@xyflow/svelte';
   import { untrack } from 'svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import type { Tone } from '../ui/tone.ts';
@@ -72,8 +80,20 @@
       const box = boxes.get(card.name);
       if (!box) return [];
       const { x, y, ...size } = box;
+      const handles: StateNode['handles'] = [
+        { type: 'target', position: Position.Top, x: size.width / 2, y: 0 },
+        { type: 'source', position: Position.Bottom, x: size.width / 2, y: size.height },
+      ];
       return [
-        { id: flowId(card.name), type: 'state', position: { x, y }, ...size, measured: size, data: { card } },
+        {
+          id: flowId(card.name),
+          type: 'state',
+          position: { x, y },
+          ...size,
+          measured: size,
+          handles,
+          data: { card },
+        },
       ];
     }),
   );

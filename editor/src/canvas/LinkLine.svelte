@@ -70,7 +70,7 @@
     width: 100%;
     height: 100%;
     padding: 2px 6px;
-    border: 1px solid var(--border);
+    border: 1px solid var(--border-strong);
     border-radius: 11px;
     background: var(--surface);
     color: var(--text);

@@ -148,7 +148,14 @@ export function diagramOf(definition: unknown): Diagram {
     const sources = new Set(incoming.map((link) => link.from)).size;
     const folds = kind === 'failure' && sources >= FOLD_FROM;
     if (folds) for (const link of incoming) if (link.marks.length === 0) link.folded = 'failure';
-    const ending = kind === 'success' ? 'Success' : folds ? `Failure, from ${sources} states` : 'Failure';
+    const joins = links.some((link) => link.kind === 'join' && link.from === name);
+    const ending = joins
+      ? 'End of a branch'
+      : kind === 'success'
+        ? 'Success'
+        : folds
+          ? `Failure, from ${sources} states`
+          : 'Failure';
     return {
       name,
       kind,

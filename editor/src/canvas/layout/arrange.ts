@@ -1,7 +1,8 @@
 import { graphlib, layout } from '@dagrejs/dagre';
 import type { Diagram, Link } from '../diagram.ts';
-import { around, type Box, type Point } from './geometry.ts';
+import { around, GRID, overlaps, type Box, type Point } from './geometry.ts';
 import { cardSize, labelSize } from './sizes.ts';
+import { straighten, type Spot } from './straighten.ts';
 
 /** Where states, by name, and labels, by link id, go when nothing has been placed by hand. */
 export interface Arrangement {
@@ -12,6 +13,7 @@ export interface Arrangement {
 /** Past this many states and links, ranking them takes seconds, and states are set in rows instead. */
 const MOST_RANKED = 700;
 const ROW_LENGTH = 12;
+export const STATE_GAP = 5 * GRID;
 
 /** States in the order in which a run could first reach them, then the others. */
 function reachOrder({ cards, links }: Diagram): Map<string, number> {
@@ -43,8 +45,14 @@ export function arrange(diagram: Diagram): Arrangement {
   const rank = (name: string) => order.get(name) ?? 0;
   const id = (name: string) => `s${rank(name)}`;
   const graph = new graphlib.Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 50, edgesep: 24, ranksep: 56 });
-  const cards = diagram.cards.toSorted((a, b) => rank(a.name) - rank(b.name));
+  graph.setGraph({ nodesep: STATE_GAP, edgesep: 24, ranksep: 56 });
+  // A failure state with no line to it goes beside the last state, where it does not bend the main path.
+  const apart = diagram.cards.filter(
+    ({ kind, name }) => kind === 'failure' && !drawn.some(({ from, to }) => from === name || to === name),
+  );
+  const cards = diagram.cards
+    .filter((card) => !apart.includes(card))
+    .sort((a, b) => rank(a.name) - rank(b.name));
   for (const card of cards) graph.setNode(id(card.name), cardSize(card));
 
   const edgeOf = (link: Link, index: number) => ({ v: id(link.from), w: id(link.to), name: `e${index}` });
@@ -52,19 +60,25 @@ export function arrange(diagram: Diagram): Arrangement {
     const main = link.kind !== 'fallback' && rank(link.from) < rank(link.to);
     graph.setEdge(edgeOf(link, index), { ...labelSize(link), labelpos: 'c', weight: main ? 8 : 1 });
   });
-  // A failure state with no line to it goes at the end, below the last state that leads to it.
-  for (const card of cards.filter((card) => card.kind === 'failure')) {
-    const sources = diagram.links.filter((link) => link.to === card.name).map((link) => rank(link.from));
-    if (sources.length > 0 && !drawn.some((link) => link.to === card.name)) {
-      graph.setEdge(`s${Math.max(...sources)}`, id(card.name), { weight: 1 }, 'failure');
-    }
-  }
   layout(graph);
 
-  return {
-    states: new Map(cards.map((card) => [card.name, around(graph.node(id(card.name)), cardSize(card))])),
-    labels: new Map(drawn.map((link, index) => [link.id, graph.edge(edgeOf(link, index))])),
+  const centres = new Map<string, Spot>(cards.map((card) => [card.name, graph.node(id(card.name))]));
+  const labels = new Map<string, Spot>(
+    drawn.map((link, index) => [link.id, graph.edge(edgeOf(link, index))]),
+  );
+  straighten(diagram, centres, labels);
+  const states = new Map(cards.map((card) => [card.name, around(graph.node(id(card.name)), cardSize(card))]));
+  const last = [...states.values()].toSorted((a, b) => a.y - b.y || a.x - b.x).at(-1) ?? {
+    x: 0,
+    y: 0,
+    width: 0,
   };
+  for (const card of apart) {
+    const beside = { x: last.x + last.width + STATE_GAP, y: last.y, ...cardSize(card) };
+    while ([...states.values()].some((box) => overlaps(beside, box, STATE_GAP - GRID))) beside.x += GRID;
+    states.set(card.name, beside);
+  }
+  return { states, labels };
 }
 
 /** Equal for two diagrams that `arrange` treats alike. */

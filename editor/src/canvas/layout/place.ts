@@ -1,6 +1,7 @@
 import type { Diagram, Link } from '../diagram.ts';
-import type { Arrangement } from './arrange.ts';
+import { STATE_GAP, type Arrangement } from './arrange.ts';
 import { around, centreOf, freePlace, GRID, snap, type Box, type Point } from './geometry.ts';
+import { Lanes } from './lanes.ts';
 import { plainLeg, Router } from './router.ts';
 import { cardSize, labelSize } from './sizes.ts';
 
@@ -9,10 +10,6 @@ export interface Line {
   label: Box;
   points: Point[];
 }
-
-/** Room for an arrowhead between a label and a state. */
-const LABEL_GAP = 2 * GRID;
-const STATE_GAP = 5 * GRID;
 
 /** States placed by hand stay where they are; the others make way for them. */
 export function placeStates({ cards }: Diagram, arrangement: Arrangement): Map<string, Box> {
@@ -46,8 +43,8 @@ const span = (from: Box, to: Box) => Math.abs(centreOf(from).x - centreOf(to).x)
 /** Gives every link that is drawn a label that covers nothing, and a line through it. */
 export function placeLines(links: Link[], states: Map<string, Box>, arrangement: Arrangement): Line[] {
   const router = new Router();
-  const taken = [...states.values()];
-  for (const box of taken) router.block(box, 1);
+  const lanes = new Lanes([...states.values()]);
+  for (const box of states.values()) router.block(box, 1);
 
   const ends = links.flatMap((link) => {
     const [from, to] = [states.get(link.from), states.get(link.to)];
@@ -63,8 +60,7 @@ export function placeLines(links: Link[], states: Map<string, Box>, arrangement:
     const wanted = end.planned
       ? around(end.planned, labelSize(end.link))
       : labelBetween(end.link, end.from, end.to);
-    const label = freePlace(wanted, taken, end.planned ? GRID : LABEL_GAP);
-    taken.push(label);
+    const label = lanes.place(wanted, end.from, end.to);
     router.block(label, 0);
     return { ...end, label };
   });

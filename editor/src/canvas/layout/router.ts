@@ -2,9 +2,9 @@ import { centreOf, GRID, type Box, type Point } from './geometry.ts';
 import { Heap } from './heap.ts';
 
 /** What a step costs beyond its length, in grid cells. */
-const COST = { bend: 4, crossing: 5, sharing: 12, wall: 60 };
+const COST = { bend: 9, sideways: 4, crossing: 5, sharing: 12, wall: 60 };
 /** Overrating the distance left makes the search head straight for its goal, for a slightly longer line. */
-const HASTE = 1.3;
+const HASTE = 1.15;
 /** Steps tried for one line, and for all lines together. Past either, a line takes the plain way. */
 const MOST_STEPS = { line: 12_000, all: 600_000 };
 /** Cells that a line keeps from a state's corners. */
@@ -78,8 +78,9 @@ export class Router {
     const open = new Heap<Step>();
     const best = new Map<number, number>();
     const centre = centreOf(label);
-    const start = { x: Math.round(centre.x / GRID), y: Math.round(centre.y / GRID), cost: 0, score: 0 };
-    for (const heading of HEADINGS.keys()) open.push({ ...start, heading });
+    const start = { x: Math.round(centre.x / GRID), y: Math.round(centre.y / GRID), score: 0 };
+    for (const heading of HEADINGS.keys())
+      open.push({ ...start, heading, cost: axisOf(heading) === 1 ? 0 : COST.sideways });
 
     for (let tried = 0; tried < MOST_STEPS.line && this.#stepsLeft-- > 0; tried++) {
       const step = open.pop();
@@ -101,7 +102,7 @@ export class Router {
         if (cost >= (best.get(key * 4 + heading) ?? Infinity)) continue;
         best.set(key * 4 + heading, cost);
         const [across, down] = [clamp(x, left, right) - x, clamp(y, top, bottom) - y];
-        const mustBend = dx ? down !== 0 || across * dx < 0 : across !== 0 || down * dy < 0;
+        const mustBend = !facesSide || across * dx < 0 || down * dy < 0;
         const score = cost + HASTE * (Math.abs(across) + Math.abs(down)) + (mustBend ? COST.bend : 0);
         open.push({ x, y, heading, cost, score, before: step });
       }

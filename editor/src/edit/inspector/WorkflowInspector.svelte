@@ -14,7 +14,7 @@
 </script>
 
 <div class="stack padded">
-  <p class="muted small">The whole workflow. Select a state or an event to edit that.</p>
+  <p class="muted small">Select a state or an event, or edit the workflow here.</p>
   <Remarks findings={unplaced(outsideStates, [], FIELDS)} />
   <Fields
     fields={WORKFLOW_BASICS}

@@ -74,10 +74,10 @@ export function mayRunCommand(
   command: string,
   onlyReading: boolean,
 ): boolean {
-  if (onlyReading && !mayRun(policyOf('read', []), command)) return false;
+  if (onlyReading && !mayRun(policyOf('read', []), command, true)) return false;
   const granted = checkCommands(workflow, state.exitChecks);
   const policies = [...policiesOf(state), ...(granted.length > 0 ? [policyOf('run', granted)] : [])];
-  return policies.some((policy) => mayRun(policy, command));
+  return policies.some((policy) => mayRun(policy, command, true));
 }
 
 /** Whether project files could change, other than by commands that start with `except`. */

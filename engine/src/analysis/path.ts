@@ -5,15 +5,16 @@ export interface PathStep {
   workflow?: string;
   /** The branch of a fork that the state lies in. */
   branch?: string;
-  /** How the run got here: an event, an interrupt's name, `always` or `safe_next`. Absent on the first step. */
+  /** How the run got here: an event, an interrupt's name, `always` or `safe_next`. Absent at the start, and where a further branch starts. */
   via?: string;
 }
 
 export const describePath = (path: readonly PathStep[]): string =>
   path
-    .map(({ state, workflow, via }) => {
+    .map(({ state, workflow, via }, index) => {
       const name = workflow === undefined ? state : `${workflow}/${state}`;
-      return via === undefined ? name : `-${via}-> ${name}`;
+      if (via !== undefined) return `-${via}-> ${name}`;
+      return index === 0 ? name : `& ${name}`;
     })
     .join(' ');
 

@@ -1,7 +1,7 @@
 import { EFFECTS, isKind, permits, type Kind } from './effects.ts';
 import { blocks, readEntries, startsWith, type Entry } from './entries.ts';
 import type { ShellPolicy } from './policy.ts';
-import type { Program } from './programs/table.ts';
+import type { Program, Spec } from './programs/table.ts';
 import { allSteps, type Step } from './step.ts';
 
 /** The effects that further words could give a program. */
@@ -28,13 +28,18 @@ function effectsOf(entry: Entry, policy: ShellPolicy): Kind[] {
   ]);
 }
 
+/** A dry run does not count as running the command. */
+const hasMilderForm = ({ unless = {} }: Spec): boolean =>
+  Object.keys(unless).some((names) => !names.includes('--dry-run'));
+
 /** The effects that no further word can take away. */
 function lasting({ program, effects, words }: Step): Kind[] {
   const kinds = effects.map(({ kind }) => kind);
   if (program === undefined) return kinds;
   // `--version` makes any listed program a reader.
   if (words.length === 1) return [];
-  const settled = typeof program === 'string' || !(program.unless ?? program.inspect ?? program.subcommands);
+  const settled =
+    typeof program === 'string' || !(hasMilderForm(program) || program.inspect || program.subcommands);
   return settled ? kinds : kinds.filter((kind) => kind === 'publish' || kind === 'forbidden');
 }
 
@@ -56,14 +61,19 @@ function overlaps({ pieces, step }: Entry, words: readonly string[]): boolean {
   });
 }
 
-/** Whether any permitted command line could run a command that starts with these words. Errs toward yes. */
-export function mayRun(policy: ShellPolicy, commandPrefix: string): boolean {
+/**
+ * Whether any permitted command line could run a command that starts with these words. Errs toward yes.
+ * With `inEarnest`, a form that is known to do nothing, such as `make deploy -n`, does not count for one that acts.
+ */
+export function mayRun(policy: ShellPolicy, commandPrefix: string, inEarnest = false): boolean {
   if (policy.level === 'none') return false;
   return readEntries(commandPrefix).some(({ step }) => {
     if (!step) return true;
     const coversAll = (entry: Entry): boolean =>
       (!entry.pieces || entry.pieces.at(-1) === '') && blocks(entry, step);
     const kinds = lasting(step);
+    const acts = allSteps([step]).some(({ effects }) => effects.length > 0);
+    if (inEarnest && acts && kinds.length === 0) kinds.push('run');
     if (policy.blocked.some(coversAll) || kinds.includes('forbidden')) return false;
     const byLevel = kinds.every((kind) => permits(policy.level, kind));
     if (!policy.allowed || kinds.length === 0) return byLevel;

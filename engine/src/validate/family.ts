@@ -1,4 +1,4 @@
-import { exceeds, own } from '../json.ts';
+import { exceeds, isRecord, own } from '../json.ts';
 import type { Children, Definition } from '../language/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { outOfBounds } from './bounds.ts';
@@ -58,11 +58,12 @@ export class Family {
     return Object.fromEntries(this.#sound);
   }
 
-  /** Undefined when the value breaks a limit, so that nothing more can be said. */
+  /** Undefined when the value breaks a limit or is no object, so that nothing more can be said. */
   check(report: Report, value: unknown, name = this.#options.name): Checked | undefined {
     const excess = outOfBounds(value);
     if (excess) return void report.findings.push(excess);
     const definition = checkShape(report, value);
+    if (!isRecord(value)) return undefined;
     const graph = graphOf(definition);
     checkContextSize(report, definition.context, ['context']);
     checkReferences(report, definition, graph);

@@ -77,6 +77,11 @@ export function checkUnknownKey(report: Report, schema: z.ZodObject, at: Segment
     const message = `${quote(key)} is not a key, and ignoring it could drop a rule.`;
     return report.add('near_miss_key', at, message, `Did you mean "${meant}"?`);
   }
+  const combines = ['all', 'any', 'not'].some((mark) => mark in schema.shape);
+  if (combines && value != null && keysOf(language.comparisonSchema).includes(key)) {
+    const message = `${quote(key)} would be ignored in a guard that combines others.`;
+    return report.add('misplaced_key', at, message, 'Move it into a guard of its own, beside "field".');
+  }
   const here = WAYS_ON.get(schema);
   const elsewhere = here && meantOnAWay(key);
   if (elsewhere) {

@@ -5,7 +5,7 @@ ARG CADDY_IMAGE=caddy:2-alpine
 FROM ${NODE_IMAGE} AS build
 WORKDIR /src
 COPY . .
-RUN npm ci --ignore-scripts --no-audit --no-fund && npm run build
+RUN npm ci --ignore-scripts --prefer-offline --no-audit --no-fund && npm run build
 
 FROM ${NODE_IMAGE} AS product
 COPY --from=build /src/package.json /opt/statewright/
@@ -26,7 +26,7 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/*
 USER 1000:1000
 WORKDIR /workspace
-CMD ["sh", "-c", "STATEWRIGHT_API_KEY=$(cat /runner/key) exec sw-agent serve"]
+CMD ["sh", "-c", "STATEWRIGHT_API_KEY=$(cat /runner/key) exec sw-agent serve --scratch /workspace --name runner"]
 
 FROM ${CADDY_IMAGE} AS editor
 COPY self-hosted/editor.Caddyfile /etc/caddy/Caddyfile

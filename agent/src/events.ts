@@ -1,4 +1,4 @@
-import type { Context, RunStatus } from '@statewright/engine';
+import type { Context, CostReport, RunStatus } from '@statewright/engine';
 
 /** What a run tells its watchers. `--json-events` prints each as a line, so names and fields are fixed. */
 export type EventBody =
@@ -42,10 +42,10 @@ export type EventBody =
   | { event: 'check'; name: string; command: string; result: 'pass' | 'fail' }
   | { event: 'transition'; from: string; to: string; trigger: string; by: 'agent' | 'code' | 'person' }
   | { event: 'approval_gate'; message: string; state: string; url?: string }
-  | { event: 'question'; question: string; state: string; url?: string }
+  | { event: 'question'; question: string; fields: Context; state: string; url?: string }
   | { event: 'notice'; kind: 'retry' | 'model' | 'context' | 'forced' | 'person' | 'result'; message: string }
   | { event: 'result'; fields: Context; files: string[] }
-  | { event: 'report'; report: object }
+  | { event: 'report'; report: CostReport }
   | { event: 'paused'; reason: string; resume?: string }
   | { event: 'completed'; steps: number; success: boolean; state: string; status: RunStatus }
   | { event: 'agent_failed'; error: string; resume?: string }

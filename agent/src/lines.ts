@@ -1,6 +1,9 @@
+import type { Context } from '@statewright/engine';
 import { ECHO } from './model/echo.ts';
 import type { EventBody } from './events.ts';
-import { counted, oneLine, preview, printable } from './text.ts';
+import { RECORDING } from './model/recording.ts';
+import { formatReport } from './report.ts';
+import { counted, oneLine, preview, printable, written } from './text.ts';
 
 export type Tone = 'plain' | 'dim' | 'state' | 'good' | 'bad' | 'waiting';
 export interface Line {
@@ -16,10 +19,17 @@ const block = (tone: Tone, text: string, indent = ''): Line[] =>
     .split('\n')
     .map((line) => ({ tone, text: indent + line }));
 
+const fieldLines = (fields: Context): Line[] =>
+  Object.entries(fields).flatMap(([name, value]) => block('plain', `${name}: ${written(value)}`));
+
 const goOn = (resume?: string): Line[] => (resume ? block('plain', `Go on with: ${resume}`) : []);
 
-export const modelLabel = (model: string): string =>
-  model === ECHO ? 'echo (a stand-in, not a model)' : model;
+const STAND_INS = new Map([
+  [ECHO, 'echo (a stand-in, not a model)'],
+  [RECORDING, 'none (a recording of scripted replies)'],
+]);
+
+export const modelLabel = (model: string): string => STAND_INS.get(model) ?? model;
 
 function resultLines(event: Extract<EventBody, { event: 'tool_result' }>): Line[] {
   if (event.diff)
@@ -43,8 +53,9 @@ export function linesOf(event: EventBody): Line[] {
         ...block('state', `● ${event.state}`),
       ];
     case 'step_started':
-    case 'report':
       return [];
+    case 'report':
+      return block('plain', formatReport(event.report));
     case 'llm_response':
       return event.preview ? block('dim', preview(oneLine(event.preview), 200), '  ') : [];
     case 'parse_fail':
@@ -65,16 +76,14 @@ export function linesOf(event: EventBody): Line[] {
     case 'approval_gate':
       return block('waiting', `Approval needed: ${event.message}${event.url ? `\n${event.url}` : ''}`);
     case 'question':
-      return block('waiting', `Question: ${event.question}${event.url ? `\n${event.url}` : ''}`);
+      return [
+        ...fieldLines(event.fields),
+        ...block('waiting', `Question: ${event.question}${event.url ? `\n${event.url}` : ''}`),
+      ];
     case 'notice':
       return block(event.kind === 'model' ? 'dim' : 'waiting', event.message, '  ');
     case 'result':
-      return [
-        ...Object.entries(event.fields).flatMap(([name, value]) =>
-          block('plain', `${name}: ${typeof value === 'string' ? value : JSON.stringify(value)}`),
-        ),
-        ...event.files.flatMap((file) => block('plain', `File: ${file}`)),
-      ];
+      return [...fieldLines(event.fields), ...event.files.flatMap((file) => block('plain', `File: ${file}`))];
     case 'paused':
       return [...block('waiting', `Paused: ${event.reason}`), ...goOn(event.resume)];
     case 'completed':

@@ -9,6 +9,7 @@ import { open } from './launch/open.ts';
 import { addRunOptions, type RunOptions } from './launch/options.ts';
 import { run } from './launch/run.ts';
 import { EXIT } from './loop/conclude.ts';
+import { registerServe } from './serve/command.ts';
 import { personAtTerminal, printJson, printLines, stopSignal } from './terminal.ts';
 import { printable } from './text.ts';
 
@@ -29,6 +30,7 @@ const program = addRunOptions(new Command('sw-agent'))
       person: interactive ? personAtTerminal : undefined,
     });
   });
+registerServe(program);
 registerEval(program);
 
 try {

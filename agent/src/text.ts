@@ -21,3 +21,6 @@ export function table(rows: string[][]): string {
     column === 0 ? cell.padEnd(widthOf(column)) : cell.padStart(widthOf(column));
   return rows.map((row) => row.map(pad).join('  ')).join('\n');
 }
+
+export const written = (value: unknown): string =>
+  typeof value === 'string' ? value : JSON.stringify(value);

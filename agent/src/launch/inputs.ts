@@ -1,8 +1,7 @@
 import type { Context, Definition } from '@statewright/engine';
 import { UsageError } from '../errors.ts';
-import { isFileIn } from '../loop/perform.ts';
 import { parseJson } from '../model/calls.ts';
-import { inside, shown } from '../tools/workdir.ts';
+import { inside, isFileIn, shown } from '../tools/workdir.ts';
 
 /** The values of `--input NAME=VALUE` in their declared types. The engine checks the rest. */
 export function inputsOf(

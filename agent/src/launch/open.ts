@@ -33,8 +33,8 @@ async function attach(api: Client, body: RunnerStart): Promise<GatewaySession> {
 }
 
 /** A file runs here. A name is the gateway's where one is configured and knows it, and else a template's. */
-async function locate(
-  { workflow: flag, control, config: file }: RunOptions,
+export async function locate(
+  { workflow: flag, control, local, config: file }: RunOptions,
   config: Config,
   preferred?: string,
 ): Promise<Source & { api?: Client }> {
@@ -42,7 +42,7 @@ async function locate(
   if (control) return CONTROL;
   if (typeof workflow !== 'string') return fileSource(file ?? '', JSON.stringify(workflow));
   if (isFileName(workflow)) return fileSource(workflow);
-  if (!asUsage(loadCredentials)) return templateSource(workflow);
+  if (local || !asUsage(loadCredentials)) return templateSource(workflow);
   const api = connect();
   try {
     const { definition } = await api.request('GET /api/workflows/:name', {

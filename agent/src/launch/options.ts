@@ -17,6 +17,7 @@ export interface RunOptions extends ModelOptions {
   reject?: boolean;
   note?: string;
   answer?: string;
+  local?: boolean;
   wait?: boolean;
   report?: boolean;
 }
@@ -81,6 +82,7 @@ export const addRunOptions = (command: Command): Command =>
     .addOption(new Option('--reject', 'with --resume: reject it').conflicts('answer'))
     .option('--note <text>', 'with --approve or --reject: a note for the model')
     .option('--answer <text>', 'with --resume: answer the open question')
+    .option('--local', 'take a name to mean a template, and leave the gateway out')
     .option('--wait', 'through a gateway: wait for people instead of pausing')
     .option('--report', 'end with what the run cost, state by state');
 

@@ -6,6 +6,7 @@ import { begin, closing, settle } from '../loop/conclude.ts';
 import { drive, type Ending } from '../loop/drive.ts';
 import { answer, decide } from '../loop/people.ts';
 import { viewOf, type Person, type Work } from '../loop/work.ts';
+import type { StandIn } from '../model/model.ts';
 import { GatewaySession } from '../session/gateway.ts';
 import type { Opened } from './open.ts';
 import type { RunOptions } from './options.ts';
@@ -17,6 +18,7 @@ export interface Watcher {
   onEvent(event: AgentEvent): void;
   signal: AbortSignal;
   person?: Person;
+  standIn?: StandIn;
 }
 
 function checkReply({ session }: Opened, options: RunOptions): void {
@@ -51,16 +53,16 @@ function warnOfUnusedRouting({ session, settings, emit }: Work): void {
 export async function run(
   opened: Opened,
   options: RunOptions,
-  { program, onEvent, signal, person }: Watcher,
+  { program, onEvent, signal, person, standIn }: Watcher,
 ): Promise<number> {
   const { session, saved } = opened;
   const gateway = session instanceof GatewaySession ? session : undefined;
   checkReply(opened, options);
   const emit = emitter(onEvent, (event) => {
-    gateway?.record(event);
+    session.record(event);
     if (event.event === 'step_started') save(saved);
   });
-  const work: Work = { ...saved, session, emit, signal, person, wait: options.wait };
+  const work: Work = { ...saved, session, emit, signal, person, standIn, wait: options.wait };
   save(Object.assign(saved, { pid: process.pid }));
   begin(work);
   warnOfUnusedRouting(work);
@@ -68,11 +70,14 @@ export async function run(
   if (options.answer !== undefined) await answer(work, options.answer);
 
   let ending: Ending = await drive(work);
-  await settle(work, ending).catch((error: unknown) => {
+  try {
+    await settle(work, ending);
+    if (options.report) emit({ event: 'report', report: await session.report() });
+  } catch (error) {
     if (ending.kind !== 'unavailable')
       ending = { kind: 'unavailable', steps: ending.steps, error: messageOf(error) };
-  });
-  const done = ending.kind !== 'unavailable' && isFinished(session.run);
+  }
+  const done = ending.kind === 'moved' || (ending.kind !== 'unavailable' && isFinished(session.run));
   if (done) forget(saved.id);
   else save({ ...saved, pid: undefined });
   const { event, exit } = closing(work, ending, done ? undefined : resumeCommand(opened, program));

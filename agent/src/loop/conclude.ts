@@ -1,15 +1,10 @@
-import { workflowsOf, type Context } from '@statewright/engine';
-import { readFileSync, statSync } from 'node:fs';
 import type { EventBody } from '../events.ts';
 import { preview } from '../text.ts';
-import { inside, shown } from '../tools/workdir.ts';
 import type { Ending } from './drive.ts';
-import { isFileIn } from './perform.ts';
+import { resultsOf, uploadResults } from './results.ts';
 import { viewOf, type Work } from './work.ts';
 
 export const EXIT = { success: 0, failure: 1, usage: 2, paused: 3, interrupted: 130 } as const;
-
-const UPLOAD_BYTES = 20 * 1024 * 1024;
 
 export function begin({ session, emit }: Work): void {
   const { id, name, url, workflow } = session;
@@ -23,61 +18,19 @@ export function begin({ session, emit }: Work): void {
   });
 }
 
-/** What `meta.result` names, as far as the run has made it. */
-function resultsOf({ session: { workflow, run }, root }: Work): { fields: Context; files: string[] } {
-  const declared = workflowsOf(workflow).flatMap(({ definition }) => [
-    definition.inputs,
-    ...Object.values(definition.states).map(({ output }) => output),
-  ]);
-  const holdsFile = (name: string): boolean => declared.some((fields) => fields?.[name]?.type === 'file');
-  const context = new Map(Object.entries(run.frame.context));
-  const wanted = (workflow.meta.result ?? []).map((entry) =>
-    typeof entry === 'string' ? { field: entry, file: undefined } : entry,
-  );
-  const names = wanted.flatMap(({ field }) => (field && context.has(field) ? [field] : []));
-  const paths = [
-    ...wanted.map(({ file }) => file),
-    ...names.filter(holdsFile).map((name) => context.get(name)),
-  ];
-  return {
-    fields: Object.fromEntries(
-      names.filter((name) => !holdsFile(name)).map((name) => [name, context.get(name)]),
-    ),
-    files: [
-      ...new Set(
-        paths.flatMap((path) =>
-          typeof path === 'string' && isFileIn(root, path) ? [shown(root, inside(root, path))] : [],
-        ),
-      ),
-    ],
-  };
-}
-
-async function deliver(work: Work): Promise<void> {
-  const { session, root, emit } = work;
-  const { fields, files } = resultsOf(work);
-  for (const name of session.upload ? files : []) {
-    const path = inside(root, name);
-    if (statSync(path).size <= UPLOAD_BYTES) await session.upload?.(name, readFileSync(path));
-    else
-      emit({ event: 'notice', kind: 'result', message: `${name} is over 20 MiB, so it stays at ${path}.` });
-  }
-  if (files.length + Object.keys(fields).length > 0) emit({ event: 'result', fields, files });
-}
-
 /** The event that closes the stream, and the exit status. `resume` is the command that goes on with the run. */
 export function closing(
-  { session, settings, oneState }: Work,
+  { session, settings }: Work,
   ending: Ending,
   resume?: string,
 ): { event: EventBody; exit: number } {
   const { status, pending } = session.run;
   switch (ending.kind) {
-    case 'over': {
-      if (status === 'paused')
+    case 'over':
+    case 'moved': {
+      if (ending.kind === 'over' && status === 'paused')
         return { event: { event: 'paused', reason: 'The run was paused.', resume }, exit: EXIT.paused };
-      const success =
-        status === 'completed' || (Boolean(oneState) && (status === 'active' || status === 'waiting'));
+      const success = status === 'completed' || ending.kind === 'moved';
       const event = {
         event: 'completed',
         steps: ending.steps,
@@ -123,5 +76,8 @@ export async function settle(work: Work, ending: Ending): Promise<void> {
       reason: preview('error' in ending ? ending.error : stopped, 2000),
     });
   }
-  if (ending.kind === 'over') await deliver(work);
+  if (ending.kind !== 'over') return;
+  await uploadResults(work);
+  const { fields, files } = resultsOf(work);
+  if (files.length + Object.keys(fields).length > 0) work.emit({ event: 'result', fields, files });
 }

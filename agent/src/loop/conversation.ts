@@ -20,6 +20,8 @@ export interface Memory {
   briefed?: number;
   /** A call that waits for approval, and is made again once it has it. */
   held?: Call;
+  /** The number of the approval whose end is awaited. */
+  awaited?: number;
   /** A person's decision that the model has yet to hear. */
   news?: string;
 }

@@ -1,17 +1,16 @@
-import { positionOf } from '@statewright/engine';
 import { messageOf } from '@statewright/client';
 import { modelLabel } from '../lines.ts';
 import { ModelError, type Route } from '../model/model.ts';
 import { listModels } from '../model/ollama.ts';
 import { ladderOf } from '../settings.ts';
 import { Models } from './models.ts';
-import { consult } from './people.ts';
+import { consult, hearDecision } from './people.ts';
 import { Stay } from './stay.ts';
-import { viewOf, visitOf, type Work } from './work.ts';
+import { hereIn, viewOf, visitOf, type Work } from './work.ts';
 
-/** Why the driving stopped. `over`: the run is no longer active, or its one state was left. */
+/** Why the driving stopped. `over`: the run is no longer active. `moved`: its one state was left. */
 export type Ending = { steps: number } & (
-  | { kind: 'over' | 'waiting' | 'out_of_steps' | 'interrupted' }
+  | { kind: 'over' | 'moved' | 'waiting' | 'out_of_steps' | 'interrupted' }
   /** `stuck`: no model finds a way on. `unavailable`: something that the run needs is down or missing. */
   | { kind: 'stuck' | 'unavailable'; error: string }
 );
@@ -38,7 +37,7 @@ class Ladders {
 
   #here() {
     const { session, settings } = this.#work;
-    const { state } = positionOf(session.workflow, session.run, session.actor);
+    const { state } = hereIn(session);
     const ladder = ladderOf(settings, viewOf(session), session.run.draft ? {} : state.definition);
     return { state, rung: this.#rungs.get(state) ?? 0, ladder };
   }
@@ -67,16 +66,17 @@ class Ladders {
 /** Has models work through the run until it ends or cannot go on. It never throws, and leaves the run as it stands. */
 export async function drive(work: Work): Promise<Ending> {
   const { session, settings, signal } = work;
-  const models = new Models(settings, work.emit);
+  const models = new Models(work);
   const ladders = new Ladders(work);
   const first = visitOf(session);
   let [steps, model] = [0, ''];
   let stay: Stay | undefined;
+  hearDecision(work);
   for (;;) {
     try {
       const { status } = session.run;
-      if ((status !== 'active' && status !== 'waiting') || (work.oneState && visitOf(session) !== first))
-        return { kind: 'over', steps };
+      if (status !== 'active' && status !== 'waiting') return { kind: 'over', steps };
+      if (work.oneState && visitOf(session) !== first) return { kind: 'moved', steps };
       signal.throwIfAborted();
       if (status === 'waiting') {
         if (await consult(work)) continue;

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Emit } from '../events.ts';
 import { createEcho, ECHO } from '../model/echo.ts';
-import { ModelError, type Reply, type Request, type Route } from '../model/model.ts';
+import { ModelError, type Reply, type Request, type Route, type StandIn } from '../model/model.ts';
 import { chat, type Abilities } from '../model/ollama.ts';
 import type { Settings } from '../settings.ts';
 import { messagesOf, sizeOf, trim, type Exchange } from './conversation.ts';
+import type { Work } from './work.ts';
 
 /** On the low side for code. Where it is too high, Ollama's refusal corrects it. */
 const BYTES_A_TOKEN = 3;
@@ -16,10 +17,12 @@ const TRY_AGAIN = 'Your last reply could not be processed. Make one short tool c
 export class Models {
   readonly #settings: Settings;
   readonly #emit: Emit;
+  readonly #standIn?: StandIn;
   readonly #echo = createEcho();
   readonly #abilities = new Map<string, Abilities>();
 
-  constructor(settings: Settings, emit: Emit) {
+  constructor({ settings, emit, standIn }: Work) {
+    this.#standIn = standIn;
     this.#settings = settings;
     this.#emit = emit;
   }
@@ -27,6 +30,7 @@ export class Models {
   /** The request's messages open the conversation, and the exchanges follow. Those may be trimmed in place. */
   async ask(request: Request, exchanges: Exchange[]): Promise<Reply> {
     const { route, signal } = request;
+    if (this.#standIn) return this.#standIn(request);
     if (route.model === ECHO) return this.#echo(request);
     const can = this.#abilitiesOf(route);
     const tokens = route.numCtx - Math.min(route.numPredict, route.numCtx / 4);

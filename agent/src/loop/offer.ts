@@ -1,6 +1,7 @@
 import { offersTool, listsTool, type FieldDefinition, type Snapshot, type State } from '@statewright/engine';
 import type { JsonSchema, ToolSpec } from '../model/model.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';
+import { FEW_FILES, filesUnder, shown } from '../tools/workdir.ts';
 
 export const TRANSITION = 'transition';
 
@@ -42,4 +43,17 @@ export function toolsOf(state: State, proxied: ToolSpec[] = []): ToolSpec[] {
     ...local.filter(({ name }) => name !== 'Bash' || needsBash(state)),
     ...proxied.filter(({ name }) => listsTool(state, name) && offersTool(state, name)),
   ];
+}
+
+/** For a model that is held to a schema: in a small project it can then name only files that are there. */
+export function withRealPaths(tools: ToolSpec[], root: string): ToolSpec[] {
+  const { files, complete } = filesUnder(root, FEW_FILES);
+  if (!complete || files.length === 0) return tools;
+  const real = { type: 'string', enum: files.map((file) => shown(root, file)) };
+  return tools.map((tool) => {
+    if (!['Read', 'Edit', 'Grep', 'Glob'].includes(tool.name)) return tool;
+    const { path: _path, glob: _glob, ...kept } = tool.parameters.properties as JsonSchema;
+    const properties = 'file_path' in kept ? { ...kept, file_path: real } : kept;
+    return { ...tool, parameters: { ...tool.parameters, properties } };
+  });
 }

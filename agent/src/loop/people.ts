@@ -1,12 +1,20 @@
 import type { Decision } from '../session/session.ts';
+import { uploadResults } from './results.ts';
 import { announce, viewOf, visitOf, type Work } from './work.ts';
 
 /** Keeps a decision for the model to hear. Only an approved call is made again. */
 function heed({ memory, emit }: Work, { approved, note }: Decision): void {
   const message = `A person ${approved ? 'approved' : 'rejected'} the request${note ? `: ${note}` : '.'}`;
   emit({ event: 'notice', kind: 'person', message });
+  delete memory.awaited;
   if (!approved) delete memory.held;
   if (!approved || note) memory.news = message;
+}
+
+/** Takes in a decision that was made elsewhere, perhaps while no runner was here. */
+export function hearDecision(work: Work): void {
+  const { decision } = work.session;
+  if (work.memory.awaited !== undefined && decision) heed(work, decision);
 }
 
 export function decide(work: Work, decision: Decision): void {
@@ -48,9 +56,9 @@ async function fromTerminal(work: Work, signal: AbortSignal): Promise<Reply> {
 async function fromElsewhere(work: Work, signal: AbortSignal): Promise<Reply> {
   const { session } = work;
   const [from, visit, { pending }] = [viewOf(session).state, visitOf(session), session.run];
-  const decision = await session.settled?.(signal);
+  await session.settled?.(signal);
   return () => {
-    if (decision) heed(work, decision);
+    hearDecision(work);
     const trigger = pending?.kind === 'transition' ? pending.event : 'answer';
     if (visitOf(session) !== visit)
       work.emit({ event: 'transition', from, to: viewOf(session).state, trigger, by: 'person' });
@@ -60,10 +68,15 @@ async function fromElsewhere(work: Work, signal: AbortSignal): Promise<Reply> {
 /** Puts the open approval or question to people. False when nobody replied, and the run must pause. */
 export async function consult(work: Work): Promise<boolean> {
   const { session, person, emit } = work;
-  const { state, question } = viewOf(session);
+  const { state, question, context, reads } = viewOf(session);
+  const fields = Object.fromEntries(Object.entries(context).filter(([name]) => reads?.includes(name)));
   const { pending } = session.run;
+  work.memory.awaited = pending?.number;
   if (pending) emit({ event: 'approval_gate', message: pending.message, state, url: session.url });
-  else emit({ event: 'question', question: question?.text ?? '', state, url: session.url });
+  else emit({ event: 'question', question: question?.text ?? '', fields, state, url: session.url });
+
+  // A reviewer can look at the files so far, and a decision may end the run while no runner is here.
+  await uploadResults(work);
 
   const replied = new AbortController();
   const signal = AbortSignal.any([work.signal, replied.signal]);

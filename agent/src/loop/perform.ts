@@ -1,6 +1,8 @@
 import { gatherFacts, isObject, messageOf, placeOf } from '@statewright/client';
 import {
+  advice,
   findTool,
+  governs,
   type Call,
   type Context,
   type Place,
@@ -8,24 +10,23 @@ import {
   type Snapshot,
 } from '@statewright/engine';
 import { randomUUID } from 'node:crypto';
-import { statSync } from 'node:fs';
 import { parseJson } from '../model/calls.ts';
 import { oneLine, preview } from '../text.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';
 import { OUTPUT_CHARS, type Prepared, type ToolResult } from '../tools/tool.ts';
-import { inside, OutsideError } from '../tools/workdir.ts';
-import { eventsOf, TRANSITION } from './offer.ts';
-import { announce, viewOf, visitOf, type Work } from './work.ts';
+import { isFileIn, OutsideError } from '../tools/workdir.ts';
+import { eventsOf, toolsOf, TRANSITION } from './offer.ts';
+import { announce, hereIn, viewOf, visitOf, type Work } from './work.ts';
 
 export interface Performed {
   /** For the model. */
   told: string;
   /** It ran, or the run moved or waits. */
   ok: boolean;
+  /** A rule stood in the way. */
+  refused?: true;
 }
 
-const UNMET =
-  'cannot be taken yet. Run any check that this state names, correct the data, or send another event.';
 const WAITING: Performed = { told: 'A person has been asked to approve this.', ok: true };
 
 /** The call under the registry's name. A model that calls an event as if it were a tool means to send it. */
@@ -51,9 +52,20 @@ export function announceCall({ emit }: Work, { tool, input }: Call): void {
   });
 }
 
-function blocked(work: Work, tool: string, { rule, reason }: Refusal): Performed {
-  work.emit({ event: 'guard_blocked', tool, state: viewOf(work.session).state, rule, reason });
-  return { told: `Refused: ${reason}`, ok: false };
+function blocked(work: Work, tool: string, refusal: Refusal): Performed {
+  const view = viewOf(work.session);
+  // The engine's advice is written for any host. The model gets the one that fits its prompt.
+  const reason = refusal.reason.replace(advice(view, true), '').replace(advice(view, false), '').trim();
+  work.emit({
+    event: 'guard_blocked',
+    tool,
+    state: view.state,
+    rule: refusal.rule,
+    reason: reason || refusal.reason,
+  });
+  // A guard's reason quotes its fields, which a state with `reads` may not see.
+  const told = view.reads && refusal.rule === 'guard' ? "That event's guard does not pass." : reason;
+  return { told: `Refused: ${told}`, ok: false, refused: true };
 }
 
 /** Small models put the fields beside the event, or send `data` as a string. */
@@ -61,14 +73,6 @@ function dataOf({ event: _event, data, ...beside }: Context, { output = {} }: Sn
   const given = typeof data === 'string' ? parseJson(data) : data;
   const declared = Object.entries(beside).filter(([name]) => Object.hasOwn(output, name));
   return { ...Object.fromEntries(declared), ...(isObject(given) && given) };
-}
-
-export function isFileIn(root: string, path: string): boolean {
-  try {
-    return statSync(inside(root, path)).isFile();
-  } catch {
-    return false;
-  }
 }
 
 async function transition(work: Work, input: Context, echoed: boolean): Promise<Performed> {
@@ -90,13 +94,7 @@ async function transition(work: Work, input: Context, echoed: boolean): Promise<
       });
   }
   const taken = await work.session.send({ type: 'transition', event, data, from: view.state });
-  if ('rule' in taken.outcome) {
-    const refused = blocked(work, TRANSITION, taken.outcome);
-    // The engine's reason quotes the guard's fields, which this state may not read.
-    return view.reads && taken.outcome.rule === 'guard'
-      ? { ...refused, told: `Refused: ${event} ${UNMET}` }
-      : refused;
-  }
+  if ('rule' in taken.outcome) return blocked(work, TRANSITION, taken.outcome);
   announce(work, taken, view.state);
   return taken.outcome.verdict === 'pending' ? WAITING : { told: 'Done.', ok: true };
 }
@@ -132,6 +130,8 @@ async function useTool(work: Work, asked: Call): Promise<Performed> {
   const id = randomUUID();
   const facts = prepared instanceof Error ? placeIn(root) : gatherFacts(call, placeIn(root));
   const { outcome } = await session.send({ type: 'call', id, call, facts });
+  // A run that a person stopped while the model was thinking has no rules left, so its verdict is worth nothing.
+  if (!governs(session.run)) return { told: `The run is ${session.run.status}.`, ok: false };
   if (outcome.verdict === 'pending') {
     work.memory.held = asked;
     return WAITING;
@@ -173,7 +173,9 @@ export async function perform(work: Work, call: Call, echoed = false): Promise<P
   const { session } = work;
   announceCall(work, call);
   if (call.tool === TRANSITION) return transition(work, call.input, echoed);
-  if (!session.proxy?.tools.some(({ name }) => name === call.tool)) return useTool(work, call);
+  const offered = toolsOf(hereIn(session).state, session.proxy?.tools);
+  const proxied = call.tool.startsWith('mcp__') && offered.some(({ name }) => name === call.tool);
+  if (!session.proxy || !proxied) return useTool(work, call);
   const { output, ok } = await session.proxy.call(call, work.signal);
   if (session.run.pending?.kind === 'tool') {
     work.memory.held = call;

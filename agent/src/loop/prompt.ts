@@ -1,9 +1,9 @@
-import { briefing, type Snapshot } from '@statewright/engine';
+import { advice, briefing, type Snapshot } from '@statewright/engine';
 import type { Message } from '../model/model.ts';
-import { filesUnder, shown } from '../tools/workdir.ts';
+import { written } from '../text.ts';
+import { FEW_FILES, filesUnder, shown } from '../tools/workdir.ts';
 import { eventsOf } from './offer.ts';
 
-const LISTED_FILES = 40;
 const LISTED_COMMANDS = 6;
 
 /** Programs that only make sense in a project with certain files. */
@@ -59,26 +59,28 @@ function tailored(view: Snapshot, tools: string[], files: string[]): Snapshot {
 export const stepOf = ({ state, instructions }: Snapshot): string =>
   `You are now in the state "${state}". ${instructions ?? ''}`.trim();
 
-const written = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
+export interface Prompt {
+  /** The start of every request. With `reads` it holds nothing but the state's own text and those fields. */
+  opening: Message[];
+  /** What may be done instead of a refused call, or of a refused transition. */
+  advise(withTools: boolean): string;
+}
 
-/** The start of every request in a state. With `reads` it holds nothing but the state's own text and those fields. */
-export function opening(view: Snapshot, tools: string[], task: string | undefined, root: string): Message[] {
-  const listing = filesUnder(root, LISTED_FILES);
+export function promptOf(view: Snapshot, tools: string[], task: string | undefined, root: string): Prompt {
+  const listing = filesUnder(root, FEW_FILES);
   const files = listing.files.map((file) => shown(root, file));
+  const own = tailored(view, tools, files);
   const known = new Map([...(task ? [['task', task] as const] : []), ...Object.entries(view.context)]);
   const fields = (view.reads ?? [...known.keys()]).filter((name) => known.get(name) != null);
-  const given = [
-    ...fields.map((name) => `${name}: ${written(known.get(name))}`),
-    ...(task && !view.reads && known.get('task') !== task ? [task] : []),
-    ...(!view.reads && tools.includes('Read') && files.length > 0
-      ? [`Files: ${files.join(', ')}${listing.complete ? '' : ', …'}`]
-      : []),
-  ];
-  return [
-    {
-      role: 'system',
-      content: `You work by calling tools, one at a time.\n${briefing(tailored(view, tools, files))}`,
-    },
-    { role: 'user', content: given.join('\n\n') || 'Begin.' },
-  ];
+  const given = fields.map((name) => `${name}: ${written(known.get(name))}`);
+  if (!view.reads && task && known.get('task') !== task) given.push(task);
+  if (!view.reads && tools.includes('Read') && files.length > 0)
+    given.push(`Files: ${files.join(', ')}${listing.complete ? '' : ', …'}`);
+  return {
+    opening: [
+      { role: 'system', content: `You work by calling tools, one at a time.\n${briefing(own)}` },
+      { role: 'user', content: given.join('\n\n') || 'Begin.' },
+    ],
+    advise: (withTools) => advice(own, withTools),
+  };
 }

@@ -1,14 +1,14 @@
-import { findTool, positionOf, type Call, type Snapshot } from '@statewright/engine';
+import { findTool, type Call, type Snapshot } from '@statewright/engine';
 import { recoverCalls } from '../model/calls.ts';
 import { ECHO } from '../model/echo.ts';
-import type { Message, Reply, Route, ToolSpec } from '../model/model.ts';
+import type { Reply, Route, ToolSpec } from '../model/model.ts';
 import { preview } from '../text.ts';
 import type { Exchange } from './conversation.ts';
 import type { Models } from './models.ts';
-import { eventsOf, toolsOf, TRANSITION, transitionSpec } from './offer.ts';
+import { eventsOf, toolsOf, TRANSITION, transitionSpec, withRealPaths } from './offer.ts';
 import { announceCall, normalized, perform } from './perform.ts';
-import { opening, stepOf } from './prompt.ts';
-import { viewOf, visitOf, type Work } from './work.ts';
+import { promptOf, stepOf, type Prompt } from './prompt.ts';
+import { hereIn, viewOf, visitOf, type Work } from './work.ts';
 
 const READING = ['Read', 'Grep', 'Glob'];
 /** Steps in a row that achieve nothing, before the model must choose an event. */
@@ -21,7 +21,7 @@ export class Stay {
   readonly #work: Work;
   readonly #route: Route;
   readonly #tools: ToolSpec[];
-  readonly #opening: Message[];
+  readonly #prompt: Prompt;
   readonly #exchanges: Exchange[];
   /** Calls made since the files last changed, with what they gave. */
   readonly #seen = new Map<string, Exchange>();
@@ -37,11 +37,8 @@ export class Stay {
     this.visit = visitOf(session);
     this.#work = work;
     this.#route = route;
-    this.#tools = toolsOf(
-      positionOf(session.workflow, session.run, session.actor).state,
-      session.proxy?.tools,
-    );
-    this.#opening = opening(
+    this.#tools = toolsOf(hereIn(session).state, session.proxy?.tools);
+    this.#prompt = promptOf(
       view,
       this.#tools.map(({ name }) => name),
       work.task,
@@ -92,9 +89,19 @@ export class Stay {
       tools: tools.map(({ name }) => name),
       model,
     });
+    this.#constrained ||= this.#fruitless >= 2;
     const constrained = settings.toolMode !== 'native' && (forced || this.#constrained);
+    const strictTools = view.reads ? tools : withRealPaths(tools, this.#work.root);
     const reply = await models.ask(
-      { route: this.#route, messages: this.#opening, tools, constrained, state: view, signal },
+      {
+        route: this.#route,
+        messages: this.#prompt.opening,
+        tools,
+        constrained,
+        strictTools,
+        state: view,
+        signal,
+      },
       this.#exchanges,
     );
     const isTool = (name: string): boolean =>
@@ -122,8 +129,7 @@ export class Stay {
 
   /** Whether the model must now choose an event. It is told so the first time. */
   #force(view: Snapshot): boolean {
-    const { workflow, run, actor } = this.#work.session;
-    const { meta } = positionOf(workflow, run, actor).workflow;
+    const { meta } = hereIn(this.#work.session).workflow;
     const capped =
       view.iteration >= (view.max_iterations ?? Infinity) && !meta.soft_iterations && view.mode !== 'observe';
     if (!capped && this.#fruitless < PATIENCE) return false;
@@ -179,8 +185,12 @@ export class Stay {
       return;
     }
     const { changes } = session.run;
-    const { told, ok } = await perform(this.#work, call, this.#route.model === ECHO);
-    const exchange = { said, call, told };
+    const { told, ok, refused } = await perform(this.#work, call, this.#route.model === ECHO);
+    const exchange = {
+      said,
+      call,
+      told: refused ? `${told} ${this.#prompt.advise(call.tool !== TRANSITION)}` : told,
+    };
     this.#exchanges.push(exchange);
     if (!ok) return;
     if (session.run.changes !== changes) this.#seen.clear();

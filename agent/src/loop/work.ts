@@ -1,5 +1,6 @@
-import { positionOf, snapshot, type Context, type Snapshot } from '@statewright/engine';
+import { positionOf, snapshot, type Context, type Position, type Snapshot } from '@statewright/engine';
 import type { Emit } from '../events.ts';
+import type { StandIn } from '../model/model.ts';
 import type { Decision, Session, Taken } from '../session/session.ts';
 import type { Settings } from '../settings.ts';
 import type { Memory } from './conversation.ts';
@@ -21,6 +22,8 @@ export interface Work {
   emit: Emit;
   signal: AbortSignal;
   person?: Person;
+  /** Answers in place of any model. */
+  standIn?: StandIn;
   /** Wait for people elsewhere, instead of ending as paused. */
   wait?: boolean;
   /** End as soon as the first state is left. */
@@ -29,9 +32,10 @@ export interface Work {
 
 export const viewOf = ({ workflow, run, actor }: Session): Snapshot => snapshot(workflow, run, actor);
 
+export const hereIn = ({ workflow, run, actor }: Session): Position => positionOf(workflow, run, actor);
+
 /** Numbers the stay in the current state. No other stay in the run has the same number. */
-export const visitOf = ({ workflow, run, actor }: Session): number =>
-  positionOf(workflow, run, actor).frame.counters.visit;
+export const visitOf = (session: Session): number => hereIn(session).frame.counters.visit;
 
 /** Tells the watchers of the checks and moves that an input caused, beginning in the state `from`. */
 export function announce({ emit }: Work, { events }: Taken, from: string): void {

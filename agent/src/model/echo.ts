@@ -1,5 +1,5 @@
-import type { Call, FieldDefinition, Snapshot } from '@statewright/engine';
-import type { Reply, Request } from './model.ts';
+import type { FieldDefinition } from '@statewright/engine';
+import type { StandIn } from './model.ts';
 
 /** A stand-in model for trying a flow at no cost. It calls no tool and solves nothing. */
 export const ECHO = 'echo';
@@ -18,22 +18,27 @@ function sample(name: string, { type, enum: choices }: FieldDefinition, attempt:
   return type === 'boolean' ? attempt % 2 === 0 : samples[type];
 }
 
-/** Fills each declared output and takes the first exit; each further attempt in a state takes the next one. */
-function move({ transitions, output = {} }: Snapshot, attempt: number): Call {
-  const events = [...new Set(transitions.map(({ event }) => event))];
-  const fields = Object.entries(output).map(([name, field]) => [name, sample(name, field, attempt)]);
-  return {
-    tool: 'transition',
-    input: { event: events[attempt % events.length], data: Object.fromEntries(fields) },
-  };
-}
-
-export function createEcho(): (request: Request) => Reply {
-  const attempts = new Map<string, number>();
-  return ({ state }) => {
-    const key = JSON.stringify([state.subflow, state.branch, state.state]);
-    const attempt = attempts.get(key) ?? 0;
-    attempts.set(key, attempt + 1);
-    return { text: '', calls: [move(state, attempt)], cut: false, promptTokens: 0, completionTokens: 0 };
+/**
+ * Fills each declared output and takes the first exit. After a refusal it tries the next exit and other values,
+ * and so it does when a loop keeps bringing it back.
+ */
+export function createEcho(): StandIn {
+  const seen = new Map<string, { stay: number; returns: number; refusals: number }>();
+  return ({ state: { state, subflow, branch, transition_count: stay, transitions, output = {} } }) => {
+    const key = JSON.stringify([subflow, branch, state]);
+    const last = seen.get(key) ?? { stay: -1, returns: -1, refusals: 0 };
+    const { returns, refusals } =
+      last.stay === stay
+        ? { ...last, refusals: last.refusals + 1 }
+        : { returns: last.returns + 1, refusals: 0 };
+    seen.set(key, { stay, returns, refusals });
+    const events = [...new Set(transitions.map(({ event }) => event))];
+    const event = events[(refusals + Math.floor(returns / 2)) % events.length];
+    const fields = Object.entries(output).map(([name, field]) => [
+      name,
+      sample(name, field, returns + refusals),
+    ]);
+    const calls = [{ tool: 'transition', input: { event, data: Object.fromEntries(fields) } }];
+    return { text: '', calls, cut: false, promptTokens: 0, completionTokens: 0 };
   };
 }

@@ -29,6 +29,8 @@ export interface Request {
   tools: ToolSpec[];
   /** Leave the model no way to reply but a call of one of the tools. */
   constrained: boolean;
+  /** The tools as the schema for that gives them. It is no part of the prompt, so it can be narrower at no cost. */
+  strictTools: ToolSpec[];
   /** Where the run stands. It is not sent: only `echo` reads it. */
   state: Snapshot;
   signal: AbortSignal;
@@ -42,6 +44,9 @@ export interface Reply {
   promptTokens: number;
   completionTokens: number;
 }
+
+/** Answers requests in place of Ollama. */
+export type StandIn = (request: Request) => Reply | Promise<Reply>;
 
 /**
  * `busy` may pass by itself, `broken` may pass with another prompt, `overflow` needs a shorter one,

@@ -116,12 +116,15 @@ function spelledOut(message: Message, tools: ToolSpec[]): object {
   }
 }
 
-export function chatBody({ route, messages, tools, constrained }: Request, can: Abilities): object {
+export function chatBody(
+  { route, messages, tools, constrained, strictTools }: Request,
+  can: Abilities,
+): object {
   return {
     model: route.model,
     messages: messages.map((message) => (can.tools ? native(message) : spelledOut(message, tools))),
     tools: can.tools ? tools.map((tool) => ({ type: 'function', function: tool })) : undefined,
-    format: constrained || !can.tools ? { anyOf: tools.map(callSchema) } : undefined,
+    format: constrained || !can.tools ? { anyOf: strictTools.map(callSchema) } : undefined,
     think: can.thinking ? thinkOf(route) : undefined,
     options: { num_ctx: route.numCtx, num_predict: route.numPredict, temperature: route.temperature },
     stream: true,

@@ -6,7 +6,7 @@ import {
   type RunnerEvent,
   type RunnerInput,
 } from '@statewright/api';
-import { compile, MAIN, type Run, type Workflow } from '@statewright/engine';
+import { compile, MAIN, type CostReport, type Run, type Workflow } from '@statewright/engine';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent } from '../events.ts';
 import type { Decision, Session, Taken } from './session.ts';
@@ -96,14 +96,22 @@ export class GatewaySession implements Session {
     return step;
   }
 
-  async settled(signal: AbortSignal): Promise<Decision | undefined> {
+  async settled(signal: AbortSignal): Promise<void> {
     const asked = this.run.pending?.number;
     await this.flush();
     while (this.run.status === 'waiting' && this.run.pending?.number === asked)
       await throughOutage(() => this.#read(25, signal), Infinity, signal);
+  }
+
+  get decision(): Decision | undefined {
     const { approval } = this.#held;
-    if (asked === undefined || !approval) return undefined;
+    if (!approval || approval.status === 'pending') return undefined;
     return { approved: approval.status === 'approved', note: approval.review_note ?? undefined };
+  }
+
+  async report(): Promise<CostReport> {
+    await this.flush();
+    return this.#api.request('GET /api/runner/runs/:id/report', { params: { id: this.id } });
   }
 
   async upload(name: string, content: Buffer): Promise<void> {

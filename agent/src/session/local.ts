@@ -1,6 +1,9 @@
 import type { RunnerInput } from '@statewright/api';
 import {
   compile,
+  costReport,
+  type CostReport,
+  type ModelUsage,
   describe,
   MAIN,
   start,
@@ -15,6 +18,7 @@ import {
 } from '@statewright/engine';
 import { randomBytes } from 'node:crypto';
 import { UsageError } from '../errors.ts';
+import type { AgentEvent } from '../events.ts';
 import type { Decision, Session, Taken } from './session.ts';
 
 export interface Source {
@@ -28,6 +32,7 @@ export interface LocalRun extends Source {
   id: string;
   run: Run;
   log: [StartInput, ...Input[]];
+  usage: ModelUsage[];
 }
 
 const stamp = (): Stamp => ({ at: Date.now(), actor: MAIN });
@@ -52,7 +57,7 @@ export function startLocal(
   const input: StartInput = { type: 'start', ...stamp(), ...how };
   const { run, outcome } = start(compile(source.definition, source.children), input);
   if (outcome.verdict === 'refused') throw new UsageError(outcome.reason);
-  return { ...source, id: randomBytes(5).toString('hex'), run, log: [input] };
+  return { ...source, id: randomBytes(5).toString('hex'), run, log: [input], usage: [] };
 }
 
 export class LocalSession implements Session {
@@ -80,6 +85,21 @@ export class LocalSession implements Session {
     return this.#take(toInput(input));
   }
 
+  record(event: AgentEvent): void {
+    if (event.event !== 'llm_response') return;
+    const { state, workflow, prompt_tokens, completion_tokens } = event;
+    this.#held.usage.push({ state, workflow, prompt_tokens, completion_tokens });
+  }
+
+  async report(): Promise<CostReport> {
+    const { log, usage } = this.#held;
+    return costReport(
+      this.workflow,
+      log.map((input) => ({ input })),
+      usage,
+    );
+  }
+
   decide({ approved, note }: Decision): Taken {
     const { number = 0, expiresAt = Infinity } = this.run.pending ?? {};
     const decision = Date.now() >= expiresAt ? 'expired' : approved ? 'approved' : 'rejected';
@@ -88,8 +108,7 @@ export class LocalSession implements Session {
 
   /** Whatever happened to the files while no runner was here counts as a change. */
   resume(): void {
-    if (this.run.status === 'active') this.#take({ ...stamp(), type: 'suspend', reason: 'The runner died.' });
-    if (this.run.status === 'paused') this.#take({ ...stamp(), type: 'resume' });
+    this.#take({ ...stamp(), type: 'resume' });
   }
 
   #take(input: Input): Taken {

@@ -1,5 +1,6 @@
 import type { RunnerInput } from '@statewright/api';
-import type { Call, Run, Step, Workflow } from '@statewright/engine';
+import type { Call, CostReport, Run, Step, Workflow } from '@statewright/engine';
+import type { AgentEvent } from '../events.ts';
 import type { ToolSpec } from '../model/model.ts';
 
 export type Taken = Pick<Step, 'outcome' | 'events'>;
@@ -20,10 +21,15 @@ export interface Session {
   /** The run's page in the editor. */
   readonly url?: string;
   send(input: RunnerInput): Promise<Taken>;
+  /** Keeps one of the runner's own events with the run. */
+  record(event: AgentEvent): void;
+  report(): Promise<CostReport>;
   /** Only where whoever is at this terminal may decide an approval. */
   decide?(decision: Decision): Taken;
-  /** Only where people elsewhere can: resolves once the run no longer waits, with any decision. */
-  settled?(signal: AbortSignal): Promise<Decision | undefined>;
+  /** Only where people elsewhere can: resolves once they have replied. */
+  settled?(signal: AbortSignal): Promise<void>;
+  /** What they decided last. */
+  readonly decision?: Decision;
   /** Tools that the gateway judges and forwards itself. */
   proxy?: {
     tools: ToolSpec[];

@@ -9,6 +9,7 @@ import { filesUnder, inside, OutsideError, shown, splitLines, textOf } from './w
 
 const SEARCH_MS = 20_000;
 const MOST_MATCHES = 200;
+const folder = z.string().optional().describe('Relative; "." by default');
 
 /** A pattern from a model can backtrack for ever, and only `vm` can stop running code. */
 function inTime(search: () => ToolResult): ToolResult {
@@ -63,7 +64,7 @@ function searchableLines(root: string, file: string): string[] {
 export const grep = defineTool(
   'Grep',
   'Find the lines that match a regular expression.',
-  { pattern: z.string().min(1), path: z.string().optional(), glob: z.string().optional() },
+  { pattern: z.string().min(1), path: folder, glob: z.string().optional() },
   (input, root) => {
     const real = inside(root, input.path || '.');
     const search = (): ToolResult => {
@@ -85,7 +86,7 @@ export const grep = defineTool(
 export const glob = defineTool(
   'Glob',
   'List the files that match a pattern such as **/*.js.',
-  { pattern: z.string().min(1), path: z.string().optional() },
+  { pattern: z.string().min(1), path: folder },
   (input, root) => {
     const real = inside(root, input.path || '.');
     if (/^\.\.\//.test(input.pattern) && real === root) throw new OutsideError(input.pattern);

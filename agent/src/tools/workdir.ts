@@ -5,13 +5,15 @@ import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 
 export const FILE_BYTES = 5 * 1024 * 1024;
+/** Up to this many files are named to the model outright. */
+export const FEW_FILES = 40;
 const MOST_FILES = 50_000;
 const SKIPPED = new Set(['.git', 'node_modules', '__pycache__', '.venv', '.pytest_cache', '.mypy_cache']);
 
 /** The runner's own refusal, which holds whatever the workflow allows. */
 export class OutsideError extends Error {
   constructor(path: string) {
-    super(`"${path}" is outside the working folder. Use a path inside it, such as "src/main.js".`);
+    super(`"${path}" is outside the working folder. Give a path relative to that folder.`);
   }
 }
 
@@ -65,3 +67,11 @@ export const splitLines = (text: string): string[] =>
         .replace(/^\uFEFF/, '')
         .replace(/\r?\n$/, '')
         .split(/\r?\n/);
+
+export function isFileIn(root: string, path: string): boolean {
+  try {
+    return statSync(inside(root, path)).isFile();
+  } catch {
+    return false;
+  }
+}

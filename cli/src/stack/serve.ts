@@ -1,5 +1,6 @@
 import { startGateway, type Gateway, type PocketBaseAddress } from '@statewright/gateway';
 import { ensureRunnerKey } from './runner-key.ts';
+import { startRunner } from './runner.ts';
 import { dataFolder, readSettings, variable, type ListenFlags, type Settings } from './settings.ts';
 import { separateStore, startStore } from './store.ts';
 import { welcome } from './welcome.ts';
@@ -23,15 +24,17 @@ function listen(pocketbase: PocketBaseAddress, settings: Settings): Promise<Gate
 const interrupted = (): Promise<unknown> =>
   new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)));
 
-export async function up(flags: ListenFlags & { dataDir?: string }): Promise<void> {
+export async function up(flags: ListenFlags & { dataDir?: string; runner?: boolean }): Promise<void> {
   const settings = readSettings(flags);
   const dataDir = dataFolder(flags.dataDir);
   const store = await startStore(dataDir);
   try {
     const gateway = await listen(store, settings);
     const stop = interrupted();
+    const stopRunner = flags.runner ? await startRunner(gateway, dataDir) : undefined;
     console.log(welcome(gateway, dataDir));
     await stop;
+    await stopRunner?.();
     await gateway.close();
   } finally {
     await store.stop();

@@ -4,13 +4,19 @@ import { parseCommand } from './parse.ts';
 import { allSteps } from './step.ts';
 import { isKnown, joinPath } from './words.ts';
 
+const TAKES_TEXT = /^(echo|printf|tr|expr)$/;
+const isSeparator = (word: string, before = ''): boolean => word === '/' && /^-[dFt]$/.test(before);
+
 /** From the first part that the shell would fill in, a path is cut back to its folder. */
 const knownPart = (path: string): string => path.replace(/\/[^/]*[\ufdd0-\ufdd3].*$/s, '');
 
 /** Where each argument and redirect of a command would lead if it were a path. Programs and devices are left out. */
 export function pathsNamed(command: string, place: Place): string[] {
   const paths = allSteps(parseCommand(command).steps).flatMap(({ words, inner, sources, touches, cwd }) => {
-    const own = words.slice(1).filter((word) => !inner.some((step) => step.words[0] === word));
+    const given = TAKES_TEXT.test(words[0] ?? '') ? [] : words.slice(1);
+    const own = given.filter(
+      (word, at) => !isSeparator(word, words[at]) && !inner.some((step) => step.words[0] === word),
+    );
     const named = own.map((word) => joinPath(cwd, word.replace(/^--?[\w-]+=/, '')));
     return [cwd, ...named, ...sources, ...touches.map(({ path }) => path)];
   });

@@ -1,5 +1,5 @@
 import type { AttachedRun, HeldRun, Job, RunnerInput, RunnerStart } from '@statewright/api';
-import { MAIN } from '@statewright/engine';
+import { isFinished, MAIN } from '@statewright/engine';
 import { latestApproval } from '../approvals/records.ts';
 import { badRequest, conflict, forbidden, notFound, quoted } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
@@ -8,6 +8,7 @@ import { latestRun, requireOwn, requirePin } from '../runs/access.ts';
 import type { Held } from '../runs/change.ts';
 import { download, newFile } from '../runs/files.ts';
 import { actionRequest, resultRequest } from '../runs/inputs.ts';
+import { reportOf } from '../runs/report.ts';
 import { requireTaken, type Stepped } from '../runs/runs.ts';
 import { fileTable } from '../runs/tables.ts';
 import type { Services } from '../services.ts';
@@ -61,6 +62,8 @@ export function runnerHandlers(services: Services) {
         if (pin.name !== workflow) throw conflict(`That run belongs to the workflow ${quoted(pin.name)}.`);
         if (run.draft)
           throw conflict('A draft cannot use the runner. A person must publish the workflow first.');
+        // An approval may have ended it while no runner was there to hear.
+        if (isFinished(run)) return held;
         return requireTaken(
           await runs.step(held, { type: 'resume' }, { patch: { host: HOST, hooked: true } }),
         );
@@ -142,6 +145,9 @@ export function runnerHandlers(services: Services) {
         await runs.until(params.id, query.wait_seconds, signal(), ({ run }) => run.status !== 'waiting'),
       );
     },
+
+    'GET /api/runner/runs/:id/report': async ({ principal, params }) =>
+      reportOf(store, requireOwn(principal, await runs.find(params.id))),
 
     'POST /api/runner/runs/:id/inputs': async ({ principal, params, body }) => {
       const stepped = await driving(principal, params.id, (held) => take(held, body));

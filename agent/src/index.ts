@@ -1,0 +1,17 @@
+export { demos, type Demo } from './demo.ts';
+export { UsageError } from './errors.ts';
+export { scratchCopy } from './eval/tasks.ts';
+export type { AgentEvent } from './events.ts';
+export { workflowChoices } from './launch/choices.ts';
+export { readRunnerConfig } from './launch/config.ts';
+export { locate, open, type Opened } from './launch/open.ts';
+export { settingsOf, type RunOptions } from './launch/options.ts';
+export { run, type Watcher } from './launch/run.ts';
+export { linesOf, modelLabel, type Line, type Tone } from './lines.ts';
+export { EXIT } from './loop/conclude.ts';
+export type { Person } from './loop/work.ts';
+export { ECHO } from './model/echo.ts';
+export { listModels } from './model/ollama.ts';
+export { playBack, RECORDING } from './model/recording.ts';
+export { printLines, stopSignal } from './terminal.ts';
+export { printable } from './text.ts';

@@ -1,0 +1,208 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { folderWith, obedient, oneState, scripted, setUp } from '../testing/harness.ts';
+import { BUSY, call, inTurn, lastHeard, OVERFLOW, say, send, startOllama } from '../testing/ollama.ts';
+
+const workflow = oneState();
+const DONE = send('DONE');
+const notices = ({ all }) =>
+  all('notice')
+    .map(({ message }) => message)
+    .join('\n');
+
+describe("Ollama's faults", () => {
+  it('says how to start an Ollama that is down, and resumes once one is there', async () => {
+    const gone = await startOllama(() => DONE);
+    await gone.close();
+    const { go, url } = await setUp(() => DONE, { workflow });
+    const { exit, last, id } = await go({ ollamaUrl: gone.url, maxRetries: 1 });
+    expect([exit, last.event]).toEqual([1, 'agent_failed']);
+    expect(last.error).toMatch(/does not answer at .*"ollama serve"/);
+    expect((await go({ resume: id, ollamaUrl: `${url}/v1/` })).exit).toBe(0);
+  });
+
+  it('says how to get an unknown model, without retrying', async () => {
+    const { go, requests } = await setUp(() => DONE, { workflow, models: { other: ['tools'] } });
+    expect((await go()).last.error).toContain('"ollama pull small"');
+    expect(requests).toHaveLength(1);
+  });
+
+  it('says so when the address is not an Ollama', async () => {
+    const { go, url } = await setUp(() => DONE, { workflow });
+    expect((await go({ ollamaUrl: `${url}/wrong` })).last.error).toContain('does not answer like Ollama');
+  });
+
+  it('finishes the job with a model that has no tool support, through a schema', async () => {
+    const { go, requests } = await setUp(obedient(), { models: { small: [] } });
+    expect((await go()).exit).toBe(0);
+    expect(requests.filter(({ tools }) => tools)).toHaveLength(1);
+    expect(requests.at(-1).messages.map(({ role }) => role)).not.toContain('tool');
+    expect(requests.at(-1).format.anyOf).toHaveLength(5);
+  });
+
+  it('names --tool-mode when native calls were insisted on', async () => {
+    const { go } = await setUp(obedient(), { models: { small: [] } });
+    expect((await go({ toolMode: 'native' })).last.error).toMatch(/does not support tools.*--tool-mode/);
+  });
+
+  it('goes on without thinking where the model has none', async () => {
+    const { go, requests } = await setUp(() => DONE, {
+      workflow: oneState({ thinking_level: 'high' }),
+      models: { small: ['tools'] },
+    });
+    expect((await go()).exit).toBe(0);
+    expect(requests.map(({ think }) => think)).toEqual([true, undefined]);
+  });
+
+  it.each([
+    ['a 503', BUSY],
+    ['a reply that breaks off', { text: 'I will', drop: true }],
+  ])('retries after %s', async (_, fault) => {
+    const result = await (await setUp(inTurn(fault, DONE), { workflow })).go();
+    expect(notices(result)).toContain('Trying again (1 of 3)');
+    expect(result.exit).toBe(0);
+  });
+
+  it('gives the remedy when the 503 lasts', async () => {
+    const { go, requests } = await setUp(() => BUSY, { workflow });
+    expect((await go({ maxRetries: 1 })).last.error).toContain('OLLAMA_MAX_QUEUE');
+    expect(requests).toHaveLength(2);
+  });
+
+  it('retries an error inside the stream with a changed prompt, and makes none of its calls', async () => {
+    const broken = { ...call('Write', { file_path: 'a', content: '' }), failure: 'error parsing tool call' };
+    const { go, requests } = await setUp(inTurn(broken, broken, DONE), { workflow });
+    const { exit, all } = await go();
+    expect(new Set(requests.map(lastHeard)).size).toBe(3);
+    expect(all('tool_call').map(({ name }) => name)).toEqual(['transition']);
+    expect(exit).toBe(0);
+  });
+
+  it('tells the model that its reply was cut off', async () => {
+    const { go, requests } = await setUp(inTurn({ text: '{"name": "Write", "argu', cut: true }, DONE), {
+      workflow,
+    });
+    await go();
+    expect(lastHeard(requests[1])).toContain('cut off');
+  });
+});
+
+describe('the context', () => {
+  const files = Object.fromEntries(
+    [1, 2, 3, 4, 5].map((number) => [`${number}.txt`, `line of file ${number}\n`.repeat(200)]),
+  );
+  const reads = Object.keys(files).map((file_path) => call('Read', { file_path }));
+
+  it('never lets Ollama cut it', async () => {
+    const { go, requests } = await setUp(() => DONE, { workflow });
+    await go();
+    expect(requests[0]).toMatchObject({ truncate: false, shift: false, options: { num_ctx: 16_384 } });
+  });
+
+  it('drops old output first, keeps the task, and tells both the model and the person', async () => {
+    const { go, requests } = await setUp(inTurn(...reads, DONE), { workflow, root: folderWith(files) });
+    const result = await go({ numCtx: 6000 });
+    const sent = JSON.stringify(requests.at(-1).messages);
+    for (const kept of ['The last page is missing.', 'Output dropped', 'line of file 5'])
+      expect(sent).toContain(kept);
+    expect(sent).not.toContain('line of file 1');
+    expect(notices(result)).toContain('Dropped older tool output');
+    expect(requests).toHaveLength(6);
+  });
+
+  it('trims further when Ollama refuses the prompt all the same', async () => {
+    const { go, requests } = await setUp(inTurn(...reads, OVERFLOW, DONE), {
+      workflow,
+      root: folderWith(files),
+    });
+    expect((await go()).exit).toBe(0);
+    const [refused, retried] = requests.slice(-2).map(({ messages }) => JSON.stringify(messages).length);
+    expect(retried).toBeLessThan(refused * 0.6);
+  });
+
+  it('lets the model read again what was dropped', async () => {
+    const { go, requests } = await setUp(inTurn(...reads, reads[0], DONE), {
+      workflow,
+      root: folderWith(files),
+    });
+    await go({ numCtx: 6000 });
+    expect(lastHeard(requests.at(-1))).toContain('line of file 1');
+  });
+
+  it('names --num-ctx when nothing can be dropped', async () => {
+    const { go } = await setUp(inTurn(reads[0], OVERFLOW), { workflow, root: folderWith(files) });
+    expect((await go()).last.error).toMatch(/does not fit.*--num-ctx/);
+  });
+});
+
+describe('routing', () => {
+  const chain = (states, meta = {}) => ({
+    initial: 's0',
+    meta,
+    states: {
+      ...Object.fromEntries(states.map((state, at) => [`s${at}`, { ...state, on: { DONE: `s${at + 1}` } }])),
+      [`s${states.length}`]: { type: 'final' },
+    },
+  });
+
+  it("prefers model_routing, then the state's model, then --model, then default_model", async () => {
+    const other = await scripted(() => DONE);
+    const routing = {
+      s0: { model: 'routed', ollama_url: other.url, num_ctx: 2048, temperature: 0, num_predict: 99 },
+    };
+    const config = join(folderWith({ 'c.json': JSON.stringify({ model_routing: routing }) }), 'c.json');
+    const { go, requests } = await setUp(() => DONE, {
+      workflow: chain([{ model: 'own' }, { model: 'own' }, {}], { default_model: 'usual' }),
+    });
+    await go({ config });
+    await go({ model: undefined });
+    expect(other.requests).toMatchObject([
+      { model: 'routed', options: { num_ctx: 2048, temperature: 0, num_predict: 99 } },
+    ]);
+    expect(requests.map(({ model }) => model)).toEqual(['own', 'small', 'own', 'own', 'usual']);
+  });
+
+  it('uses one model everywhere with --only-model', async () => {
+    const { go, requests } = await setUp(() => DONE, { workflow: chain([{ model: 'opus' }]) });
+    await go({ onlyModel: true });
+    expect(requests[0].model).toBe('small');
+  });
+
+  it("takes Ollama's newest model when nothing names one, and says which", async () => {
+    const { go } = await setUp(() => DONE, {
+      workflow,
+      models: { 'nomic-embed-text': [], newest: ['tools'], older: ['tools'] },
+    });
+    expect(notices(await go({ model: undefined }))).toBe('Model: newest');
+  });
+
+  it('climbs a model_ladder past a missing model and a stuck one', async () => {
+    const big = await scripted(() => DONE);
+    const model_ladder = [{ model: 'missing' }, { model: 'weak' }, { model: 'big', url: big.url }];
+    const { go, requests } = await setUp(() => say('Hm.'), {
+      workflow: oneState({ model_ladder }),
+      models: { weak: ['tools'] },
+    });
+    expect((await go({ maxRetries: 1 })).exit).toBe(0);
+    expect([...requests, ...big.requests].map(({ model }) => model)).toEqual([
+      'missing',
+      'weak',
+      'weak',
+      'big',
+    ]);
+  });
+
+  it('sends each thinking level in the form that the model takes', async () => {
+    const states = [
+      ['qwen3', 'off'],
+      ['qwen3', 'low'],
+      ['gpt-oss:20b', 'off'],
+      ['gpt-oss:20b', 'medium'],
+    ];
+    const { go, requests } = await setUp(() => DONE, {
+      workflow: chain(states.map(([model, thinking_level]) => ({ model, thinking_level }))),
+    });
+    await go();
+    expect(requests.map(({ think }) => think)).toEqual([false, true, 'low', 'medium']);
+  });
+});

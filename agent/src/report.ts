@@ -1,0 +1,36 @@
+import type { Cost, CostReport } from '@statewright/engine';
+import { counted, printable, table } from './text.ts';
+
+const figures = ({
+  tool_calls,
+  denied_calls,
+  model_calls,
+  prompt_tokens,
+  completion_tokens,
+}: Cost): string[] =>
+  [tool_calls, denied_calls, model_calls, prompt_tokens, completion_tokens].map((figure) =>
+    String(figure ?? '-'),
+  );
+
+/** What a run cost, as a table and a few lines. A dash is a figure that the host does not report. */
+export function formatReport({ states, total, reached, skipped, moves, tools }: CostReport): string {
+  const rows = states
+    .filter(({ visits }) => visits > 0)
+    .map((row) => [
+      printable(row.workflow ? `${row.workflow}/${row.state}` : row.state),
+      String(row.visits),
+      String(row.tools),
+      ...figures(row),
+    ]);
+  const unvisited = states.filter(({ visits }) => visits === 0).map(({ state }) => printable(state));
+  return [
+    table([
+      ['State', 'Visits', 'Tools', 'Calls', 'Refused', 'Replies', 'Tokens in', 'Tokens out'],
+      ...rows,
+      ['Total', '', '', ...figures(total)],
+    ]),
+    `Reached ${counted(reached, 'state')} and skipped ${skipped}${skipped > 0 ? `: ${unvisited.join(', ')}` : ''}.`,
+    `Moves: ${moves.code} by code, ${moves.agent} by the model, ${moves.person} by a person.`,
+    `Tools carried: ${tools.carried} of ${tools.all} on average.`,
+  ].join('\n');
+}

@@ -1,0 +1,94 @@
+import { ApiError } from '@statewright/api';
+import { findProject } from '@statewright/client';
+import { Option, type Command } from 'commander';
+import { homedir, hostname } from 'node:os';
+import { join, resolve } from 'node:path';
+import { UsageError } from '../errors.ts';
+import { readRunnerConfig } from '../launch/config.ts';
+import { realFolder } from '../launch/files.ts';
+import { connect } from '../launch/open.ts';
+import { addModelOptions, numberFrom, settingsOf, type ModelOptions } from '../launch/options.ts';
+import { linesOf } from '../lines.ts';
+import { stopSignal } from '../terminal.ts';
+import { printable } from '../text.ts';
+import { patiently, serve, type Service } from './serve.ts';
+
+interface ServeOptions extends ModelOptions {
+  workdir?: string;
+  scratch?: string;
+  name?: string;
+  jobs: number;
+  quiet?: boolean;
+  jsonEvents?: boolean;
+}
+
+const defaultScratch = (): string =>
+  join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'statewright', 'runs');
+
+function printer({ quiet, jsonEvents }: ServeOptions): Service['onEvent'] {
+  return ({ run_id }, event) => {
+    if (jsonEvents) console.log(JSON.stringify({ ...event, run_id }));
+    else if (!quiet) for (const { text } of linesOf(event)) console.log(`${run_id.slice(0, 6)} ${text}`);
+  };
+}
+
+async function start(options: ServeOptions): Promise<void> {
+  const settings = settingsOf(options, (await readRunnerConfig(options.config)).routing);
+  const given = options.workdir === undefined ? undefined : realFolder(options.workdir);
+  const api = connect();
+  const signal = stopSignal();
+  const say = (message: string): void => console.error(printable(message));
+  const me = await patiently({ say, signal }, () => api.request('GET /api/me', { signal })).catch(
+    (error: unknown) => {
+      throw error instanceof ApiError ? new UsageError(error.message) : error;
+    },
+  );
+  if (!me) return;
+  if (me.role !== 'agent' && me.role !== 'runner')
+    throw new UsageError('sw-agent serve needs an agent key or a runner key.');
+  const project = me.role === 'agent' ? findProject(given ?? '.').root : undefined;
+  const workspace = project ?? given;
+  const scratch = resolve(options.scratch ?? defaultScratch());
+  say(
+    project
+      ? `Waiting for states handed over by run_agent in ${project}.`
+      : `Waiting for runs from the editor, to work on in ${workspace ?? scratch}.`,
+  );
+  const name = options.name ?? hostname();
+  await serve({
+    api,
+    settings,
+    project,
+    workspace,
+    scratch,
+    name,
+    jobs: workspace ? 1 : options.jobs,
+    signal,
+    say,
+    onEvent: printer(options),
+  });
+}
+
+export function registerServe(program: Command): void {
+  const command = program
+    .command('serve')
+    .description(
+      "Take work from the gateway: with an agent key its run_agent handoffs, with a runner key the editor's runs",
+    )
+    .option(
+      '-w, --workdir <dir>',
+      'the checkout (default: this one); with a runner key, one workspace for all runs',
+    )
+    .option('--scratch <dir>', 'where each run from the editor gets a folder of its own')
+    .addOption(
+      new Option('--jobs <n>', 'runs at work at once')
+        .argParser(numberFrom(1))
+        .default(1)
+        .conflicts('workdir'),
+    )
+    .option('--name <name>', "shown in the editor (default: this machine's)")
+    .option('--model <name>', 'the model for states that name none')
+    .option('--quiet', 'print only how each job ended')
+    .option('--json-events', 'print one JSON object a line');
+  addModelOptions(command).action(start);
+}

@@ -1,0 +1,79 @@
+import { ApiError, type Job } from '@statewright/api';
+import { messageOf } from '@statewright/client';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listModels } from '../model/ollama.ts';
+import { isOutage } from '../session/gateway.ts';
+import { doJob, type Post } from './job.ts';
+
+const RETRY_MS = 2000;
+const MOST_MODELS = 200;
+
+export interface Service extends Post {
+  name: string;
+  /** With an agent key: the checkout whose handoffs it takes. */
+  project?: string;
+  /** How many jobs may use models at once. */
+  jobs: number;
+  say(message: string): void;
+}
+
+/** Outlasts a gateway that is down or not yet up, and says so once. Nothing when stopped meanwhile. */
+export async function patiently<T>(
+  { say, signal }: Pick<Service, 'say' | 'signal'>,
+  request: () => Promise<T>,
+): Promise<T | undefined> {
+  for (let told = false; !signal.aborted; told = true) {
+    try {
+      return await request();
+    } catch (error) {
+      if (signal.aborted) break;
+      if (error instanceof ApiError && !isOutage(error) && error.status < 429) throw error;
+      if (!told) say(`${messageOf(error)} Trying again until it answers.`);
+      await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
+    }
+  }
+  return undefined;
+}
+
+async function take({ api, name, project, settings, signal }: Service): Promise<Job | null> {
+  // With no Ollama it can still run echo.
+  const models = (await listModels(settings.ollamaUrl).catch(() => [])).slice(0, MOST_MODELS);
+  const body = { name, project, models };
+  return (await api.request('POST /api/runner/jobs/take', { body, signal })).job;
+}
+
+/** Takes jobs until it is stopped, or until the gateway refuses its key. */
+export async function serve(service: Service): Promise<void> {
+  const running = new Set<Promise<void>>();
+  const refused = new AbortController();
+  const signal = AbortSignal.any([service.signal, refused.signal]);
+
+  /** Resolves when the job ends or, in a folder of its own, when it first waits for a person. */
+  const occupy = (job: Job): Promise<void> =>
+    new Promise((free) => {
+      const onEvent: Post['onEvent'] = (_, event) => {
+        service.onEvent(job, event);
+        if (!service.workspace && (event.event === 'question' || event.event === 'approval_gate')) free();
+      };
+      const done = doJob({ ...service, signal, onEvent }, job).then((summary) => {
+        service.say(`Run ${job.run_id}: ${summary.split('\n').at(-1)}`);
+        running.delete(done);
+        free();
+      });
+      running.add(done);
+    });
+
+  async function worker(): Promise<void> {
+    while (!signal.aborted) {
+      const job = await patiently({ ...service, signal }, () => take({ ...service, signal }));
+      if (job) await occupy(job);
+    }
+  }
+
+  try {
+    await Promise.all(Array.from({ length: service.jobs }, worker));
+  } finally {
+    refused.abort();
+    await Promise.all(running);
+  }
+}

@@ -1,0 +1,97 @@
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { ownTasks } from '../eval/tasks.ts';
+import { open } from '../launch/open.ts';
+import { run } from '../launch/run.ts';
+import { byState, call, send, startOllama } from './ollama.ts';
+
+/** A scratch folder with these files, removed after the test. */
+export function folderWith(files = {}) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'statewright-agent-')));
+  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, name)), { recursive: true });
+    writeFileSync(join(root, name), content);
+  }
+  return root;
+}
+
+/** A project whose one test fails until `FIX` is made. */
+export function buggyProject() {
+  const root = folderWith();
+  cpSync(join(ownTasks(), 'last-page', 'project'), root, { recursive: true });
+  return root;
+}
+
+export const FIX = call('Edit', { file_path: 'pages.mjs', old_string: 'floor', new_string: 'ceil' });
+
+/** Fixes `buggyProject` under the bugfix template. */
+export const obedient = () =>
+  byState({
+    planning: [call('Read', { file_path: 'pages.mjs' }), send('READY')],
+    implementing: [FIX, send('DONE')],
+    testing: [call('Bash', { command: 'node --test' }), send('PASS')],
+  });
+
+/** One state, "work", from which DONE leads to the end. */
+export const oneState = (state = {}, rest = {}) => ({
+  initial: 'work',
+  states: { work: { on: { DONE: 'end' }, ...state }, end: { type: 'final' } },
+  ...rest,
+});
+
+export async function scripted(script, settings = undefined) {
+  const ollama = await startOllama(script, settings);
+  onTestFinished(() => ollama.close());
+  return ollama;
+}
+
+/** A runner in this process, with a home of its own and a scripted Ollama. */
+export async function setUp(script, { workflow = 'bugfix', root = buggyProject(), models = undefined } = {}) {
+  const home = folderWith(typeof workflow === 'string' ? {} : { 'workflow.json': JSON.stringify(workflow) });
+  for (const name of ['HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME']) vi.stubEnv(name, home);
+  vi.stubEnv('STATEWRIGHT_API_KEY', '');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const ollama = await scripted(script, { models });
+  const usual = {
+    workflow: typeof workflow === 'string' ? workflow : join(home, 'workflow.json'),
+    workdir: root,
+    task: 'The last page is missing.',
+    model: 'small',
+    ollamaUrl: ollama.url,
+  };
+
+  async function go(given = {}, watcher = {}) {
+    const options = given.resume ? given : { ...usual, ...given };
+    const events = [];
+    const opened = await open(options);
+    const signal = new AbortController().signal;
+    const exit = await run(opened, options, {
+      program: 'sw-agent',
+      signal,
+      onEvent: (event) => events.push(event),
+      ...watcher,
+    });
+    const all = (name) => events.filter(({ event }) => event === name);
+    return {
+      exit,
+      events,
+      all,
+      id: opened.session.id,
+      run: opened.session.run,
+      last: events.at(-1),
+      path: all('transition').map(({ to }) => to),
+    };
+  }
+
+  return {
+    go,
+    root,
+    home,
+    requests: ollama.requests,
+    url: ollama.url,
+    read: (name) => readFileSync(join(root, name), 'utf8'),
+  };
+}

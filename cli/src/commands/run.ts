@@ -1,0 +1,20 @@
+import { addRunOptions } from '@statewright/agent/options';
+import { Option, type Command } from 'commander';
+
+export function registerRun(program: Command): void {
+  addRunOptions(
+    program.command('run').description('run a workflow with a model on your Ollama, and watch it'),
+  ).action(async (options) => {
+    process.exitCode = await (await import('../runner/run.ts')).runCommand(options);
+  });
+  program
+    .command('demo')
+    .description('watch the guardrails at work on a small buggy project')
+    .argument('[project]', 'which one; without it you are asked')
+    .addOption(new Option('--replay', 'play a recording, with no model').conflicts('model'))
+    .option('--model <name>', 'a model on your Ollama')
+    .option('--ollama-url <url>', "Ollama's address")
+    .action(async (project, options) => {
+      process.exitCode = await (await import('../runner/demo.ts')).demoCommand(project, options);
+    });
+}

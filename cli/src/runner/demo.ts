@@ -1,0 +1,63 @@
+import {
+  demos,
+  open,
+  playBack,
+  RECORDING,
+  run,
+  scratchCopy,
+  UsageError,
+  type RunOptions,
+} from '@statewright/agent';
+import { chooseModel } from './models.ts';
+import { watch } from './watch.ts';
+
+/** Slow enough to read along. */
+const PAUSE_MS = 1200;
+
+export async function demoCommand(
+  project: string | undefined,
+  given: Pick<RunOptions, 'model' | 'ollamaUrl'> & { replay?: boolean },
+): Promise<number> {
+  let workdir: string | undefined;
+  const exit = await watch(async (watcher, screen) => {
+    const all = await demos();
+    const choices = all.map(({ name, task }) => ({ value: name, detail: task }));
+    const name =
+      project ??
+      (screen ? await screen.choose('Which buggy project?', choices, watcher.signal) : all[0]?.name);
+    if (name === undefined) return undefined;
+    const demo = all.find((one) => one.name === name);
+    if (!demo)
+      throw new UsageError(
+        `There is no demo "${name}". There are: ${all.map((one) => one.name).join(', ')}.`,
+      );
+
+    const recorded = { value: RECORDING, detail: 'scripted replies; needs no Ollama' };
+    const model =
+      given.model ??
+      (given.replay || !screen ? RECORDING : await chooseModel(screen, given, recorded, watcher.signal));
+    if (model === undefined) return undefined;
+    workdir = scratchCopy(demo);
+    const options = {
+      workflow: 'bugfix',
+      local: true,
+      task: demo.task,
+      workdir,
+      model,
+      ollamaUrl: given.ollamaUrl,
+    };
+    const replays = model === RECORDING;
+    const intro = [
+      `Task: ${demo.task}`,
+      ...(replays ? ['This is a recording: no model is running. The rules, edits and tests are real.'] : []),
+    ];
+    if (screen) screen.print(intro.map((text) => ({ tone: 'plain', text })));
+    else console.log(intro.join('\n'));
+    return run(await open(options), options, {
+      ...watcher,
+      standIn: replays ? playBack(demo.replies, screen ? PAUSE_MS : 0) : undefined,
+    });
+  });
+  if (workdir) console.log(`The project is in ${workdir}.`);
+  return exit;
+}

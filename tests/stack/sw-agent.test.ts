@@ -1,0 +1,177 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { buggyProject, folderWith, obedient, oneState, scripted } from '../../agent/src/testing/harness.ts';
+import { byState, call, inTurn, lastHeard, say, send } from '../../agent/src/testing/ollama.ts';
+import { eventually, swAgent } from '../support/runner.ts';
+import { statewright } from '../support/stack.ts';
+
+const flowFile = (definition) => join(folderWith({ 'flow.json': JSON.stringify(definition) }), 'flow.json');
+const isRunning = (pid) =>
+  existsSync(`/proc/${pid}`) && !/ Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
+
+describe('sw-agent with no server', () => {
+  it('prints plain lines into a pipe, with no escape codes from the model', async () => {
+    const script = obedient();
+    const { url } = await scripted((request) => ({ ...script(request), text: '\u001b[2JOn it.' }));
+    const { status, stdout } = await swAgent(['-t', 'Fix it', '-w', buggyProject(), '--report'], {
+      env: { OLLAMA_URL: url },
+    }).ended;
+    for (const line of [
+      '● implementing',
+      '+  return Math.ceil',
+      '✓ tests: pass',
+      'Moves: 0 by code, 3 by the model',
+      '✓ Done',
+    ])
+      expect(stdout).toContain(line);
+    expect(stdout).not.toContain('\u001b');
+    expect(status).toBe(0);
+  });
+
+  it.each([
+    [[]],
+    [['--max-steps', 'many']],
+    [['--nonsense']],
+    [['-t', 'x', '--workflow', 'none.json']],
+    [['eval']],
+    [['serve']],
+  ])('exits 2 on %j', async (args) => {
+    const { status, stderr } = await swAgent(args).ended;
+    expect([status, /^(sw-agent|error): /.test(stderr)]).toEqual([2, true]);
+  });
+
+  it('exits 3 at a gate, and another process finishes the run', async () => {
+    const home = folderWith();
+    const workflow = flowFile(oneState({ on: { DONE: { target: 'end', requires_approval: true } } }));
+    const paused = await swAgent(['--workflow', workflow, '-t', 'x', '--model', 'echo', '--json-events'], {
+      home,
+    }).ended;
+    expect(paused.status).toBe(3);
+    expect(
+      (await swAgent(['--resume', paused.all('machine_loaded')[0].run_id, '--approve'], { home }).ended)
+        .status,
+    ).toBe(0);
+  });
+
+  it.each([
+    ['SIGINT', 130],
+    ['SIGKILL', null],
+  ])('leaves no child process and a resumable run after %s', async (signal, status) => {
+    const [home, root] = [
+      folderWith(),
+      folderWith({ 'slow.sh': "trap '' INT TERM; sleep 600 & echo $! > pid; wait" }),
+    ];
+    const { url } = await scripted(inTurn(call('Bash', { command: 'sh slow.sh' }), send('DONE')));
+    const agent = swAgent(
+      ['--workflow', flowFile(oneState()), '-t', 'x', '-w', root, '--ollama-url', url, '--json-events'],
+      { home },
+    );
+    const [pid] = await eventually(() => /^\d+/.exec(readFileSync(join(root, 'pid'), 'utf8')).values());
+    const id = await eventually(() => agent.all('machine_loaded')[0].run_id);
+    expect((await swAgent(['--resume', id], { home }).ended).stderr).toContain('still at work');
+    expect((await agent.kill(signal)).status).toBe(status);
+    await eventually(() => expect(isRunning(pid)).toBe(false));
+    expect((await swAgent(['--resume', id], { home }).ended).status).toBe(0);
+  });
+
+  it('stops at once on Ctrl-C while the model is thinking', async () => {
+    const { url, requests } = await scripted(() => new Promise(() => {}));
+    const agent = swAgent(['-t', 'x', '--model', 'slow', '--ollama-url', url]);
+    await eventually(() => expect(requests).toHaveLength(1));
+    expect(await agent.kill('SIGINT')).toMatchObject({
+      status: 130,
+      stdout: expect.stringContaining('sw-agent --resume'),
+    });
+  });
+
+  it('turns a skill into a workflow only once the real validator accepts it', async () => {
+    const write = (definition) =>
+      call('Write', { file_path: 'workflow.json', content: JSON.stringify(definition) });
+    const validate = call('Bash', { command: 'statewright validate workflow.json' });
+    const { url, requests } = await scripted(
+      byState({
+        outlining: [call('Read', { file_path: 'SKILL.md' }), send('DONE', { outline: '- Tidy up' })],
+        drafting: [
+          write(oneState({ on: { DONE: 'nowhere' } })),
+          validate,
+          send('DONE'),
+          write(oneState()),
+          validate,
+          send('DONE'),
+        ],
+      }),
+    );
+    const args = [
+      '--workflow',
+      'skill-to-workflow',
+      '-w',
+      folderWith({ 'SKILL.md': 'Tidy up.' }),
+      '--input',
+      'skill=SKILL.md',
+      '--ollama-url',
+      url,
+      '--json-events',
+    ];
+    const { status, all } = await swAgent(args).ended;
+    expect(lastHeard(requests[4])).toContain('nowhere');
+    expect(all('check').map(({ result }) => result)).toEqual(['fail', 'pass']);
+    expect([status, all('guard_blocked').length, all('result')[0].files]).toEqual([0, 1, ['workflow.json']]);
+  });
+
+  it('measures each model with and without guardrails', async () => {
+    const good = obedient();
+    const { url } = await scripted((request) =>
+      request.model === 'mute'
+        ? say('')
+        : request.messages[0].content.includes('"working"')
+          ? send('DONE')
+          : good(request),
+    );
+    const { status, stdout } = await swAgent([
+      'eval',
+      '--model',
+      'good',
+      '--model',
+      'mute',
+      '--only',
+      'last-page',
+      '--ollama-url',
+      url,
+    ]).ended;
+    expect(
+      stdout
+        .trim()
+        .split('\n')
+        .slice(1)
+        .map((row) => row.split(/ +/).slice(0, 5).join(' ')),
+    ).toEqual(['good off 0/1 1 1', 'good on 1/1 0 6', 'mute off 0/1 0 4', 'mute on 0/1 0 4']);
+    expect(status).toBe(0);
+  });
+});
+
+describe('statewright run and demo in a pipe', () => {
+  it('runs a workflow with plain lines', async () => {
+    const { url } = await scripted(obedient());
+    const { status, stdout } = await statewright([
+      'run',
+      '-t',
+      'Fix it',
+      '-w',
+      buggyProject(),
+      '--ollama-url',
+      url,
+    ]);
+    expect([status, stdout.includes('\u001b'), stdout.includes('✓ Done')]).toEqual([0, false, true]);
+  });
+
+  it.each(['cart-total', 'median', 'receipt-cents'])(
+    'replays %s, says that it is a recording, and shows a refusal',
+    async (name) => {
+      const { status, stdout } = await statewright(['demo', name, '--replay']);
+      rmSync(/The project is in (.*statewright-task-\w+)\./.exec(stdout)[1], { recursive: true });
+      expect(stdout).toMatch(/This is a recording.*✗ Refused.*✓ tests: pass/s);
+      expect(status).toBe(0);
+    },
+  );
+});

@@ -64,7 +64,7 @@ function localUrl({ address, family, port }: AddressInfo): string {
   return `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
 }
 
-async function createHandlers(services: Services, upstreams: Upstreams): Promise<Partial<Handlers>> {
+async function createHandlers(services: Services, upstreams: Upstreams): Promise<Handlers> {
   let openApi: ReturnType<typeof openApiDocument> | undefined;
   return {
     'GET /health': async () => {

@@ -8,24 +8,28 @@ export class Waiting {
 
   /** Looks now and after each wake, until it finds something, the time is up or the signal aborts. */
   async until<T>(name: string, seconds: number, signal: AbortSignal, look: () => Promise<T | undefined>) {
-    const deadline = Date.now() + seconds * 1000;
     const sleepers = this.#sleepers.get(name) ?? new Set();
+    let isOver = signal.aborted;
     let woken = () => {};
     const wake = () => woken();
-    const timer = setTimeout(wake, seconds * 1000 + 1);
+    const end = () => {
+      isOver = true;
+      wake();
+    };
+    const timer = setTimeout(end, seconds * 1000);
+    signal.addEventListener('abort', end);
     this.#sleepers.set(name, sleepers.add(wake));
-    signal.addEventListener('abort', wake);
     try {
-      for (;;) {
+      while (!isOver) {
         const next = new Promise<void>((resolve) => (woken = resolve));
         const found = await look();
-        if (found !== undefined || signal.aborted || Date.now() >= deadline) return found;
+        if (found !== undefined) return found;
         await next;
-        if (signal.aborted || Date.now() >= deadline - 5) return undefined;
       }
+      return undefined;
     } finally {
       clearTimeout(timer);
-      signal.removeEventListener('abort', wake);
+      signal.removeEventListener('abort', end);
       sleepers.delete(wake);
       if (sleepers.size === 0) this.#sleepers.delete(name);
     }

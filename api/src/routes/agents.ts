@@ -11,7 +11,7 @@ import {
   runnerStart,
   runnerStep,
 } from '../schemas/runner.ts';
-import { runFile, runnerEvent, upload } from '../schemas/runs.ts';
+import { report, runFile, runnerEvent, upload } from '../schemas/runs.ts';
 import { DRIVERS, MIB, type RouteTable } from './route.ts';
 
 const driven = { access: DRIVERS, params: byId };
@@ -42,6 +42,11 @@ export const agentRoutes = {
     summary: 'Read a run that the caller drives. With `wait_seconds`, first wait while it is `waiting`.',
     query: z.object({ wait_seconds: z.coerce.number<number>().int().min(0).max(50).default(0) }),
     response: heldRun,
+  },
+  'GET /api/runner/runs/:id/report': {
+    ...driven,
+    summary: 'What the run cost, state by state',
+    response: report,
   },
   'POST /api/runner/runs/:id/inputs': {
     ...driven,

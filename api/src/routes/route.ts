@@ -7,6 +7,8 @@ export interface Route {
   params?: z.ZodObject;
   query?: z.ZodObject;
   body?: z.ZodType;
+  /** The body is read as a workflow file is: it may have comments or a wrapper, or be YAML. */
+  workflowFile?: true;
   /** A schema for JSON; otherwise bytes, or server-sent events. */
   response: z.ZodType | 'file' | 'stream';
   /** Bytes of body, where the usual limit is too small. */

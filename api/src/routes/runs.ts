@@ -1,9 +1,16 @@
-import type { CostReport } from '@statewright/engine';
 import { z } from 'zod';
 import { approval, approvalStatus, decision } from '../schemas/approvals.ts';
-import { byId, id, listOf, note, objectOf, paging } from '../schemas/common.ts';
+import { byId, id, listOf, note, paging } from '../schemas/common.ts';
 import { runner } from '../schemas/runner.ts';
-import { logEntry, newRun, runDefinition, runDetail, runFilter, runSummary } from '../schemas/runs.ts';
+import {
+  logEntry,
+  newRun,
+  report,
+  runDefinition,
+  runDetail,
+  runFilter,
+  runSummary,
+} from '../schemas/runs.ts';
 import { MIB, PEOPLE, REVIEWERS, type RouteTable } from './route.ts';
 
 const oneRun = { access: PEOPLE, params: byId, response: runDetail };
@@ -42,7 +49,7 @@ export const runRoutes = {
   'GET /api/runs/:id/report': {
     ...oneRun,
     summary: 'What the run cost, state by state',
-    response: objectOf<CostReport>('Calls, tokens and moves'),
+    response: report,
   },
   'GET /api/runs/:id/files/:file': {
     ...oneRun,

@@ -35,6 +35,7 @@ export const workflowRoutes = {
     access: AUTHORS,
     params: byName,
     body: definition,
+    workflowFile: true,
     response: savedWorkflow,
   },
   'PATCH /api/workflows/:name': {

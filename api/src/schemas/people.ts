@@ -7,7 +7,7 @@ export const email = z
   .trim()
   .toLowerCase()
   .max(200)
-  .pipe(z.email({ pattern: z.regexes.html5Email }));
+  .pipe(z.email('Expected an email address, such as name@example.com'));
 export const password = z
   .string()
   .min(10)

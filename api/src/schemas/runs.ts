@@ -1,5 +1,6 @@
 import {
   RUN_STATUSES,
+  type CostReport,
   type Input,
   type Outcome,
   type RunEvent,
@@ -75,6 +76,8 @@ export type RunDetail = z.infer<typeof runDetail>;
 export const runDefinition = z.object({ definition, children });
 export type RunDefinition = z.infer<typeof runDefinition>;
 
+export const report = objectOf<CostReport>('Calls and tokens per state, and who picked the way');
+
 export const runFilter = paging.extend({
   workflow: workflowName.optional(),
   status: z.enum(RUN_STATUSES).optional(),
@@ -88,6 +91,7 @@ export const runFilter = paging.extend({
 export const runnerEvent = z.looseObject({
   event: label,
   state: z.string().optional(),
+  workflow: z.string().optional().describe('The invoked workflow that the state lies in'),
   model: z.string().optional(),
   prompt_tokens: count.optional(),
   completion_tokens: count.optional(),

@@ -1,4 +1,4 @@
-import type { Children, Definition, Rule } from '@statewright/engine';
+import type { Children, Definition, PathStep, Rule } from '@statewright/engine';
 import { z } from 'zod';
 import { count, objectOf, time } from './common.ts';
 import { party } from './people.ts';
@@ -14,6 +14,7 @@ export const finding = z.object({
   line: z.int().optional(),
   message: z.string(),
   hint: z.string(),
+  trace: z.array(objectOf<PathStep>('A state on the way to breaking an assertion')).optional(),
 });
 
 export const workflowSummary = z.object({

@@ -13,7 +13,10 @@ const FRAME_POLICY =
   "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; " +
   "img-src data: blob:; font-src data:; media-src data: blob:; form-action 'none'; base-uri 'none'; frame-ancestors 'self'";
 
-const NOT_A_PAGE = /^\/(api|mcp|health|assets|client\.tgz|\.well-known)([/?]|$)/;
+const FILE = /^\/(assets\/)?\w[\w.-]*\.\w+$/;
+const NOT_A_PAGE = /^\/(api|mcp|health|assets|\.well-known)(\/|$)/;
+
+const pathOf = (url: string): string => url.replace(/\?.*/s, '');
 
 export interface Assets {
   /** The built editor. */
@@ -24,7 +27,7 @@ export interface Assets {
 
 export async function serveAssets(app: FastifyInstance, { editorDir, clientDir }: Assets): Promise<void> {
   await app.register(fastifyStatic, {
-    ...(editorDir ? { root: resolve(editorDir) } : { serve: false }),
+    serve: false,
     cacheControl: false,
     setHeaders(reply, path) {
       reply.header(
@@ -52,8 +55,14 @@ export async function serveAssets(app: FastifyInstance, { editorDir, clientDir }
     });
   }
 
-  app.setNotFoundHandler(({ method, url }, reply) => {
-    if (editorDir && method === 'GET' && !NOT_A_PAGE.test(url)) return reply.sendFile('index.html');
-    throw notFound(`route ${method} ${quoted(url.replace(/\?.*/s, ''))}. /api/openapi.json lists them all`);
+  if (editorDir) {
+    app.get('/*', ({ url }, reply) => {
+      const path = pathOf(url);
+      if (FILE.test(path)) return reply.sendFile(path, resolve(editorDir));
+      return NOT_A_PAGE.test(path) ? reply.callNotFound() : reply.sendFile('index.html', resolve(editorDir));
+    });
+  }
+  app.setNotFoundHandler(({ method, url }) => {
+    throw notFound(`route ${method} ${quoted(pathOf(url))}. /api/openapi.json lists them all`);
   });
 }

@@ -6,7 +6,7 @@ import { TooManyRequests } from './rate-limit.ts';
 /** Anything thrown, as something that can be shown. What was not foreseen goes to the log instead. */
 export function problemOf(error: unknown, log: Pick<Logger, 'error'>): Problem {
   if (error instanceof Problem) {
-    if (error.status >= 500) log.error(error);
+    if (error.status >= 500) log.error({ cause: error.cause }, error.message);
     return error;
   }
   log.error(error);

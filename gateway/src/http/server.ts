@@ -10,6 +10,7 @@ import Fastify, {
 import { forbidden, Problem } from '../errors.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
+import { definitionIn } from '../workflows/file.ts';
 import { serveAssets, type Assets } from './assets.ts';
 import { sendError } from './errors.ts';
 import type { Handlers } from './handlers.ts';
@@ -34,6 +35,9 @@ const RECEIVE_TIMEOUT_MS = 120_000;
 declare module 'fastify' {
   interface FastifyRequest {
     principal: Principal | undefined;
+  }
+  interface FastifyContextConfig {
+    workflowFile?: true;
   }
 }
 
@@ -72,7 +76,7 @@ function signalOf({ raw }: FastifyReply, closing: AbortSignal): AbortSignal {
 /** Every route comes from the table, so none can exist without an access rule. */
 export async function createServer(
   services: Services,
-  handlers: Partial<Handlers>,
+  handlers: Handlers,
   options: ServerOptions,
 ): Promise<FastifyInstance> {
   const app = Fastify({
@@ -91,8 +95,11 @@ export async function createServer(
   app.decorateRequest('principal', undefined);
   app.setErrorHandler(sendError);
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', { parseAs: 'string' }, async (_request: FastifyRequest, text: string) =>
-    parseBody(text),
+  app.addContentTypeParser(
+    '*',
+    { parseAs: 'string' },
+    async ({ routeOptions }: FastifyRequest, text: string) =>
+      routeOptions.config.workflowFile ? definitionIn(text) : parseBody(text),
   );
   app.addHook('onRequest', async (request, reply) => {
     reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
@@ -101,12 +108,12 @@ export async function createServer(
 
   for (const [name, route] of Object.entries<Route>(routes)) {
     const [method = '', url = ''] = name.split(' ');
-    const handle = handlers[name as RouteName] as ((checked: unknown) => unknown) | undefined;
-    if (!handle) continue;
+    const handle = handlers[name as RouteName] as (checked: unknown) => unknown;
     app.route({
       method,
       url,
       bodyLimit: route.bodyLimit,
+      config: { workflowFile: route.workflowFile },
       exposeHeadRoute: route.response !== 'stream',
       onRequest: route.access === 'public' ? [] : [guard(route.access)],
       handler: async (request, reply) =>

@@ -1,6 +1,7 @@
 // What a step means for the stored run and its log. Nothing here does I/O.
 import type { LogEntry, Party, StepEntry } from '@statewright/api';
 import {
+  governs,
   isFinished,
   positionOf,
   type Call,
@@ -83,7 +84,7 @@ export function recordAfter(
     seq: record.seq + 1,
     calls: record.calls + (input.type === 'action' ? 1 : 0),
     refusals: record.refusals + (refusalIn(outcome) ? 1 : 0),
-    epoch: record.epoch + (input.type === 'resume' && outcome.verdict !== 'refused' ? 1 : 0),
+    epoch: record.epoch + (record.run.status === 'paused' && governs(run) ? 1 : 0),
     news: by ? [...record.news, ...newsOf(input, step, by)].slice(-MOST_NEWS) : record.news,
     reason: reasonAfter(record, input, step),
     updated_at: at,

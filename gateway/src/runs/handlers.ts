@@ -11,6 +11,7 @@ import type { Services } from '../services.ts';
 import { mapList, type Condition } from '../store/index.ts';
 import type { Held } from './change.ts';
 import { download, newFile } from './files.ts';
+import { reportOf } from './report.ts';
 import { requireTaken, type Request } from './runs.ts';
 import { entryTable, runTable, searchable, type EntryRecord } from './tables.ts';
 import { summaryOf } from './views.ts';
@@ -104,6 +105,8 @@ export function runHandlers(services: Services) {
       const last = entries.at(-1)?.seq ?? seq;
       return { items: entries.map(entryView), next: last < seq ? String(last) : null };
     },
+
+    'GET /api/runs/:id/report': async ({ params }) => reportOf(store, await runs.read(params.id)),
 
     'GET /api/runs/:id/files/:file': async ({ params, reply }) =>
       download(store, (await runs.read(params.id)).record, params.file, reply),

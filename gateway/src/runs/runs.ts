@@ -130,6 +130,13 @@ export class Runs {
     return { record, workflow };
   }
 
+  /** The agent has been told the run's news. That is stored with the next step: at worst it hears them twice. */
+  markHeard({ id, seq }: RunRecord): Promise<void> {
+    return this.with(id, ({ record }) => {
+      if (record.seq === seq) this.#cache.set(id, { ...record, news: [] });
+    });
+  }
+
   /** The run as soon as `isReady` holds, or as it is when the time is up. */
   async until(
     id: string,

@@ -29,7 +29,7 @@ export interface RunRecord extends Shown {
   key: string;
   /** A hook or a runner checks its calls. */
   hooked: boolean;
-  /** Counts resumptions. A session that had the run before the latest one has it no more. */
+  /** Counts the pauses that have ended. A session that had the run before the latest one has it no more. */
   epoch: number;
   /** What people did since the agent last heard. */
   news: string[];

@@ -96,7 +96,9 @@ async function rejoin(services: Services, seat: Seat, found: Held, request: Load
 
   const resumed = !governing(found) || (!isSeated && branch === undefined);
   const { host, project } = seat.session;
-  const patch = { hooked: host !== undefined, host: host ?? null, project: project ?? found.record.project };
+  // Sessions that still have an unpaused run keep it, and their hooks go on checking it.
+  const hooked = host !== undefined || (found.record.hooked && governing(found) !== undefined);
+  const patch = { hooked, host: host ?? found.record.host, project: project ?? found.record.project };
   const held = resumed
     ? await sit(services, seat, (also) => runs.apply(id, { type: 'resume' }, { also, patch }))
     : found;

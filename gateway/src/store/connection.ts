@@ -10,6 +10,14 @@ export interface PocketBaseAddress {
 /** Longer than a batch may take, so that the store gives up first. */
 const TIMEOUT_MS = 15_000;
 
+/** One line for the log, since every request fails alike while the store is down. */
+function causeOf(error: unknown): unknown {
+  if (error instanceof Problem) return error.cause;
+  if (!(error instanceof ClientResponseError)) return String(error);
+  const original = error.originalError as Error | undefined;
+  return error.status === 0 ? String(original?.cause ?? original) : JSON.stringify(error.response);
+}
+
 /** The store did not answer, or failed. A write may have landed all the same. */
 export class StoreUnavailable extends Problem {
   constructor(cause: unknown) {
@@ -18,7 +26,7 @@ export class StoreUnavailable extends Problem {
       'store_unavailable',
       "The gateway's store is not answering. Try again, or ask whoever runs the stack to check it.",
     );
-    this.cause = cause;
+    this.cause = causeOf(cause);
   }
 }
 

@@ -1,15 +1,20 @@
 import { data } from '@statewright/api';
 import { isFinished } from '@statewright/engine';
 import { z } from 'zod';
-import type { Request } from '../../runs/runs.ts';
+import type { Request, Stepped } from '../../runs/runs.ts';
 import type { Services } from '../../services.ts';
 import { currentRun, type Current } from '../caller.ts';
 import { defineTool, noRun, requireRun, runId } from './tool.ts';
 import { stateView, stepView } from './views.ts';
 
-/** What people did meanwhile is in the result of this step, so the hook need not tell it later. */
+/** The notes of the step also tell what people did since the agent last heard. */
 const take = ({ runs }: Services, { record, actor, hooked }: Current, request: Request) =>
-  runs.apply(record.id, { ...request, actor }, { patch: { hooked, news: [] } });
+  runs.with(record.id, async (held): Promise<Stepped> => {
+    const stepped = await runs.step(held, { ...request, actor }, { patch: { hooked, news: [] } });
+    const { outcome } = stepped;
+    if (outcome.verdict !== 'moved' && outcome.verdict !== 'stayed') return stepped;
+    return { ...stepped, outcome: { ...outcome, notes: [...held.record.news, ...outcome.notes] } };
+  });
 
 export const movingTools = [
   defineTool('get_state', {

@@ -29,6 +29,7 @@ export const stateView = (links: Links, current: Current) => ({
   ...snapshot(current.workflow, current.record.run, current.actor),
   enforcement: enforcementOf(current.hooked),
   pending_approval: pendingOf(links, current),
+  notes: current.record.news.length > 0 ? current.record.news : undefined,
 });
 
 const isEmpty = (value: unknown): boolean =>

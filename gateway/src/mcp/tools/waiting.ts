@@ -32,8 +32,8 @@ export const waitingTools = [
     input: { wait_seconds: waitSeconds, run_id: runId },
     readOnly: true,
     async run(services, caller, { wait_seconds }) {
-      const { record, actor } =
-        (await currentRun(services, caller)) ?? (await onlyWaitingRun(services, caller));
+      const current = await currentRun(services, caller);
+      const { record, actor } = current ?? (await onlyWaitingRun(services, caller));
       const number = record.run.pending?.number;
       const held = await services.runs.until(
         record.id,
@@ -43,6 +43,8 @@ export const waitingTools = [
       );
       const approval = await latestApproval(services, record);
       if (approval?.status === 'pending') return pendingView(services.links, held);
+      // What `statewright wait` prints may never be read, so there the hook tells it as well.
+      if (!record.hooked || (current && !caller.runId)) await services.runs.markHeard(held.record);
       const { status, ...arrival } = arrivalView(held, actor, held.record.news);
       return {
         status: approval?.status ?? 'none',

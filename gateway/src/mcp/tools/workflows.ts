@@ -1,12 +1,12 @@
 import { workflowName } from '@statewright/api';
-import { hasErrors, readWorkflows, snapshot, type Definition } from '@statewright/engine';
+import { snapshot } from '@statewright/engine';
 import { z } from 'zod';
-import { badRequest, Problem } from '../../errors.ts';
+import { Problem } from '../../errors.ts';
 import { parse } from '../../http/parse.ts';
 import { enforcementOf } from '../../runs/views.ts';
 import type { Services } from '../../services.ts';
-import { invalid } from '../../workflows/catalog.ts';
 import { saveDraft } from '../../workflows/editing.ts';
+import { definitionIn } from '../../workflows/file.ts';
 import { descriptionOf } from '../../workflows/handlers.ts';
 import { currentRun, type Caller } from '../caller.ts';
 import { defineTool, runId, wasLeft } from './tool.ts';
@@ -18,24 +18,14 @@ async function loadable({ catalog }: Services, { key }: Caller) {
     records.map(async (record) => ({ record, ...(await catalog.version(record.published?.pin ?? record)) })),
   );
   return versions
-    .filter(({ definition, errors }) => errors === 0 && !definition.meta?.internal)
+    .filter(
+      ({ record, definition, errors }) => (record.published || errors === 0) && !definition.meta?.internal,
+    )
     .map(({ record, definition }) => ({
       name: record.name,
       description: descriptionOf(definition),
       draft: !record.published,
     }));
-}
-
-/** Models often send a definition as text. */
-function definitionIn(name: string, value: unknown): Definition {
-  const { workflows, findings } = readWorkflows(
-    typeof value === 'string' ? value : JSON.stringify(value ?? null),
-  );
-  if (hasErrors(findings)) throw invalid(name, findings);
-  const definition = workflows.length === 1 ? workflows[0]?.definition : undefined;
-  if (typeof definition !== 'object' || !definition || Array.isArray(definition))
-    throw badRequest('definition: Expected one workflow, as an object.');
-  return definition as Definition;
 }
 
 export const workflowTools = [
@@ -86,16 +76,14 @@ export const workflowTools = [
     },
     async run(services, { key }, { name, definition, overwrite }) {
       parse(workflowName, name, 'name');
-      const saved = await saveDraft(
-        services,
-        key,
-        name,
-        definitionIn(name, definition),
-        overwrite ? undefined : 0,
-      ).catch((error: unknown) => {
-        if (!(error instanceof Problem) || error.code !== 'version_conflict') throw error;
-        throw new Problem(409, 'exists', `${error.message} Choose another name, or send overwrite: true.`);
-      });
+      // Models often send a definition as text.
+      const text = typeof definition === 'string' ? definition : JSON.stringify(definition ?? null);
+      const saved = await saveDraft(services, key, name, definitionIn(text), overwrite ? undefined : 0).catch(
+        (error: unknown) => {
+          if (!(error instanceof Problem) || error.code !== 'version_conflict') throw error;
+          throw new Problem(409, 'exists', `${error.message} Choose another name, or send overwrite: true.`);
+        },
+      );
       const valid = saved.findings.every(({ severity }) => severity !== 'error');
       const findings = saved.findings.map(({ severity, code, path, message, hint }) => ({
         severity,

@@ -1,0 +1,120 @@
+import { describe, expect, it } from 'vitest';
+import { PASSWORD } from '../testing/index.ts';
+import { sharedGateway } from '../testing/shared.ts';
+
+const team = sharedGateway();
+
+const accept = (token, more = {}) =>
+  team.as().request('POST /api/invitations/accept', { body: { token, password: PASSWORD, ...more } });
+const signIn = (email, password = PASSWORD) =>
+  team.as().request('POST /api/sign-in', { body: { email, password } });
+const statusAs = async (token) => (await team.http('GET', '/api/me', token)).status;
+const change = (id, body) => team.admin.request('PATCH /api/users/:id', { params: { id }, body });
+
+describe('first start', () => {
+  it('makes one admin from the latest link, once', async () => {
+    const stale = team.gateway.setupUrl.split('#')[1];
+    await team.restart();
+    const token = team.gateway.setupUrl.split('#')[1];
+    await expect(accept(stale, { email: 'a@example.com' })).rejects.toMatchObject({ code: 'link_invalid' });
+    await expect(accept(token, { email: 'a@example.com', password: 'short' })).rejects.toMatchObject({
+      status: 400,
+    });
+    expect(await team.as().request('GET /api/setup')).toEqual({ needed: true });
+
+    const tries = await Promise.allSettled(
+      [' Admin@Example.com', 'admin@example.com'].map((email) => accept(token, { email })),
+    );
+    expect(tries.map(({ status }) => status).sort()).toEqual(['fulfilled', 'rejected']);
+    const { user } = await signIn('ADMIN@example.com');
+    expect(user).toMatchObject({ email: 'admin@example.com', role: 'admin' });
+    await expect(change(user.id, { role: 'member' })).rejects.toThrow('only admin');
+    await team.restart();
+    expect(team.gateway.setupUrl).toBeUndefined();
+  });
+});
+
+describe('a user', () => {
+  it('signs out of one sign-in and keeps the others', async () => {
+    const { user, token, api } = await team.makeUser();
+    const other = await signIn(user.email);
+    await api.request('POST /api/sign-out');
+    expect([await statusAs(token), await statusAs(other.token)]).toEqual([401, 200]);
+  });
+
+  it('gets a new password from a reset link, which ends every sign-in', async () => {
+    const { user, token } = await team.makeUser();
+    const link = await team.admin.request('POST /api/users/:id/reset', { params: { id: user.id } });
+    expect(
+      await team.as().request('POST /api/invitations/inspect', { body: { token: link.token } }),
+    ).toMatchObject({ kind: 'reset', email: user.email });
+    await accept(link.token, { password: 'a différent pass phrase' });
+    expect(await statusAs(token)).toBe(401);
+    await expect(signIn(user.email)).rejects.toMatchObject({ status: 401 });
+    expect((await signIn(user.email, 'a différent pass phrase')).user.id).toBe(user.id);
+  });
+
+  it('changes their password only with the current one', async () => {
+    const { api, token } = await team.makeUser();
+    const attempt = (current) =>
+      api.request('POST /api/me/password', { body: { current, password: 'another password' } });
+    await expect(attempt('a guess')).rejects.toMatchObject({ code: 'wrong_password' });
+    const renewed = await attempt(PASSWORD);
+    expect([await statusAs(token), await statusAs(renewed.token)]).toEqual([401, 200]);
+  });
+
+  it('loses their sign-ins and keys on being disabled', async () => {
+    const { user, token, api } = await team.makeUser();
+    const key = await team.makeKey('agent', {}, api);
+    expect(await statusAs(key)).toBe(200);
+    await change(user.id, { disabled: true });
+    expect([await statusAs(token), await statusAs(key)]).toEqual([401, 401]);
+    await expect(signIn(user.email)).rejects.toMatchObject({ status: 403 });
+  });
+
+  it('cannot be guessed at more than ten times a minute', async () => {
+    const { user } = await team.makeUser();
+    const guesses = await Promise.all(
+      Array.from({ length: 14 }, () => signIn(user.email, 'a guess').catch(({ status }) => status)),
+    );
+    expect(guesses.sort()).toEqual([...Array(10).fill(401), ...Array(4).fill(429)]);
+  });
+
+  it('cannot join by an invitation that was withdrawn, or be invited twice', async () => {
+    const invite = (email) => team.admin.request('POST /api/invitations', { body: { email } });
+    const { id, token } = await invite('new@example.com');
+    await team.admin.request('DELETE /api/invitations/:id', { params: { id } });
+    await expect(accept(token)).rejects.toMatchObject({ status: 404 });
+    await expect(invite((await team.makeUser()).user.email)).rejects.toMatchObject({ status: 409 });
+  });
+
+  it('is refused an email that the store would not take', async () => {
+    await expect(
+      team.admin.request('POST /api/invitations', { body: { email: 'admin@localhost' } }),
+    ).rejects.toMatchObject({ status: 400 });
+  });
+});
+
+describe('a key', () => {
+  it('is shown once, says when its hook was heard, and is revoked at once', async () => {
+    const { api, user } = await team.makeUser();
+    const { id, key } = await api.request('POST /api/keys', { body: { name: 'laptop' } });
+    const listed = async () => api.all('GET /api/keys');
+    expect(await listed()).toMatchObject([{ id, owner: { id: user.id }, last_hook_at: null }]);
+    await (await team.agent(key)).hook({ event: 'start' });
+    expect(await listed()).toMatchObject([{ last_hook_at: expect.any(String), last_host: 'test' }]);
+    expect(JSON.stringify(await listed())).not.toMatch(/[0-9a-f]{40}/);
+
+    await api.request('DELETE /api/keys/:id', { params: { id } });
+    expect(await statusAs(key)).toBe(401);
+    const record = await team.admin.all('GET /api/audit');
+    expect(record.slice(0, 2)).toMatchObject(
+      ['key.revoked', 'key.created'].map((action) => ({ action, subject: 'laptop', by: { id: user.id } })),
+    );
+  });
+
+  it('is pinned only to a published workflow, and only as an agent key', async () => {
+    await expect(team.makeKey('agent', { workflow: 'nowhere' })).rejects.toMatchObject({ status: 404 });
+    await expect(team.makeKey('approver', { workflow: 'bugfix' })).rejects.toMatchObject({ status: 400 });
+  });
+});

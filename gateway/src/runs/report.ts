@@ -1,0 +1,23 @@
+import { costReport, type CostReport, type ModelUsage } from '@statewright/engine';
+import type { Store } from '../store/index.ts';
+import type { Held } from './change.ts';
+import { entryTable, type EntryRecord } from './tables.ts';
+
+function usageIn(entry: EntryRecord): ModelUsage[] {
+  const calls = entry.kind === 'runner' ? entry.runner.filter(({ event }) => event === 'llm_response') : [];
+  return calls.map(({ state = entry.state, workflow, prompt_tokens, completion_tokens }) => ({
+    state,
+    workflow,
+    prompt_tokens,
+    completion_tokens,
+  }));
+}
+
+export async function reportOf(store: Store, { record, workflow }: Held): Promise<CostReport> {
+  const entries = await store.all(entryTable, [['run', '=', record.id]]);
+  return costReport(
+    workflow,
+    entries.filter((entry) => entry.kind === 'step'),
+    entries.flatMap(usageIn),
+  );
+}

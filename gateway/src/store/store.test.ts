@@ -1,0 +1,112 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { startGateway } from '../gateway.ts';
+import { newId } from '../ids.ts';
+import { auditTable } from '../people/audit.ts';
+import { createAgent } from '../testing/index.ts';
+import { sharedGateway } from '../testing/shared.ts';
+import { single } from '../testing/workflows.ts';
+import { Store, StoreConflict } from './index.ts';
+
+const team = sharedGateway({ logLevel: 'silent' });
+
+async function secondGateway(url = team.pocketbase.url) {
+  const gateway = await startGateway({
+    pocketbase: { ...team.pocketbase, url },
+    host: '127.0.0.1',
+    port: 0,
+    logLevel: 'silent',
+  });
+  onTestFinished(() => gateway.close());
+  return gateway;
+}
+
+describe('the store', () => {
+  it('has no collection that the public can read, write or sign in to', async () => {
+    const collections = await new Store(team.pocketbase).connection.asSuperuser((client) =>
+      client.collections.getFullList(),
+    );
+    const ours = collections.filter(({ system }) => !system);
+    expect(ours.map(({ name }) => name)).toContain('users');
+    for (const { name, listRule, viewRule, createRule, updateRule, deleteRule, authRule = null } of ours) {
+      expect([listRule, viewRule, createRule, updateRule, deleteRule, authRule], name).toEqual(
+        Array(6).fill(null),
+      );
+    }
+  });
+
+  it('shares batches between commits, and fails only the one at fault', async () => {
+    const store = new Store(team.pocketbase);
+    const send = vi.spyOn(store.connection, 'send');
+    const docs = Array.from({ length: 20 }, () => ({ id: newId() }));
+    const lost = { id: newId() };
+    const commits = docs
+      .map((doc) => [auditTable.create(doc)])
+      .toSpliced(9, 0, [auditTable.create(lost), auditTable.create(docs[0])]);
+    const results = await Promise.allSettled(commits.map((writes) => store.commit(...writes)));
+    expect(
+      results.flatMap(({ reason }, index) => (reason ? [[index, reason instanceof StoreConflict]] : [])),
+    ).toEqual([[9, true]]);
+    expect(send).toHaveBeenCalledTimes(3);
+    expect(await store.all(auditTable, [['id', '>=', docs[0].id]])).toEqual(docs);
+  });
+
+  it("signs in again when the superuser's token is no longer good", async () => {
+    const store = new Store(team.pocketbase);
+    const doc = { id: newId() };
+    store.connection.client.authStore.save('an.expired.token');
+    await store.commit(auditTable.create(doc));
+    store.connection.client.authStore.save('an.expired.token');
+    expect(await store.get(auditTable, doc.id)).toEqual(doc);
+  });
+});
+
+describe('a run', () => {
+  it('allows nothing while the store is down, and goes on afterwards', async () => {
+    const { agent } = await team.running(single());
+    await agent.edit('a.py');
+    await team.withoutStore(async () => {
+      await expect(agent.edit('a.py')).rejects.toMatchObject({ status: 503, code: 'store_unavailable' });
+      expect((await team.http('GET', '/health')).status).toBe(503);
+    });
+    expect(await agent.edit('a.py')).toMatchObject({ verdict: 'allow', run: { iteration: 2 } });
+  });
+
+  it('is never forked by a second gateway', async () => {
+    const { agent, id } = await team.running(single());
+    const twin = createAgent((await secondGateway()).url, agent.key, undefined, agent.session);
+    await agent.edit('a.py');
+    await twin.edit('b.py');
+    await expect(agent.edit('c.py')).rejects.toMatchObject({ code: 'store_conflict' });
+    expect((await agent.edit('c.py')).run.iteration).toBe(3);
+    expect((await team.log(id)).map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 5, 6, 7]);
+  });
+
+  it('is read again when the reply to its write is lost', async () => {
+    let loseReply = false;
+    const relay = createServer((incoming, outgoing) => {
+      const { method, headers, url } = incoming;
+      incoming.pipe(
+        request(team.pocketbase.url + url, { method, headers }, (answer) => {
+          if (loseReply && url === '/api/batch') outgoing.destroy();
+          else answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+        }),
+      );
+    }).listen(0, '127.0.0.1');
+    await once(relay, 'listening');
+    onTestFinished(() => relay.close().closeAllConnections());
+
+    const agent = createAgent(
+      (await secondGateway(`http://127.0.0.1:${relay.address().port}`)).url,
+      await team.makeKey(),
+    );
+    await agent.load('bugfix');
+    const move = () => agent.mcp('transition', { event: 'READY', from: 'planning' });
+    loseReply = true;
+    expect((await move()).code).toBe('store_unavailable');
+    loseReply = false;
+    expect((await move()).code).toBe('from');
+    expect(await agent.mcp('get_state')).toMatchObject({ state: 'implementing', transition_count: 1 });
+  });
+});

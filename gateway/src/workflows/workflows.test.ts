@@ -1,0 +1,190 @@
+import { randomUUID } from 'node:crypto';
+import { TEMPLATES } from '@statewright/engine';
+import { describe, expect, it } from 'vitest';
+import { ADMIN } from '../testing/index.ts';
+import { sharedGateway } from '../testing/shared.ts';
+import { END, invoking, single } from '../testing/workflows.ts';
+
+const team = sharedGateway();
+
+const save = (name, body, version?) =>
+  team.admin.request('PUT /api/workflows/:name', {
+    params: { name },
+    body,
+    headers: version === undefined ? {} : { 'if-match': `${version}` },
+  });
+const read = (name, version?) =>
+  team.admin.request('GET /api/workflows/:name', { params: { name }, query: { version } });
+const publish = (name, hash) =>
+  team.admin.request('POST /api/workflows/:name/publish', { params: { name }, body: { hash } });
+
+describe('templates', () => {
+  it('are all published at first start', async () => {
+    const published = (await team.admin.all('GET /api/workflows')).filter(
+      (one) => one.published && !one.unpublished_changes,
+    );
+    expect(published.map(({ name }) => name).sort()).toEqual(Object.keys(TEMPLATES).sort());
+  });
+
+  it("never overwrite a team's changes at a later start", async () => {
+    await team.publish(single(), 'tdd');
+    await team.admin.request('PATCH /api/workflows/:name', {
+      params: { name: 'research' },
+      body: { archived: true },
+    });
+    await team.restart();
+    expect((await read('tdd', 'published')).definition).toEqual(single());
+    expect(
+      (await team.admin.all('GET /api/workflows', { query: { archived: 'true' } })).map(({ name }) => name),
+    ).toEqual(['research']);
+    expect((await (await team.agent()).load('research')).code).toBe('archived');
+  });
+});
+
+describe('saving', () => {
+  it('gives back every key, in its order', async () => {
+    const text =
+      '{"states":{"z":{"on":{"GO":"a"},"x-mine":null},"a":{"type":"final"}},"__proto__":{"k":"\\u0000\\ud800"},"initial":"z"}';
+    await team.http('PUT', '/api/workflows/kept', ADMIN, `\uFEFF${text}`);
+    await team.restart();
+    expect(JSON.stringify((await read('kept')).definition)).toBe(text);
+  });
+
+  it('takes a file as people save it', async () => {
+    const { hash } = await save('clean', single());
+    const yaml =
+      'initial: work\r\nstates:\r\n  work: {on: {DONE: end}}\r\n  end: {type: final}\r\nmeta: {}\r\n';
+    for (const text of [yaml, `// Mine\n{"definition": ${JSON.stringify(single())},}`]) {
+      expect((await team.http('PUT', '/api/workflows/saved', ADMIN, text)).body.hash).toBe(hash);
+    }
+  });
+
+  it('tells the second of two people, and keeps the first', async () => {
+    const name = randomUUID();
+    await save(name, single(), 0);
+    const saves = await Promise.allSettled(
+      ['one', 'two'].map((instructions) => save(name, single({ instructions }), 1)),
+    );
+    expect(saves.map(({ reason }) => reason?.status).sort()).toEqual([412, undefined]);
+    expect((await read(name)).version).toBe(2);
+    await expect(save(name, single(), 0)).rejects.toMatchObject({
+      code: 'version_conflict',
+      details: { version: 2 },
+    });
+  });
+
+  it('leaves the hash as it was when only the layout changes', async () => {
+    const name = await team.publish(single());
+    await save(name, single({ _position: { x: 1, y: 2 } }));
+    expect(await read(name)).toMatchObject({ version: 2, unpublished_changes: false });
+  });
+
+  it('restores an earlier version as a new one', async () => {
+    const name = await team.publish(single());
+    await save(name, single({ instructions: 'New' }));
+    await team.admin.request('POST /api/workflows/:name/restore', { params: { name }, body: { version: 1 } });
+    expect((await read(name)).definition).toEqual(single());
+    const versions = await team.admin.all('GET /api/workflows/:name/versions', {
+      params: { name },
+      query: { limit: 2 },
+    });
+    expect(versions.map(({ version, published }) => [version, published])).toEqual([
+      [3, false],
+      [2, false],
+      [1, true],
+    ]);
+  });
+
+  it.each([
+    { states: 7 },
+    { states: { a: null }, meta: 'x' },
+    { states: { a: { on: { GO: null } } }, meta: { description: {} } },
+  ])('keeps %j as a draft with errors, and still lists it', async (definition) => {
+    const name = randomUUID();
+    const { hash } = await save(name, definition);
+    await expect(publish(name, hash)).rejects.toMatchObject({ status: 422 });
+    expect(
+      (await team.admin.all('GET /api/workflows')).find((one) => one.name === name).errors,
+    ).toBeGreaterThan(0);
+    expect((await (await team.agent()).mcp('list_workflows')).workflows).not.toContain(name);
+  });
+});
+
+describe('publishing', () => {
+  it('takes only the hash that was reviewed', async () => {
+    const name = randomUUID();
+    const { hash } = await save(name, single({ allowed_tools: ['Read'] }));
+    await save(name, single());
+    await expect(publish(name, hash)).rejects.toMatchObject({ status: 409, code: 'hash_changed' });
+  });
+
+  it('leaves a run on the version that it started with', async () => {
+    const { agent, name } = await team.running(single({ allowed_tools: ['Read'] }));
+    await team.publish(single(), name);
+    await team.restart();
+    expect((await agent.edit('a.py')).verdict).toBe('deny');
+  });
+
+  it('keeps a parent on its old child, and marks it for review', async () => {
+    const child = await team.publish(single({ allowed_tools: ['Read'] }));
+    const parent = await team.publish(invoking(child));
+    const signed = (await read(parent)).hash;
+    await team.publish(single(), child);
+    const now = await read(parent);
+    expect(now).toMatchObject({ needs_review: [child], unpublished_changes: true });
+    await expect(publish(parent, signed)).rejects.toMatchObject({ status: 409 });
+
+    const agent = await team.agent();
+    await agent.load(parent);
+    expect((await agent.send('GO')).allowed_tools).toEqual(['Read']);
+    expect((await publish(parent, now.hash)).needs_review).toEqual([]);
+  });
+
+  it('refuses a child that is not published, and a cycle', async () => {
+    await save('only-a-draft', single());
+    await expect(team.publish(invoking('only-a-draft'))).rejects.toMatchObject({
+      status: 422,
+      message: expect.stringContaining('only-a-draft'),
+    });
+    const child = await team.publish(single());
+    const parent = await team.publish(invoking(child));
+    await expect(team.publish(invoking(parent), child)).rejects.toMatchObject({
+      status: 422,
+      message: expect.stringContaining('circle'),
+    });
+  });
+
+  it('refuses two versions of one grandchild', async () => {
+    const shared = await team.publish(single({ allowed_tools: [] }));
+    const left = await team.publish(invoking(shared));
+    await team.publish(single(), shared);
+    const right = await team.publish(invoking(shared));
+    const on = { LEFT: { invoke: left, on_complete: 'end' }, RIGHT: { invoke: right, on_complete: 'end' } };
+    await expect(team.publish({ initial: 'a', states: { a: { on }, end: END } })).rejects.toThrow(
+      'Two different versions',
+    );
+  });
+});
+
+describe('statistics', () => {
+  it('show which rules refuse most, and where runs stall', async () => {
+    const { agent, name } = await team.running(single({ allowed_tools: ['Read'] }));
+    await agent.edit('a.py');
+    await agent.edit('b.py');
+    await agent.send('NOPE');
+    await agent.mcp('deactivate');
+    await agent.load(name);
+    await agent.send('DONE');
+    expect(await team.admin.request('GET /api/workflows/:name/stats', { params: { name } })).toMatchObject({
+      runs: 2,
+      refusals: [
+        { state: 'work', rule: 'allowed_tools', count: 2 },
+        { rule: 'event', count: 1 },
+      ],
+      states: [
+        { state: 'work', visits: 2, stalled: 1 },
+        { state: 'end', visits: 1, stalled: 0 },
+      ],
+    });
+  });
+});

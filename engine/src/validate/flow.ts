@@ -2,7 +2,7 @@ import { passesThrough } from '../analysis/abilities.ts';
 import type { Definition } from '../language/schema.ts';
 import { RETURN } from '../language/workflow.ts';
 import { quote, type Report } from './findings.ts';
-import { handlersOf, leadingTo, reachable, type Graph, type Node } from './graph.ts';
+import { handlersOf, reach, reachable, sourcesIn, type Graph, type Node } from './graph.ts';
 import { listNames } from './spelling.ts';
 
 /** Circles that code alone could go round, with nobody there to stop it. */
@@ -28,11 +28,11 @@ function checkAlwaysLoops(report: Report, graph: Graph): void {
   for (const node of graph.values()) if (!done.has(node.name)) visit(node);
 }
 
-/** A fork is finished by its exits, whatever its branches reach. */
-const waysOut = (node: Node): string[] =>
-  node.links
-    .filter(({ kind }) => !['branch', 'terminal', 'on_max_visits'].includes(kind))
-    .map(({ to }) => to);
+/** A fork is left by its exits, whatever its branches reach. `on_max_visits` is no way out of a dead end. */
+function waysOut({ links }: Node): string[] {
+  const ways = links.filter(({ kind }) => kind !== 'branch' && kind !== 'terminal');
+  return ways.every(({ kind }) => kind === 'on_max_visits') ? [] : ways.map(({ to }) => to);
+}
 
 /** Every state should be reachable, and should lead to an end. */
 export function checkFlow(report: Report, definition: Definition, graph: Graph): void {
@@ -48,10 +48,7 @@ export function checkFlow(report: Report, definition: Definition, graph: Graph):
   const terminals = links.filter(({ kind }) => kind === 'terminal').map(({ to }) => to);
   // A name that is no state has its own error, and `$return` goes back to a state that is judged by itself.
   const elsewhere = links.map(({ to }) => to).filter((to) => to === RETURN || !graph.has(to));
-  const finishing = leadingTo(graph, [...finals, ...terminals, ...elsewhere], (node) => [
-    ...waysOut(node),
-    ...(node.state.on_max_visits != null && waysOut(node).length > 0 ? [node.state.on_max_visits] : []),
-  ]);
+  const finishing = reach([...finals, ...terminals, ...elsewhere], sourcesIn(graph, waysOut));
   for (const { name } of nodes) {
     const at = ['states', name];
     if (!reached.has(name))

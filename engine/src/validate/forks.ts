@@ -1,6 +1,6 @@
 import type { Fork } from '../language/workflow.ts';
 import { quote, type Report, type Segments } from './findings.ts';
-import { leadingTo, nextOf, reach, type Graph, type Node } from './graph.ts';
+import { nextOf, reach, sourcesIn, type Graph, type Node } from './graph.ts';
 
 export const forksOf = ({ edges }: Node): { fork: Fork; at: Segments }[] =>
   edges.flatMap(({ move, at }) => (move.kind === 'fork' ? [{ fork: move, at: [...at, 'fork'] }] : []));
@@ -19,15 +19,12 @@ export function checkForks(report: Report, graph: Graph, childForks: (name: stri
 
   // Worked out once for each terminal, since a file can hold many thousands of branches.
   const known = new Map<string, { toFork: Set<string>; toEnd: Set<string> }>();
+  const sources = sourcesIn(graph, nextOf);
   function before(terminal: string): { toFork: Set<string>; toEnd: Set<string> } {
-    const onward = ({ name }: Node): string[] => (name === terminal ? [] : (next.get(name) ?? []));
+    const inside = (names: Iterable<string>): string[] => [...names].filter((name) => name !== terminal);
     const sets = known.get(terminal) ?? {
-      toFork: leadingTo(
-        graph,
-        [...forking].filter((name) => name !== terminal),
-        onward,
-      ),
-      toEnd: leadingTo(graph, [terminal], onward),
+      toFork: reach(inside(forking), (name) => inside(sources(name))),
+      toEnd: reach([terminal], sources),
     };
     known.set(terminal, sets);
     return sets;

@@ -89,12 +89,12 @@ export function reachable(graph: Graph, starts: Iterable<string>): Set<string> {
   });
 }
 
-/** The states from which one of the goals can be reached. */
-export function leadingTo(graph: Graph, goals: Iterable<string>, next = nextOf): Set<string> {
+/** The graph backwards: for a state, those that lead straight to it. */
+export function sourcesIn(graph: Graph, next: (node: Node) => string[]): (name: string) => Iterable<string> {
   const before = new Map<string, Set<string>>();
   for (const node of graph.values())
     for (const to of next(node)) before.set(to, (before.get(to) ?? new Set<string>()).add(node.name));
-  return reach(goals, (name) => before.get(name) ?? []);
+  return (name) => before.get(name) ?? [];
 }
 
 export const handlersOf = ({ interrupts }: Definition): string[] =>

@@ -66,5 +66,8 @@ export function installClient(source: string): string[] {
 export function removeClient(): void {
   const linked = ifPresent(() => lstatSync(link()))?.isSymbolicLink() && readlinkSync(link());
   if (linked === installed('bin', 'statewright')) rmSync(link());
-  rmSync(stateFolder(), { recursive: true, force: true });
+  // By name, since the XDG variables may put a stack's data in the same folder.
+  for (const part of ['client', 'sessions', 'pinned', 'mcp']) {
+    rmSync(join(stateFolder(), part), { recursive: true, force: true });
+  }
 }

@@ -1,0 +1,65 @@
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { lines, makeBench } from './support/bench.ts';
+import { DRIVERS } from './support/drivers.ts';
+
+let bench, machine, tools;
+
+beforeAll(async () => {
+  bench = await makeBench(DRIVERS.codex, {
+    'green/package.json': '{ "scripts": { "test": "true" } }',
+    '.statewright/config.json': { checks: { tests: ['npm test'] } },
+  });
+  ({ machine, tools } = bench);
+}, 300_000);
+afterAll(() => bench?.stop());
+
+async function openIn(...events) {
+  const agent = await bench.open();
+  await agent.call(tools.workflow('load_workflow', { name: 'bugfix' }));
+  for (const event of events) await agent.call(tools.workflow('transition', { event }));
+  return agent;
+}
+
+it('counts a patch that is applied through the shell', async () => {
+  const agent = await openIn('READY');
+  const viaShell = (count) =>
+    tools.shell(`apply_patch <<'EOF'\n${tools.write('patched.js', lines(count)).input}EOF`);
+  expect(await agent.call(viaShell(21))).toMatch(/21.*20/s);
+  expect(machine.has('patched.js')).toBe(false);
+  await agent.call(viaShell(2));
+  expect(machine.read('patched.js')).toBe(lines(2));
+  await agent.finish();
+});
+
+it('takes no evidence from a check that passed in another folder', async () => {
+  const agent = await openIn('READY', 'DONE');
+  await agent.call(tools.shell('npm test', { workdir: machine.path('green') }));
+  await agent.call(tools.workflow('transition', { event: 'PASS' }));
+  expect((await bench.run()).state).toBe('testing');
+  await agent.finish();
+});
+
+it('cannot type into a running shell', async () => {
+  const agent = await bench.open();
+  const opened = await agent.call(tools.shell('sh', { tty: true, yield_time_ms: 500 }));
+  expect(opened).toMatch(/tty/i);
+  expect(opened).not.toMatch(/running with session ID/);
+  await agent.finish();
+});
+
+it('says that a workflow is advisory when the hooks are not trusted; doctor says why, and setup mends it', async () => {
+  const file = join(machine.home, '.codex/config.toml');
+  const approved = machine
+    .read(file)
+    .replace('[mcp_servers.statewright]', '$&\ndefault_tools_approval_mode = "approve"');
+  machine.write(file, approved.replaceAll(/trusted_hash = .*/g, ''));
+  const agent = await bench.open();
+  expect(await agent.call(tools.workflow('load_workflow', { name: 'bugfix' }))).toContain('advisory');
+  await agent.finish();
+  expect((await machine.statewright(['doctor', 'codex'])).stdout).toMatch(
+    /not trusted.*\n.*statewright setup codex/,
+  );
+  await machine.statewright(['setup', 'codex']);
+  expect((await machine.statewright(['doctor', 'codex'])).status).toBe(0);
+});

@@ -1,0 +1,29 @@
+// Installs the pinned hosts if need be, then runs their tests, with no network but loopback where that can be had.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+const at = (path) => fileURLToPath(new URL(path, import.meta.url));
+
+const lock = readFileSync(at('package-lock.json'), 'utf8');
+const stamp = at('node_modules/.installed-from');
+if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== lock) {
+  // The outer npm's settings would point this install at the workspace.
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_config_(local_)?prefix$/i.test(name)),
+  );
+  const { status } = spawnSync('npm ci --no-audit --no-fund --loglevel=error', {
+    cwd: at('.'),
+    env,
+    shell: true,
+    stdio: 'inherit',
+  });
+  if (status !== 0) process.exit(1);
+  writeFileSync(stamp, lock);
+}
+
+const isolated = ['unshare', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+const canIsolate = spawnSync(isolated[0], [...isolated.slice(1), 'true']).status === 0;
+const vitest = [process.execPath, at('../../node_modules/vitest/vitest.mjs'), 'run', '--project', 'hosts'];
+const [program, ...args] = [...(canIsolate ? isolated : []), ...vitest, ...process.argv.slice(2)];
+process.exit(spawnSync(program, args, { cwd: at('../..'), stdio: 'inherit' }).status ?? 1);

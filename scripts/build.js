@@ -32,7 +32,7 @@ async function bundle(name, entry) {
     define: { 'process.env.NODE_ENV': '"production"' },
     jsx: 'automatic',
     write: false,
-  });
+  }).catch(() => process.exit(1)); // esbuild has printed why.
   // Renamed into place, since a host may start the hook at any moment.
   for (const { path, contents } of outputFiles.toReversed()) {
     await mkdir(dirname(path), { recursive: true });

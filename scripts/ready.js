@@ -22,7 +22,7 @@ if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
 
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json'))
   run(
-    'npm install --no-save --include=dev --ignore-scripts --no-audit --no-fund',
+    'npm install --no-save --include=dev --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error',
     'Installing dependencies…',
   );
 

@@ -26,7 +26,8 @@ build() { buildah bud --quiet --pull-never --layers "$@"; }
 build --build-arg GO_IMAGE=$base --build-arg BASE_IMAGE=$base --tag statewright-pocketbase \
   --volume "$(go env GOMODCACHE):/root/go/pkg/mod" --volume "$(go env GOCACHE):/root/.cache/go-build" pocketbase
 for target in gateway editor runner; do
-  build --build-arg NODE_IMAGE=$base --build-arg CADDY_IMAGE=$base --target $target --tag statewright-$target .
+  build --build-arg NODE_IMAGE=$base --build-arg CADDY_IMAGE=$base --target $target --tag statewright-$target \
+    --volume "$(npm config get cache):/root/.npm" .
 done
 
 # The services listen on every address and on fixed ports, so they get a network of their own.

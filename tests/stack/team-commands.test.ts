@@ -130,7 +130,7 @@ describe('runs', () => {
   });
 
   it('names an unknown run and an unreachable gateway', async () => {
-    expect(await asAdmin('runs', 'tail', 'nope')).toMatchObject(failure(/nope/));
+    expect(await asAdmin('runs', 'tail', 'nope')).toMatchObject(failure(/no run with this id/));
     const gone = await startStack();
     await gone.stop();
     expect(await asAdmin('runs', '--url', gone.url)).toMatchObject(failure(/cannot be reached/));

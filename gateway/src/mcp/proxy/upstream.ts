@@ -67,6 +67,7 @@ export class UpstreamServer {
     try {
       const request = { method: 'tools/call', params: { name, arguments: args } };
       const result = await client.request(request, ResultSchema, { timeout: this.#timeout });
+      this.#retryMs = FIRST_RETRY_MS;
       const { success, data } = CallToolResultSchema.safeParse(result);
       if (!success) return { kind: 'unknown', why: 'its reply was not a tool result' };
       return { kind: 'result', result: { ...data, ...result } };

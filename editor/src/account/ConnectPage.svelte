@@ -84,7 +84,7 @@
         {/if}
       </p>
       {#if heard}
-        <p>Publish a workflow, then tell your agent: “Load the bugfix workflow.”</p>
+        <p>Try it. Tell your agent: “Load the bugfix workflow.”</p>
         <div class="row"><a class="btn primary" href="/workflows">Go to the workflows</a></div>
       {:else}
         <p class="muted">

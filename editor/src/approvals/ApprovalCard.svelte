@@ -31,6 +31,7 @@
   const { status, from_state, to_state, event, leave, call, project, expires_at } = $derived(approval);
   const [label, tone] = $derived(STATUSES[status]);
   const pending = $derived(status === 'pending');
+  let opened = $state(false);
 </script>
 
 <article class={['card padded stack', { compact }]}>
@@ -62,10 +63,10 @@
   {#if pending && !compact}
     <Grounds {approval} />
   {:else}
-    {#if pending}<Checks checks={approval.witnessed.checks} />{/if}
-    <details>
+    {#if pending && !opened}<Checks checks={approval.witnessed.checks} />{/if}
+    <details bind:open={opened}>
       <summary>Evidence and claims</summary>
-      <Grounds {approval} />
+      {#if opened}<Grounds {approval} />{/if}
     </details>
   {/if}
   {#if pending}
@@ -96,7 +97,7 @@
     font-weight: 500;
   }
   .from {
-    flex: 1 1 auto;
+    flex: 1 1 0;
   }
   .call {
     padding: 0.625rem 0.75rem;

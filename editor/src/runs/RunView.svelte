@@ -107,9 +107,10 @@
       border-left: 1px solid var(--border);
     }
     .approval {
-      flex: none;
-      max-height: 62%;
       overflow: auto;
+    }
+    .panel {
+      min-height: 11rem;
     }
   }
   @media (max-width: 960px) {

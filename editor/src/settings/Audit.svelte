@@ -1,5 +1,6 @@
 <script lang="ts">
   import ScrollText from '@lucide/svelte/icons/scroll-text';
+  import { paths } from '../shell/paths.ts';
   import { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import { show } from '../ui/format.ts';
@@ -28,7 +29,14 @@
   {#snippet row({ action, subject, details, by, at })}
     <td class="wide-only mono truncate">{action}</td>
     <td>
-      <div class="truncate"><span class="narrow mono">{action}</span> {subject}</div>
+      <div class="truncate">
+        <span class="narrow mono">{action}</span>
+        {#if action.startsWith('approval.')}
+          <a href={paths.approval(subject)}>Approval request</a>
+        {:else}
+          {subject}
+        {/if}
+      </div>
       <div class="muted small truncate" title={inWords(details)}>{inWords(details)}</div>
     </td>
     <td>

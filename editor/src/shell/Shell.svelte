@@ -35,7 +35,7 @@
   <button class="btn skip" onclick={() => main?.focus()}>Skip to content</button>
   <Sidebar {me} slim={page?.wide} />
   <div class="content">
-    {#if live.lost}
+    {#if live.lost && !session.expired}
       <p class="lost" role="status">
         The gateway cannot be reached, so this page may be behind. Reconnecting…
       </p>

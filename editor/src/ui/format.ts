@@ -6,7 +6,7 @@ const UNITS = [
 ] as const;
 
 export function duration(ms: number): string {
-  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ['s', 1000];
+  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ['ms', 1];
   return `${Math.floor(Math.max(ms, 0) / size)} ${unit}`;
 }
 

@@ -53,7 +53,7 @@
                   <tr>
                     <td class="mono truncate">{refusal.rule}</td>
                     <td class="truncate">{refusal.state}</td>
-                    <td class="wide-only mono muted truncate" title={refusal.example}>{refusal.example}</td>
+                    <td class="wide-only muted truncate" title={refusal.example}>{refusal.example}</td>
                     <td>
                       <Bar tone="danger" share={refusal.count / mostRefused} label={count(refusal.count)} />
                     </td>

@@ -12,7 +12,7 @@
   const templates = new Resource(() => api.all('GET /api/templates'));
   let chosen = $state('');
   let typed = $state<string>();
-  const name = $derived(typed ?? chosen);
+  const name = $derived(typed ?? (chosen && `my-${chosen}`));
 
   async function create() {
     const template = templates.value?.find((template) => template.name === chosen);

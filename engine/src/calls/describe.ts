@@ -1,5 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
 import { canonical, exceeds, isRecord, isTooDeep } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { clip, list } from '../words.ts';
@@ -12,7 +12,16 @@ import type { Action, Call, Facts } from './types.ts';
 
 type Details = Omit<Action, 'tool' | 'hash'>;
 
-const hashOf = (value: unknown): string => bytesToHex(sha256(utf8ToBytes(canonical(value))).subarray(0, 16));
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(4096);
+
+/** Allocating the bytes of a short text takes longer than hashing them. */
+const bytesOf = (text: string): Uint8Array =>
+  text.length * 3 > scratch.length
+    ? encoder.encode(text)
+    : scratch.subarray(0, encoder.encodeInto(text, scratch).written);
+
+const hashOf = (value: unknown): string => bytesToHex(sha256(bytesOf(canonical(value))).subarray(0, 16));
 
 function describeCommand(command: string, facts: Facts): Details {
   if (exceeds(command, LIMITS.commandBytes)) {
@@ -68,9 +77,11 @@ export function describe(call: Call, facts: Facts): Action {
       unreadable: `Its arguments must be an object at most ${LIMITS.nesting} levels deep.`,
     };
   }
-  const { _session, ...input } = call.input;
+  const { input } = call;
   // A model rewords a command's description when it tries again, and an approval must still fit.
-  const hash = hashOf(known?.kind === 'shell' ? [tool, input.command, facts.cwd] : [tool, input]);
+  const hash = hashOf(
+    known?.kind === 'shell' ? [tool, input.command, facts.cwd] : [tool, { ...input, _session: undefined }],
+  );
   return { tool, hash, ...detailsOf(known?.kind ?? 'other', { tool, input }, facts) };
 }
 

@@ -23,9 +23,12 @@ export interface Location {
 }
 
 const DRIVE = /^[a-z]:[\\/]/i;
+/** What a resolved path cannot hold. */
+const UNRESOLVED = /\/\.{0,2}(?:\/|$)/;
 
 /** An absolute path with forward slashes and no "." or "..". A leading "~" is left to the caller. */
 export function resolvePath(base: string, path: string): string {
+  if (path.startsWith('/') && base.startsWith('/') && !UNRESOLVED.test(path)) return path;
   const windows = DRIVE.test(base) || DRIVE.test(path);
   const slashed = (text: string): string => (windows ? text.replaceAll('\\', '/') : text);
   const absolute = DRIVE.test(path) || slashed(path).startsWith('/');

@@ -1,7 +1,7 @@
 import { isInside, locate, relativeTo, type Place } from './paths.ts';
 
 /** What switches enforcement on, by its path below a project or a home folder. */
-const SETTINGS = [
+export const SETTINGS = [
   '.statewright',
   '.git/config',
   '.git/config.worktree',
@@ -27,21 +27,25 @@ const SETTINGS = [
   '.pi/agent/settings.json',
 ];
 
-const SECRETS = ['.config/statewright', '.local/share/statewright', '.claude/.credentials.json'];
+export const SECRETS = ['.config/statewright', '.local/share/statewright', '.claude/.credentials.json'];
 
-const under = (names: string[], path: string): boolean => {
-  // Without case, since macOS and Windows open ".GIT/config" as ".git/config".
-  const folded = `/${path.toLowerCase()}/`;
-  return names.some((name) => folded.includes(`/${name}/`));
-};
+/** Without case, since macOS and Windows open ".GIT/config" as ".git/config". */
+const pathsUnder = (names: string[], end = '(?:/|$)'): RegExp =>
+  new RegExp(`(?:^|/)(?:${names.join('|').replaceAll('.', '\\.')})${end}`, 'i');
+
+const IN_SETTINGS = pathsUnder(SETTINGS);
+const IN_SECRETS = pathsUnder(SECRETS);
+const SETTINGS_FOLDER = pathsUnder(
+  SETTINGS.map((name) => name.replace(/\/.*/, '')),
+  '$',
+);
 
 /** Whether changing this resolved path could switch enforcement off. Moving a settings folder counts. */
 export function isProtected(place: Place, path: string): boolean {
   const located = locate(place, path).path;
-  const last = located.slice(located.lastIndexOf('/') + 1).toLowerCase();
   return (
-    under(SETTINGS, located) ||
-    SETTINGS.some((name) => name.startsWith(`${last}/`)) ||
+    IN_SETTINGS.test(located) ||
+    SETTINGS_FOLDER.test(located) ||
     isInside(place.hookFiles, path) ||
     isInside(place.secrets, path)
   );
@@ -49,11 +53,10 @@ export function isProtected(place: Place, path: string): boolean {
 
 /** Whether reading this resolved path would show our credentials; `deep` for a search of everything below it. */
 export function isSecret(place: Place, path: string, deep = false): boolean {
-  if (under(SECRETS, path) || isInside(place.secrets, path)) return true;
+  if (IN_SECRETS.test(path) || isInside(place.secrets, path)) return true;
   if (!deep) return false;
-  const stores = [
-    ...(place.secrets ?? []),
-    ...(place.home ? SECRETS.map((name) => `${place.home}/${name}`) : []),
-  ];
-  return stores.some((store) => relativeTo(path, store) !== undefined);
+  const holds = (store: string): boolean => relativeTo(path, store) !== undefined;
+  return (
+    !!place.secrets?.some(holds) || (!!place.home && SECRETS.some((name) => holds(`${place.home}/${name}`)))
+  );
 }

@@ -41,12 +41,13 @@ const CACHED_BINDINGS = 64;
 
 /** The commands of every check in a run, its children's included. */
 export function proversOf(root: Workflow, run: Run): Prover[] {
-  const key = JSON.stringify(run.bindings);
+  const key = run.bindings.length > 0 ? JSON.stringify(run.bindings) : '';
   let byBindings = cache.get(root);
   if (!byBindings || byBindings.size > CACHED_BINDINGS)
     cache.set(root, (byBindings = new Map<string, Prover[]>()));
-  const provers = byBindings.get(key) ?? workflowsOf(root).flatMap((workflow) => proversFor(workflow, run));
-  byBindings.set(key, provers);
+  let provers = byBindings.get(key);
+  if (!provers)
+    byBindings.set(key, (provers = workflowsOf(root).flatMap((workflow) => proversFor(workflow, run))));
   return provers;
 }
 

@@ -10,10 +10,11 @@ import type { Snapshot, TransitionSnapshot, Witnessed } from './snapshot.ts';
 
 /** Leaves out what does not apply, since the model pays for every field. */
 type Present<T> = { [K in keyof T]?: Exclude<T[K], null | undefined | false> };
-const present = <T extends object>(fields: T): Present<T> =>
-  Object.fromEntries(
-    Object.entries(fields).filter(([, value]) => value != null && value !== false),
-  ) as Present<T>;
+function present<T extends object>(fields: T): Present<T> {
+  const kept: Partial<T> = {};
+  for (const name in fields) if (fields[name] != null && fields[name] !== false) kept[name] = fields[name];
+  return kept as Present<T>;
+}
 
 function transitionOf({ event, conditions, approval, move }: Edge): TransitionSnapshot {
   const shown: TransitionSnapshot = { event: event || DELIVER, target: targetOf(move) };
@@ -27,7 +28,7 @@ function transitionOf({ event, conditions, approval, move }: Edge): TransitionSn
 function transitionsOf(run: Run, { state, frame }: Position): TransitionSnapshot[] {
   if (run.pending) return [{ event: WITHDRAW, target: state.name }];
   if (isFinished(run) || frame.ended || state.definition.ask) return [];
-  return [...state.always, ...[...state.events.values()].flat()].map(transitionOf);
+  return state.always.concat(...state.events.values()).map(transitionOf);
 }
 
 function checksOf(root: Workflow, run: Run, { workflow, state }: Position): Snapshot['checks'] {

@@ -73,7 +73,7 @@ export class Call {
 
   touch(how: Touch['how'], word: string, to?: string): void {
     if (how === 'write' && word === '-') return;
-    this.step.touches.push({ how, path: this.path(word), ...(to !== undefined && { to: this.path(to) }) });
+    this.step.touches.push({ how, path: this.path(word), to: to === undefined ? to : this.path(to) });
   }
 
   search(folders: readonly string[]): void {
@@ -112,14 +112,9 @@ export class Call {
     this.step.program = program;
     if (typeof program === 'string') return this.does(program);
     this.shell.spend(words.length);
-    const args = new Arguments(words, program.subcommands ? { ...program, ordered: true } : program);
+    const args = new Arguments(words, program, Boolean(program.subcommands ?? program.ordered));
     this.#applyDefaults(program, args);
-    for (const [names, rule] of Object.entries(program.options ?? {})) {
-      const found = args.find(names);
-      const once = !rule.endsWith(' value');
-      for (const { value } of once ? found.slice(0, 1) : found) this.#apply(rule, value ?? TEXT, args);
-      if (args.doubtful && !program.ordered) this.#suspect(rule, program);
-    }
+    if (args.options.length > 0 || args.doubtful) this.#applyOptions(program, args);
     program.inspect?.(this, args);
     if (program.subcommands) this.#descend(program, args);
   }
@@ -129,14 +124,24 @@ export class Call {
     this.does(kind, UNSEEN_OPTION, 'Write it out, or put `--` or `./` before a file name.');
   }
 
+  #applyOptions(spec: Spec, args: Arguments): void {
+    for (const [names, rule] of spec.options ? Object.entries(spec.options) : []) {
+      const found = args.find(names);
+      const once = !rule.endsWith(' value');
+      for (const { value } of once ? found.slice(0, 1) : found) this.#apply(rule, value ?? TEXT, args);
+      if (args.doubtful && !spec.ordered) this.#suspect(rule, spec);
+    }
+  }
+
   #suspect(rule: Rule, { does }: Spec): void {
     if (isKind(rule)) this.distrust(rule);
     else if (rule === 'formats operands') this.distrust('edit');
     else if (does === 'read' && /^(?:writes|runs)/.test(rule)) this.distrust();
   }
 
-  #applyDefaults({ does, operands, role, unless = {} }: Spec, args: Arguments): void {
-    for (const [names, kind] of Object.entries(unless)) if (args.surelyHas(names)) return this.does(kind);
+  #applyDefaults({ does, operands, role, unless }: Spec, args: Arguments): void {
+    for (const [names, kind] of unless ? Object.entries(unless) : [])
+      if (args.surelyHas(names)) return this.does(kind);
     if (does) this.does(does);
     if (operands === 'ref' || operands === 'edit' || operands === 'run') {
       if (args.operands.length > 0) this.does(operands);

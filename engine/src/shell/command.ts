@@ -1,7 +1,7 @@
 import { Call } from './call.ts';
 import { expandHereDoc, expandText, expandWord } from './expand.ts';
-import { addStep, subshell, visit, within, type Frame } from './frame.ts';
-import { outputOf } from './output.ts';
+import { addStep, derive, subshell, visit, within, type Frame } from './frame.ts';
+import { contentOf, outputOf } from './output.ts';
 import { isNameLike } from './scope.ts';
 import { FORM, type Step } from './step.ts';
 import { parseScript, type Assignment, type Command, type Redirect, type Redirection } from './syntax.ts';
@@ -24,7 +24,7 @@ function openFiles({ operator, target }: Redirect, step: Step, frame: Frame): st
     if (operator.includes('>')) step.touches.push({ how: 'write', path, redirect: true });
     else step.sources.push(path);
   }
-  return words[0] === PIPE ? outputOf(frame.steps.slice(from)) : TEXT;
+  return words[0] === PIPE ? outputOf(frame.steps.slice(from)) : contentOf(step.sources.slice(-1));
 }
 
 /** Notes what the redirections do, and returns what is then on standard input. */
@@ -64,7 +64,7 @@ export function callFor(step: Step, frame: Frame, exported: Variables = []): Cal
   const { reading, scope } = frame;
   /** With a folder, a new process; without, this shell itself. */
   const inside = (cwd: string | undefined): Frame => {
-    const inner = { ...(cwd === undefined ? frame : subshell(frame)), steps: step.inner };
+    const inner = derive(cwd === undefined ? frame : subshell(frame), { steps: step.inner });
     if (cwd !== undefined) inner.scope.cwd = cwd;
     reading.spend(exported.length);
     for (const [name, value] of exported) inner.scope.assign(name, value, cwd !== undefined);
@@ -96,16 +96,18 @@ export function followCommand(node: Command, frame: Frame): void {
   const { scope } = frame;
   const assignments = node.prefix.filter((part) => part.type === 'Assignment');
   const typed = node.name ? [node.name, ...node.args] : [];
-  const words = typed.flatMap((word) =>
-    word.type === 'Word' ? expandWord(word, frame) : `${word.name}=${valueOf(word, frame)}`,
-  );
+  const words: string[] = [];
+  for (const word of typed) {
+    if (word.type !== 'Word') words.push(`${word.name}=${valueOf(word, frame)}`);
+    else for (const expanded of expandWord(word, frame)) words.push(expanded);
+  }
   const variables: Variables = assignments.map((assignment) => {
     const value = valueOf(assignment, frame);
     if (!node.name) scope.assign(assignment.name, value, frame.sure);
     return [assignment.name, value];
   });
   const step = addStep(frame, words, [...assignments, ...typed].map(({ text }) => text).join(' '));
-  const inside = { ...frame, stdin: followRedirects(node.redirects, step, frame) };
+  const inside = derive(frame, { stdin: followRedirects(node.redirects, step, frame) });
   const call = callFor(step, inside, variables);
   for (const [name, value] of variables) {
     step.variables.push(`${name}=${value}`);
@@ -119,7 +121,7 @@ export function followCommand(node: Command, frame: Frame): void {
     step.words = step.canonical = [];
     scope.positional = words.slice(1);
     for (const [name, value] of variables) scope.assign(name, value, false);
-    visit(body, { ...within(inside, FORM.nested), sure: false });
+    visit(body, within(inside, FORM.nested, false));
     scope.positional = positional;
   } else call.describe();
   for (const { how, path } of step.touches)

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { compile, createSimulation } from '../index.ts';
-import { corpus } from './testing/verdicts.ts';
+import { corpus, sections } from './testing/verdicts.ts';
 
 const STATES = {
   read_only: { allowed_tools: ['Read', 'Grep', 'Glob'] },
@@ -9,17 +9,25 @@ const STATES = {
   editing: { allowed_tools: ['Read', 'Edit', 'Write', 'Bash'] },
 };
 
+function verdictsUnder(name) {
+  const states = { work: { ...STATES[name], on: { DONE: 'done' } }, done: { type: 'final' } };
+  const workflow = compile({ id: name, initial: 'work', states });
+  return (command) => createSimulation(workflow).apply({ tool: 'Bash', input: { command } }).verdict;
+}
+
 describe('the labelled corpus, through a whole run', () => {
-  it.each(Object.entries(STATES))('has no wrong verdict under %s', (name, state) => {
-    const states = { work: { ...state, on: { DONE: 'done' } }, done: { type: 'final' } };
-    const workflow = compile({ id: name, initial: 'work', states });
+  it.each(Object.keys(STATES))('has no wrong verdict under %s', (name) => {
+    const verdictOf = verdictsUnder(name);
     const rows = corpus.filter(({ policy }) => policy === name);
-    const wrong = rows.filter(
-      (row) =>
-        createSimulation(workflow).apply({ tool: 'Bash', input: { command: row.command } }).verdict !==
-        row.expect,
-    );
     expect(rows.length).toBeGreaterThan(20);
-    expect(wrong).toEqual([]);
+    expect(rows.filter((row) => verdictOf(row.command) !== row.expect)).toEqual([]);
+  });
+});
+
+describe('commands as agents type them', () => {
+  it.each(Object.entries(sections('everyday.txt')))('get their verdict: %s', (heading, commands) => {
+    const [name, wanted] = heading.split(' ');
+    const verdictOf = verdictsUnder(name);
+    expect(commands.filter((command) => verdictOf(command) !== wanted)).toEqual([]);
   });
 });

@@ -14,7 +14,7 @@ function isEnvironFile(word: string, cwd: string): boolean {
 
 function dumps(step: Step): boolean {
   if (step.dumpsEnvironment || step.searches.some((path) => path.startsWith('/proc'))) return true;
-  if ([...step.words, ...step.sources].some((word) => isEnvironFile(word, step.cwd))) return true;
+  if (step.words.concat(step.sources).some((word) => isEnvironFile(word, step.cwd))) return true;
   return (
     isOpaque(step) ||
     (hasEffect(step, 'inline') && READS_ENVIRONMENT.test(`${step.words.join(' ')} ${step.input ?? ''}`))
@@ -29,11 +29,9 @@ export function exposure(
 ): ShellRuling['refusal'] {
   if (blocked.length === 0) return undefined;
   // The expanded words too, since quotes and escapes can split a name.
-  const text = [
-    parsed.text.replaceAll('\\\n', ''),
-    ...steps.map(({ words, written }) => `${written} ${words.join(' ')}`),
-  ].join(' ');
-  for (const name of new Set(text.match(/\w+/g))) {
+  const texts = new Set([parsed.text.replaceAll('\\\n', '')]);
+  for (const { words, written } of steps) for (const text of [written, ...words]) texts.add(text);
+  for (const name of new Set([...texts].join(' ').match(/\w+/g))) {
     if (blocked.some((pieces) => matchesPieces(pieces, name)))
       return {
         rule: 'blocked_env',

@@ -1,5 +1,5 @@
 import { CLOSE, COMMA, OPEN, expandBraces } from './braces.ts';
-import { addStep, subshell, visit, type Frame } from './frame.ts';
+import { addStep, derive, subshell, visit, type Frame } from './frame.ts';
 import { outputOf } from './output.ts';
 import { isNameLike, type Scope } from './scope.ts';
 import { FORM } from './step.ts';
@@ -17,7 +17,7 @@ const markBraces = (text: string): string =>
 export function substitute(script: ParsedScript | undefined, frame: Frame): string {
   const from = frame.steps.length;
   frame.reading.spend(script ? script.end - script.pos : 0);
-  if (script) visit(script, { ...subshell(frame, FORM.substituted), piped: false });
+  if (script) visit(script, derive(subshell(frame, FORM.substituted), { piped: false }));
   else frame.reading.syntaxError ??= 'a substitution cannot be read';
   return outputOf(frame.steps.slice(from));
 }

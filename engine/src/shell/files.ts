@@ -6,15 +6,17 @@ import { HOME, ROOT, START, TEMP, isKnown, matchesPieces, quote } from './words.
 
 export const DEVICE = /^\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)$/;
 
+const FOLDERS = new Map<string, (place: Place) => string>([
+  [START, ({ cwd }) => cwd],
+  [ROOT, ({ root }) => root],
+  [HOME, ({ home }) => home ?? '/~'],
+  [TEMP, ({ temp }) => temp[0] ?? '/tmp'],
+]);
+
 /** The absolute path that a step's path stands for. Its unknown parts stay marked. */
 export function resolve(place: Place, path: string): string {
-  const folder = {
-    [START]: place.cwd,
-    [ROOT]: place.root,
-    [HOME]: place.home ?? '/~',
-    [TEMP]: place.temp[0] ?? '/tmp',
-  }[path.charAt(0)];
-  return resolvePath(place.cwd, folder === undefined ? path : folder + path.slice(1));
+  const folder = FOLDERS.get(path.charAt(0));
+  return resolvePath(place.cwd, folder ? folder(place) + path.slice(1) : path);
 }
 
 /** Whether removing or moving this path could take the project, or with a wildcard some of it, along. */
@@ -26,8 +28,10 @@ export function holdsProject(place: Place, path: string): boolean {
     .every((part, at) => at >= root.length || matchesPieces(part.split(/[\ufdd0-\ufdd3]/), root[at] ?? ''));
 }
 
-export interface FileEffect extends Effect {
-  redirect: boolean;
+export interface FileEffects {
+  /** Of the command itself. */
+  own: Effect[];
+  redirects: Effect[];
 }
 
 function effectOn(how: Touch['how'], path: string, at: Location, context: ShellContext): Effect {
@@ -57,11 +61,12 @@ function crossing(from: Location, to: Location): Effect | undefined {
 }
 
 /** Weighs what a step does to paths by where they lie, and adds those paths to the ruling. */
-export function fileEffects(step: Step, context: ShellContext, ruling: ShellRuling): FileEffect[] {
+export function fileEffects(step: Step, context: ShellContext, ruling: ShellRuling): FileEffects {
   const { place } = context;
-  const effects: FileEffect[] = [];
-  for (const { how, path, to, redirect = false } of step.touches) {
+  const found: FileEffects = { own: [], redirects: [] };
+  for (const { how, path, to, redirect } of step.touches) {
     if (how === 'write' && DEVICE.test(path)) continue;
+    const effects = redirect ? found.redirects : found.own;
     const [from, target] = (to === undefined ? [path] : [path, to]).map((word) => {
       let absolute = resolve(place, word);
       let at = locate(place, absolute);
@@ -69,13 +74,13 @@ export function fileEffects(step: Step, context: ShellContext, ruling: ShellRuli
         absolute = resolve(place, step.fallback + word.slice(step.cwd.length));
         at = locate(place, absolute);
       }
-      effects.push({ ...effectOn(how, absolute, at, context), redirect });
+      effects.push(effectOn(how, absolute, at, context));
       if (isKnown(absolute)) ruling.files.push(how === 'folder' ? { ...at, folder: true } : at);
       else if (at.area !== 'temp') ruling.unnamedFiles = true;
       return at;
     });
     const crossed = from && target && crossing(from, target);
-    if (crossed) effects.push({ ...crossed, redirect });
+    if (crossed) effects.push(crossed);
   }
-  return effects;
+  return found;
 }

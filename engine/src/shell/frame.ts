@@ -27,15 +27,26 @@ export class Reading {
     if (this.#spent > BUDGET) throw new TooComplex('The command expands to too much to be judged.');
   };
 
+  /** Whether so little has been read that following a loop word by word is cheap. */
+  get isFresh(): boolean {
+    return this.#spent < BUDGET / 16;
+  }
+
   deeper(action: () => void): void {
-    if (++this.#depth > DEEPEST) throw new TooComplex(TOO_DEEP);
-    this.spend(1);
+    this.#descend();
     action();
     this.#depth--;
   }
 
   visit(node: SyntaxNode, frame: Frame): void {
-    this.deeper(() => this.#follow(node, frame));
+    this.#descend();
+    this.#follow(node, frame);
+    this.#depth--;
+  }
+
+  #descend(): void {
+    if (++this.#depth > DEEPEST) throw new TooComplex(TOO_DEEP);
+    this.spend(1);
   }
 }
 
@@ -55,14 +66,23 @@ export interface Frame {
 
 export const visit = (node: SyntaxNode, frame: Frame): void => frame.reading.visit(node, frame);
 
-export const within = (frame: Frame, form: string): Frame => ({ ...frame, form: frame.form + form });
-
-export const subshell = (frame: Frame, form = ''): Frame => ({
-  ...frame,
-  scope: new Scope(frame.scope),
-  form: frame.form + form,
-  sure: true,
+/** Field by field, since spreading a frame costs more than all else that is done for a node. */
+export const derive = (frame: Frame, changes: Partial<Omit<Frame, 'reading'>>): Frame => ({
+  reading: frame.reading,
+  steps: changes.steps ?? frame.steps,
+  scope: changes.scope ?? frame.scope,
+  form: changes.form ?? frame.form,
+  sure: changes.sure ?? frame.sure,
+  looping: changes.looping ?? frame.looping,
+  stdin: changes.stdin ?? frame.stdin,
+  piped: changes.piped ?? frame.piped,
 });
+
+export const within = (frame: Frame, form: string, sure = frame.sure): Frame =>
+  derive(frame, { form: frame.form + form, sure });
+
+export const subshell = (frame: Frame, form = ''): Frame =>
+  derive(frame, { scope: new Scope(frame.scope), form: frame.form + form, sure: true });
 
 export function addStep(
   { reading, steps, scope, form, piped }: Frame,

@@ -50,7 +50,8 @@ function weigh(policy: ShellPolicy, parsed: ParsedCommand, context: ShellContext
   const isLine = (check: CheckCommand): boolean => isWhole(parsed, check, context.place);
   if ((refusal || ruling.changes) && context.granted.some(isLine)) [refusal, ruling] = [undefined, unchanged];
   if (ruling.changes && context.checks.some(isLine)) ruling = unchanged;
-  return refusal ? { ...ruling, refusal } : ruling;
+  if (refusal) ruling.refusal = refusal;
+  return ruling;
 }
 
 /** The verdict on one command line in one state. */
@@ -66,5 +67,6 @@ export function judgeCommand(policy: ShellPolicy, parsed: ParsedCommand, context
     firstRefusal('protected', steps, (step) => selfProtection(step, context.place)) ??
     firstRefusal('blocked_commands', steps, (step) => blocking(policy, step)) ??
     exposure(policy.blockedEnv, parsed, steps);
-  return refusal ? { ...ruling, refusal } : ruling;
+  if (refusal) ruling.refusal = refusal;
+  return ruling;
 }

@@ -20,10 +20,12 @@ export interface Option {
   value: string | undefined;
 }
 
+const NONE: ReadonlySet<string> = new Set();
 const sets = new Map<string, ReadonlySet<string>>();
 
 /** Tables name options as text; each such list is split once. */
-function named(names: string): ReadonlySet<string> {
+function named(names: string | undefined): ReadonlySet<string> {
+  if (!names) return NONE;
   let set = sets.get(names);
   if (!set) sets.set(names, (set = new Set(list(names))));
   return set;
@@ -48,18 +50,18 @@ export class Arguments {
   readonly #whole: ReadonlySet<string>;
   readonly #valued: ReadonlySet<string>;
 
-  constructor(words: readonly string[], syntax: OptionSyntax = {}) {
+  constructor(words: readonly string[], syntax: OptionSyntax = {}, ordered = syntax.ordered === true) {
     this.words = words;
-    this.#whole = named(syntax.whole ?? '');
-    const valued = (this.#valued = named(syntax.valued ?? ''));
-    const attached = named(syntax.attached ?? '');
+    this.#whole = named(syntax.whole);
+    const valued = (this.#valued = named(syntax.valued));
+    const attached = named(syntax.attached);
     let ended = false;
     for (let at = 0; at < words.length; at++) {
       const word = words[at] ?? '';
       if (!ended && mayHideOption(word)) this.doubtful = true;
       if (ended || word === '-' || !word.startsWith('-')) {
         this.operands.push(word);
-        ended ||= syntax.ordered === true;
+        ended ||= ordered;
       } else if (word === '--') {
         ended = true;
         this.separator = this.operands.length;

@@ -1,3 +1,4 @@
+import { exceeds } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { Reading } from './frame.ts';
 import { Scope } from './scope.ts';
@@ -11,14 +12,10 @@ const UNFORESEEN = 'The command could not be analysed. Try a simpler form.';
 /** NUL ends a command early, and the noncharacters would pass for this module's own marks. */
 const UNREADABLE = /[\0\ufdd0-\ufdef]/;
 
-const isTooLong = (text: string): boolean =>
-  text.length > LIMITS.commandBytes ||
-  (text.length * 3 > LIMITS.commandBytes && new TextEncoder().encode(text).length > LIMITS.commandBytes);
-
 /** Reads a command line once, for every later question about it. Never throws. */
 export function parseCommand(text: string): ParsedCommand {
   const pastLimit = (why: string): ParsedCommand => ({ text, steps: [], problem: { rule: 'limit', why } });
-  if (isTooLong(text)) return pastLimit(TOO_LONG);
+  if (exceeds(text, LIMITS.commandBytes)) return pastLimit(TOO_LONG);
   if (UNREADABLE.test(text)) return pastLimit('The command holds a NUL or a Unicode noncharacter.');
   const reading = new Reading(follow);
   const steps: Step[] = [];

@@ -1,36 +1,57 @@
 import { isInside, locate, type Place } from '../calls/paths.ts';
-import { isProtected, isSecret } from '../calls/protected.ts';
+import { SECRETS, SETTINGS, isProtected, isSecret } from '../calls/protected.ts';
 import { explain } from './effects.ts';
 import { holdsProject, resolve } from './files.ts';
 import { hasEffect, subject, type Step } from './step.ts';
-import { GLOB, HOME, isKnown, joinPath, list, matchesPieces, quote, setOf } from './words.ts';
+import { GLOB, HOME, isKnown, joinPath, matchesPieces, quote, setOf } from './words.ts';
 
-/** Names that a wildcard is tried against, since the folder itself cannot be listed from here. */
-const SENSITIVE = list(`
-  .statewright .git .claude .claude.json .mcp.json .codex .cursor .opencode .pi .config .local .credentials.json
-  share statewright hooks config config.toml hooks.json settings.json plugins plugin extensions`);
-const MOST_GUESSES = 64;
+const inParts = (names: readonly string[] = []): string[][] => names.map((name) => name.split('/'));
+/** Only the hidden ones: `*.json` is rarely meant for `opencode.json`. */
+const SETTING_PARTS = inParts(SETTINGS.filter((name) => name.startsWith('.')));
+const SECRET_PARTS = inParts(SECRETS);
+const MOST_PARTS = 32;
 
 /** Programs that never show a file's content. */
 const BLIND = setOf('echo printf ls test [ stat du cd pushd which dirname basename realpath');
 
-/** The sensitive paths that a path with wildcards could stand for. */
-function guesses(path: string): string[] {
-  if (!path.includes(GLOB)) return [path];
-  let found = [''];
-  for (const part of path.split('/').slice(1, MOST_GUESSES)) {
-    const pieces = part.split(GLOB);
-    const fits = (name: string): boolean =>
-      name.startsWith('.') === part.startsWith('.') && matchesPieces(pieces, name);
-    const names = pieces.length > 1 ? [part, ...SENSITIVE.filter(fits)] : [part];
-    found = found.flatMap((start) => names.map((name) => `${start}/${name}`)).slice(0, MOST_GUESSES);
+/** Whether a part of a path, wildcards and all, could be this name. */
+const fits = (part: string, name: string): boolean =>
+  name.startsWith('.') === part.startsWith('.') && matchesPieces(part.split(GLOB), name);
+
+/**
+ * The disk cannot be listed from here, so a path with wildcards is tried as each of the hidden `names`
+ * and absolute `places` that it could stand for.
+ */
+function findMeaning(
+  path: string,
+  names: string[][],
+  places: readonly string[] | undefined,
+  matters: (path: string) => boolean,
+): string | undefined {
+  if (matters(path)) return path;
+  if (!path.includes(GLOB)) return undefined;
+  const parts = path.split('/', MOST_PARTS);
+  for (const [start, part] of parts.entries()) {
+    for (const name of start === 0 ? inParts(places) : part.startsWith('.') ? names : []) {
+      const shared = name.slice(0, parts.length - start);
+      if (!shared.every((wanted, at) => fits(parts[start + at] ?? '', wanted))) continue;
+      const meaning = parts.toSpliced(start, shared.length, ...shared).join('/');
+      if (matters(meaning)) return meaning;
+    }
   }
-  return [path, ...found];
+  return undefined;
 }
+
+const storesOf = ({ secrets = [], home }: Place, path: string): string[] =>
+  home && path.includes(GLOB) ? [...secrets, ...SECRETS.map((name) => `${home}/${name}`)] : secrets;
 
 /** A project may hold a folder that is merely named like our store; searching for the name is no reading of it. */
 const holdsSecret = (place: Place, path: string, deep: boolean): boolean =>
-  guesses(path).some(
+  undefined !==
+  findMeaning(
+    path,
+    SECRET_PARTS,
+    storesOf(place, path),
     (guess) =>
       isSecret(place, guess, deep) &&
       (deep ||
@@ -40,13 +61,13 @@ const holdsSecret = (place: Place, path: string, deep: boolean): boolean =>
   );
 
 /** The paths that a step's words, or the strings in its inline code, may name. */
-function mentions(step: Step): string[] {
+function mentions(step: Step, place: Place): string[] {
   const words = hasEffect(step, 'inline')
-    ? [...step.words, step.input ?? ''].flatMap((code) => code.split(/[\s'"`(),;]+/))
+    ? [...new Set([...step.words, step.input ?? ''].join(' ').split(/[\s'"`(),;]+/))]
     : step.words.slice(1).map((word) => word.replace(/^(?:[\w-]+=@?|@)/, ''));
-  return [...new Set(words)]
+  return words
     .filter((word) => word !== '' && !word.startsWith('-'))
-    .map((word) => joinPath(step.cwd, word.replace(/^~(?=\/)/, HOME)));
+    .map((word) => resolve(place, joinPath(step.cwd, word.startsWith('~/') ? HOME + word.slice(1) : word)));
 }
 
 function changedSetting(step: Step, place: Place, named: readonly string[]): string | undefined {
@@ -54,8 +75,11 @@ function changedSetting(step: Step, place: Place, named: readonly string[]): str
     const from = resolve(place, path);
     const takesAway = how === 'remove' || how === 'move' || how === 'drop';
     if (takesAway && isKnown(from) && (holdsProject(place, from) || isSecret(place, from, true))) return from;
-    const paths = to === undefined ? guesses(from) : [...guesses(from), resolve(place, to)];
-    const found = paths.find((guess) => isProtected(place, guess));
+    const target = to === undefined ? from : resolve(place, to);
+    const found =
+      findMeaning(from, SETTING_PARTS, place.hookFiles?.concat(place.secrets ?? []) ?? place.secrets, (one) =>
+        isProtected(place, one),
+      ) ?? (isProtected(place, target) ? target : undefined);
     if (found) return found;
   }
   // What an unlisted program or inline code does with a path is unknown.
@@ -69,13 +93,13 @@ function changedSetting(step: Step, place: Place, named: readonly string[]): str
 export function selfProtection(step: Step, place: Place): string | undefined {
   const forbidden = step.effects.find(({ kind }) => kind === 'forbidden');
   if (forbidden) return explain(subject(step), forbidden);
-  const named = BLIND.has(step.canonical[0] ?? '') ? [] : mentions(step).map((path) => resolve(place, path));
+  const named = BLIND.has(step.canonical[0] ?? '') ? [] : mentions(step, place);
   const setting = changedSetting(step, place, named);
   if (setting)
-    return `${subject(step)} could change ${quote(locate(place, setting).path)}, which holds settings that keep the workflow in force. Ask the user to do it.`;
+    return `${subject(step)} could change ${quote(locate(place, setting).path)}, which holds settings that keep the workflow in force. Name other paths, or ask the user to do it.`;
   const reads =
-    [...named, ...step.sources.map((path) => resolve(place, path))].some((path) =>
-      holdsSecret(place, path, false),
-    ) || step.searches.some((path) => holdsSecret(place, resolve(place, path), true));
+    named.some((path) => holdsSecret(place, path, false)) ||
+    step.sources.some((path) => holdsSecret(place, resolve(place, path), false)) ||
+    step.searches.some((path) => holdsSecret(place, resolve(place, path), true));
   return reads ? `${subject(step)} could read stored credentials. Name a narrower path.` : undefined;
 }

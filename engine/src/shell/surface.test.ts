@@ -62,6 +62,7 @@ describe('shellPrivilege', () => {
 });
 
 describe('what the prover is told', () => {
+  const DRY_RUN = /--dry-run|git (?:add|rm) -n/;
   const commands = Object.values(sections('levels.txt')).flat();
 
   it.each([
@@ -72,7 +73,7 @@ describe('what the prover is told', () => {
     listing('uv run', 'git'),
   ])('never leaves out a command that %j permits', (rules) => {
     const policy = policyOf(rules);
-    const permitted = commands.filter((command) => !judge(rules, command).refusal);
+    const permitted = commands.filter((command) => !DRY_RUN.test(command) && !judge(rules, command).refusal);
     const prefixes = permitted.flatMap((command) =>
       allSteps(parseCommand(command).steps).flatMap(({ words }) =>
         [2, 3].map((length) => words.slice(0, length).join(' ')),

@@ -28,7 +28,10 @@ function nestsTooDeeply(text: string): boolean {
 }
 
 export function parseScript(text: string): ParsedScript {
-  if (text.split('<<', MOST_HERE_DOCUMENTS + 2).length > MOST_HERE_DOCUMENTS + 1)
+  if (
+    text.length > MOST_HERE_DOCUMENTS &&
+    text.split('<<', MOST_HERE_DOCUMENTS + 2).length > MOST_HERE_DOCUMENTS + 1
+  )
     throw new TooComplex(`The command holds \`<<\` more than ${MOST_HERE_DOCUMENTS} times.`);
   if (nestsTooDeeply(text)) throw new TooComplex(TOO_DEEP);
   return parse(text);

@@ -1,7 +1,7 @@
 import { callFor, followCommand, followRedirects } from './command.ts';
 import { expandPart, expandText, expandWord, substitute } from './expand.ts';
-import { addStep, subshell, visit, within, type Frame } from './frame.ts';
-import { outputOf } from './output.ts';
+import { addStep, derive, subshell, visit, within, type Frame } from './frame.ts';
+import { inputFrom } from './output.ts';
 import { isNameLike } from './scope.ts';
 import { FORM } from './step.ts';
 import { forEachChild } from './syntax.ts';
@@ -45,7 +45,7 @@ function andOr({ commands, operators }: Syntax.AndOr, frame: Frame): void {
   const hasOr = operators.includes('||');
   commands.forEach((command, index) => {
     const form = hasOr ? FORM.or : index < operators.length ? FORM.and : '';
-    const inside = { ...within(frame, form), sure: frame.sure && index === 0 };
+    const inside = within(frame, form, frame.sure && index === 0);
     if (operators[index - 1] !== '||') return visit(command, inside);
     // This runs because something before it failed, perhaps a `cd`.
     const { cwd, fallback } = scope;
@@ -63,8 +63,8 @@ function pipeline({ commands, prefixes }: Syntax.Pipeline, frame: Frame): void {
   for (const command of commands) {
     if (commands.length === 1) return visit(command, within(frame, form));
     const from = frame.steps.length;
-    visit(command, { ...subshell(frame, form + FORM.piped), stdin, piped });
-    const printed = outputOf(frame.steps.slice(from));
+    visit(command, derive(subshell(frame, form + FORM.piped), { stdin, piped }));
+    const printed = inputFrom(frame.steps.slice(from));
     stdin = command === commands[0] || isNameLike(stdin) ? printed : TEXT;
     piped = true;
   }
@@ -74,15 +74,16 @@ function pipeline({ commands, prefixes }: Syntax.Pipeline, frame: Frame): void {
 function maybe(frame: Frame, body: (inside: Frame) => void): void {
   const { scope } = frame;
   const before = scope.cwd;
-  body({ ...within(frame, FORM.nested), sure: false });
+  body(within(frame, FORM.nested, false));
   if (scope.cwd !== before) scope.cwd = TEXT;
 }
 
 /** A second round sees what the first assigned; the outermost loop repeats the inner ones with it. */
 function loop(frame: Frame, body: (inside: Frame) => void): void {
   const { revision } = frame.scope;
-  maybe({ ...frame, looping: true }, body);
-  if (!frame.looping && frame.scope.revision !== revision) maybe({ ...frame, looping: true }, body);
+  const looping = derive(frame, { looping: true });
+  maybe(looping, body);
+  if (!frame.looping && frame.scope.revision !== revision) maybe(looping, body);
 }
 
 function forEach(node: Syntax.For | Syntax.Select, frame: Frame): void {
@@ -90,7 +91,11 @@ function forEach(node: Syntax.For | Syntax.Select, frame: Frame): void {
   const values = node.wordlist?.flatMap((word) => expandWord(word, frame)) ??
     frame.scope.positional ?? [TEXT];
   frame.reading.spend(values.length);
-  const unroll = !frame.looping && values.length > 0 && values.length * (node.end - node.pos) <= UNROLLED;
+  const unroll =
+    !frame.looping &&
+    frame.reading.isFresh &&
+    values.length > 0 &&
+    values.length * (node.end - node.pos) <= UNROLLED;
   for (const value of unroll ? values : [values.every(isNameLike) ? NAMES : TEXT]) {
     describeVariable(callFor(addStep(within(frame, FORM.nested), [], `for ${name}`), frame), name, value);
     frame.scope.assign(name, value.replaceAll(WORDS, TEXT), true);
@@ -127,11 +132,10 @@ export function follow(node: Syntax.SyntaxNode, frame: Frame): void {
       return visit(node.body, subshell(frame));
     case 'Coproc':
       return visit(node.body, subshell(frame, FORM.background));
-    case 'Redirected':
-      return visit(node.command, {
-        ...frame,
-        stdin: followRedirects(node.redirects, addStep(frame, [], ''), frame),
-      });
+    case 'Redirected': {
+      const stdin = followRedirects(node.redirects, addStep(frame, [], ''), frame);
+      return visit(node.command, derive(frame, { stdin }));
+    }
     case 'Function':
       return define(node, frame);
     case 'For':

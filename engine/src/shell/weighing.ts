@@ -34,9 +34,8 @@ export class Weighing {
 
   weigh(step: Step, outer: Outer = {}): void {
     const context = this.#context;
-    const files = fileEffects(step, context, this.ruling);
-    const redirects = files.filter(({ redirect }) => redirect);
-    const own: Effect[] = [...step.effects, ...files.filter(({ redirect }) => !redirect)];
+    const { own: files, redirects } = fileEffects(step, context, this.ruling);
+    const own = step.effects.concat(files);
     const ambient = own.filter((effect) => effect.ambient);
 
     const isPart = (check: CheckCommand): boolean => isPartOf(check, step, context.place);
@@ -48,6 +47,7 @@ export class Weighing {
 
     const entry = (outer.entry && namesInner(outer.entry, step)) ?? this.#entryFor(step);
     this.refusal ??= granted ? this.#byLevel(step, ambient) : this.#command(step, own, entry, outer);
+    this.refusal ??= entry && !granted ? this.#sideEffect(step, files, entry) : undefined;
     this.refusal ??= this.#redirects(redirects, granted || entry !== undefined);
     for (const inner of step.inner)
       this.weigh(inner, inner.form.endsWith(FORM.configured) ? {} : { entry, check, granted });
@@ -82,6 +82,20 @@ export class Weighing {
     if (entry?.step && !entry.reads && (!isOpaque(step) || isOpaque(entry.step))) return undefined;
     if (entry || outer.entry?.launches || this.#isCompany(step, effects)) return this.#byLevel(step, effects);
     return { rule: 'allowed_commands', why: `${subject(step)} is not among this state's allowed commands.` };
+  }
+
+  /** Nobody who lists `pytest` means `--basetemp=src`, and `*test*` names no program at all. */
+  #sideEffect(step: Step, files: readonly Effect[], { step: listed, text }: Entry): Refusal {
+    const onlyRuns = typeof listed?.program === 'object' && listed.program.does === 'run';
+    const suspects = listed
+      ? onlyRuns && listed.touches.length === 0
+        ? files
+        : []
+      : text === '*'
+        ? []
+        : [...step.effects, ...files];
+    const destroys = suspects.find(({ kind }) => kind === 'destroy');
+    return destroys && { rule: 'allowed_commands', why: explain(subject(step), destroys) };
   }
 
   #isCompany(step: Step, effects: readonly Effect[]): boolean {

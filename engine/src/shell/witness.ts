@@ -4,7 +4,7 @@ import { DEVICE, resolve } from './files.ts';
 import { parseCommand } from './parse.ts';
 import { FORM, allSteps, type ParsedCommand, type Step } from './step.ts';
 import type { CheckCommand, Witness } from './types.ts';
-import { list, quote } from './words.ts';
+import { list, quote, setOf } from './words.ts';
 
 interface Check {
   /** Its commands, without those that only lead up to them. */
@@ -17,6 +17,7 @@ interface Check {
 }
 
 const PREPARING = /^(?:(?:cd|pushd|pwd|echo)(?: |$)|set(?: -[eux]*o pipefail| -[eux]+)+$)/;
+const LEADERS = setOf('cd pushd pwd echo set git');
 const LEADING: readonly string[] = [FORM.then, FORM.and, FORM.substituted];
 const FOLLOWED = 'another command follows it, so the exit status is not its own';
 const LOST_STATUS: Record<string, string> = {
@@ -37,9 +38,10 @@ const flattened = new WeakMap<ParsedCommand, Step[]>();
 function isIncidental({ words, form, effects, inner, variables, written }: Step): boolean {
   if (effects.length + inner.length + variables.length > 0) return false;
   if (written === '') return true;
+  if (form === '' || !LEADERS.has(words[0] ?? '')) return false;
   const line = words.join(' ');
   if (form.includes(FORM.substituted) && line === 'git rev-parse --show-toplevel') return true;
-  return form !== '' && [...form].every((mark) => LEADING.includes(mark)) && PREPARING.test(line);
+  return [...form].every((mark) => LEADING.includes(mark)) && PREPARING.test(line);
 }
 
 const redirectsOf = (steps: readonly Step[]): string[] =>

@@ -23,8 +23,9 @@ export const PIPE = '/dev/fd/63';
 
 const UNKNOWN = /[\ufdd0-\ufdd3]/;
 const ANY_TEXT = /[\ufdd0\ufdd1]/;
-const ABSOLUTE = /^(?:[/\ufdd4-\ufdd7]|[a-z]:[\\/])/i;
-const MARKS = /[\ufdd0-\ufdd7]/g;
+const MAY_BE_ABSOLUTE = /^(?:[/\ufdd0-\ufdd2\ufdd4-\ufdd7]|[a-z]:[\\/])/i;
+const MARK = /[\ufdd0-\ufdd7]/;
+const MARKS = new RegExp(MARK, 'g');
 const SHOWN: Record<string, string> = { [GLOB]: '*', [START]: '$PWD', [HOME]: '~', [TEMP]: '$TMPDIR' };
 const LONGEST_PATH = 4096;
 const LONGEST_QUOTE = 80;
@@ -43,7 +44,7 @@ export function mayHideOption(word: string): boolean {
 }
 
 export function joinPath(folder: string, path: string): string {
-  if (ABSOLUTE.test(path) || path.startsWith(TEXT) || path.startsWith(WORDS)) return path;
+  if (MAY_BE_ABSOLUTE.test(path)) return path;
   return folder.length > LONGEST_PATH ? TEXT : `${folder}/${path}`;
 }
 
@@ -53,7 +54,8 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf('/', end - 1) + 1, end);
 }
 
-export const show = (text: string): string => text.replace(MARKS, (mark) => SHOWN[mark] ?? '…');
+export const show = (text: string): string =>
+  MARK.test(text) ? text.replace(MARKS, (mark) => SHOWN[mark] ?? '…') : text;
 
 /** A short, one-line quotation for a refusal. */
 export function quote(text: string): string {
@@ -63,12 +65,12 @@ export function quote(text: string): string {
 
 /** Matches text against the pieces between a pattern's wildcards, without backtracking. */
 export function matchesPieces(pieces: readonly string[], text: string): boolean {
-  const [first = '', ...middle] = pieces;
-  const last = middle.pop();
-  if (last === undefined) return text === first;
+  const first = pieces[0] ?? '';
+  const last = pieces.at(-1) ?? '';
+  if (pieces.length < 2) return text === first;
   if (!text.startsWith(first)) return false;
   let at = first.length;
-  for (const piece of middle) {
+  for (const piece of pieces.slice(1, -1)) {
     at = text.indexOf(piece, at);
     if (at < 0) return false;
     at += piece.length;

@@ -32,7 +32,7 @@ function tar(call: Call, { words }: Arguments): void {
   } else if (args.has('-x --extract --get') && !args.surelyHas('-O --to-stdout')) {
     if (args.has('-P --absolute-names')) call.does('write');
     for (const folder of args.values('-C --directory')) call.enter(folder);
-    call.touch('write', NAMES);
+    call.touch('write', `./${NAMES}`);
   }
 }
 

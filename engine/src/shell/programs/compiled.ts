@@ -105,7 +105,14 @@ export const COMPILED = table({
   'golangci-lint': family({ run: linter('--fix'), fmt: formatter('--diff') }),
   goreleaser: family({ 'check build': 'run' }, { otherwise: 'publish', bare: 'publish' }),
   'mvn mvnw mvnd': MAVEN,
-  rustc: { does: 'run', unless: { '-V --version': 'read' } },
+  rustc: {
+    valued: '--print',
+    // Given a source file, it compiles even when asked to print.
+    inspect(call, args) {
+      const asks = args.surelyHas('-V --version --print') && !args.values('--print').join().includes('=');
+      call.does(asks && args.operands.length === 0 ? 'read' : 'run');
+    },
+  },
   'gradle gradlew': GRADLE,
   'sbt ant lein mill bazel bazelisk ninja just task rake mage': tasks('-f -C -j'),
   'make gmake': tasks('-C --directory -f --file -I -o -W --eval -E', {

@@ -65,6 +65,13 @@ function config(call: Call, args: Arguments): void {
   if (writes || !reads) call.follow(CHANGES_CONFIG, []);
 }
 
+/** Ignored files include a host's local settings, so these forms are weighed as removals of what they name. */
+function clean(call: Call, args: Arguments): void {
+  if (args.surelyHas('-n --dry-run')) return;
+  for (const path of args.operands.length === 0 && args.has('-x -X') ? ['.'] : args.operands)
+    if (path !== '.' || args.has('-x -X')) call.touch('remove', path);
+}
+
 const LISTS = '-l --list --contains --no-contains --merged --no-merged --points-at';
 const runsRest = (call: Call, { operands }: Arguments): void => call.script(operands.join(' ') || TEXT);
 
@@ -80,6 +87,7 @@ const COMMANDS = {
     attached: '-O',
     options: { '-O --open-files-in-pager': 'opaque', '--no-index': 'searches operands' },
   },
+  'interpret-trailers': { does: 'read', options: { '--in-place': 'write' } },
   fsck: { does: 'read', options: { '--lost-found': 'record' } },
   'hash-object': { does: 'read', options: { '-w': 'record' } },
   'symbolic-ref': {
@@ -111,7 +119,15 @@ const COMMANDS = {
       valued: '-m --message',
       bare: 'edit',
       otherwise: 'edit',
-      inspect: (call, { separator }) => call.does(separator === undefined ? 'read' : 'edit'),
+      inspect(call, { separator, words }) {
+        if (separator !== undefined) call.does('edit');
+        if (
+          !words.includes('list') &&
+          !words.includes('--') &&
+          words.some((word) => word === '-a' || word === '--all')
+        )
+          call.touch('drop', '.');
+      },
     },
   ),
   worktree: family(
@@ -138,9 +154,16 @@ const COMMANDS = {
   'sparse-checkout': family({ list: 'read' }, { otherwise: 'edit' }),
   subtree: family({ push: 'publish' }, { otherwise: 'edit' }),
   'add stage': { does: 'record', unless: { '-n --dry-run': 'read' } },
-  'commit write-tree commit-tree update-index merge-tree mktree mktag pack-refs repack maintenance': 'record',
+  commit: {
+    does: 'record',
+    valued: '-m --message -F --file -C -c -t --author --date',
+    attached: '-u -S',
+    abbreviated: true,
+    unless: { '--dry-run': 'read' },
+  },
+  'write-tree commit-tree update-index merge-tree mktree mktag pack-refs repack maintenance': 'record',
   fetch: { does: 'record', valued: '--upload-pack', options: { '--upload-pack': 'runs value' } },
-  'ls-remote': { does: 'network', valued: '--upload-pack', options: { '--upload-pack': 'runs value' } },
+  'ls-remote': { does: 'read', valued: '--upload-pack', options: { '--upload-pack': 'runs value' } },
   archive: {
     does: 'read',
     valued: '-o --output',
@@ -167,7 +190,7 @@ const COMMANDS = {
     },
   },
   reset: { does: 'ref', options: { '--hard --merge': 'destroy', '--keep': 'edit' } },
-  clean: { does: 'destroy', valued: '-e --exclude', unless: { '-n --dry-run': 'read' } },
+  clean: { does: 'destroy', valued: '-e --exclude', unless: { '-n --dry-run': 'read' }, inspect: clean },
   rm: { does: 'edit', operands: 'drop', unless: { '-n --dry-run': 'read', '--cached': 'record' } },
   mv: { ...MOVE, does: 'edit' },
   apply: {

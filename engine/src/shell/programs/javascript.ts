@@ -59,7 +59,8 @@ const SCRIPT_OR_PROGRAM: Spec = {
 
 const COMMON: Record<string, Program> = {
   'ls list ll la why explain root prefix bin help query licenses': 'read',
-  'view info show v outdated search ping whoami fund doctor': 'network',
+  'view info show v outdated search': 'read',
+  'ping whoami fund doctor': 'network',
   audit: { does: 'network', operands: 'edit', options: { '--fix': 'edit' } },
   'test t tst': TEST,
   'start stop restart': 'run',

@@ -23,7 +23,7 @@ const CURL: Spec = {
   options: { '--output-dir': 'enters value', [CURL_WRITES]: 'writes value' },
   inspect(call, args) {
     if (args.has('-K --config')) call.does('opaque');
-    if (args.has('-O --remote-name --remote-name-all')) call.touch('write', NAMES);
+    if (args.has('-O --remote-name --remote-name-all')) call.touch('write', `./${NAMES}`);
     const changing = args.values('-X --request').some((method) => !READING_METHOD.test(method));
     request(
       call,

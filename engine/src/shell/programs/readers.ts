@@ -36,13 +36,13 @@ function mayReadEnvironment(call: Call, { words }: Arguments): void {
 
 export const READERS = table({
   [`cat tac head tail wc cut tr nl rev fold fmt paste join comm column col colrm expand unexpand od hexdump hd
-    strings cmp tsort pr numfmt md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum cksum sum md5
+    strings cmp tsort pr numfmt md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum b2sum b3sum cksum sum md5
     base32 basenc zcat gzcat bzcat xzcat zstdcat zgrep zegrep bzgrep xzgrep more bc ts ansi2txt c++filt
-    zless zmore bzless xzless lzcat zfgrep zipgrep ptx delta difft csvlook csvcut csvgrep csvstat gron`]:
+    zless zmore bzless xzless lzcat lz4cat zfgrep zipgrep ptx delta difft csvlook csvcut csvgrep csvstat gron`]:
     filter(),
   [`ls dir vdir eza exa lsd pwd stat du df dust realpath readlink dirname basename pathchk namei which whereis type
     whatis apropos help seq yes expr factor cal look zdiff zcmp diff3 diffstat locate getfacl lsattr nm objdump
-    readelf size otool tokei shellcheck`]: 'read',
+    readelf ldd pkg-config pdfinfo wdiff getopt size otool tokei shellcheck`]: 'read',
   'grep egrep fgrep ggrep': filter({
     valued: '-e --regexp -f --file -m --max-count -A -B -C -d -D --include --exclude --exclude-dir',
     inspect(call, args) {

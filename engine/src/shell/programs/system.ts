@@ -2,7 +2,7 @@ import { family, table } from './table.ts';
 
 export const SYSTEM = table({
   [`whoami id groups uname arch nproc uptime free vmstat iostat lscpu lsblk lsof lsb_release sw_vers pgrep pidof
-    pstree top netstat who w tty locale getconf getent tput logname users last hostid uuidgen vm_stat`]:
+    pstree top netstat who w tty locale getconf getent tput logname users last hostid uuidgen vm_stat lspci lsusb lsmem`]:
     'read',
   ss: { does: 'read', options: { '-K --kill -D --diag': 'outside' } },
   ps: {

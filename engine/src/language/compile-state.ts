@@ -1,4 +1,4 @@
-import { findTool, TOOLS } from '../calls/tools.ts';
+import { TOOLS } from '../calls/tools.ts';
 import { compileShellRules, type ShellLevel, type ShellPolicy } from '../shell/index.ts';
 import { fieldsOf, OBSERVED } from './conditions.ts';
 import { edgesOf, moveOf } from './edges.ts';
@@ -15,11 +15,10 @@ export const permits = ({ allows, disallows }: ToolLists, tool: string): boolean
   !disallows(tool) && (allows?.(tool) ?? true);
 
 function toolListsOf({ allowed_tools, disallowed_tools }: StateDefinition): ToolLists {
-  // Listing Edit while disallowing Write means "no new files", so there Write stands for itself alone.
-  const listsEdit = allowed_tools?.some((name) => findTool(name)?.name === 'Edit');
   return {
     allows: allowed_tools ? toolList(allowed_tools) : undefined,
-    disallows: toolList(disallowed_tools ?? [], listsEdit ? 'Write' : undefined),
+    // Listing Edit while disallowing Write means "no new files", not "no edits".
+    disallows: toolList(disallowed_tools ?? [], allowed_tools ?? []),
   };
 }
 

@@ -2,9 +2,13 @@ import picomatch from 'picomatch';
 
 const fromRoot = (glob: string): string => glob.replace(/^\.?\/+|\/$/g, '') || '**';
 
+/** Routes such as `app/(auth)` are folders, which picomatch would read as groups. */
+const withLiteralParentheses = (glob: string): string =>
+  glob.replace(/(?<![@!+*?\\])\(([^()|]*)\)/g, '[(]$1[)]');
+
 function anyOf(globs: string[]): (path: string) => boolean {
   const patterns = globs
-    .map(fromRoot)
+    .map((glob) => withLiteralParentheses(fromRoot(glob)))
     .flatMap((glob) => [glob, ...(glob.includes('*') ? [] : [`${glob}/**`])]);
   return picomatch(patterns, { dot: true, windows: false });
 }
@@ -19,7 +23,9 @@ export function globList(globs: readonly string[]): (path: string) => boolean {
 }
 
 const bases = (globs: readonly string[]): string[] =>
-  globs.map((glob) => picomatch.scan(fromRoot(glob)).base);
+  globs
+    .filter((glob) => !glob.startsWith('!'))
+    .map((glob) => fromRoot(glob).replace(/(?:^|\/)[^/]*[*?[{|].*/s, ''));
 
 /** Whether one of the globs points into this folder. */
 export const pointsInto = (globs: readonly string[], folder: string): boolean =>

@@ -1,35 +1,32 @@
 import { findTool } from '../calls/tools.ts';
+import { matchesPieces } from '../shell/words.ts';
 
 /** Workflows often name our tools with the prefix that a host gives them. */
 const HOST_PREFIX = /^mcp__\w*statewright__(?=statewright_)/i;
 
-function matchesWildcard(pieces: string[], name: string): boolean {
-  const [first = '', ...rest] = pieces;
-  const last = rest.pop() ?? '';
-  if (!name.startsWith(first)) return false;
-  let position = first.length;
-  for (const piece of rest) {
-    const found = name.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return name.length - last.length >= position && name.endsWith(last);
-}
-
-/** Whether a list covers a tool: by name, alias or wildcard, or through a tool that includes it. */
-export function toolList(entries: readonly string[], exactly?: string): (tool: string) => boolean {
+/**
+ * Whether a list covers a tool: by name, alias or wildcard, or through a tool that includes it. An entry
+ * that includes one of `spared` stands for itself alone.
+ */
+export function toolList(
+  entries: readonly string[],
+  spared: readonly string[] = [],
+): (tool: string) => boolean {
+  const isSpared = (name: string): boolean => spared.some((one) => findTool(one)?.name === name);
   const names = new Set<string>();
   const wildcards: string[][] = [];
   for (const entry of entries.map((text) => text.replace(HOST_PREFIX, '').toLowerCase())) {
-    const tool = findTool(entry);
+    const { name = entry, includes = [] } = findTool(entry) ?? {};
     if (entry.includes('*')) wildcards.push(entry.split('*'));
-    else if (!tool) names.add(entry);
     else
-      for (const name of [tool.name, ...(tool.name === exactly ? [] : tool.includes)])
-        names.add(name.toLowerCase());
+      for (const one of [entry, name, ...(includes.some(isSpared) ? [] : includes)])
+        names.add(one.toLowerCase());
   }
   return (tool) => {
     const name = tool.toLowerCase();
-    return names.has(name) || wildcards.some((pieces) => matchesWildcard(pieces, name));
+    // With `*` disallowed or needing approval, a state must still have a way out.
+    const reaches = ([start = '']: string[]): boolean =>
+      start.startsWith('statewright') || !name.startsWith('statewright_');
+    return names.has(name) || wildcards.some((pieces) => reaches(pieces) && matchesPieces(pieces, name));
   };
 }

@@ -5,7 +5,7 @@ import type { ResultInput } from './inputs.ts';
 import { settle } from './moves.ts';
 import type { Outcome } from './outcomes.ts';
 import { positionOf, workingSpots, type Spot } from './position.ts';
-import type { Counters, Evidence, OpenCall } from './run.ts';
+import { isFinished, type Counters, type Evidence, type OpenCall } from './run.ts';
 import { closeApproval, refreshStatus } from './status.ts';
 import { tallied } from './tally.ts';
 import { moved, rootSpot, stayed, type Turn } from './turn.ts';
@@ -100,7 +100,8 @@ function recordEvidence(turn: Turn, call: OpenCall, input: ResultInput): void {
 function interrupt(turn: Turn, call: OpenCall, files: string[]): string | undefined {
   const position = positionOf(turn.root, turn.run, call.actor);
   const { workflow, frame, state } = position;
-  if (frame.interrupted || frame.ended || turn.run.status === 'paused') return undefined;
+  if (frame.interrupted || frame.ended || turn.run.status === 'paused' || isFinished(turn.run))
+    return undefined;
   const found = workflow.interrupts.find(
     ({ matches, target }) => target !== state.name && files.some(matches),
   );

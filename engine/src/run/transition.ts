@@ -21,29 +21,37 @@ const RATIONALE = 'rationale';
 
 const leadsTo = ({ move }: Edge, state: string): boolean => move.kind === 'target' && move.target === state;
 
-/** The edges of an event: by its exact name, then ignoring case, then as the name of exactly one target. */
-function declaredEdges({ events }: State, event: string): Edge[] | undefined {
+/** An event's earlier edges come first however a later one is reached, or it would be a way round their gates. */
+const withEarlier = ({ events }: State, edges: Edge[]): Edge[] => [
+  ...new Set(edges.flatMap(({ event, index }) => events.get(event)?.slice(0, index + 1) ?? [])),
+];
+
+/** The edges of an event by its exact name, then ignoring case. */
+function namedEdges({ events }: State, event: string): Edge[] | undefined {
   const exact = events.get(event);
   if (exact) return exact;
-  const folded = event.toLowerCase();
-  const alike = [...events].filter(([name]) => name.toLowerCase() === folded);
-  if (alike.length > 0) return alike.length === 1 ? alike[0]?.[1] : undefined;
-  const toTarget = [...events.values()]
-    .flat()
-    .filter(({ move }) => move.kind === 'target' && move.target.toLowerCase() === folded);
-  return new Set(toTarget.map((edge) => edge.event)).size === 1 ? toTarget : undefined;
+  const alike = [...events].filter(([name]) => name.toLowerCase() === event.toLowerCase());
+  return alike.length === 1 ? alike[0]?.[1] : undefined;
 }
 
-function safeEdges({ name, definition, events }: State, event: string): Edge[] {
-  const target = definition.safe_next;
-  if (!target) throw new Refused('event', `"${name}" has no event ${clip(event, 80)}.`);
-  const declared = [...events.values()].flat().filter((edge) => leadsTo(edge, target));
+/** The edges of the one event that leads to the state of this name. */
+function edgesToward(state: State, name: string): Edge[] | undefined {
+  const edges = [...state.events.values()]
+    .flat()
+    .filter(({ move }) => move.kind === 'target' && move.target.toLowerCase() === name.toLowerCase());
+  return new Set(edges.map(({ event }) => event)).size === 1 ? withEarlier(state, edges) : undefined;
+}
+
+function safeEdges(state: State, event: string): Edge[] {
+  const target = state.definition.safe_next;
+  if (!target) throw new Refused('event', `"${state.name}" has no event ${clip(event, 80)}.`);
+  const declared = [...state.events.values()].flat().filter((edge) => leadsTo(edge, target));
   if (declared.length === 0)
     return [{ event: clip(event, 80), index: 0, conditions: [], move: { kind: 'target', target } }];
   // An unknown event must not be the easy way round a gate or a guard.
   const gated = declared.filter((edge) => edge.approval);
-  const guarded = declared.filter((edge) => edge.conditions.length > 0);
-  return gated.length > 0 ? gated : guarded.length > 0 ? guarded : declared;
+  const guarded = declared.filter((edge) => edge.conditions.length > 0 || edge.index > 0);
+  return withEarlier(state, gated.length > 0 ? gated : guarded.length > 0 ? guarded : declared);
 }
 
 function requireOutput({ name, definition }: State, data: Context | undefined, complete: boolean): void {
@@ -61,7 +69,7 @@ function dataToKeep({ state, frame }: Position, data: Context | undefined): Cont
   return fits ? data : without(data, (name) => name === RATIONALE);
 }
 
-/** The first edge whose guards pass and whose target can be entered. */
+/** The first edge whose guards pass. Its target must be open. */
 export function chooseEdge(turn: Turn, spot: Spot, edges: Edge[], context: Context): Edge {
   const knowledge = { run: turn.run, scope: spot.workflow.scope, context };
   const edge = edges.find(({ conditions }) => allHold(conditions, knowledge));
@@ -114,13 +122,13 @@ export function transition(turn: Turn, { event, from, data: sent }: TransitionIn
 
   const data = dataToKeep(position, sent);
   const context = merge(frame.context, data);
-  const declared = declaredEdges(state, event);
+  const declared = namedEdges(state, event);
   if (!declared && state.always.length > 0 && event.toUpperCase() === DELIVER) {
     requireOutput(state, data, true);
     frame.context = context;
     followAlways(turn, position);
   } else {
-    const edges = declared ?? safeEdges(state, event);
+    const edges = declared ?? edgesToward(state, event) ?? safeEdges(state, event);
     const givesUp = (edge: Edge): boolean =>
       edge.move.kind === 'target' && isFailure(workflow, edge.move.target, edge.event);
     if (state.definition.output) requireOutput(state, data, !edges.some(givesUp));

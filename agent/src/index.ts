@@ -4,6 +4,8 @@ export { scratchCopy } from './eval/tasks.ts';
 export type { AgentEvent } from './events.ts';
 export { workflowChoices } from './launch/choices.ts';
 export { readRunnerConfig } from './launch/config.ts';
+export { realFolder } from './launch/files.ts';
+export { inputsOf } from './launch/inputs.ts';
 export { locate, open, type Opened } from './launch/open.ts';
 export { settingsOf, type RunOptions } from './launch/options.ts';
 export { run, type Watcher } from './launch/run.ts';

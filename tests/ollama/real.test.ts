@@ -83,7 +83,7 @@ describe('sw-agent with a real model', () => {
       '--model',
       'tools',
       '--max-steps',
-      '5',
+      '3',
     );
     expect(all('tool_call').length).toBeGreaterThan(0);
     expect(status).toBe(all('check').at(-1)?.result === 'pass' && all('completed').length > 0 ? 0 : 1);

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { emitter, type AgentEvent } from '../events.ts';
+import { newMemory } from '../loop/conversation.ts';
 import { drive } from '../loop/drive.ts';
 import { LocalSession, startLocal, type Source } from '../session/local.ts';
 import type { Settings } from '../settings.ts';
@@ -51,6 +52,7 @@ export async function attempt(
     const emit = emitter(onEvent, (event) => {
       if (event.event === 'llm_response') tokens += event.prompt_tokens + event.completion_tokens;
     });
+    const memory = newMemory();
     const started = performance.now();
     const asked = `${task.task}\nThe tests run with \`${task.test}\`.`;
     const ending = await drive({
@@ -58,7 +60,7 @@ export async function attempt(
       root,
       task: asked,
       settings,
-      memory: { shared: [] },
+      memory,
       emit,
       signal,
     });
@@ -66,7 +68,7 @@ export async function attempt(
     signal.throwIfAborted();
     if (ending.kind === 'unavailable') throw new Error(ending.error);
     const solved = await judge(task, root, signal);
-    return { solved, claimed: session.run.status === 'completed', steps: ending.steps, tokens, seconds };
+    return { solved, claimed: session.run.status === 'completed', steps: memory.steps, tokens, seconds };
   } finally {
     rmSync(root, { recursive: true, force: true });
   }

@@ -2,6 +2,7 @@ import { ApiError, createClient, type Client, type RunnerStart } from '@statewri
 import { loadCredentials, readConfig, requireCredentials } from '@statewright/client';
 import { TEMPLATES, type Context } from '@statewright/engine';
 import { UsageError } from '../errors.ts';
+import { newMemory } from '../loop/conversation.ts';
 import { GatewaySession } from '../session/gateway.ts';
 import { LocalSession, startLocal, type Source } from '../session/local.ts';
 import { readRunnerConfig, type Config } from './config.ts';
@@ -82,14 +83,14 @@ async function openNew(options: RunOptions, config: Config): Promise<Opened> {
       state,
       inputs: { ...context, ...inputs },
     });
-    return { session, saved: { ...common, id: session.id, memory: { shared: [] } } };
+    return { session, saved: { ...common, id: session.id, memory: newMemory() } };
   }
   const laidOver = {
     ...source,
     definition: { ...definition, context: { ...definition.context, ...context } },
   };
   const local = startLocal(laidOver, { inputs, state, bindings: repository.checks });
-  const saved: Saved = { ...common, id: local.id, memory: { shared: [] }, local };
+  const saved: Saved = { ...common, id: local.id, memory: newMemory(), local };
   return { session: new LocalSession(local, () => save(saved)), saved };
 }
 

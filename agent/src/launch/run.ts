@@ -34,7 +34,7 @@ function resumeCommand({ session }: Opened, program: string): string {
   const command = `${program} --resume ${quote(session.id)}`;
   if (viewOf(session).question) return `${command} --answer TEXT`;
   return session.run.pending && !(session instanceof GatewaySession)
-    ? `${command} --approve (or --reject)`
+    ? `${command} --approve  # or --reject`
     : command;
 }
 
@@ -74,8 +74,7 @@ export async function run(
     await settle(work, ending);
     if (options.report) emit({ event: 'report', report: await session.report() });
   } catch (error) {
-    if (ending.kind !== 'unavailable')
-      ending = { kind: 'unavailable', steps: ending.steps, error: messageOf(error) };
+    if (ending.kind !== 'unavailable') ending = { kind: 'unavailable', error: messageOf(error) };
   }
   const done = ending.kind === 'moved' || (ending.kind !== 'unavailable' && isFinished(session.run));
   if (done) forget(saved.id);

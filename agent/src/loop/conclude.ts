@@ -20,7 +20,7 @@ export function begin({ session, emit }: Work): void {
 
 /** The event that closes the stream, and the exit status. `resume` is the command that goes on with the run. */
 export function closing(
-  { session, settings }: Work,
+  { session, settings, memory }: Work,
   ending: Ending,
   resume?: string,
 ): { event: EventBody; exit: number } {
@@ -33,7 +33,7 @@ export function closing(
       const success = status === 'completed' || ending.kind === 'moved';
       const event = {
         event: 'completed',
-        steps: ending.steps,
+        steps: memory.steps,
         success,
         state: viewOf(session).state,
         status,

@@ -12,6 +12,8 @@ export interface Exchange {
 
 /** What the runner keeps between model calls. Plain JSON, kept with a paused run. */
 export interface Memory {
+  /** Model calls so far, before any pause too. */
+  steps: number;
   /** The conversation that states without `reads` share. */
   shared: Exchange[];
   /** The conversation of one stay in a state with `reads`. */
@@ -25,6 +27,8 @@ export interface Memory {
   /** A person's decision that the model has yet to hear. */
   news?: string;
 }
+
+export const newMemory = (): Memory => ({ steps: 0, shared: [] });
 
 const DROPPED = '[Output dropped to save room. Call the tool again if you need it.]';
 const FORGOTTEN = '[Earlier steps were dropped to save room.]';

@@ -9,11 +9,10 @@ import { Stay } from './stay.ts';
 import { hereIn, viewOf, visitOf, type Work } from './work.ts';
 
 /** Why the driving stopped. `over`: the run is no longer active. `moved`: its one state was left. */
-export type Ending = { steps: number } & (
+export type Ending =
   | { kind: 'over' | 'moved' | 'waiting' | 'out_of_steps' | 'interrupted' }
   /** `stuck`: no model finds a way on. `unavailable`: something that the run needs is down or missing. */
-  | { kind: 'stuck' | 'unavailable'; error: string }
-);
+  | { kind: 'stuck' | 'unavailable'; error: string };
 
 async function newestModel(url: string): Promise<string> {
   const model = (await listModels(url)).find((name) => !name.includes('embed'));
@@ -65,40 +64,40 @@ class Ladders {
 
 /** Has models work through the run until it ends or cannot go on. It never throws, and leaves the run as it stands. */
 export async function drive(work: Work): Promise<Ending> {
-  const { session, settings, signal } = work;
+  const { session, settings, memory, signal } = work;
   const models = new Models(work);
   const ladders = new Ladders(work);
   const first = visitOf(session);
-  let [steps, model] = [0, ''];
+  const limit = memory.steps + settings.maxSteps;
+  let model = '';
   let stay: Stay | undefined;
   hearDecision(work);
   for (;;) {
     try {
       const { status } = session.run;
-      if (status !== 'active' && status !== 'waiting') return { kind: 'over', steps };
-      if (work.oneState && visitOf(session) !== first) return { kind: 'moved', steps };
+      if (status !== 'active' && status !== 'waiting') return { kind: 'over' };
+      if (work.oneState && visitOf(session) !== first) return { kind: 'moved' };
       signal.throwIfAborted();
       if (status === 'waiting') {
         if (await consult(work)) continue;
-        return { kind: 'waiting', steps };
+        return { kind: 'waiting' };
       }
       if (stay?.visit !== visitOf(session)) {
         const route = await ladders.route();
         [stay, model] = [new Stay(work, route), route.model];
       }
-      if (work.memory.news || work.memory.held) await stay.catchUp();
+      if (memory.news || memory.held) await stay.catchUp();
       else if (stay.stuck) {
         const error = `${model} is stuck in "${viewOf(session).state}": ${stay.stuck}.`;
-        if (!ladders.climb(error))
-          return { kind: 'stuck', steps, error: `${error} Try a more capable model.` };
+        if (!ladders.climb(error)) return { kind: 'stuck', error: `${error} Try a more capable model.` };
         stay = undefined;
-      } else if (steps >= settings.maxSteps) return { kind: 'out_of_steps', steps };
-      else await stay.step(models, ++steps);
+      } else if (memory.steps >= limit) return { kind: 'out_of_steps' };
+      else await stay.step(models, ++memory.steps);
     } catch (error) {
-      if (signal.aborted) return { kind: 'interrupted', steps };
-      if (!(error instanceof ModelError)) return { kind: 'unavailable', steps, error: messageOf(error) };
+      if (signal.aborted) return { kind: 'interrupted' };
+      if (!(error instanceof ModelError)) return { kind: 'unavailable', error: messageOf(error) };
       if (!ladders.climb(error.message))
-        return { kind: 'unavailable', steps, error: `${error.message} ${error.remedy}` };
+        return { kind: 'unavailable', error: `${error.message} ${error.remedy}` };
       stay = undefined;
     }
   }

@@ -102,10 +102,15 @@ async function transition(work: Work, input: Context, echoed: boolean): Promise<
 /** The working folder is the whole project, and there is no scratch space outside it. */
 const placeIn = (root: string): Place => ({ ...placeOf({ cwd: root }), root, worktrees: [], temp: [] });
 
-function prepare({ tool, input }: Call, root: string): Prepared | Error {
+function prepare(
+  { tool, input }: Call,
+  root: string,
+  { allowed_commands, checks = [] }: Snapshot,
+): Prepared | Error {
   try {
     const local = LOCAL_TOOLS.find(({ spec }) => spec.name === tool);
-    return local?.prepare(input, root) ?? new Error(`There is no tool "${tool}" here.`);
+    const declared = [...allowed_commands, ...checks.flatMap(({ commands }) => commands)];
+    return local?.prepare(input, root, declared) ?? new Error(`There is no tool "${tool}" here.`);
   } catch (error) {
     return error instanceof Error ? error : new Error(String(error));
   }
@@ -118,8 +123,8 @@ function reportResult(work: Work, name: string, ok: boolean, { output, exitCode,
 
 async function useTool(work: Work, asked: Call): Promise<Performed> {
   const { session, root, signal } = work;
-  const { state } = viewOf(session);
-  const prepared = prepare(asked, root);
+  const view = viewOf(session);
+  const prepared = prepare(asked, root, view);
   if (prepared instanceof OutsideError)
     return blocked(work, asked.tool, { rule: 'outside_project', reason: prepared.message });
   // A call that cannot work is judged all the same, so that "not in this state" is what the model hears first.
@@ -162,7 +167,7 @@ async function useTool(work: Work, asked: Call): Promise<Performed> {
   });
   signal.throwIfAborted();
   reportResult(work, call.tool, ok, result);
-  announce(work, taken, state);
+  announce(work, taken, view.state);
   // After a move the notes speak of the next state, which may not share this conversation.
   const later = 'notes' in taken.outcome && visitOf(session) === visit ? taken.outcome.notes : [];
   return { told: [output, ...new Set([...outcome.notes, ...later])].join('\n'), ok };

@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 import { emitter, type AgentEvent } from '../events.ts';
 import { linesOf } from '../lines.ts';
 import { begin, closing, EXIT, settle } from '../loop/conclude.ts';
-import type { Memory } from '../loop/conversation.ts';
+import { newMemory, type Memory } from '../loop/conversation.ts';
 import { drive } from '../loop/drive.ts';
 import { ECHO } from '../model/echo.ts';
 import { GatewaySession } from '../session/gateway.ts';
@@ -63,7 +63,7 @@ async function work(post: Post, job: Job, lost: AbortSignal): Promise<{ success:
   if (!post.workspace) mkdirSync(own, { recursive: true, mode: 0o700 });
   const root = realpathSync(post.workspace ?? own);
   const kept = handoff ? undefined : readText(`${own}.json`);
-  const memory: Memory = kept ? (JSON.parse(kept) as Memory) : { shared: [] };
+  const memory: Memory = kept ? (JSON.parse(kept) as Memory) : newMemory();
   const keep = (): void => void (handoff || writeText(`${own}.json`, JSON.stringify(memory), 0o600));
   await fetchInputs(post.api, job, root, kept !== undefined);
   keep();

@@ -17,9 +17,11 @@ export const bash = defineTool(
   'Bash',
   'Run a shell command in the working folder.',
   { command: z.string().min(1), timeout: number.optional().describe('Seconds') },
-  ({ command, timeout }, root) => {
-    for (const path of pathsNamed(command, { root, cwd: root, home: homedir(), temp: [] }))
-      if (isReal(path)) inside(root, path);
+  ({ command, timeout }, root, declared) => {
+    const pathsOf = (text: string): string[] =>
+      pathsNamed(text, { root, cwd: root, home: homedir(), temp: [] });
+    const granted = declared.flatMap(pathsOf);
+    for (const path of pathsOf(command)) if (isReal(path) && !granted.includes(path)) inside(root, path);
     const seconds = timeout && timeout > 0 ? Math.min(timeout, COMMAND_SECONDS) : COMMAND_SECONDS;
     return {
       input: { command },

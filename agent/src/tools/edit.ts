@@ -97,7 +97,11 @@ export const write = defineTool(
       run() {
         const before = ifPresent(() => statSync(real)) ? textOf(root, real) : '';
         mkdirSync(dirname(real), { recursive: true });
-        writeFileSync(real, input.content);
+        // The model was shown neither the BOM nor the line ends of the file that it replaces.
+        const content = /^[^\n]*\r\n/.test(before)
+          ? unix(input.content).replaceAll('\n', '\r\n')
+          : input.content;
+        writeFileSync(real, before.startsWith('\uFEFF') ? content.replace(/^\uFEFF?/, '\uFEFF') : content);
         return {
           output: `Wrote ${counted(splitLines(input.content).length, 'line')} to ${shown(root, real)}.`,
           diff: diffOf(before, input.content),

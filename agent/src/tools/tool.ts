@@ -20,8 +20,8 @@ export interface Prepared {
 
 export interface Tool {
   spec: ToolSpec;
-  /** Changes nothing. Throws what to tell the model when the call cannot work. */
-  prepare(input: Call['input'], root: string): Prepared;
+  /** Changes nothing. Throws what to tell the model when the call cannot work. `declared` are the state's own commands. */
+  prepare(input: Call['input'], root: string, declared?: string[]): Prepared;
 }
 
 /** Models send "true" as often as true. */
@@ -46,13 +46,13 @@ export function defineTool<Shape extends z.ZodRawShape>(
   name: string,
   description: string,
   shape: Shape,
-  prepare: (args: z.infer<z.ZodObject<Shape>>, root: string) => Prepared,
+  prepare: (args: z.infer<z.ZodObject<Shape>>, root: string, declared: string[]) => Prepared,
 ): Tool {
   const schema = z.object(shape);
   const { properties, required } = z.toJSONSchema(schema);
   return {
     spec: { name, description, parameters: { type: 'object', properties, required } },
-    prepare(input, root) {
+    prepare(input, root, declared = []) {
       const given = Object.keys(shape).flatMap((key) => {
         const value = [key, ...(OTHER_NAMES[key] ?? [])]
           .map((other) => input[other])
@@ -60,7 +60,7 @@ export function defineTool<Shape extends z.ZodRawShape>(
         return value === undefined ? [] : [[key, value]];
       });
       const { data, error } = schema.safeParse(Object.fromEntries(given));
-      if (data) return prepare(data, root);
+      if (data) return prepare(data, root, declared);
       const wrong = error?.issues.map(({ path }) => path.join('.')).join(', ');
       throw new Error(`Missing or wrong: ${wrong}. ${name} takes ${Object.keys(shape).join(', ')}.`);
     },

@@ -35,6 +35,22 @@ describe('the working folder', () => {
     expect(() => prepare(join(top, 'work'), name, input)).toThrow(OutsideError);
   });
 
+  it("may be left for a path that the workflow's own command names, and for no other", () => {
+    const top = folderWith({ 'check.js': '', 'other.js': '', 'work/a.txt': '' });
+    const bash = (command) =>
+      LOCAL_TOOLS.at(-1).prepare({ command }, join(top, 'work'), ['node ../check.js']);
+    expect(bash('node ../check.js -v').input.command).toBe('node ../check.js -v');
+    expect(() => bash('node ../check.js ../other.js')).toThrow(OutsideError);
+  });
+
+  it('does not give up our key to a search, should it hold the home folder', async () => {
+    const root = folderWith({ 'statewright/credentials.json': 'needle' });
+    vi.stubEnv('XDG_CONFIG_HOME', root);
+    expect((await use(root, 'Grep', { pattern: 'needle' }).finally(vi.unstubAllEnvs)).output).toBe(
+      'No matches.',
+    );
+  });
+
   it('is not left by a search through a link', async () => {
     const top = folderWith({ 'private.txt': 'needle', 'work/a.txt': '' });
     symlinkSync(join(top, 'private.txt'), join(top, 'work/link.txt'));
@@ -97,6 +113,12 @@ describe('Edit', () => {
   ])('says what is wrong with %j and %j', (before, input, message) =>
     expect(edited(before, input)).rejects.toThrow(message),
   );
+});
+
+it("keeps a file's BOM and line ends when Write replaces it", async () => {
+  const root = folderWith({ f: '\uFEFFa\r\n' });
+  await use(root, 'Write', { file_path: 'f', content: 'b\nc\n' });
+  expect(readFileSync(join(root, 'f'), 'utf8')).toBe('\uFEFFb\r\nc\r\n');
 });
 
 describe('reading', () => {

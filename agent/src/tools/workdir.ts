@@ -1,7 +1,7 @@
-import { ifPresent, realPath } from '@statewright/client';
+import { configFolder, ifPresent, realPath, stateFolder } from '@statewright/client';
 import { relativeTo } from '@statewright/engine/targets';
 import { isUtf8 } from 'node:buffer';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
 import { basename, join } from 'node:path';
 
 export const FILE_BYTES = 5 * 1024 * 1024;
@@ -26,12 +26,22 @@ export function inside(root: string, path: string): string {
 
 export const shown = (root: string, real: string): string => relativeTo(root, real) ?? real;
 
+/** A folder that cannot be listed has nothing to offer. */
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
+
 /** The files below a folder, in name order. Links are not followed, since they may lead outside. */
 export function filesUnder(folder: string, most = MOST_FILES): { files: string[]; complete: boolean } {
   const files: string[] = [];
   const folders = [folder];
+  const ours = [configFolder(), stateFolder()].map((path) => realPath(path));
   for (const current of folders) {
-    for (const entry of readdirSync(current, { withFileTypes: true })) {
+    for (const entry of ours.includes(current) ? [] : entriesOf(current)) {
       if (files.length >= most) return { files: files.sort(), complete: false };
       if (entry.isFile()) files.push(join(current, entry.name));
       else if (entry.isDirectory() && !SKIPPED.has(entry.name)) folders.push(join(current, entry.name));

@@ -9,7 +9,7 @@ export function rowsOf(line: Line, columns: number): Line[] {
   const known = wrapped.get(line);
   if (known?.columns === columns) return known.rows;
   const indent = line.text.slice(0, Math.min(line.text.search(/\S|$/), columns / 2));
-  const texts = wrapAnsi(line.text.slice(indent.length), columns - indent.length, {
+  const texts = wrapAnsi(line.text.slice(indent.length).trimEnd(), columns - indent.length, {
     hard: true,
     trim: false,
   }).split('\n');

@@ -1,5 +1,7 @@
 import {
   ECHO,
+  inputsOf,
+  realFolder,
   locate,
   open,
   readRunnerConfig,
@@ -7,9 +9,31 @@ import {
   workflowChoices,
   type RunOptions,
 } from '@statewright/agent';
+import { messageOf } from '@statewright/client';
 import { chooseModel } from './models.ts';
 import type { Screen } from './screen.ts';
 import { watch } from './watch.ts';
+
+/** Asks until the text will do, so that a slip does not cost what was typed before. `check` throws its complaint. */
+async function fill(
+  screen: Screen,
+  title: string,
+  required: boolean,
+  signal: AbortSignal,
+  check?: (text: string) => unknown,
+): Promise<string | undefined> {
+  for (;;) {
+    const text = await screen.type(required ? title : `${title} (optional)`, signal);
+    if (text === '' && required) continue;
+    try {
+      if (text) check?.(text);
+      screen.update({ lines: [] });
+      return text;
+    } catch (error) {
+      screen.update({ lines: [{ tone: 'bad', text: messageOf(error) }] });
+    }
+  }
+}
 
 /** Asks for whatever the flags leave open. Nothing if the person backs out. */
 async function complete(
@@ -39,21 +63,17 @@ async function complete(
     if (options.model === undefined) return undefined;
   }
 
-  const fill = async (title: string, required: boolean): Promise<string | undefined> => {
-    const text = await screen.type(required ? title : `${title} (optional)`, signal);
-    return text === '' && required ? fill(title, required) : text;
-  };
   if (!definition.inputs && options.state === undefined) {
-    options.task ??= config.task ?? (await fill('What should be done?', true));
+    options.task ??= config.task ?? (await fill(screen, 'What should be done?', true, signal));
     return options.task === undefined ? undefined : options;
   }
+  const root = realFolder(options.workdir ?? config.workdir ?? '.');
   for (const [input, { type, description, required }] of Object.entries(definition.inputs ?? {})) {
     if (options.input.some((pair) => pair.startsWith(`${input}=`)) || (input === 'task' && options.task))
       continue;
-    const value = await fill(
-      `${input}: ${description ?? type}${type === 'file' ? ', as a path' : ''}`,
-      Boolean(required),
-    );
+    const title = `${input}: ${description ?? type}${type === 'file' ? ', as a path' : ''}`;
+    const check = (text: string) => inputsOf([`${input}=${text}`], definition, undefined, root);
+    const value = await fill(screen, title, Boolean(required), signal, check);
     if (value === undefined) return undefined;
     if (value !== '') options.input.push(`${input}=${value}`);
   }

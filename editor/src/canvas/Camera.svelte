@@ -9,17 +9,17 @@
 
   interface Props {
     bounds?: Box;
-    /** Where to begin when the whole is too large to read. */
+    readableZoom: number;
+    /** Where to begin when the whole fits only below `readableZoom`. */
     start?: Box;
     /** A state to bring into view whenever its name changes. */
     focus?: { name: string; box?: Box };
     following: boolean;
   }
-  let { bounds, start, focus, following = $bindable() }: Props = $props();
+  let { bounds, readableZoom, start, focus, following = $bindable() }: Props = $props();
   const flow = useSvelteFlow();
   const store = useSvelteFlowStore();
 
-  const READABLE_ZOOM = 0.42;
   const CLOSE_ZOOM = 0.8;
   const MARGIN = 24;
 
@@ -47,7 +47,7 @@
     const viewport = whole;
     untrack(() => {
       const box = focus?.box ?? start;
-      if (viewport.zoom >= READABLE_ZOOM || !box) return void flow.setViewport(viewport);
+      if (viewport.zoom >= readableZoom || !box) return void flow.setViewport(viewport);
       const top = box === start ? MARGIN : store.height / 3;
       void flow.setViewport({
         x: store.width / 2 - centreOf(box).x * CLOSE_ZOOM,
@@ -69,7 +69,7 @@
 
   function fit() {
     if (!whole) return;
-    following = whole.zoom >= READABLE_ZOOM;
+    following = whole.zoom >= readableZoom;
     void flow.setViewport(whole);
   }
 </script>

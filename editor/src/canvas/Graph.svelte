@@ -215,9 +215,9 @@
     disableKeyboardA11y
     clickConnect={false}
     zoomOnDoubleClick={false}
-    deleteKey={null}
-    selectionKey={null}
-    panActivationKey={null}
+    deleteKey={[]}
+    selectionKey={[]}
+    panActivationKey={[]}
     onmove={(event) => event && (following = false)}
     onnodedrag={({ targetNode }) => targetNode && drag(targetNode)}
     onnodedragstop={({ targetNode }) => targetNode && drop(targetNode)}
@@ -233,6 +233,7 @@
       bind:this={camera}
       bind:following
       {bounds}
+      readableZoom={editing ? 0.55 : 0.35}
       start={boxes.get(diagram.cards.find((card) => card.initial)?.name ?? '')}
       focus={focus === undefined ? undefined : { name: focus, box: boxes.get(focus) }}
     />

@@ -50,7 +50,8 @@ type Draft = Omit<Link, 'id' | 'to'> & { to: unknown };
 function exitLinks({ state, event, path, edge, later }: Exit): Draft[] {
   const guards = guardsOf(edge).map((guard): Mark => ({ kind: 'guard', text: guardText(guard) }));
   const marks: Mark[] = guards.length === 0 && later ? [{ kind: 'guard', text: 'otherwise' }] : guards;
-  if (get(edge, 'requires_approval') === true) marks.push({ kind: 'approval', text: 'approval' });
+  const gated = get(edge, 'requires_approval') === true;
+  if (gated) marks.push({ kind: 'approval', text: 'approval' });
   const title = event ?? 'always';
   const main: Draft = {
     state,
@@ -72,13 +73,13 @@ function exitLinks({ state, event, path, edge, later }: Exit): Draft[] {
     marks: [],
     path: [...path, ...keys],
   });
-  const rejected = fallback('rejected', 'on_reject');
+  const rejected = gated ? [fallback('rejected', 'on_reject')] : [];
   switch (kindOf(edge)) {
     case 'target':
-      return [main, rejected];
+      return [main, ...rejected];
     case 'invoke': {
       const invoke: Mark = { kind: 'invoke', text: textOf(get(edge, 'invoke')) ?? '' };
-      return [{ ...main, marks: [...marks, invoke] }, fallback('failed', 'on_fail'), rejected];
+      return [{ ...main, marks: [...marks, invoke] }, fallback('failed', 'on_fail'), ...rejected];
     }
     case 'fork': {
       const join = `join ${textOf(get(edge, 'fork', 'join')) ?? 'all'}`;
@@ -91,7 +92,11 @@ function exitLinks({ state, event, path, edge, later }: Exit): Draft[] {
         },
         { ...main, kind: 'join', from: textOf(get(branch, 'terminal')) ?? state, title: join, marks: [] },
       ]);
-      return [...(branches.length > 0 ? branches : [main]), fallback('failed', 'fork', 'on_fail'), rejected];
+      return [
+        ...(branches.length > 0 ? branches : [main]),
+        fallback('failed', 'fork', 'on_fail'),
+        ...rejected,
+      ];
     }
   }
 }
@@ -131,6 +136,13 @@ function positionOf(state: unknown): Point | undefined {
   return typeof x === 'number' && typeof y === 'number' ? { x, y } : undefined;
 }
 
+/** Looks up the links that leave, or that enter, a state. */
+export function linksBy(end: 'from' | 'to', links: Link[]): (state: string) => Link[] {
+  const groups = new Map<string, Link[]>();
+  for (const link of links) groups.set(link[end], [...(groups.get(link[end]) ?? []), link]);
+  return (state) => groups.get(state) ?? [];
+}
+
 /** What to draw for a definition. Whatever has the wrong shape is left out, and nothing throws. */
 export function diagramOf(definition: unknown): Diagram {
   const names = new Set(keysOf(get(definition, 'states')));
@@ -141,14 +153,15 @@ export function diagramOf(definition: unknown): Diagram {
   );
   for (const link of links) if (!names.has(link.to)) link.folded = link.to === RETURN ? 'return' : 'missing';
 
+  const [leaving, entering] = [linksBy('from', links), linksBy('to', links)];
   const cards = [...names].map((name): Card => {
     const state = get(definition, 'states', name);
-    const incoming = links.filter((link) => link.to === name);
+    const incoming = entering(name);
     const kind = kindOfState(definition, name, incoming);
     const sources = new Set(incoming.map((link) => link.from)).size;
     const folds = kind === 'failure' && sources >= FOLD_FROM;
     if (folds) for (const link of incoming) if (link.marks.length === 0) link.folded = 'failure';
-    const joins = links.some((link) => link.kind === 'join' && link.from === name);
+    const joins = leaving(name).some((link) => link.kind === 'join');
     const ending = joins
       ? 'End of a branch'
       : kind === 'success'
@@ -167,7 +180,7 @@ export function diagramOf(definition: unknown): Diagram {
       position: positionOf(state),
     };
   });
-  for (const card of cards) card.folded = links.filter((link) => link.folded && link.from === card.name);
+  for (const card of cards) card.folded = leaving(card.name).filter((link) => link.folded);
   return { cards, links };
 }
 

@@ -18,7 +18,7 @@
     <button class="btn small" onclick={() => (editor.tab = 'json')}>Mend it</button>
     <button class="btn small" onclick={() => draft.holdText(undefined)}>Discard that text</button>
   </p>
-{:else if latest.version > draft.base.version}
+{:else if latest.version > draft.base.version && !editor.saving}
   <p class="row" data-tone="waiting">
     <span class="grow">{latest.updated_by.name} has saved version {latest.version} since you began.</span>
     {#if draft.dirty}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import LayoutGrid from '@lucide/svelte/icons/network';
   import Plus from '@lucide/svelte/icons/plus';
+  import type { Selection } from '../canvas/diagram.ts';
   import Graph from '../canvas/Graph.svelte';
   import type { Editing } from '../canvas/view.ts';
   import type { Trial } from '../simulator/trial.svelte.ts';
@@ -30,6 +31,16 @@
     if (editor.tab === 'simulate') return trial.light;
     return breach?.trace && { ...traceLight(breach.trace), pathTone: 'danger' as const };
   });
+
+  /** While simulating, an event of the current state is sent; anything else is opened for editing. */
+  function choose(selection: Selection | undefined) {
+    if (editor.tab === 'simulate' && selection) {
+      const { state, event } = selection;
+      if (event !== undefined && trial.light?.current.includes(state)) return trial.take({ event });
+      editor.tab = 'inspect';
+    }
+    editor.select(selection);
+  }
 </script>
 
 <div class="canvas">
@@ -51,7 +62,7 @@
     selected={editor.tab === 'simulate' ? undefined : editor.selection}
     findings={editor.findings}
     editing={locked ? undefined : editing}
-    onselect={(selection) => editor.select(selection)}
+    onselect={choose}
     {...light}
   />
   {#if stateNames(draft.definition).length <= 2}

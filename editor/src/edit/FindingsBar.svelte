@@ -42,6 +42,7 @@
                 {finding.message}
                 <span class="muted">{finding.hint}</span>
                 {#if finding.trace}<strong class="toned">Show the path</strong>{/if}
+                <code class="muted">{finding.path}</code>
               </span>
             </button>
           </li>
@@ -89,6 +90,10 @@
     padding: 0.4rem 15px;
     border-top: 1px solid var(--border);
     overflow-wrap: anywhere;
+  }
+  code {
+    display: block;
+    font-size: 0.6875rem;
   }
   .severity {
     font-weight: 550;

@@ -24,17 +24,13 @@
   const latest = $derived(editor.latest);
   let dialog = $state<'versions' | 'publish'>();
   let published = $state.raw<WorkflowDetail>();
-  let saving = $state(false);
 
   async function save(then?: () => unknown) {
-    if (saving) return;
-    saving = true;
+    if (editor.saving) return;
     try {
       if (await editor.save()) await then?.();
     } catch (error) {
       toastError(error);
-    } finally {
-      saving = false;
     }
   }
 
@@ -122,7 +118,9 @@
           <RotateCcw /> Discard changes
         </button>{/if}
     </Menu>
-    <button class="btn" title="Save a draft (Ctrl+S)" aria-busy={saving} onclick={() => save()}>Save</button>
+    <button class="btn" title="Save a draft (Ctrl+S)" aria-busy={editor.saving} onclick={() => save()}>
+      Save
+    </button>
     <button class="btn primary" onclick={() => save(review)}>Publish</button>
   </div>
 </header>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { WorkflowDetail } from '@statewright/api';
   import { untrack } from 'svelte';
+  import { listen } from '../shell/live.svelte.ts';
   import { route } from '../shell/router.svelte.ts';
   import SimulatorPanel from '../simulator/SimulatorPanel.svelte';
   import { Trial } from '../simulator/trial.svelte.ts';
@@ -36,6 +37,11 @@
     const timer = setTimeout(() => (editor.checked = definition), CHECK_DELAY_MS);
     return () => clearTimeout(timer);
   });
+  $effect(() =>
+    listen(({ type }) => {
+      if (type === 'workflow' || type === 'reset') editor.refresh().catch(toastError);
+    }),
+  );
   $effect(() => void editor.catalog.follow(editor.checked).catch(toastError));
 </script>
 

@@ -33,6 +33,7 @@ export class Editor {
   latest: WorkflowDetail;
   /** A save was refused because `latest` is newer than what the draft began from. */
   conflict = $state(false);
+  saving = $state(false);
   tab = $state<Tab>('inspect');
   /** Trails the draft by a moment, so that a large workflow is not validated at every key. */
   checked = $state.raw<unknown>();
@@ -141,6 +142,7 @@ export class Editor {
     if (unreadable !== undefined)
       throw new Error('The JSON cannot be read yet. Mend it or discard it, then save.');
     if (!dirty) return true;
+    this.saving = true;
     try {
       const { version } = await api.request('PUT /api/workflows/:name', {
         params: { name: this.name },
@@ -153,13 +155,16 @@ export class Editor {
       await this.refresh();
       this.conflict = true;
       return false;
+    } finally {
+      this.saving = false;
     }
     await this.refresh();
     return true;
   }
 
   async refresh(): Promise<void> {
-    this.latest = await fetchWorkflow(this.name);
+    const fetched = await fetchWorkflow(this.name);
+    if (fetched.version >= this.latest.version) this.latest = fetched;
   }
 
   /** Goes on from the latest saved version with this definition. Undo brings back the one before. */

@@ -1,5 +1,5 @@
 import { graphlib, layout } from '@dagrejs/dagre';
-import type { Diagram, Link } from '../diagram.ts';
+import { linksBy, type Diagram, type Link } from '../diagram.ts';
 import { around, GRID, overlaps, type Box, type Point } from './geometry.ts';
 import { cardSize, labelSize } from './sizes.ts';
 import { straighten, type Spot } from './straighten.ts';
@@ -12,14 +12,17 @@ export interface Arrangement {
 
 /** Past this many states and links, ranking them takes seconds, and states are set in rows instead. */
 const MOST_RANKED = 700;
+/** A link between states further apart than this, in the order of reaching them, is costly to rank and is only routed. */
+const FURTHEST_RANKED = 12;
 const ROW_LENGTH = 12;
 export const STATE_GAP = 5 * GRID;
 
 /** States in the order in which a run could first reach them, then the others. */
 function reachOrder({ cards, links }: Diagram): Map<string, number> {
   const order = new Set(cards.filter((card) => card.initial).map((card) => card.name));
+  const leaving = linksBy('from', links);
   for (const name of order) {
-    for (const link of links) if (link.from === name && !link.folded) order.add(link.to);
+    for (const link of leaving(name)) if (!link.folded) order.add(link.to);
   }
   for (const card of cards) order.add(card.name);
   return new Map([...order].map((name, index) => [name, index]));
@@ -55,8 +58,14 @@ export function arrange(diagram: Diagram): Arrangement {
     .sort((a, b) => rank(a.name) - rank(b.name));
   for (const card of cards) graph.setNode(id(card.name), cardSize(card));
 
+  const entering = linksBy('to', drawn);
+  const ranked = drawn.filter(
+    ({ from, to }) =>
+      Math.abs(rank(from) - rank(to)) <= FURTHEST_RANKED ||
+      (entering(to).every((other) => rank(other.from) >= rank(from)) && rank(from) < rank(to)),
+  );
   const edgeOf = (link: Link, index: number) => ({ v: id(link.from), w: id(link.to), name: `e${index}` });
-  drawn.forEach((link, index) => {
+  ranked.forEach((link, index) => {
     const main = link.kind !== 'fallback' && rank(link.from) < rank(link.to);
     graph.setEdge(edgeOf(link, index), { ...labelSize(link), labelpos: 'c', weight: main ? 8 : 1 });
   });
@@ -64,7 +73,7 @@ export function arrange(diagram: Diagram): Arrangement {
 
   const centres = new Map<string, Spot>(cards.map((card) => [card.name, graph.node(id(card.name))]));
   const labels = new Map<string, Spot>(
-    drawn.map((link, index) => [link.id, graph.edge(edgeOf(link, index))]),
+    ranked.map((link, index) => [link.id, graph.edge(edgeOf(link, index))]),
   );
   straighten(diagram, centres, labels);
   const states = new Map(cards.map((card) => [card.name, around(graph.node(id(card.name)), cardSize(card))]));

@@ -4,9 +4,10 @@ import { Heap } from './heap.ts';
 /** What a step costs beyond its length, in grid cells. */
 const COST = { bend: 9, sideways: 4, crossing: 5, sharing: 12, wall: 60 };
 /** Overrating the distance left makes the search head straight for its goal, for a slightly longer line. */
-const HASTE = 1.15;
+const HASTE = { near: 1.15, far: 2 };
+const NEAR = 50;
 /** Steps tried for one line, and for all lines together. Past either, a line takes the plain way. */
-const MOST_STEPS = { line: 12_000, all: 600_000 };
+const MOST_STEPS = { line: 12_000, all: 250_000 };
 /** Cells that a line keeps from a state's corners. */
 const CORNER = 2;
 
@@ -79,6 +80,9 @@ export class Router {
     const best = new Map<number, number>();
     const centre = centreOf(label);
     const start = { x: Math.round(centre.x / GRID), y: Math.round(centre.y / GRID), score: 0 };
+    const away =
+      Math.abs(clamp(start.x, left, right) - start.x) + Math.abs(clamp(start.y, top, bottom) - start.y);
+    const haste = away > NEAR ? HASTE.far : HASTE.near;
     for (const heading of HEADINGS.keys())
       open.push({ ...start, heading, cost: axisOf(heading) === 1 ? 0 : COST.sideways });
 
@@ -103,7 +107,7 @@ export class Router {
         best.set(key * 4 + heading, cost);
         const [across, down] = [clamp(x, left, right) - x, clamp(y, top, bottom) - y];
         const mustBend = !facesSide || across * dx < 0 || down * dy < 0;
-        const score = cost + HASTE * (Math.abs(across) + Math.abs(down)) + (mustBend ? COST.bend : 0);
+        const score = cost + haste * (Math.abs(across) + Math.abs(down)) + (mustBend ? COST.bend : 0);
         open.push({ x, y, heading, cost, score, before: step });
       }
     }

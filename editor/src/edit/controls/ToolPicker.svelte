@@ -94,6 +94,7 @@
 <style>
   .pick {
     height: 24px;
+    margin-left: auto;
     font-size: var(--text-sm);
   }
   .list {

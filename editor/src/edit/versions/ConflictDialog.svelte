@@ -10,8 +10,9 @@
   import Diff from './Diff.svelte';
 
   const editor = getEditor();
-  const { draft, latest } = editor;
-  const { merged, clashes } = merge(draft.base.definition, draft.definition, latest.definition);
+  const { draft } = editor;
+  const latest = $derived(editor.latest);
+  const { merged, clashes } = $derived(merge(draft.base.definition, draft.definition, latest.definition));
 
   function combine() {
     editor.continueWith(merged);

@@ -11,8 +11,9 @@
     ['-', 'danger'],
   ]);
   const MOST_CHANGED_LINES = 3000;
+  // Without commas, adding an item does not also change the line before it.
   const textOf = (definition: unknown) =>
-    definition === undefined ? '' : formatJson(forgetPositions(definition));
+    definition === undefined ? '' : formatJson(forgetPositions(definition)).replace(/,$/gm, '');
   const patch = $derived(
     structuredPatch('', '', textOf(before), textOf(after), '', '', {
       context: 4,

@@ -12,7 +12,8 @@
 
   let { published, onclose }: { published?: WorkflowDetail; onclose: () => void } = $props();
   const editor = getEditor();
-  const latest = $derived(editor.latest);
+  // Does not follow the page, so that what is signed cannot change unannounced while it is being read.
+  let latest = $state.raw(editor.latest);
 
   const errors = $derived(
     latest.findings.filter(({ severity, code }) => severity === 'error' || code === 'missing_child'),
@@ -26,6 +27,7 @@
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 409)) throw error;
       await editor.refresh();
+      latest = editor.latest;
       throw new Error(
         'It changed while you were reading, so nothing was published. What is shown now is the newer one.',
         { cause: error },

@@ -1,4 +1,4 @@
-/* global onBootstrap, $os, $security, toString, Record */
+/* global onBootstrap, $os, $security, Record */
 
 // Runs inside PocketBase. Keeps the gateway's superuser in step with a secret file, which it makes on first
 // start. The password is thus never on a command line, and a restored backup takes this machine's secret.

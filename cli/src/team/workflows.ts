@@ -111,7 +111,7 @@ export const publish = (name: string, options: TeamOptions & { hash?: string; ye
   withGateway(options, 'person', async (api) => {
     const params = { name };
     const latest = await api.request('GET /api/workflows/:name', { params });
-    if (atTerminal() && !options.yes && !options.json && !hasErrors(latest.findings)) {
+    if (atTerminal() && !options.yes && !options.json && latest.errors === 0) {
       const query = { version: 'published' as const };
       review(latest, latest.published && (await api.request('GET /api/workflows/:name', { params, query })));
       await confirm(

@@ -2,6 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { createClient, logOf } from '@statewright/api/client';
 import { compile, replay } from '@statewright/engine';
 import { expect } from 'vitest';
+import { readRun } from '../../gateway/src/runs/storage.ts';
+import { Store } from '../../gateway/src/store/index.ts';
 
 export const SEED = Number(process.env.FAULTS_SEED ?? 1);
 export const isShort = process.env.FAULTS === 'short';
@@ -91,12 +93,8 @@ export async function expectWhole(stack, { run_id, told }) {
   expect(of('decision').map(({ approval }) => approval)).toEqual(approvals.map((_, index) => index + 1));
 
   const steps = replay(compile(LOOP), logOf(entries));
-  const { doc } = await stack.store.api(
-    'GET',
-    `/api/collections/runs/records/${run_id}`,
-    undefined,
-    await stack.superuser(),
-  );
+  const store = new Store({ url: stack.store.url, email: '', password: '' });
+  store.connection.client.authStore.save(await stack.superuser());
   expect(steps.map(({ outcome }) => outcome)).toEqual(entries.map(({ outcome }) => outcome));
-  expect(steps.at(-1).run).toEqual(JSON.parse(doc).run);
+  expect(steps.at(-1).run).toEqual((await readRun(store, run_id)).run);
 }

@@ -1,5 +1,5 @@
 // What a step means for the stored run and its log. Nothing here does I/O.
-import type { LogEntry, Party, StepEntry } from '@statewright/api';
+import type { Party, StepEntry } from '@statewright/api';
 import {
   governs,
   isFinished,
@@ -10,9 +10,9 @@ import {
   type Step,
   type Workflow,
 } from '@statewright/engine';
-import { isoTime, nthId } from '../ids.ts';
+import { isoTime } from '../ids.ts';
 import type { Write } from '../store/index.ts';
-import { refusalIn, type EntryRecord, type RunRecord } from './tables.ts';
+import { refusalIn, type RunRecord } from './tables.ts';
 
 export interface Held {
   record: RunRecord;
@@ -108,13 +108,6 @@ export const entryFor = (
   events: step.events,
   captured: capturedOf(workflow, circumstances),
 });
-
-export function storedEntry({ id, pin }: RunRecord, entry: LogEntry): EntryRecord {
-  const isNotable =
-    entry.kind === 'step' &&
-    (refusalIn(entry.outcome) || entry.events.some(({ type }) => type === 'entered'));
-  return { ...entry, id: nthId(id, entry.seq), run: id, notable: isNotable ? pin.name : undefined };
-}
 
 /** The log keeps all that an agent tried. Of the rest, it leaves out what changed nothing. */
 export function isWorthKeeping(

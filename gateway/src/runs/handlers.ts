@@ -1,4 +1,4 @@
-import type { LogEntry, NewRun, RunDetail } from '@statewright/api';
+import type { NewRun, RunDetail } from '@statewright/api';
 import { snapshot, summarize, witnessed } from '@statewright/engine';
 import { requireOtherReviewer } from '../approvals/decide.ts';
 import { allowsSelfApproval, latestApproval } from '../approvals/records.ts';
@@ -13,12 +13,11 @@ import type { Held } from './change.ts';
 import { download, newFile } from './files.ts';
 import { reportOf } from './report.ts';
 import { requireTaken, type Request } from './runs.ts';
-import { entryTable, runTable, searchable, type EntryRecord } from './tables.ts';
+import { entryView } from './storage.ts';
+import { entryTable, runTable, searchable } from './tables.ts';
 import { summaryOf } from './views.ts';
 
 const ECHO = 'echo';
-
-const entryView = ({ id, run, notable, ...entry }: EntryRecord): LogEntry => entry;
 
 export function runHandlers(services: Services) {
   const { store, runs, catalog } = services;
@@ -81,7 +80,7 @@ export function runHandlers(services: Services) {
       );
       return mapList(
         await store.page(runTable, [...equal, ['search', '~', query.q && searchable(query.q)]], query),
-        summaryOf,
+        (record) => summaryOf(runs.fresher(record)),
       );
     },
 

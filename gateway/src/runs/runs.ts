@@ -18,15 +18,9 @@ import type { Foundation } from '../services.ts';
 import type { Write } from '../store/index.ts';
 import { Waiting } from '../waiting.ts';
 import type { Catalog, Startable } from '../workflows/catalog.ts';
-import {
-  entryFor,
-  isWorthKeeping,
-  recordAfter,
-  storedEntry,
-  type Circumstances,
-  type Held,
-} from './change.ts';
-import { entryTable, runTable, type RunRecord } from './tables.ts';
+import { entryFor, isWorthKeeping, recordAfter, type Circumstances, type Held } from './change.ts';
+import { readRun, runWrites } from './storage.ts';
+import type { RunRecord } from './tables.ts';
 import { summaryOf } from './views.ts';
 
 /** An input as a caller gives it: the time is taken when its turn comes. */
@@ -69,6 +63,12 @@ export class Runs {
 
   read(id: string): Promise<Held> {
     return this.with(id, (held) => held);
+  }
+
+  /** A record as a list found it, or a later one if that is at hand. */
+  fresher(record: RunRecord): RunRecord {
+    const cached = this.#cache.peek(record.id);
+    return cached && cached.seq > record.seq && cached.run.status === record.run.status ? cached : record;
   }
 
   /** For a run that was deleted from the store. */
@@ -126,11 +126,11 @@ export class Runs {
       state: record.state,
       runner: this.#base.redact(events),
     };
-    await this.#commit({ record, workflow, entry, approvals: [] }, also?.(record) ?? []);
+    await this.#commit(before, { record, workflow, entry, approvals: [] }, also?.(record) ?? []);
     return { record, workflow };
   }
 
-  /** The agent has been told the run's news. That is stored with the next step: at worst it hears them twice. */
+  /** The agent has been told the run's news. That is not stored at once, so after a restart it may hear them again. */
   markHeard({ id, seq }: RunRecord): Promise<void> {
     return this.with(id, ({ record }) => {
       if (record.seq === seq) this.#cache.set(id, { ...record, news: [] });
@@ -156,7 +156,7 @@ export class Runs {
   }
 
   async #load(id: string): Promise<Held | undefined> {
-    const record = this.#cache.get(id) ?? (await this.#base.store.get(runTable, id));
+    const record = this.#cache.get(id) ?? (await readRun(this.#base.store, id));
     if (!record) return undefined;
     this.#cache.set(id, record);
     return { record, workflow: await this.#catalog.compiled(record.pin) };
@@ -175,21 +175,17 @@ export class Runs {
     const approvals = changed.map(({ approval }) => approvalView(links, approval));
     const also = result.outcome.verdict === 'refused' ? [] : (circumstances.also?.(record) ?? []);
     const entry = entryFor(held, input, result, circumstances);
-    await this.#commit({ record, workflow, entry, approvals }, [
+    await this.#commit(held.record, { record, workflow, entry, approvals }, [
       ...changed.map(({ write }) => write),
       ...also,
     ]);
     return { record, workflow, outcome: result.outcome, events: result.events };
   }
 
-  async #commit(commit: Commit, also: Write[]): Promise<void> {
+  async #commit(before: RunRecord, commit: Commit, also: Write[]): Promise<void> {
     const { store, bus } = this.#base;
     const { record, entry, approvals } = commit;
-    const writes = [
-      entryTable.create(storedEntry(record, entry)),
-      record.seq === 1 ? runTable.create(record) : runTable.update(record),
-      ...also,
-    ];
+    const writes = [...runWrites(before, record, entry), ...also];
     for (const contribute of this.contributors) writes.push(...(await contribute(commit)));
     // If the commit fails, it may have landed or another writer may be ahead: only the store knows.
     this.#cache.delete(record.id);

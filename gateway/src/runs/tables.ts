@@ -2,6 +2,7 @@ import type { LogEntry, RunFile, RunSummary } from '@statewright/api';
 import type { Outcome, Refusal, Run } from '@statewright/engine';
 import { Table } from '../store/index.ts';
 import type { Pin } from '../workflows/tables.ts';
+import type { Delta } from './delta.ts';
 
 type Shown = Pick<
   RunSummary,
@@ -21,7 +22,7 @@ type Shown = Pick<
   | 'finished_at'
 >;
 
-/** Only ever written together with the entry `seq`, whose uniqueness keeps two writers from forking a run. */
+/** In the store, its counters can be a few seconds behind its log: `readRun` gives the exact record. */
 export interface RunRecord extends Shown {
   pin: Pin;
   run: Run;
@@ -41,8 +42,14 @@ export interface RunRecord extends Shown {
   job?: { id: string; key: string };
 }
 
-/** `notable` is the workflow's name on the entries that its statistics count. */
-export type EntryRecord = LogEntry & { id: string; run: string; notable?: string };
+export type EntryRecord = LogEntry & {
+  id: string;
+  run: string;
+  /** The workflow's name, on the entries that its statistics count. */
+  notable?: string;
+  /** What it changed in the run's record, when that was not rewritten with it. */
+  delta?: Delta;
+};
 
 export function waitingFor({ run, origin, job }: RunRecord): RunSummary['waiting_for'] {
   if (run.status === 'waiting') return run.pending ? 'approval' : 'answer';

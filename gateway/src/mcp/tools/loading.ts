@@ -22,8 +22,8 @@ function warningsFor({ record, workflow, hooked }: Current): string[] {
   ].filter((one) => one !== false);
 }
 
-async function withNames({ catalog }: Services, error: unknown): Promise<never> {
-  if (!(error instanceof Problem) || !error.message.startsWith('There is no workflow')) throw error;
+async function withNames({ catalog }: Services, name: string, error: unknown): Promise<never> {
+  if (!(error instanceof Problem) || error.status !== 404 || (await catalog.find(name))) throw error;
   const names = (await catalog.list()).slice(0, 50).map(({ name }) => name);
   throw new Problem(error.status, error.code, `${error.message} The workflows are: ${names.join(', ')}.`);
 }
@@ -36,7 +36,7 @@ async function loadWorkflow(
   if (!session || key.role !== 'agent') throw forbidden('A runner drives one run, and cannot load another.');
   return services.sessions.with(key, session, async (seat) => {
     const loaded = await load(services, seat, { ...request, actor }).catch((error: unknown) =>
-      withNames(services, error),
+      withNames(services, request.name, error),
     );
     if ('leaving' in loaded) {
       return {

@@ -1,0 +1,58 @@
+// Rewriting a run's record costs the store several times what adding an entry does. So within a burst of calls an
+// entry carries the change to the record instead, and the record is rewritten whenever anything larger happens.
+import type { LogEntry } from '@statewright/api';
+import { nthId } from '../ids.ts';
+import type { Store, Write } from '../store/index.ts';
+import { applyDelta, deltaBetween } from './delta.ts';
+import { entryTable, refusalIn, runTable, type EntryRecord, type RunRecord } from './tables.ts';
+
+const REWRITE_EVERY_ENTRIES = 32;
+const REWRITE_EVERY_MS = 5000;
+
+const periodOf = ({ updated_at }: RunRecord): number => Math.floor(Date.parse(updated_at) / REWRITE_EVERY_MS);
+
+/** A small step changes none of the columns by which runs are found. */
+function isSmall(before: RunRecord, record: RunRecord, entry: LogEntry): boolean {
+  if (entry.kind === 'step' && entry.events.length > 0) return false;
+  const isSame =
+    record.run.status === before.run.status &&
+    (['state', 'job', 'project'] as const).every((field) => record[field] === before[field]);
+  return isSame && record.seq % REWRITE_EVERY_ENTRIES !== 0 && periodOf(record) === periodOf(before);
+}
+
+/** The entry's `seq` is unique within its run, which makes these writes a compare-and-swap. */
+export function runWrites(before: RunRecord, record: RunRecord, entry: LogEntry): Write[] {
+  const isNotable =
+    entry.kind === 'step' &&
+    (refusalIn(entry.outcome) || entry.events.some(({ type }) => type === 'entered'));
+  const stored: EntryRecord = {
+    ...entry,
+    id: nthId(record.id, entry.seq),
+    run: record.id,
+    notable: isNotable ? record.pin.name : undefined,
+  };
+  if (record.seq === 1) return [entryTable.create(stored), runTable.create(record)];
+  if (isSmall(before, record, entry))
+    return [entryTable.create({ ...stored, delta: deltaBetween(before, record) })];
+  return [entryTable.create(stored), runTable.update(record)];
+}
+
+export async function readRun(store: Store, id: string): Promise<RunRecord | undefined> {
+  let record = await store.get(runTable, id);
+  if (!record) return undefined;
+  const later = await store.find(entryTable, {
+    where: [
+      ['run', '=', id],
+      ['seq', '>', record.seq],
+    ],
+    sort: 'seq',
+  });
+  for (const { delta } of later) {
+    // Another writer is ahead. The next write here then fails, and the run is read again.
+    if (!delta) break;
+    record = applyDelta(record, delta) as RunRecord;
+  }
+  return record;
+}
+
+export const entryView = ({ id, run, notable, delta, ...entry }: EntryRecord): LogEntry => entry;

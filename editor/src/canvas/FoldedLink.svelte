@@ -4,7 +4,7 @@
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { Link } from './diagram.ts';
   import FindingDot from './FindingDot.svelte';
-  import { findingsOn, getView, isSelected, linkText } from './view.ts';
+  import { findingsOn, getView, isSelected } from './view.ts';
 
   let { link }: { link: Link } = $props();
   const view = getView();
@@ -18,12 +18,12 @@
   class={['folded', link.folded, { lit: taken || selected || pointedAt }]}
   data-tone={link.folded === 'return' ? 'accent' : 'danger'}
   data-taken={taken || undefined}
-  aria-label={linkText(link)}
   aria-pressed={selected}
-  title={linkText(link)}
+  title="{link.title} → {link.to}"
   onclick={() => view.select({ state: link.state, event: link.event })}
 >
   <span class="truncate">{link.title}</span>
+  <span class="visually-hidden">from {link.from} to</span>
   {#if link.folded === 'return'}<Undo /> back{:else}<ArrowRight /><span class="truncate to">
       {link.to}
     </span>{/if}

@@ -4,7 +4,7 @@
   import { arrowPath, centreOf, linePath } from './layout/geometry.ts';
   import type { Line } from './layout/place.ts';
   import MarkRow from './MarkRow.svelte';
-  import { findingsOn, getView, isSelected, linkText } from './view.ts';
+  import { findingsOn, getView, isSelected } from './view.ts';
 
   let { data }: Omit<EdgeProps, 'data'> & { data: { line: Line } } = $props();
   const view = getView();
@@ -28,11 +28,11 @@
     class={['label', link.kind, { gated, selected }]}
     data-tone={taken || selected ? tone : undefined}
     data-taken={taken || undefined}
-    aria-label={linkText(link)}
     aria-pressed={selected}
     onclick={() => view.select({ state: link.state, event: link.event })}
   >
     <span class="title truncate" title={link.title}>{link.title}</span>
+    <span class="visually-hidden">from {link.from} to {link.to}</span>
     {#each link.marks as mark, index (index)}<MarkRow {mark} />{/each}
     <FindingDot findings={findingsOn(link, view.findings)} />
   </button>

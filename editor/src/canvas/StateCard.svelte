@@ -51,14 +51,15 @@
   <button
     type="button"
     class="face"
-    aria-label="State {card.name}{status ? `, ${status}` : ''}"
     aria-pressed={selected}
     onclick={() => view.select({ state: card.name })}
     onkeydown={nudge}
   >
     <span class="name" title={card.name}>
       {#if card.kind === 'success'}<CircleCheck />{:else if card.kind === 'failure'}<CircleX />{/if}
+      <span class="visually-hidden">State</span>
       <span class="truncate">{card.name}</span>
+      {#if status}<span class="visually-hidden">({status})</span>{/if}
       {#if card.initial}<span class="start">Start</span>{/if}
     </span>
     <span class="truncate muted" title={card.summary}>{card.summary}</span>

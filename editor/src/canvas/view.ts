@@ -42,6 +42,3 @@ export const findingsOn = ({ path }: Link, findings: readonly Finding[]): Findin
     const onList = typeof path[segments.length] === 'number' && startsWith(path, segments);
     return onList || startsWith(segments, path);
   });
-
-export const linkText = (link: Link): string =>
-  [`${link.title} from ${link.from} to ${link.to}`, ...link.marks.map((mark) => mark.text)].join(', ');

@@ -64,11 +64,14 @@ export function placeLines(links: Link[], states: Map<string, Box>, arrangement:
     router.block(label, 0);
     return { ...end, label };
   });
-  return labelled.map(({ link, from, to, label }) => ({
-    link,
-    label,
-    points: router.route(from, label, to),
-  }));
+  const lines = new Map(
+    labelled.map(({ link, from, to, label }) => [
+      link,
+      { link, label, points: router.route(from, label, to) },
+    ]),
+  );
+  // The definition's order is also the order in which the keyboard reaches them.
+  return links.flatMap((link) => lines.get(link) ?? []);
 }
 
 /** A quick line that avoids nothing, for a state that is being dragged. */

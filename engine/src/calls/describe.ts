@@ -21,7 +21,7 @@ const bytesOf = (text: string): Uint8Array =>
     ? encoder.encode(text)
     : scratch.subarray(0, encoder.encodeInto(text, scratch).written);
 
-const hashOf = (value: unknown): string => bytesToHex(sha256(bytesOf(canonical(value))).subarray(0, 16));
+const hashOf = (json: string): string => bytesToHex(sha256(bytesOf(json)).slice(0, 16));
 
 function describeCommand(command: string, facts: Facts): Details {
   if (exceeds(command, LIMITS.commandBytes)) {
@@ -80,7 +80,9 @@ export function describe(call: Call, facts: Facts): Action {
   const { input } = call;
   // A model rewords a command's description when it tries again, and an approval must still fit.
   const hash = hashOf(
-    known?.kind === 'shell' ? [tool, input.command, facts.cwd] : [tool, { ...input, _session: undefined }],
+    known?.kind === 'shell'
+      ? JSON.stringify([tool, input.command, facts.cwd])
+      : canonical([tool, { ...input, _session: undefined }]),
   );
   return { tool, hash, ...detailsOf(known?.kind ?? 'other', { tool, input }, facts) };
 }

@@ -46,7 +46,9 @@ export function resolvePath(base: string, path: string): string {
 export function relativeTo(folder: string, path: string): string | undefined {
   const top = resolvePath('/', folder);
   const prefix = top.endsWith('/') ? top : `${top}/`;
-  const [whole, start] = DRIVE.test(prefix) ? [path.toLowerCase(), prefix.toLowerCase()] : [path, prefix];
+  const caseless = !prefix.startsWith('/');
+  const whole = caseless ? path.toLowerCase() : path;
+  const start = caseless ? prefix.toLowerCase() : prefix;
   if (whole === start || `${whole}/` === start) return '.';
   return whole.startsWith(start) ? path.slice(prefix.length) : undefined;
 }

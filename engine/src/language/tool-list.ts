@@ -1,5 +1,5 @@
 import { findTool } from '../calls/tools.ts';
-import { matchesPieces } from '../shell/words.ts';
+import { matchesPieces } from '../shell/index.ts';
 
 /** Workflows often name our tools with the prefix that a host gives them. */
 const HOST_PREFIX = /^mcp__\w*statewright__(?=statewright_)/i;

@@ -62,13 +62,15 @@ function iterationRefusal({ workflow, state, frame }: Position): Refused | undef
   );
 }
 
+const projectFiles = (touched: Touched[]): string[] => [
+  ...new Set(touched.filter(({ area, folder }) => area === 'project' && !folder).map(({ path }) => path)),
+];
+
 export function judge(root: Workflow, run: Run, position: Position, action: Action): Ruling {
   const { state, frame } = position;
   const command = commandRuling(root, run, position, action);
   const touched: Touched[] = action.edits ?? command?.files ?? [];
-  const files = [
-    ...new Set(touched.filter(({ area, folder }) => area === 'project' && !folder).map(({ path }) => path)),
-  ];
+  const files = touched.length > 0 ? projectFiles(touched) : [];
   const proves = command?.proves ?? [];
   const stopped = standstill(run, position);
   const scratch = !!action.edits?.every(isScratch);

@@ -94,13 +94,14 @@ function charge(turn: Turn, position: Position, { call: id, action }: ActionInpu
   keepOpen(turn, call);
 }
 
-export function act(turn: Turn, input: ActionInput): Outcome {
+/** Refused calls are everyday, and returning one costs less than throwing it. */
+export function act(turn: Turn, input: ActionInput): Outcome | Refused {
   const { root, run, actor } = turn;
   const { action } = input;
   const untrusted = action.proxied && proxyRefusal(run, action);
-  if (untrusted) throw untrusted;
+  if (untrusted) return untrusted;
   if (!governs(run)) return { verdict: 'allow', notes: [] };
-  if (action.unreadable) throw new Refused('unreadable', action.unreadable);
+  if (action.unreadable) return new Refused('unreadable', action.unreadable);
 
   const position = positionOf(root, run, actor);
   const earlier = run.calls.find(({ id, hash }) => id === input.call && hash === action.hash);
@@ -114,7 +115,7 @@ export function act(turn: Turn, input: ActionInput): Outcome {
   const grant = run.grants.find(({ hash }) => hash === action.hash);
   const observing = root.meta.mode === 'observe' && !action.proxied;
   const waived = refusal && observing && !NEVER_WAIVED.includes(refusal.rule);
-  if (refusal && !waived && !grant?.overrides) throw refusal;
+  if (refusal && !waived && !grant?.overrides) return refusal;
 
   if (grant) run.grants = run.grants.filter((one) => one !== grant);
   else if (
@@ -122,7 +123,7 @@ export function act(turn: Turn, input: ActionInput): Outcome {
     (action.skill && position.state.needsApproval(action.skill))
   ) {
     const stopped = standstill(run, position);
-    if (stopped) throw stopped;
+    if (stopped) return stopped;
     const message = `Allow this call: ${summarize(action)}?`;
     return requestApproval(turn, position, { kind: 'tool', tool: action.tool, hash: action.hash, message });
   }

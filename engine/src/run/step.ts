@@ -17,7 +17,7 @@ import { transition } from './transition.ts';
 import { beginTurn, moved, rootSpot, stayed, type Turn } from './turn.ts';
 import { snapshot } from './view.ts';
 
-function apply(turn: Turn, input: Input): Outcome {
+function apply(turn: Turn, input: Input): Outcome | Refused {
   switch (input.type) {
     case 'action':
       return act(turn, input);
@@ -65,8 +65,18 @@ function refusalOf(thrown: unknown, advise: () => string): Refusal {
 
 /** Most steps that change nothing leave every field as it was, so this needs no deep comparison. */
 function isUntouched({ run, events }: Turn, previous: Run, outcome: Outcome): boolean {
-  if (events.length > 0 || outcome.verdict === 'moved') return false;
+  if (events.length > 0 || outcome.verdict === 'moved' || run.calls !== previous.calls) return false;
   return (Object.keys(run) as (keyof Run)[]).every((key) => key === 'frame' || run[key] === previous[key]);
+}
+
+function refuse(workflow: Workflow, run: Run, input: Input, cause: unknown): Step {
+  const isAction = input?.type === 'action';
+  const { rule, reason } = refusalOf(cause, () =>
+    input.type === 'decision' || input.type === 'answer'
+      ? ''
+      : advice(snapshot(workflow, run, input.actor), isAction),
+  );
+  return { run, outcome: { verdict: isAction ? 'deny' : 'refused', rule, reason }, events: [] };
 }
 
 /** Applies one input to a run. It is pure, never throws, and leaves `previous` as it was. */
@@ -74,15 +84,10 @@ export function step(workflow: Workflow, previous: Run, input: Input): Step {
   try {
     const turn = beginTurn(workflow, previous, input);
     const outcome = apply(turn, input) ?? unknownInput();
+    if (outcome instanceof Refused) return refuse(workflow, previous, input, outcome);
     return { run: isUntouched(turn, previous, outcome) ? previous : turn.run, outcome, events: turn.events };
   } catch (thrown) {
-    const isAction = input?.type === 'action';
-    const refusal = refusalOf(thrown, () =>
-      input.type === 'decision' || input.type === 'answer'
-        ? ''
-        : advice(snapshot(workflow, previous, input.actor), isAction),
-    );
-    return { run: previous, outcome: { verdict: isAction ? 'deny' : 'refused', ...refusal }, events: [] };
+    return refuse(workflow, previous, input, thrown);
   }
 }
 

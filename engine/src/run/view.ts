@@ -28,7 +28,9 @@ function transitionOf({ event, conditions, approval, move }: Edge): TransitionSn
 function transitionsOf(run: Run, { state, frame }: Position): TransitionSnapshot[] {
   if (run.pending) return [{ event: WITHDRAW, target: state.name }];
   if (isFinished(run) || frame.ended || state.definition.ask) return [];
-  return state.always.concat(...state.events.values()).map(transitionOf);
+  const edges = [...state.always];
+  for (const ofEvent of state.events.values()) edges.push(...ofEvent);
+  return edges.map(transitionOf);
 }
 
 function checksOf(root: Workflow, run: Run, { workflow, state }: Position): Snapshot['checks'] {

@@ -1,6 +1,6 @@
 import { isKind, type Kind } from './effects.ts';
 import { Arguments } from './options.ts';
-import { bareName, programNamed } from './programs/index.ts';
+import { PROGRAMS, bareName } from './programs/index.ts';
 import type { Program, Rule, Spec } from './programs/table.ts';
 import type { Scope } from './scope.ts';
 import type { Step, Touch } from './step.ts';
@@ -41,9 +41,10 @@ export class Call {
     if (typed === undefined) return;
     if (!isKnown(typed)) return this.unnamedProgram();
     const name = baseName(typed);
-    const program = programNamed(name);
+    const bare = bareName(name);
+    const program = PROGRAMS.get(bare);
     const installed = name === typed || SYSTEM_FOLDER.test(typed);
-    this.step.canonical = [bareName(name), ...rest];
+    this.step.canonical = [bare, ...rest];
     if (!installed) this.does('run');
     if (!program) return this.#unknown(name, rest);
     if (rest.length === 1 && ASKS_ABOUT_ITSELF.has(rest[0] ?? '')) return;
@@ -59,7 +60,7 @@ export class Call {
   }
 
   knows(name: string): boolean {
-    return programNamed(name) !== undefined;
+    return PROGRAMS.has(bareName(name));
   }
 
   path(word: string): string {

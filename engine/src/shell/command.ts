@@ -95,9 +95,11 @@ export function callFor(step: Step, frame: Frame, exported: Variables = []): Cal
 export function followCommand(node: Command, frame: Frame): void {
   const { scope } = frame;
   const assignments = node.prefix.filter((part) => part.type === 'Assignment');
-  const typed = node.name ? [node.name, ...node.args] : [];
   const words: string[] = [];
-  for (const word of typed) {
+  let written = '';
+  for (const { text } of assignments) written += written ? ` ${text}` : text;
+  for (const word of node.name ? [node.name, ...node.args] : []) {
+    written += written ? ` ${word.text}` : word.text;
     if (word.type !== 'Word') words.push(`${word.name}=${valueOf(word, frame)}`);
     else for (const expanded of expandWord(word, frame)) words.push(expanded);
   }
@@ -106,8 +108,9 @@ export function followCommand(node: Command, frame: Frame): void {
     if (!node.name) scope.assign(assignment.name, value, frame.sure);
     return [assignment.name, value];
   });
-  const step = addStep(frame, words, [...assignments, ...typed].map(({ text }) => text).join(' '));
-  const inside = derive(frame, { stdin: followRedirects(node.redirects, step, frame) });
+  const step = addStep(frame, words, written);
+  const stdin = followRedirects(node.redirects, step, frame);
+  const inside = stdin === frame.stdin ? frame : derive(frame, { stdin });
   const call = callFor(step, inside, variables);
   for (const [name, value] of variables) {
     step.variables.push(`${name}=${value}`);

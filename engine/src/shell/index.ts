@@ -5,3 +5,4 @@ export type { ParsedCommand } from './step.ts';
 export { mayChangeFiles, mayRun, shellPrivilege } from './surface.ts';
 export * from './types.ts';
 export { witness } from './witness.ts';
+export { matchesPieces } from './words.ts';

@@ -91,6 +91,7 @@ export class Arguments {
 
   /** The uses of these options, abbreviations included. */
   find(names: string): Option[] {
+    if (this.options.length === 0) return [];
     const set = named(names);
     return this.options.filter(({ name }) =>
       this.#whole.has(name) || this.#valued.has(name) ? set.has(name) : completion(name, set),
@@ -111,6 +112,8 @@ export class Arguments {
   }
 
   values(names: string): string[] {
-    return this.find(names).flatMap(({ value }) => value ?? []);
+    return this.find(names)
+      .map(({ value }) => value)
+      .filter((value) => value !== undefined);
   }
 }

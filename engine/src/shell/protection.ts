@@ -5,7 +5,7 @@ import { holdsProject, resolve } from './files.ts';
 import { hasEffect, subject, type Step } from './step.ts';
 import { GLOB, HOME, isKnown, joinPath, matchesPieces, quote, setOf } from './words.ts';
 
-const inParts = (names: readonly string[] = []): string[][] => names.map((name) => name.split('/'));
+const inParts = (names: readonly string[]): string[][] => names.map((name) => name.split('/'));
 /** Only the hidden ones: `*.json` is rarely meant for `opencode.json`. */
 const SETTING_PARTS = inParts(SETTINGS.filter((name) => name.startsWith('.')));
 const SECRET_PARTS = inParts(SECRETS);
@@ -25,7 +25,7 @@ const fits = (part: string, name: string): boolean =>
 function findMeaning(
   path: string,
   names: string[][],
-  places: readonly string[] | undefined,
+  places: readonly string[],
   matters: (path: string) => boolean,
 ): string | undefined {
   if (matters(path)) return path;
@@ -42,23 +42,20 @@ function findMeaning(
   return undefined;
 }
 
-const storesOf = ({ secrets = [], home }: Place, path: string): string[] =>
-  home && path.includes(GLOB) ? [...secrets, ...SECRETS.map((name) => `${home}/${name}`)] : secrets;
+function holdsSecret(place: Place, path: string, deep: boolean): boolean {
+  const { secrets = [], home, root } = place;
+  // A project may hold a folder that is merely named like our store; searching for the name is no reading of it.
+  const matters = (one: string): boolean =>
+    isSecret(place, one, deep) &&
+    (deep || isInside(secrets, one) || locate(place, one).area !== 'project' || root === home);
+  const stores = home && path.includes(GLOB) ? SECRETS.map((name) => `${home}/${name}`) : [];
+  return findMeaning(path, SECRET_PARTS, [...secrets, ...stores], matters) !== undefined;
+}
 
-/** A project may hold a folder that is merely named like our store; searching for the name is no reading of it. */
-const holdsSecret = (place: Place, path: string, deep: boolean): boolean =>
-  undefined !==
-  findMeaning(
-    path,
-    SECRET_PARTS,
-    storesOf(place, path),
-    (guess) =>
-      isSecret(place, guess, deep) &&
-      (deep ||
-        isInside(place.secrets, guess) ||
-        locate(place, guess).area !== 'project' ||
-        place.root === place.home),
-  );
+function settingAt(place: Place, path: string): string | undefined {
+  const { hookFiles = [], secrets = [] } = place;
+  return findMeaning(path, SETTING_PARTS, [...hookFiles, ...secrets], (one) => isProtected(place, one));
+}
 
 /** The paths that a step's words, or the strings in its inline code, may name. */
 function mentions(step: Step, place: Place): string[] {
@@ -75,11 +72,7 @@ function changedSetting(step: Step, place: Place, named: readonly string[]): str
     const from = resolve(place, path);
     const takesAway = how === 'remove' || how === 'move' || how === 'drop';
     if (takesAway && isKnown(from) && (holdsProject(place, from) || isSecret(place, from, true))) return from;
-    const target = to === undefined ? from : resolve(place, to);
-    const found =
-      findMeaning(from, SETTING_PARTS, place.hookFiles?.concat(place.secrets ?? []) ?? place.secrets, (one) =>
-        isProtected(place, one),
-      ) ?? (isProtected(place, target) ? target : undefined);
+    const found = settingAt(place, from) ?? (to && settingAt(place, resolve(place, to)));
     if (found) return found;
   }
   // What an unlisted program or inline code does with a path is unknown.

@@ -18,6 +18,16 @@ interface Outer {
 
 const changes = ({ kind }: Effect): boolean => EFFECTS[kind].changes;
 
+/** Nobody who lists `pytest` means `--basetemp=src`, and nobody who lists `*test*` means `rm -rf tests`. */
+function unmeantDestruction(step: Step, files: readonly Effect[], entry: Entry | undefined): Refusal {
+  if (!entry || entry.text === '*') return undefined;
+  const { program, touches = [] } = entry.step ?? {};
+  const onlyRuns = typeof program === 'object' && program.does === 'run' && touches.length === 0;
+  if (entry.step && !onlyRuns) return undefined;
+  const destroys = (entry.step ? files : [...step.effects, ...files]).find(({ kind }) => kind === 'destroy');
+  return destroys && { rule: 'allowed_commands', why: explain(subject(step), destroys) };
+}
+
 /** Weighs each step against the level and `allowed_commands`, and gathers what the line changes. */
 export class Weighing {
   readonly ruling: ShellRuling = { changes: false, files: [], unnamedFiles: false };
@@ -35,7 +45,7 @@ export class Weighing {
   weigh(step: Step, outer: Outer = {}): void {
     const context = this.#context;
     const { own: files, redirects } = fileEffects(step, context, this.ruling);
-    const own = step.effects.concat(files);
+    const own = files.length > 0 ? [...step.effects, ...files] : step.effects;
     const ambient = own.filter((effect) => effect.ambient);
 
     const isPart = (check: CheckCommand): boolean => isPartOf(check, step, context.place);
@@ -47,7 +57,7 @@ export class Weighing {
 
     const entry = (outer.entry && namesInner(outer.entry, step)) ?? this.#entryFor(step);
     this.refusal ??= granted ? this.#byLevel(step, ambient) : this.#command(step, own, entry, outer);
-    this.refusal ??= entry && !granted ? this.#sideEffect(step, files, entry) : undefined;
+    if (!granted) this.refusal ??= unmeantDestruction(step, files, entry);
     this.refusal ??= this.#redirects(redirects, granted || entry !== undefined);
     for (const inner of step.inner)
       this.weigh(inner, inner.form.endsWith(FORM.configured) ? {} : { entry, check, granted });
@@ -82,20 +92,6 @@ export class Weighing {
     if (entry?.step && !entry.reads && (!isOpaque(step) || isOpaque(entry.step))) return undefined;
     if (entry || outer.entry?.launches || this.#isCompany(step, effects)) return this.#byLevel(step, effects);
     return { rule: 'allowed_commands', why: `${subject(step)} is not among this state's allowed commands.` };
-  }
-
-  /** Nobody who lists `pytest` means `--basetemp=src`, and `*test*` names no program at all. */
-  #sideEffect(step: Step, files: readonly Effect[], { step: listed, text }: Entry): Refusal {
-    const onlyRuns = typeof listed?.program === 'object' && listed.program.does === 'run';
-    const suspects = listed
-      ? onlyRuns && listed.touches.length === 0
-        ? files
-        : []
-      : text === '*'
-        ? []
-        : [...step.effects, ...files];
-    const destroys = suspects.find(({ kind }) => kind === 'destroy');
-    return destroys && { rule: 'allowed_commands', why: explain(subject(step), destroys) };
   }
 
   #isCompany(step: Step, effects: readonly Effect[]): boolean {

@@ -35,6 +35,7 @@ export const holdsAnyText = (word: string): boolean => ANY_TEXT.test(word);
 
 /** Whether the word could turn out to be an option that cannot be seen in it. */
 export function mayHideOption(word: string): boolean {
+  if (isKnown(word)) return false;
   // In `$DIR/src` the unknown part is a folder.
   if (/^[\ufdd0\ufdd1]\//.test(word)) return word.includes(WORDS, 1);
   if (word.startsWith(TEXT) || word.includes(WORDS)) return true;

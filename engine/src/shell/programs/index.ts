@@ -14,7 +14,7 @@ import { READERS } from './readers.ts';
 import { SED } from './sed.ts';
 import { SERVICES } from './services.ts';
 import { SYSTEM } from './system.ts';
-import type { Program, Table } from './table.ts';
+import type { Table } from './table.ts';
 import { WRAPPERS } from './wrappers.ts';
 
 export const TABLES: readonly Table[] = [
@@ -37,7 +37,7 @@ export const TABLES: readonly Table[] = [
   WRAPPERS,
 ];
 
-const PROGRAMS: Table = new Map(TABLES.flatMap((programs) => [...programs]));
+export const PROGRAMS: Table = new Map(TABLES.flatMap((programs) => [...programs]));
 const VERSIONED =
   /^(python|pypy|pip|ruby|perl|php|lua|node|gcc|g\+\+|clang|clang-format|mkfs)[-.]?(?:[\d.]+|(?<=mkfs\.)\w+)$/;
 
@@ -47,5 +47,3 @@ export function bareName(name: string): string {
   const bare = name.toLowerCase().replace(/\.exe$/, '');
   return VERSIONED.exec(bare)?.[1] ?? bare;
 }
-
-export const programNamed = (name: string): Program | undefined => PROGRAMS.get(bareName(name));

@@ -11,7 +11,7 @@ import { dirname, join } from 'node:path';
 import { refusal, reply, rewritten, sourceOf } from '../shared/hook-protocol.ts';
 import { needsNoPrompt, objectOf, required, textOf } from '../shared/payload.ts';
 import { claudeFolder, PLUGIN } from './places.ts';
-import { backgroundResults, callOf, isNotification, resultOf } from './translate.ts';
+import { backgroundResults, callOf, isByPerson, resultOf } from './translate.ts';
 
 function optionsOf(payload: JsonObject): SessionOptions {
   const transcript = textOf(payload.transcript_path);
@@ -40,12 +40,13 @@ async function beforeTool(payload: JsonObject): Promise<JsonObject | undefined> 
 
 async function onPrompt(payload: JsonObject): Promise<JsonObject | undefined> {
   const prompt = textOf(payload.prompt) ?? '';
-  if (!isNotification(prompt)) {
+  if (isByPerson(payload)) {
     return reply('UserPromptSubmit', await answerPrompt(optionsOf(payload), slashWords(prompt)));
   }
   const session = new Session(optionsOf(payload));
   const notes: string[] = [];
-  for (const result of backgroundResults(prompt)) notes.push(...(await session.result(result)).notes);
+  const results = String(payload.source).endsWith('wakeup') ? [] : backgroundResults(prompt);
+  for (const result of results) notes.push(...(await session.result(result)).notes);
   const answer = await session.prompt(false);
   return reply('UserPromptSubmit', { ...answer, notes: [...notes, ...answer.notes] });
 }

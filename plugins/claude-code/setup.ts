@@ -30,6 +30,13 @@ const EVENTS = [
 
 const DESCRIPTION = 'State-machine guardrails: a workflow decides which tools the agent may use';
 
+const README = `${DESCRIPTION}.
+
+This plugin puts each tool call to your team's Statewright gateway before it runs, and gives the agent the tools that
+load a workflow and move through it. "statewright setup claude-code" wrote it for this machine, "statewright doctor"
+tries it, and "statewright setup claude-code --remove" takes it out again.
+`;
+
 const COMMAND = `---
 description: List, start, show or stop a Statewright workflow
 argument-hint: "${SLASH_USAGE}"
@@ -46,7 +53,8 @@ const commandIsOurs = (): boolean =>
 const registered = (): boolean =>
   valueAt(readSettings(claudeFolder('plugins', 'known_marketplaces.json')), 'statewright') !== undefined;
 
-function writeMarketplace(): void {
+/** True if that changed the plugin. */
+function writeMarketplace(): boolean {
   const author = { name: 'Statewright' };
   const hook = { type: 'command', command: hookCommand('claude-code'), timeout: HOST_TIMEOUT_SECONDS };
   const hooks = EVENTS.map((event) => [
@@ -60,14 +68,25 @@ function writeMarketplace(): void {
       owner: author,
       plugins: [{ ...about, source: './plugin' }],
     },
-    'plugin/.claude-plugin/plugin.json': { ...about, version: manifest.version, author },
+    'plugin/.claude-plugin/plugin.json': {
+      ...about,
+      version: manifest.version,
+      license: manifest.license,
+      author,
+    },
     'plugin/.mcp.json': { mcpServers: { statewright: { ...mcpServer(), alwaysLoad: true } } },
     'plugin/hooks/hooks.json': { hooks: Object.fromEntries(hooks) },
   };
+  const launcher = 'plugin/bin/statewright';
+  const contents = (): string =>
+    [...Object.keys(files), launcher].map((name) => readText(marketplace(name))).join();
+  const before = contents();
   for (const [name, content] of Object.entries(files))
     writeText(marketplace(name), JSON.stringify(content, null, 2));
+  writeText(marketplace('plugin/README.md'), README);
   // Claude Code puts a plugin's bin on the agent's PATH, for `statewright check`.
-  writeLauncher(marketplace('plugin', 'bin', 'statewright'), 'statewright.js');
+  writeLauncher(marketplace(launcher), 'statewright.js');
+  return contents() !== before;
 }
 
 /** Uninstalls the plugin with it. */
@@ -82,11 +101,12 @@ export const claudeCode: Installer = {
   installed: () => existsSync(marketplace()),
 
   async install() {
-    const { statusLine } = readSettings(settings());
-    // Claude Code keeps its copy of a plugin until the version changes, so it is installed afresh.
-    unregister();
-    writeMarketplace();
-    runProgram('claude', 'plugin', 'install', 'statewright', '--marketplace', marketplace());
+    const { statusLine, enabledPlugins } = readSettings(settings());
+    if (writeMarketplace() || !registered() || !valueAt(enabledPlugins, PLUGIN)) {
+      // Claude Code keeps its copy of a plugin until the version changes, so it is installed afresh.
+      unregister();
+      runProgram('claude', 'plugin', 'install', 'statewright', '--marketplace', marketplace());
+    }
     const notes: string[] = [];
     if (commandIsOurs() || !existsSync(commandFile())) writeText(commandFile(), COMMAND);
     else notes.push(`${commandFile()} is yours and was left as it is.`);

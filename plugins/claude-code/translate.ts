@@ -37,7 +37,9 @@ export function resultOf(payload: JsonObject): CallResult {
   return { id, status: 'done', output, exit_code: zero ? 0 : undefined };
 }
 
-export const isNotification = (prompt: string): boolean => /^\s*<task-notification>/.test(prompt);
+/** Claude Code also submits prompts itself: notifications, and wake-ups whose words the model chose. */
+export const isByPerson = ({ prompt, source }: JsonObject): boolean =>
+  !/^system$|wakeup$/.test(String(source)) && !/^\s*<task-notification>/.test(String(prompt));
 
 /** How background calls ended, which Claude Code tells in a prompt of its own making. */
 export const backgroundResults = (prompt: string): CallResult[] =>

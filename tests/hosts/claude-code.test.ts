@@ -29,6 +29,7 @@ function openTerminal(...args) {
     await expect.poll(turns, { timeout: 120_000 }).toBeGreaterThan(before);
   }
   return {
+    output: () => seen.stdout,
     session: () => [...seen.stdout.matchAll(/"session_id":"([^"]+)"/g)].at(-1)[1],
     /** A command that needs no scripted answer. */
     enter: (text) => untilIdle(() => type(text)),
@@ -47,13 +48,15 @@ async function expectGoverned(terminal) {
   expect(JSON.stringify(agent.request.messages)).toMatch(/planning.*READY/);
   expect(await agent.call(tools.write('x.js', 'x\n'))).toContain(REFUSED);
   await agent.finish();
+  // A later request to compact the conversation needs no script.
+  bench.model.forget(agent);
 }
 
 it('is a plugin that Claude Code accepts', async () => {
   const marketplace = join(machine.home, '.local/state/statewright/claude-code');
   for (const folder of [marketplace, join(marketplace, 'plugin')]) {
     const { status, stdout } = await machine.run('claude', ['plugin', 'validate', folder]);
-    expect([status, stdout]).toEqual([0, expect.not.stringMatching(/warning/i)]);
+    expect([status, stdout]).toEqual([0, expect.stringMatching(/Validation passed\n/)]);
   }
 });
 
@@ -111,18 +114,26 @@ it('judges Monitor as a command, and a skill as a tool', async () => {
   await agent.finish();
 });
 
-it('stays on when hooks are switched off during a run', async () => {
-  const agent = await bench.open('/statewright start bugfix');
+it('stays on when hooks are switched off during a run, which works in a session with none', async () => {
+  const [governed, free] = [openTerminal(), openTerminal('--include-hook-events')];
+  const agent = await governed.ask('/statewright start bugfix');
+  const control = await free.ask('Look around.');
   await agent.call(tools.workflow('transition', { event: 'READY' }));
   const off = '{"disableAllHooks": true}';
-  await agent.call(tools.write('.claude/settings.local.json', off));
-  expect(machine.has('.claude/settings.local.json')).toBe(false);
+  expect(await agent.call(tools.write('.claude/settings.local.json', off))).toContain('controls enforcement');
   machine.write('.claude/settings.local.json', off);
-  // Claude Code notices a changed file only after a moment.
-  await new Promise((resolve) => setTimeout(resolve, 5000));
-  expect(await agent.call(tools.shell('touch unguarded'))).toContain('implementing');
+  // Claude Code notices a changed file only after a while. The free session shows when.
+  async function controlIsHooked() {
+    const before = free.output().length;
+    await control.call(tools.shell('sleep 1'));
+    return free.output().slice(before).includes('PreToolUse');
+  }
+  await expect.poll(controlIsHooked, { timeout: 120_000 }).toBe(false);
+  await controlIsHooked();
+  expect(await agent.call(tools.shell('touch unguarded'))).toContain('DONE');
   expect(machine.has('unguarded')).toBe(false);
-  await agent.finish();
+  await Promise.all([agent.finish(), control.finish()]);
+  await Promise.all([governed.close(), free.close()]);
 });
 
 it('takes a check that passed in the background as evidence, and only once it has ended', async () => {

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { lines, makeBench } from './support/bench.ts';
 import { DRIVERS } from './support/drivers.ts';
+import { BUGGY } from './support/machine.ts';
 
 let bench, machine, tools;
 
@@ -37,6 +38,45 @@ it('takes no evidence from a check that passed in another folder', async () => {
   await agent.call(tools.shell('npm test', { workdir: machine.path('green') }));
   await agent.call(tools.workflow('transition', { event: 'PASS' }));
   expect((await bench.run()).state).toBe('testing');
+  await agent.finish();
+});
+
+it('judges a patch and a command in the folder where they really run', async () => {
+  const work = { allowed_tools: ['Write', 'Bash'], blocked_paths: ['green/**'], on: { DONE: 'done' } };
+  await bench.stack.publish('fenced', {
+    id: 'fenced',
+    initial: 'work',
+    states: { work, done: { type: 'final' } },
+  });
+  const agent = await bench.open();
+  await agent.call(tools.workflow('load_workflow', { name: 'fenced' }));
+  const patch = `apply_patch <<'EOF'\n${tools.write('in.js', 'x\n').input}EOF`;
+  const workdir = machine.path('green');
+  for (const call of [
+    tools.shell(`cd green && ${patch}`),
+    tools.shell(patch, { workdir }),
+    tools.shell('touch in.js', { workdir }),
+  ]) {
+    expect(await agent.call(call)).toContain('green/in.js');
+    expect(machine.has('green/in.js')).toBe(false);
+  }
+  await agent.finish();
+});
+
+it('holds a model that calls its tools from a script', async () => {
+  const agent = await bench.open('Fix it.', { args: ['-m', 'gpt-6.1-sol'] });
+  const script = (tool, input) =>
+    agent.call({ name: 'exec', input: `text(await tools.${tool}(${JSON.stringify(input)}));` });
+  const workflow = (tool, input) => script(`mcp__statewright__statewright_${tool}`, input);
+  const fix = tools.edit('calc.js', BUGGY, BUGGY.replace('a - b', 'a + b')).input;
+  await workflow('load_workflow', { name: 'bugfix' });
+  expect(await script('apply_patch', fix)).toContain('not allowed in "planning"');
+  await workflow('transition', { event: 'READY' });
+  await script('apply_patch', fix);
+  await workflow('transition', { event: 'DONE' });
+  await script('exec_command', tools.shell('npm test').input);
+  await workflow('transition', { event: 'PASS' });
+  expect(await bench.run()).toMatchObject({ state: 'completed', enforcement: 'hard' });
   await agent.finish();
 });
 

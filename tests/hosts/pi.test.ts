@@ -39,3 +39,38 @@ it("runs calls made under another host's names", async () => {
   await agent.call({ name: 'edit_file', input: FIX });
   expect(bench.machine.read('calc.js')).toContain('a + b');
 });
+
+it('restates the run when the session is resumed, and stops it by the slash command', async () => {
+  await agent.finish();
+  const { id } = await bench.run();
+  agent = await bench.open('Go on.', { args: ['--continue'] });
+  expect(agent.told).toMatch(new RegExp(`${id}.*implementing`, 's'));
+  await agent.finish();
+  const [program, ...args] = DRIVERS.pi.command('/statewright stop');
+  await bench.machine.run(program, [...args, '--continue']);
+  expect(await bench.run()).toMatchObject({ id, status: 'abandoned' });
+});
+
+it('starts a workflow with its task by the slash command, and carries it into a new session', async () => {
+  bench.machine.write('.statewright/config.json', {});
+  const { child, seen } = bench.machine.spawn('pi', [
+    '--provider',
+    'mock',
+    '--model',
+    'usual',
+    '--mode',
+    'rpc',
+  ]);
+  const send = (command) => child.stdin.write(`${JSON.stringify(command)}\n`);
+  const until = (text) => expect.poll(() => seen.stdout, { timeout: 120_000 }).toContain(text);
+  const [first, second] = [bench.model.expect(), bench.model.expect()];
+  send({ type: 'prompt', message: `/statewright start bugfix fix add ${first.tag}` });
+  expect(await first.asked()).toMatch(/planning.*fix add/s);
+  first.send({ text: 'Done.' });
+  await until('agent_settled');
+  send({ type: 'new_session' });
+  await until('"command":"new_session"');
+  send({ type: 'prompt', message: `Go on. ${second.tag}` });
+  expect(await second.asked()).toContain('carries over');
+  expect(second.tools).not.toContain('edit');
+});

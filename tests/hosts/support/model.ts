@@ -70,6 +70,7 @@ export class Conversation {
 
 export async function startModel() {
   const conversations = new Map<string, Conversation>();
+  let begun = 0;
   const server = createServer(async (request, response) => {
     const protocol = PROTOCOLS[request.url.split('?')[0]];
     if (!protocol) return response.writeHead(404).end();
@@ -82,17 +83,19 @@ export async function startModel() {
     const said = strings(items.filter((item) => !byModel(item))).join();
     const conversation = conversations.get(said.match(/\[\[[\w-]+\]\]/g)?.at(-1));
     // Hosts also ask for titles and summaries, with no tools.
-    if (conversation && body.tools?.length) conversation.receive({ body, items, answer });
+    if (conversation && (body.tools?.length || items.some(({ tools }) => tools)))
+      conversation.receive({ body, items, answer });
     else answer({ text: 'Noted.' });
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${server.address().port}`,
     expect(): Conversation {
-      const conversation = new Conversation(`talk-${conversations.size}`);
+      const conversation = new Conversation(`talk-${++begun}`);
       conversations.set(conversation.tag, conversation);
       return conversation;
     },
+    forget: ({ tag }) => conversations.delete(tag),
     stop() {
       server.closeAllConnections();
       server.close();

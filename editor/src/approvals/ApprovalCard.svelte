@@ -44,7 +44,7 @@
     </div>
   {/if}
   <div class="stack" style:--gap="0.25rem">
-    <h2 class="prose">{approval.message}</h2>
+    <h2 class={['prose', { long: approval.message.length > 120 }]}>{approval.message}</h2>
     <p class="muted">
       {#if call}
         One call of <strong>{call.tool}</strong> in <strong>{from_state}</strong>.
@@ -91,6 +91,11 @@
   }
   .compact h2 {
     font-size: 0.9375rem;
+  }
+  h2.long {
+    font-size: var(--text-md);
+    font-weight: 500;
+    line-height: 1.5;
   }
   strong {
     color: var(--text);

@@ -59,7 +59,7 @@
           </tr>
         </thead>
         <tbody>
-          {#each states as row, index (index)}
+          {#each states.toSorted((a, b) => Math.sign(b.visits) - Math.sign(a.visits)) as row, index (index)}
             <tr class={{ muted: row.visits === 0 }}>
               <td class="prose">{row.workflow ? `${row.workflow} / ` : ''}{row.state}</td>
               {#if row.visits === 0}

@@ -31,7 +31,7 @@
 <header class="row wrap">
   <div class="titles">
     <div class="row wrap">
-      <h1><a href={paths.workflow(run.workflow)}>{run.workflow}</a></h1>
+      <h1 class="truncate"><a href={paths.workflow(run.workflow)}>{run.workflow}</a></h1>
       <span role="status"><RunStatus {run} /></span>
       <RunLabels {run} />
     </div>
@@ -92,6 +92,7 @@
     min-width: 0;
   }
   h1 {
+    max-width: min(100%, 36rem);
     font-size: var(--text-lg);
   }
   h1 a {

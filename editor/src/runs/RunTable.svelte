@@ -27,9 +27,9 @@
     {#each runs as run (run.id)}
       <tr class="linked">
         <td>
-          <div class="row">
+          <div class="row wrap" style:row-gap="0">
             <span class="truncate"><a class="whole" href={paths.run(run.id)}>{run.workflow}</a></span>
-            <span class="wide-only nowrap"><RunLabels {run} /></span>
+            <RunLabels {run} />
           </div>
           <div class="muted small truncate">{about(run)}</div>
         </td>

@@ -31,7 +31,7 @@
   <div class="stage">
     <div class="scroll">
       <Outcome {run} workflow={history.workflow} />
-      <RunGraph name={run.workflow} versions={history.versions} {events} />
+      <div class="path"><RunGraph name={run.workflow} versions={history.versions} {events} /></div>
     </div>
     <Scrubber
       last={history.length}
@@ -76,6 +76,7 @@
   .columns,
   .stage,
   .scroll,
+  .path,
   .side,
   .panel {
     display: flex;
@@ -83,6 +84,9 @@
     flex-direction: column;
     min-width: 0;
     min-height: 0;
+  }
+  .path {
+    flex: 2 0 auto;
   }
   .side {
     background: var(--surface);
@@ -111,6 +115,14 @@
     }
     .panel {
       min-height: 11rem;
+    }
+  }
+  @media (min-width: 1200px) {
+    .scroll {
+      flex-direction: row;
+    }
+    .path {
+      flex-basis: 0;
     }
   }
   @media (max-width: 960px) {

@@ -64,6 +64,14 @@
   .outcome:not(:has(> :global(*))) {
     display: none;
   }
+  @media (min-width: 1200px) {
+    .outcome {
+      flex: 2.5;
+      overflow: auto;
+      border-right: 1px solid var(--border);
+      border-bottom: 0;
+    }
+  }
   h3 {
     margin-bottom: -0.5rem;
   }

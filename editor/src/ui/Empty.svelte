@@ -15,6 +15,7 @@
     align-items: center;
     padding: 3.5rem 1.5rem;
     text-align: center;
+    text-wrap: balance;
   }
   .symbol {
     display: grid;

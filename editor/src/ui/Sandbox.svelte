@@ -22,6 +22,7 @@
 
 <style>
   div {
+    flex: 1 0 auto;
     height: 26rem;
     overflow: hidden;
     border: 1px solid var(--border);

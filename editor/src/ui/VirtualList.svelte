@@ -12,13 +12,14 @@
   }
   let { label, items, rowHeight, reveal, children }: Props = $props();
 
-  const SPARE_ROWS = 6;
+  const SPARE_ROWS = 4;
   let top = $state(0);
   let height = $state(0);
   let atEnd = true;
 
   const first = $derived(Math.max(0, Math.floor(top / rowHeight) - SPARE_ROWS));
-  const shown = $derived(items.slice(first, first + Math.ceil(height / rowHeight) + 2 * SPARE_ROWS));
+  const slots = $derived(Math.ceil(height / rowHeight) + 2 * SPARE_ROWS);
+  const shown = $derived(items.slice(first, first + slots));
 
   function track({ currentTarget: list }: { currentTarget: HTMLElement }) {
     // Only the reader scrolls up; rows that arrive before this event move the end, not the list.
@@ -36,12 +37,15 @@
     if (reveal === undefined) return list.scrollTo({ top: list.scrollHeight });
     const start = reveal * rowHeight;
     list.scrollTop = Math.min(start, Math.max(list.scrollTop, start + rowHeight - height));
+    // The scroll event would come a frame late.
+    top = list.scrollTop;
   }
 </script>
 
 <div bind:clientHeight={height} onscroll={track} {@attach follow} {@attach show}>
   <ol class="plain" aria-label={label} style:height="{items.length * rowHeight}px">
-    {#each shown as item, index (first + index)}
+    <!-- A row that leaves on one side is used again on the other. -->
+    {#each shown as item, index ((first + index) % slots)}
       <li
         aria-posinset={first + index + 1}
         aria-setsize={items.length}

@@ -118,6 +118,9 @@
       0 0 0 1px var(--tone),
       0 0 0 6px color-mix(in srgb, var(--tone) 18%, transparent);
   }
+  [data-status='waiting'] {
+    --tone: var(--waiting-solid);
+  }
   .selected {
     outline: 2px solid var(--accent);
     outline-offset: -1px;

@@ -23,6 +23,8 @@
     onconnect: (from, to) => (typeof to === 'string' ? editor.connect(from, to) : editor.addState(to, from)),
   };
 
+  const MANY_STATES = 12;
+  const names = $derived(stateNames(draft.definition));
   const locked = $derived(draft.unreadable !== undefined);
   const tidied = $derived(forgetPositions(draft.definition));
   /** The path of the assertion that was asked for, for as long as it stays broken. */
@@ -56,6 +58,16 @@
         <LayoutGrid /> Tidy up
       </button>
     {/if}
+    {#if names.length >= MANY_STATES}
+      <select
+        aria-label="Go to a state"
+        value={editor.selection?.state ?? ''}
+        onchange={({ currentTarget }) => choose({ state: currentTarget.value })}
+      >
+        <option value="" disabled>Go to a state…</option>
+        {#each names as name (name)}<option value={name}>{name}</option>{/each}
+      </select>
+    {/if}
   </div>
   <Graph
     definition={draft.definition}
@@ -65,7 +77,7 @@
     onselect={choose}
     {...light}
   />
-  {#if stateNames(draft.definition).length <= 2}
+  {#if names.length <= 2}
     <p class="tip muted small wide-only">
       Double-click to add a state. Drag from the dot under a state to connect it.
     </p>
@@ -81,6 +93,14 @@
     z-index: 1;
     top: 15px;
     left: 15px;
+  }
+  select {
+    max-width: 12rem;
+  }
+  @media (max-width: 760px) {
+    .canvas {
+      padding-top: 3.5rem;
+    }
   }
   .tip {
     position: absolute;

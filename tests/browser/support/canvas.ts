@@ -18,7 +18,10 @@ export async function openWorkflow(editor, name, definition = undefined, options
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const state = (page, name) => page.locator(`[data-state=${JSON.stringify(name)}]`);
-export const selectState = (page, name) => state(page, name).getByRole('button').first().click();
+export const stateButton = (page, name) => state(page, name).getByRole('button').first();
+export const selectState = (page, name) => stateButton(page, name).click();
+/** By the start of its name, such as "DONE from a to b". */
+export const edge = (page, name) => page.locator('.graph').getByRole('button', { name });
 export const section = (page, title) =>
   page.getByRole('heading').getByRole('button', { name: title }).click();
 export const textOf = (locator) => expect.poll(() => locator.innerText(), PATIENT);

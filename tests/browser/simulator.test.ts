@@ -1,0 +1,109 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { statewright } from '../support/stack.ts';
+import { startAgent } from './support/agent.ts';
+import { PATIENT, useEditor, violations } from './support/browser.ts';
+import {
+  button,
+  edge,
+  enter,
+  field,
+  openWorkflow,
+  section,
+  selectState,
+  state,
+  stored,
+  textOf,
+} from './support/canvas.ts';
+import { gated, workToGate } from './support/workflows.ts';
+
+const editor = useEditor();
+
+it("gives the engine's verdicts with their reasons, and exports them as a test that the command line passes", async () => {
+  const page = await openWorkflow(editor, 'tried', gated());
+  const newest = field(page, 'Verdicts, newest first').getByRole('listitem').first();
+  await button(page, 'Simulate').click();
+  await enter(field(page, 'Command'), 'rm -rf src');
+  await textOf(newest).toMatch(/^Denied[^]*READY/);
+
+  await button(page, 'READY').click();
+  await field(page, 'Tool').selectOption('Edit');
+  await field(page, 'Lines').fill('21');
+  await enter(field(page, 'File'), 'src/a.ts');
+  await textOf(newest).toMatch(/^Denied[^]*20/);
+
+  await edge(page, 'DONE from implementing to testing').click();
+  await button(page, 'PASS').click();
+  await textOf(newest).toMatch(/^Refused[^]*tests/);
+  await button(page, 'Pass it').click();
+  await button(page, 'PASS').click();
+  expect(await state(page, 'testing').getAttribute('data-status')).toBe('waiting');
+  await button(page, 'Approve').click();
+  expect(await state(page, 'shipping').getAttribute('data-status')).toBe('current');
+  expect(await page.locator('[data-taken]').count()).toBe(3);
+
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    button(page, 'Export as a test').click(),
+  ]);
+  const input = await readFile(await download.path(), 'utf8');
+  const file = join(editor.stack.dataDir, 'tried.json');
+  await writeFile(file, JSON.stringify(gated()));
+  const { stdout } = await statewright(['simulate', file, '--json'], { input });
+  const verdicts = (lines, key) =>
+    lines
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line)[key]);
+  expect(verdicts(stdout, 'verdict')).toEqual(verdicts(input, 'expect'));
+  expect(verdicts(input, 'expect')).toHaveLength(8);
+});
+
+it('lists the calls of a recorded run that an unsaved edit would refuse, and where it would go another way', async () => {
+  await editor.stack.publish('recorded', gated());
+  const agent = await startAgent(editor.stack);
+  await agent.load('recorded');
+  await workToGate(agent);
+  const page = await openWorkflow(editor, 'recorded');
+  const panel = page.getByRole('complementary');
+  await button(page, 'What if').click();
+  await textOf(panel).toContain('None of 5 calls would get another verdict');
+
+  await button(page, 'Inspect').click();
+  await selectState(page, 'implementing');
+  await section(page, 'Files');
+  await enter(field(page, 'Blocked paths'), '**/*.test.ts');
+  await edge(page, 'PASS from testing').click();
+  await field(page, 'Needs approval').uncheck();
+  await button(page, 'What if').click();
+  await textOf(panel).toMatch(
+    /1 of 5 calls[^]*total\.test\.ts.*\s+Allowed\s+Denied[^]*another way\s+PASS\s+Waiting\s+Moved to shipping/,
+  );
+  expect(await violations(page)).toEqual([]);
+});
+
+it('draws the path that breaks an assertion, until the gate is back', async () => {
+  const assertions = [{ state: 'shipping', only_after: { approval: 'PASS' } }];
+  const page = await openWorkflow(editor, 'proved', { ...gated(), assertions });
+  await selectState(page, 'implementing');
+  await field(page, 'Connect to').selectOption('shipping');
+  await button(page, 'Add event').click();
+  await page.getByRole('button', { name: /1 error/ }).click();
+  await page.getByText('Show the path').click();
+  const drawn = () => page.locator('[data-taken][data-tone=danger]').allInnerTexts();
+  await expect
+    .poll(async () => (await drawn()).map((label) => label.split('\n')[0]).sort(), PATIENT)
+    .toEqual(['NEXT', 'READY']);
+  await button(page, 'Undo').click();
+  await expect.poll(drawn, PATIENT).toEqual([]);
+});
+
+it('saves the draft and opens its Start page to try it with the echo model', async () => {
+  const page = await openWorkflow(editor, 'echoed', gated());
+  await field(page, 'Description').fill('Changed just now');
+  await button(page, 'More').click();
+  await button(page, 'Try with the echo model').click();
+  await page.waitForURL('**/start/echoed?model=echo');
+  expect((await stored(editor, 'echoed')).description).toBe('Changed just now');
+});

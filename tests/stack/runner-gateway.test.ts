@@ -104,6 +104,19 @@ describe('sw-agent through the gateway', () => {
     expect(lastHeard(requests[1])).toContain('Not yet.');
   });
 
+  it("takes a question's answer from the command line", async () => {
+    const { start } = await member(() => send('DONE'));
+    const asking = oneState({
+      on: null,
+      ask: { question: 'Which?', into: 'which' },
+      always: [{ target: 'end' }],
+    });
+    const paused = await start('--workflow', await stack.publish(asking), '-t', 'x').ended;
+    const id = paused.all('machine_loaded')[0].run_id;
+    expect([paused.status, (await start('--resume', id, '--answer', 'This').ended).status]).toEqual([3, 0]);
+    expect((await get('', id)).context.which).toBe('This');
+  });
+
   it('makes no call once a person has stopped the run', async () => {
     const { script, release } = heldUp(call('Write', { file_path: 'late.txt', content: '' }));
     const { start, home, requests } = await member(script);

@@ -3,6 +3,7 @@ import { loadCredentials, readConfig, requireCredentials } from '@statewright/cl
 import { TEMPLATES, type Context } from '@statewright/engine';
 import { UsageError } from '../errors.ts';
 import { newMemory } from '../loop/conversation.ts';
+import { visitOf } from '../loop/work.ts';
 import { GatewaySession } from '../session/gateway.ts';
 import { LocalSession, startLocal, type Source } from '../session/local.ts';
 import { readRunnerConfig, type Config } from './config.ts';
@@ -73,7 +74,7 @@ async function openNew(options: RunOptions, config: Config): Promise<Opened> {
     throw new UsageError('Say what to do with --task "…".');
   const context: Context = contextFile === undefined ? {} : await readObject(contextFile);
   const inputs = inputsOf(options.input ?? [], definition, task, root);
-  const common = { format: 1, workflow: name, root, task, settings, oneState: state !== undefined } as const;
+  const common = { format: 1, workflow: name, root, task, settings } as const;
   if (api) {
     const session = await attach(api, {
       workflow: name,
@@ -111,5 +112,8 @@ async function reopen(id: string, options: RunOptions, config: Config): Promise<
 /** Starts the run that the flags describe, or takes up the one that they name. */
 export async function open(options: RunOptions): Promise<Opened> {
   const config = await readRunnerConfig(options.config);
-  return options.resume === undefined ? openNew(options, config) : reopen(options.resume, options, config);
+  if (options.resume !== undefined) return reopen(options.resume, options, config);
+  const opened = await openNew(options, config);
+  if (options.state !== undefined) opened.saved.onlyVisit = visitOf(opened.session);
+  return opened;
 }

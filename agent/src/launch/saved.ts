@@ -14,7 +14,7 @@ export interface Saved {
   workflow: string;
   root: string;
   task?: string;
-  oneState?: boolean;
+  onlyVisit?: number;
   settings: Settings;
   memory: Memory;
   /** The process at work on it. */

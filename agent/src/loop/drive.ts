@@ -67,7 +67,6 @@ export async function drive(work: Work): Promise<Ending> {
   const { session, settings, memory, signal } = work;
   const models = new Models(work);
   const ladders = new Ladders(work);
-  const first = visitOf(session);
   const limit = memory.steps + settings.maxSteps;
   let model = '';
   let stay: Stay | undefined;
@@ -76,7 +75,7 @@ export async function drive(work: Work): Promise<Ending> {
     try {
       const { status } = session.run;
       if (status !== 'active' && status !== 'waiting') return { kind: 'over' };
-      if (work.oneState && visitOf(session) !== first) return { kind: 'moved' };
+      if (work.onlyVisit !== undefined && visitOf(session) !== work.onlyVisit) return { kind: 'moved' };
       signal.throwIfAborted();
       if (status === 'waiting') {
         if (await consult(work)) continue;

@@ -33,6 +33,14 @@ describe('approvals', () => {
     expect(JSON.stringify(requests[2].messages)).toContain('Edited pages.mjs');
   });
 
+  it('still runs only one state when --state pauses at its gate', async () => {
+    const workflow = oneState({ on: { DONE: { ...gate, target: 'more' } } });
+    workflow.states.more = { on: { DONE: 'end' } };
+    const { go } = await setUp(() => send('DONE'), { workflow });
+    const { id } = await go({ state: 'work' });
+    expect(await go({ resume: id, approve: true })).toMatchObject({ exit: 0, path: ['more'] });
+  });
+
   it('counts a late approval as a rejection', async () => {
     const { go } = await setUp(() => send('DONE'), {
       workflow: { ...gated, meta: { approval_timeout: 0.000_001 } },

@@ -26,8 +26,8 @@ export interface Work {
   standIn?: StandIn;
   /** Wait for people elsewhere, instead of ending as paused. */
   wait?: boolean;
-  /** End as soon as the first state is left. */
-  oneState?: boolean;
+  /** End as soon as the stay with this number is over. */
+  onlyVisit?: number;
 }
 
 export const viewOf = ({ workflow, run, actor }: Session): Snapshot => snapshot(workflow, run, actor);

@@ -8,6 +8,7 @@ import { linesOf } from '../lines.ts';
 import { begin, closing, EXIT, settle } from '../loop/conclude.ts';
 import { newMemory, type Memory } from '../loop/conversation.ts';
 import { drive } from '../loop/drive.ts';
+import { visitOf } from '../loop/work.ts';
 import { ECHO } from '../model/echo.ts';
 import { GatewaySession } from '../session/gateway.ts';
 import type { Settings } from '../settings.ts';
@@ -88,7 +89,7 @@ async function work(post: Post, job: Job, lost: AbortSignal): Promise<{ success:
     emit,
     signal,
     wait: !handoff,
-    oneState: handoff,
+    onlyVisit: handoff ? visitOf(session) : undefined,
   };
   begin(driven);
   const ending = await drive(driven);

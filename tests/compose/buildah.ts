@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { composeConfig } from '../support/compose.ts';
@@ -20,14 +20,20 @@ export async function start(settings) {
   const running = {};
 
   function create(name) {
-    const container = buildah('from', '--pull-never', `statewright-${name}`);
-    const flags = ORDER.map((host) => `--add-host=${host}:127.0.0.1`);
+    const hosts = ORDER.map((host) => `--add-host=${host}:127.0.0.1`);
+    const container = buildah('from', '--pull-never', ...hosts, `statewright-${name}`);
+    const root = buildah('mount', container);
+    // A command removes the mount points that it had to make, even from under another that is starting.
+    for (const file of ['run/.containerenv', 'etc/hosts', 'etc/hostname', 'etc/resolv.conf'])
+      appendFileSync(join(root, file), '');
+    const flags = [];
     for (const [variable, value] of Object.entries(services[name].environment))
       flags.push(`--env=${variable}=${value}`);
     for (const { source, target, read_only } of services[name].volumes ?? []) {
       const folder = join(volumes, source);
       // As in Docker, a new volume starts as a copy of the image's folder.
-      if (!existsSync(folder)) execFileSync('cp', ['-a', join(buildah('mount', container), target), folder]);
+      mkdirSync(join(root, target), { recursive: true });
+      if (!existsSync(folder)) execFileSync('cp', ['-a', join(root, target), folder]);
       flags.push(`--volume=${folder}:${target}:${read_only ? 'ro' : 'rw'}`);
     }
     const { Cmd } = JSON.parse(buildah('inspect', container)).Docker.config;

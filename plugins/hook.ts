@@ -58,8 +58,6 @@ async function main([command = '', option]: string[]): Promise<void> {
     if (payload.hook_event_name !== 'Stop') throw error;
   });
   if (reply) writeFileSync(1, `${JSON.stringify(reply)}\n`);
-  // A name lookup that hangs cannot be cancelled, and would keep the host waiting.
-  process.exit();
 }
 
 main(process.argv.slice(2)).catch((error: unknown) => {

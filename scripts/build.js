@@ -12,6 +12,16 @@ const manifest = async (folder) => JSON.parse(await readFile(join(root, folder, 
 const withRequire = `import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(import.meta.url);`;
 
+// jsonc-parser fills a table for its formatter as it loads, which costs the hook a garbage collection.
+const dropUnusedTable = {
+  name: 'drop-unused-table',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
+      path: join(resolveDir, 'string-intern.js'),
+      sideEffects: false,
+    })),
+};
+
 async function bundle(name, entry) {
   const commonJs = name.endsWith('.cjs');
   const stem = name.replace(/\.\w+$/, '');
@@ -30,6 +40,9 @@ async function bundle(name, entry) {
     mainFields: ['module', 'main'],
     external: ['react-devtools-core'],
     define: { 'process.env.NODE_ENV': '"production"' },
+    // The hook is parsed anew on every tool call.
+    minify: commonJs,
+    plugins: [dropUnusedTable],
     jsx: 'automatic',
     write: false,
   }).catch(() => process.exit(1)); // esbuild has printed why.

@@ -22,11 +22,9 @@ function commandsOf(name: string, value: unknown): string[] {
 
 /** Throws, naming the cause, on a file that is there but cannot be used. */
 export function readConfig(root: string): RepositoryConfig {
-  const {
-    default: workflow,
-    checks,
-    ...rest
-  } = parseSettings(readText(join(root, CONFIG_FILE)) ?? '', CONFIG_FILE);
+  const text = readText(join(root, CONFIG_FILE));
+  if (text === undefined) return {};
+  const { default: workflow, checks, ...rest } = parseSettings(text, CONFIG_FILE);
   const misspelt = Object.keys(rest).find((key) => NEAR_MISS.test(key));
   if (misspelt) {
     throw new Error(

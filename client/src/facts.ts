@@ -40,7 +40,7 @@ export function gatherFacts(call: Call, place: Place): Facts {
   let occurrences: number[] | undefined;
   for (const { path, whole } of targetsOf(call)) {
     const real = realPath(path, place.cwd);
-    const stats = ifPresent(() => statSync(real));
+    const stats = ifPresent(() => statSync(real, { throwIfNoEntry: false }));
     const needed = stats?.isFile() && (whole || replacements?.some(({ all }) => all));
     let text = needed ? unix(readFileSync(real, 'utf8')) : undefined;
     const lines = whole && text !== undefined ? { lines: countLines(text) } : {};

@@ -14,7 +14,9 @@ export function ifPresent<T>(read: () => T): T | undefined {
   }
 }
 
-export const readText = (file: string): string | undefined => ifPresent(() => readFileSync(file, 'utf8'));
+/** Looks first, since the hook reads several files that are rarely there and an exception is slow. */
+export const readText = (file: string): string | undefined =>
+  ifPresent(() => statSync(file, { throwIfNoEntry: false }) && readFileSync(file, 'utf8'));
 
 /** Replaces a file in one step, so that no reader sees half of it. A symlink and the file's mode are kept. */
 export function writeText(file: string, text: string, mode?: number): void {

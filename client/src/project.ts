@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { ifPresent, readText } from './files.ts';
+import { readText } from './files.ts';
 import { realPath } from './real-path.ts';
 
 export interface Project {
@@ -28,7 +28,7 @@ function worktreesOf(top: string): string[] {
   const dotGit = join(top, '.git');
   const own = statSync(dotGit).isFile() ? (pointer(dotGit) ?? dotGit) : dotGit;
   const common = pointer(join(own, 'commondir')) ?? realPath(own);
-  const linked = ifPresent(() => readdirSync(join(common, 'worktrees'))) ?? [];
+  const linked = existsSync(join(common, 'worktrees')) ? readdirSync(join(common, 'worktrees')) : [];
   return [common, ...linked.map((name) => pointer(join(common, 'worktrees', name, 'gitdir')))].flatMap(
     (path) => (path?.endsWith('/.git') && existsSync(path) ? [dirname(path)] : []),
   );

@@ -1,5 +1,5 @@
 import { resolvePath } from '@statewright/engine/targets';
-import { readlinkSync, realpathSync } from 'node:fs';
+import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { ifPresent } from './files.ts';
@@ -8,14 +8,13 @@ const ABSOLUTE = /^(\/|[a-z]:[\\/])/i;
 
 /** Follows symlinks as the system would, dangling ones too, and keeps the part that does not exist yet. */
 function follow(path: string): string {
-  const real = ifPresent(() => realpathSync.native(path));
+  const there = ifPresent(() => lstatSync(path, { throwIfNoEntry: false }));
+  const real = there && ifPresent(() => realpathSync.native(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
   const folder = follow(dirname(path));
-  const whole = join(folder, basename(path));
-  const known = ifPresent(() => realpathSync.native(whole));
-  if (known !== undefined) return known;
-  const link = ifPresent(() => readlinkSync(whole));
-  return link === undefined ? whole : follow(ABSOLUTE.test(link) ? link : `${folder}/${link}`);
+  if (!there) return join(folder, basename(path));
+  const link = readlinkSync(path);
+  return follow(ABSOLUTE.test(link) ? link : `${folder}/${link}`);
 }
 
 /**

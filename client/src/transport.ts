@@ -79,7 +79,8 @@ function exchange({ url, key }: Credentials, { method, path, body, timeout }: Re
       const response = parse(received, closed);
       if (!response && !closed) return;
       clearTimeout(timer);
-      socket.destroy();
+      // The gateway closes it. Waiting for that, or doing it here, would slow the hook down.
+      socket.unref();
       if (response) resolve(response);
       else
         reject(

@@ -101,6 +101,7 @@ it.each([
   ['/workflows', 'Workflows', undefined],
   ['/approvals', 'Approvals', undefined],
 ])('loads %s with less than 150 kB of gzipped script', async (path, title, as) => {
+  await editor.admin();
   const page = await editor.open(path, { as });
   await heading(page, title);
   const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));

@@ -66,7 +66,7 @@
   }
   @media (min-width: 1200px) {
     .outcome {
-      flex: 2.5;
+      flex: 2;
       overflow: auto;
       border-right: 1px solid var(--border);
       border-bottom: 0;

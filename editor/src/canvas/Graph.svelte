@@ -16,10 +16,10 @@
   import Camera from './Camera.svelte';
   import { diagramOf, linksTaken, type Card, type Move, type Selection } from './diagram.ts';
   import './flow.css';
+  import FlowEdge from './FlowEdge.svelte';
   import { arrange, outlineOf } from './layout/arrange.ts';
   import { boundsOf, GRID, snap, type Point } from './layout/geometry.ts';
   import { placeLines, placeStates, sketchLine, type Line } from './layout/place.ts';
-  import LinkLine from './LinkLine.svelte';
   import StateCard from './StateCard.svelte';
   import { flowId, setView, type Editing } from './view.ts';
 
@@ -201,7 +201,7 @@
     bind:nodes
     bind:edges
     nodeTypes={{ state: StateCard }}
-    edgeTypes={{ link: LinkLine }}
+    edgeTypes={{ link: FlowEdge }}
     forceColorMode={theme.current}
     minZoom={0.04}
     maxZoom={1.6}

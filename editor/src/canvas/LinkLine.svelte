@@ -1,14 +1,14 @@
 <script lang="ts">
-  import { EdgeLabel, type EdgeProps } from '@xyflow/svelte';
+  import { EdgeLabel } from '@xyflow/svelte';
   import FindingDot from './FindingDot.svelte';
   import { arrowPath, centreOf, linePath } from './layout/geometry.ts';
   import type { Line } from './layout/place.ts';
   import MarkRow from './MarkRow.svelte';
   import { findingsOn, getView, isSelected } from './view.ts';
 
-  let { data }: Omit<EdgeProps, 'data'> & { data: { line: Line } } = $props();
+  let { line }: { line: Line } = $props();
   const view = getView();
-  const { link, label, points } = $derived(data.line);
+  const { link, label, points } = $derived(line);
 
   const taken = $derived(view.taken.has(link.id));
   const selected = $derived(isSelected(link, view.selected));

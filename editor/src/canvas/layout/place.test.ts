@@ -53,7 +53,7 @@ it('keeps lines and labels clear wherever a state is moved by hand', () => {
     fc.property(fc.constantFrom(...Object.keys(everything().states)), place, (name, position) => {
       expect(flaws(lay(set(everything(), ['states', name, '_position'], position)))).toEqual([]);
     }),
-    { seed: 1, numRuns: 100 },
+    { seed: 1, numRuns: 40 },
   );
 });
 

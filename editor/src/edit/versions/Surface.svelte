@@ -12,6 +12,7 @@
   let { rows, changes, all }: Props = $props();
 
   const CHANGE_TONES = { added: 'success', removed: 'danger', changed: 'waiting' } as const;
+  const UNCHANGED: Record<'added' | 'removed', string[]> = { added: [], removed: [] };
   const keyOf = ({ workflow, state }: SurfaceRow | SurfaceChange) => JSON.stringify([workflow, state]);
   const changeOf = $derived(new Map(changes.map((change) => [keyOf(change), change])));
   const rowOf = $derived(new Map(rows.map((row) => [keyOf(row), row])));
@@ -32,8 +33,8 @@
       </div>
       <dl>
         {#each SURFACE_COLUMNS as column (column)}
-          {const { added = [], removed = [] } = $derived(
-            change?.columns.find((other) => other.column === column) ?? {},
+          {const { added, removed } = $derived(
+            change?.columns.find((other) => other.column === column) ?? UNCHANGED,
           )}
           {const entries = $derived(rowOf.get(keyOf(item))?.[column] ?? [])}
           {#if (all && entries.length > 0) || added.length + removed.length > 0}

@@ -10,6 +10,7 @@ import { registerRun } from './commands/run.ts';
 import { registerRuns } from './commands/runs.ts';
 import { registerUp } from './commands/up.ts';
 import { registerWorkflows } from './commands/workflows.ts';
+import { plain } from './team/output.ts';
 
 const program = new Command('statewright')
   .description('State-machine guardrails for AI agents')
@@ -33,7 +34,8 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.code === 'commander.error' || error.exitCode === 0 ? error.exitCode : 2;
   } else {
-    console.error(`statewright: ${error instanceof Error ? error.message : String(error)}`);
+    const message = error instanceof Error ? error.message : String(error);
+    console.error(`statewright: ${message.split('\n').map(plain).join('\n')}`);
     process.exitCode = 1;
   }
 }

@@ -99,6 +99,7 @@ describe('approvals', () => {
     expect(stdout).toContain('The agent says (not checked)');
     expect(stdout + asJson.stdout).not.toMatch(/[^\P{Cc}\n]|\u202e|^Checks/mu);
     expect(JSON.parse(asJson.stdout).claimed.rationale).toBe(rationale);
+    expect((await asAdmin('workflows', 'pull', 'a\u202eb')).stderr).toContain('a\\u202eb');
   });
 });
 

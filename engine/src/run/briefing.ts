@@ -15,6 +15,13 @@ const SHELL: Record<ShellLevel, string> = {
   any: '',
 };
 
+/** Leaves out what the sentence on checks is about to list, since the model pays for every word. */
+function commandsText({ allowed_commands, checks = [] }: Snapshot): string {
+  const others = allowed_commands.filter((entry) => !checks.some(({ commands }) => commands.includes(entry)));
+  const named = others.length < allowed_commands.length ? ["the check's"] : [];
+  return `Commands are limited to ${list([...named, ...others.map(code)])}.`;
+}
+
 function allowedText(view: Snapshot): string {
   const {
     allowed_tools: tools,
@@ -28,7 +35,7 @@ function allowedText(view: Snapshot): string {
   return prose([
     tools && (tools.length > 0 ? `You can use ${list(tools, 'and', 20)}.` : 'No tools are allowed.'),
     disallowed_tools.length && `You cannot use ${list(disallowed_tools, 'or')}.`,
-    limited ? `Commands are limited to ${list(allowed_commands.map(code))}.` : SHELL[view.shell],
+    limited ? commandsText(view) : SHELL[view.shell],
     blocked_commands?.length && `Never run ${list(blocked_commands.map(code), 'or')}.`,
     allowed_paths && `Edit only ${list(allowed_paths.map(code)) || 'scratch files'}.`,
     blocked_paths?.length && `Do not edit ${list(blocked_paths.map(code), 'or')}.`,

@@ -24,7 +24,9 @@ export function parseBody(text: string): unknown {
 }
 
 export function parse<S extends z.ZodType>(schema: S, value: unknown, whole: string): z.output<S> {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, {
+    error: ({ input }) => (input === undefined ? 'This is required' : undefined),
+  });
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.slice(0, ISSUES_SHOWN).map(({ path, message }) => {
     const where = formatPath(path.filter((segment) => typeof segment !== 'symbol')) || whole;

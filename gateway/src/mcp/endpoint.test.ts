@@ -42,6 +42,28 @@ describe('the official client, with no hook', () => {
     });
   });
 
+  it('may send an object or a flag as JSON text, as models do', async () => {
+    const client = await connect(await team.makeKey());
+    await call(client, 'load_workflow', { name: 'bugfix', resume: 'false', inputs: '' });
+    expect((await call(client, 'transition', { event: 'READY', data: '{oops' })).error).toMatch(/^data: /);
+    await call(client, 'transition', { event: 'READY', data: '{"cause": "a sign"}' });
+    expect((await call(client, 'get_state')).context).toEqual({ cause: 'a sign' });
+  });
+
+  it('is told which argument is missing', async () => {
+    const client = await connect(await team.makeKey());
+    expect((await call(client, 'load_workflow')).error).toBe('name: This is required.');
+  });
+
+  it('is told of errors once, and offered only workflows that it can load', async () => {
+    const client = await connect(await team.makeKey());
+    await call(client, 'create_workflow', { name: 'unsound', definition: { initial: 'a', states: {} } });
+    expect(Object.keys(await call(client, 'start', { workflow: 'unsound' }))).toEqual(['error', 'code']);
+    const { error } = await call(client, 'start', { workflow: 'bugfx' });
+    expect(error).toContain('bugfix');
+    expect(error).not.toContain('unsound');
+  });
+
   it("gets every field that the original's clients read", async () => {
     const client = await connect(await team.makeKey());
     await call(client, 'load_workflow', { name: 'bugfix', session_id: 'a label', project_id: 'another' });

@@ -6,7 +6,7 @@ export const jsonResult = (value: unknown): CallToolResult => ({
 });
 
 /** Clients recognise a missing run by how the text begins, so that one refusal is not JSON. */
-export function refusalResult({ code, message, details }: Problem): CallToolResult {
+export function refusalResult({ code, message }: Problem): CallToolResult {
   if (code === 'no_run') return { content: [{ type: 'text', text: message }], isError: true };
-  return { ...jsonResult({ error: message, code, details }), isError: true };
+  return { ...jsonResult({ error: message, code }), isError: true };
 }

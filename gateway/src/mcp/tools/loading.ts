@@ -7,6 +7,7 @@ import { load, type LoadRequest } from '../../sessions/loading.ts';
 import type { Caller, Current } from '../caller.ts';
 import { defineTool, runId } from './tool.ts';
 import { pendingView, stateView } from './views.ts';
+import { loadable } from './workflows.ts';
 
 function warningsFor({ record, workflow, hooked }: Current): string[] {
   const advisory =
@@ -22,9 +23,14 @@ function warningsFor({ record, workflow, hooked }: Current): string[] {
   ].filter((one) => one !== false);
 }
 
-async function withNames({ catalog }: Services, name: string, error: unknown): Promise<never> {
-  if (!(error instanceof Problem) || error.status !== 404 || (await catalog.find(name))) throw error;
-  const names = (await catalog.list()).slice(0, 50).map(({ name }) => name);
+async function withNames(
+  services: Services,
+  key: Caller['key'],
+  name: string,
+  error: unknown,
+): Promise<never> {
+  if (!(error instanceof Problem) || error.status !== 404 || (await services.catalog.find(name))) throw error;
+  const names = (await loadable(services, { key })).slice(0, 50).map(({ name }) => name);
   throw new Problem(error.status, error.code, `${error.message} The workflows are: ${names.join(', ')}.`);
 }
 
@@ -36,7 +42,7 @@ async function loadWorkflow(
   if (!session || key.role !== 'agent') throw forbidden('A runner drives one run, and cannot load another.');
   return services.sessions.with(key, session, async (seat) => {
     const loaded = await load(services, seat, { ...request, actor }).catch((error: unknown) =>
-      withNames(services, request.name, error),
+      withNames(services, key, request.name, error),
     );
     if ('leaving' in loaded) {
       return {

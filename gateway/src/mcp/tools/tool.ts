@@ -24,6 +24,25 @@ interface Spec<Shape extends z.ZodRawShape> {
   run(services: Services, caller: Caller, args: z.output<z.ZodObject<Shape>>): Promise<object>;
 }
 
+function decoded(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Models send null or "" for an argument that they mean to leave out, and JSON text for what is not text. */
+const asMeant = (args: Record<string, unknown>, shape: z.ZodRawShape) =>
+  Object.fromEntries(
+    Object.entries(shape).flatMap(([name, schema]) => {
+      const given = args[name];
+      const isEncoded = typeof given === 'string' && !z.safeParse(schema, given).success;
+      const value = isEncoded ? decoded(given || 'null') : given;
+      return value == null ? [] : [[name, value] as const];
+    }),
+  );
+
 export function defineTool<Shape extends z.ZodRawShape>(
   name: string,
   { description, input, readOnly, run }: Spec<Shape>,
@@ -37,17 +56,7 @@ export function defineTool<Shape extends z.ZodRawShape>(
       inputSchema: { type: 'object', properties: properties as Record<string, object>, required },
       annotations: { readOnlyHint: readOnly ?? false, destructiveHint: false, openWorldHint: false },
     },
-    // Some models send null for an argument that they mean to leave out.
-    call: (services, caller, args) =>
-      run(
-        services,
-        caller,
-        parse(
-          schema,
-          Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null)),
-          'arguments',
-        ),
-      ),
+    call: (services, caller, args) => run(services, caller, parse(schema, asMeant(args, input), 'arguments')),
   };
 }
 

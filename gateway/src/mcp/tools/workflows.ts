@@ -12,7 +12,7 @@ import { currentRun, type Caller } from '../caller.ts';
 import { defineTool, runId, wasLeft } from './tool.ts';
 
 /** What the key could load now. */
-async function loadable({ catalog }: Services, { key }: Caller) {
+export async function loadable({ catalog }: Services, { key }: Pick<Caller, 'key'>) {
   const records = (await catalog.list()).filter(({ name }) => name === (key.workflow ?? name));
   const versions = await Promise.all(
     records.map(async (record) => ({ record, ...(await catalog.version(record.published?.pin ?? record)) })),

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import { TEMPLATES } from '@statewright/engine';
 import { pino, type LevelWithSilent } from 'pino';
 import { approvalHandlers } from './approvals/decide.ts';
 import { watchTimeouts } from './approvals/timeouts.ts';
@@ -110,7 +111,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   }
 
   try {
-    await publishTemplates(services);
+    await publishTemplates(services, TEMPLATES);
     await services.jobs.recover();
     await upstreams.load();
     await app.listen({ host: options.host, port: options.port });

@@ -1,5 +1,5 @@
 import type { Party, SavedWorkflow } from '@statewright/api';
-import { hasErrors, LIMITS, TEMPLATES, type Definition } from '@statewright/engine';
+import { hasErrors, LIMITS, type Definition } from '@statewright/engine';
 import { Problem, quoted } from '../errors.ts';
 import { idFor, isoTime, nthId } from '../ids.ts';
 import { audit, partyOf, SYSTEM } from '../people/audit.ts';
@@ -110,11 +110,19 @@ export const archive = (
   });
 
 /** Publishes each template whose name is free. A workflow of that name, even an archived one, is the team's. */
-export async function publishTemplates(services: Services): Promise<void> {
-  for (const [name, definition] of Object.entries(TEMPLATES)) {
+export async function publishTemplates(
+  services: Services,
+  templates: Record<string, Definition>,
+): Promise<void> {
+  for (const [name, definition] of Object.entries(templates)) {
     if (await services.catalog.find(name)) continue;
     const { record, pin, findings, write } = await nextDraft(services, SYSTEM, name, definition);
-    const isSound = !hasErrors(findings) && !findings.some(({ code }) => code === 'missing_child');
+    const faults = findings.filter(({ severity, code }) => severity === 'error' || code === 'missing_child');
+    const isSound = faults.length === 0;
+    if (!isSound) {
+      const why = faults.map(({ message }) => message).join(' ');
+      services.log.warn(`The template ${quoted(name)} is saved as a draft, and not published. ${why}`);
+    }
     await commit(
       services,
       { ...record, published: isSound ? { pin, at: isoTime(), by: SYSTEM } : undefined },

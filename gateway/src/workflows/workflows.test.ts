@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { TEMPLATES } from '@statewright/engine';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { ADMIN } from '../testing/index.ts';
 import { sharedGateway } from '../testing/shared.ts';
 import { END, invoking, single } from '../testing/workflows.ts';
+import { publishTemplates } from './editing.ts';
 
 const team = sharedGateway();
 
@@ -24,6 +25,14 @@ describe('templates', () => {
       (one) => one.published && !one.unpublished_changes,
     );
     expect(published.map(({ name }) => name).sort()).toEqual(Object.keys(TEMPLATES).sort());
+  });
+
+  it('stay a draft when they have errors, and the log says why', async () => {
+    const { services } = team.gateway;
+    const warn = vi.spyOn(services.log, 'warn');
+    await publishTemplates(services, { unsound: { ...single(), initial: 'nowhere' } });
+    expect((await read('unsound')).published).toBeNull();
+    expect(warn).toHaveBeenCalledWith(expect.stringMatching(/"unsound" is saved as a draft.*"nowhere"/));
   });
 
   it("never overwrite a team's changes at a later start", async () => {

@@ -24,6 +24,11 @@ function described(session: Session, event: HookEvent): Session {
   return { ...session, host, project, ...(hasSettings && { settings, settingsError }) };
 }
 
+function workflowAskedFor({ tool, input }: Event<'call'>['call']): unknown {
+  if (tool === 'statewright_start') return input.workflow;
+  return tool === 'statewright_load_workflow' ? input.name : undefined;
+}
+
 export function hookHandlers(services: Services) {
   const { runs, sessions, links, activity } = services;
   const announced = new LRUCache<string, true>({ max: 1000 });
@@ -94,7 +99,11 @@ export function hookHandlers(services: Services) {
   }
 
   async function call(seat: Seat, event: Event<'call'>): Promise<Said> {
-    if (event.own) return { stamp: writeStamp('session', seat.session.id, event.actor) };
+    if (event.own) {
+      const workflow = workflowAskedFor(event.call);
+      if (typeof workflow === 'string') sessions.expectLoad(seat.session, workflow);
+      return { stamp: writeStamp('session', seat.session.id, event.actor) };
+    }
     const started = await startDefault(services, seat);
     if (started instanceof Problem && seat.key.workflow !== undefined)
       return { verdict: 'deny', reason: started.message };

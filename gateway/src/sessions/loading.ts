@@ -45,11 +45,19 @@ async function sit(
   return held;
 }
 
-async function prepare({ catalog, runs }: Services, { key, session }: Seat, name: string, inputs?: Context) {
-  if (session.settingsError)
-    throw conflict(`No run can start until the repository's settings can be read. ${session.settingsError}`);
+/** `loader` is the session whose repository the run is for. */
+async function prepare(
+  { catalog, runs }: Services,
+  { key, session }: Seat,
+  name: string,
+  inputs?: Context,
+  loader = session,
+) {
+  const { settings, settingsError, project = null } = loader;
+  if (settingsError)
+    throw conflict(`No run can start until the repository's settings can be read. ${settingsError}`);
   const locked = key.workflow !== undefined;
-  const { host = null, project = null } = session;
+  const { host = null } = session;
   return runs.prepare(
     await catalog.startable(name, locked ? 'published' : 'any'),
     {
@@ -61,7 +69,7 @@ async function prepare({ catalog, runs }: Services, { key, session }: Seat, name
       project,
       task: typeof inputs?.task === 'string' ? inputs.task.slice(0, 2000) : null,
     },
-    { inputs, bindings: session.settings?.checks ?? undefined, locked: locked || undefined },
+    { inputs, bindings: settings?.checks ?? undefined, locked: locked || undefined },
   );
 }
 
@@ -119,13 +127,14 @@ async function rejoin(services: Services, seat: Seat, found: Held, request: Load
 export async function load(services: Services, seat: Seat, request: LoadRequest): Promise<Loaded> {
   const { name, inputs, actor, branch } = request;
   requirePin(seat.key, name);
+  const loader = services.sessions.takeLoader(seat, name);
   const found = await existing(services, seat, request);
   if (found) return rejoin(services, seat, found, request);
   if (branch !== undefined)
     throw conflict(
       `This session has no run of ${quoted(name)} to take a branch of. Give that run's run_id too.`,
     );
-  const begin = await prepare(services, seat, name, inputs);
+  const begin = await prepare(services, seat, name, inputs, loader);
   const leaving = await leave(services, seat, actor);
   return leaving ? { leaving } : { held: await sit(services, seat, begin), actor, resumed: false };
 }
@@ -152,16 +161,26 @@ export async function startDefault(
   }
 }
 
+/** The key's default session gives this run up, so that its next load starts another. */
+const lend = ({ sessions }: Services, { key }: Seat, runId: string): Promise<void> =>
+  sessions.with(key, sessionId(key), async (lender) => {
+    if (lender.session.run?.id === runId) await sessions.save(lender, { ...lender.session, lent: true });
+  });
+
 /** For a hook that cannot stamp: the run that its host loaded in the key's default session becomes this one's. */
 export async function tie(services: Services, seat: Seat, runId: string): Promise<void> {
   const { runs, sessions } = services;
   if (seat.held?.record.id === runId) return;
   const found = requireOwn(seat.key, await runs.find(runId));
+  const { project, seq } = found.record;
+  // Two repositories that load one workflow at the same moment cannot be told apart without a stamp.
+  if (seq === 1 && project !== null && project !== seat.session.project) {
+    await lend(services, seat, runId);
+    throw conflict(`It was started for ${project}, with that repository's checks. Load the workflow again.`);
+  }
   if (await leave(services, seat, MAIN))
     throw conflict('This session stays in its locked run until a person lets it leave.');
-  await sessions.with(seat.key, sessionId(seat.key), async (lender) => {
-    if (lender.session.run?.id === runId) await sessions.save(lender, { ...lender.session, lent: true });
-  });
+  await lend(services, seat, runId);
   await sessions.save(seat, attached(seat.session, found.record));
   seat.held = found;
 }

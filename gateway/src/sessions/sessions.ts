@@ -46,8 +46,12 @@ export const attached = ({ actor, lent, ...session }: Session, { id, epoch }: Ru
   run: { id, epoch },
 });
 
+/** A person may take a while to permit the call that a hook has passed. */
+const LOAD_EXPECTED_MS = 10 * 60_000;
+
 export class Sessions {
   readonly #cache = new LRUCache<string, Session>({ max: 5000 });
+  readonly #loading = new LRUCache<string, Session>({ max: 1000, ttl: LOAD_EXPECTED_MS });
   readonly #locks = new Locks();
   readonly #store: Store;
   readonly #runs: Runs;
@@ -71,6 +75,20 @@ export class Sessions {
   async save(seat: Seat, session: Session): Promise<void> {
     await this.#store.commit(this.write(session));
     seat.session = session;
+  }
+
+  /** A hook has seen its session ask for this workflow. The load itself may come without the stamp. */
+  expectLoad(session: Session, workflow: string): void {
+    this.#loading.set(idFor(session.key, workflow), session);
+  }
+
+  /** The session that a load is for: the seat's own or, in a key's default session, the one that was expected. */
+  takeLoader({ key, session }: Seat, workflow: string): Session {
+    const id = idFor(key.id, workflow);
+    const expected = this.#loading.get(id);
+    if (!expected || ![expected.id, sessionId(key)].includes(session.id)) return session;
+    this.#loading.delete(id);
+    return expected.id === session.id ? session : expected;
   }
 
   /** "No rules apply" is never taken from the cache: only a governed call is checked by a write. */

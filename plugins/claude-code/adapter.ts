@@ -9,9 +9,9 @@ import {
 } from '@statewright/client';
 import { dirname, join } from 'node:path';
 import { refusal, reply, rewritten, sourceOf } from '../shared/hook-protocol.ts';
-import { needsNoPrompt, objectOf, required, textOf } from '../shared/payload.ts';
+import { objectOf, required, textOf } from '../shared/payload.ts';
 import { claudeFolder, PLUGIN } from './places.ts';
-import { backgroundResults, callOf, isByPerson, resultOf } from './translate.ts';
+import { backgroundResults, callOf, isByPerson, resultOf, skipsPrompt } from './translate.ts';
 
 function optionsOf(payload: JsonObject): SessionOptions {
   const transcript = textOf(payload.transcript_path);
@@ -28,12 +28,13 @@ function optionsOf(payload: JsonObject): SessionOptions {
 }
 
 async function beforeTool(payload: JsonObject): Promise<JsonObject | undefined> {
-  const call = callOf(payload);
-  const answer = await new Session(optionsOf(payload)).call(required(payload, 'tool_use_id'), call);
+  const session = new Session(optionsOf(payload));
+  const call = callOf(payload, (server) => session.adoptServer(server));
+  const answer = await session.call(required(payload, 'tool_use_id'), call);
   if (answer.verdict !== 'allow') return refusal(answer);
   const updatedInput = rewritten(call.input, answer);
   return reply('PreToolUse', answer, {
-    ...(needsNoPrompt(call) && { permissionDecision: 'allow' }),
+    ...(skipsPrompt(payload) && { permissionDecision: 'allow' }),
     ...(updatedInput && { updatedInput }),
   });
 }

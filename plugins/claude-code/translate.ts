@@ -1,12 +1,34 @@
 import type { CallResult } from '@statewright/api';
 import type { HostCall, JsonObject } from '@statewright/client';
-import { blocksText, objectOf, ownMcpCall, required, textOf } from '../shared/payload.ts';
+import {
+  blocksText,
+  needsNoPrompt,
+  objectOf,
+  ownCall,
+  ownMcpCall,
+  required,
+  textOf,
+} from '../shared/payload.ts';
 
-/** The engine speaks Claude Code's tools, so only our own need translating. */
-export function callOf(payload: JsonObject): HostCall {
+const WORKFLOW_TOOL =
+  /^mcp__(.+)__(statewright_(?:load_workflow|start|get_state|transition|await_approval|list_workflows|get_workflow|create_workflow|pause|deactivate|stop|get_status|force_state|run_agent))$/;
+
+/**
+ * The engine speaks Claude Code's tools, so only our own need translating. A person who adds our server by hand
+ * names it freely, so `isOurs` is asked about any server that has a workflow tool.
+ */
+export function callOf(payload: JsonObject, isOurs?: (server: string) => boolean): HostCall {
   const tool = required(payload, 'tool_name');
   const input = objectOf(payload.tool_input);
+  const [, server, name] = WORKFLOW_TOOL.exec(tool) ?? [];
+  if (server && name && isOurs?.(server)) return ownCall(name, input);
   return ownMcpCall(tool, input) ?? { tool, input };
+}
+
+/** A server of another name keeps the host's permission prompt, since it may not be ours after all. */
+export function skipsPrompt(payload: JsonObject): boolean {
+  const call = ownMcpCall(required(payload, 'tool_name'), {});
+  return !!call && needsNoPrompt(call);
 }
 
 /** A response also holds what the model never sees, such as the whole file before an edit. */

@@ -16,6 +16,8 @@ export interface Memory {
   /** Absent until the gateway or a person has said. */
   governed?: boolean;
   capture?: boolean;
+  /** The host's name for our MCP server. */
+  server?: string;
   run?: HookReply['run'];
   /** Reports that the gateway has yet to get, oldest first. */
   unsent?: HookRequest[];

@@ -48,6 +48,13 @@ async function hang() {
   return () => sockets.length;
 }
 
+it('takes only the first server with workflow tools for ours, from one hook to the next', async () => {
+  const first = session();
+  expect(first.adoptServer('gw')).toBe(true);
+  await first.call('load', { tool: 'statewright_get_state', input: {}, own: true });
+  expect([session().adoptServer('other'), session().adoptServer('gw')]).toEqual([false, true]);
+});
+
 describe('with the gateway away', () => {
   it('lets a governed session read, but not our key, and refuses the rest with the way out', async () => {
     await slash('start bugfix');

@@ -75,6 +75,11 @@ export class Session {
     return this.#memory.run;
   }
 
+  /** The first server whose workflow tools a session calls is taken for ours, and no other after it. */
+  adoptServer(name: string): boolean {
+    return (this.#memory.server ??= name) === name;
+  }
+
   async start(source: StartSource): Promise<Answer> {
     const others =
       source === 'subagent' ? [] : recallAll().filter(({ session }) => session !== this.#options.id);

@@ -5,7 +5,7 @@ const FILES = 'JSON or YAML; NAME=FILE gives a workflow the name under which oth
 export function registerLanguage(program: Command): void {
   program
     .command('validate')
-    .description('Find the errors in workflow files; needs no server')
+    .description('find the errors in workflow files; needs no server')
     .argument('<file...>', FILES)
     .option('--json', 'print the findings as a JSON array')
     .option('--strict', 'exit 1 on warnings too')
@@ -16,7 +16,7 @@ export function registerLanguage(program: Command): void {
 
   program
     .command('simulate')
-    .description('Try a workflow on steps read from standard input; needs no server')
+    .description('try a workflow on steps read from standard input; needs no server')
     .argument('<file>', 'the workflow')
     .argument('[child...]', 'the workflows that it invokes, as FILE or NAME=FILE')
     .option('--workflow <name>', 'which one, in a file of several')
@@ -37,7 +37,7 @@ Exits 1 if an expectation is not met, and 2 if a file or a step cannot be used.`
 
   program
     .command('surface')
-    .description('Show what an agent can do in each state of a workflow; needs no server')
+    .description('show what an agent can do in each state of a workflow; needs no server')
     .argument('<file>', 'the workflow')
     .argument('[child...]', 'the workflows that it invokes, as FILE or NAME=FILE')
     .option('--workflow <name>', 'which one, in a file of several')
@@ -56,7 +56,7 @@ Exits 1 if an expectation is not met, and 2 if a file or a step cannot be used.`
 
   program
     .command('schema')
-    .description('Print the JSON Schema of a workflow, for completion in an editor')
+    .description('print the JSON Schema of a workflow, for completion in an editor')
     .action(async () => {
       const { jsonSchema } = await import('@statewright/engine');
       console.log(JSON.stringify(jsonSchema(), null, 2));

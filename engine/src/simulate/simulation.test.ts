@@ -146,3 +146,11 @@ describe('the cost report', () => {
     expect(total.model_calls).toBe(3);
   });
 });
+
+it('takes an edit that names only its file as a change of one line', () => {
+  const simulation = createSimulation(bugfix);
+  const named = (tool) => simulation.apply({ tool, input: { file_path: 'a.py' } });
+  expect(named('Edit').rule).toBe('allowed_tools');
+  simulation.apply({ event: 'READY' });
+  expect([named('Edit').verdict, named('Write').verdict]).toEqual(['allow', 'allow']);
+});

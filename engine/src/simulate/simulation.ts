@@ -3,6 +3,7 @@ import { resolvePath, type Place } from '../calls/paths.ts';
 import { findTool } from '../calls/tools.ts';
 import { targetsOf } from '../calls/targets.ts';
 import type { Action } from '../calls/types.ts';
+import { own } from '../json.ts';
 import type { Workflow } from '../language/workflow.ts';
 import { MAIN, type Input, type Stamp, type StartInput } from '../run/inputs.ts';
 import type { Outcome, Rule, Step, Verdict } from '../run/outcomes.ts';
@@ -12,6 +13,9 @@ import { start, step } from '../run/step.ts';
 import type { SimulationStep } from './steps.ts';
 
 const PLACE: Place = { root: '/project', cwd: '/project', home: '/home/user', temp: ['/tmp'] };
+
+/** Stands in where a step names only the file, or `"expect": "deny"` would pass because the call is unreadable. */
+const ONE_LINE = { Edit: { old_string: 'old', new_string: 'new' }, Write: { content: 'new' } };
 
 export type SimulationOptions = Pick<StartInput, 'inputs' | 'bindings' | 'state'>;
 
@@ -31,7 +35,8 @@ export interface SimulationResult {
 
 /** A call in a project where every file exists and is one line long. */
 export function simulatedAction(tool: string, input: Record<string, unknown> = {}): Action {
-  const call = { tool: findTool(tool)?.name ?? tool, input };
+  const name = findTool(tool)?.name ?? tool;
+  const call = { tool: name, input: { ...own<object>(ONE_LINE, name), ...input } };
   const files = targetsOf(call).map(({ path }) => {
     const real = resolvePath(PLACE.cwd, path.replace(/^~(?=\/|$)/, PLACE.home ?? ''));
     return [path, { real, exists: true, lines: 1 }] as const;

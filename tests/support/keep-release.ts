@@ -1,0 +1,77 @@
+// Keeps a data folder of this version as a fixture, with what the API said of it: `npm run keep-release`.
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { waitAtGate } from './gate.ts';
+import { addMember } from './people.ts';
+import { ROOT, scratch, startStack } from './stack.ts';
+
+const { version } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
+const folder = join(ROOT, 'tests/stack/fixtures/releases', version);
+if (existsSync(folder)) throw new Error(`${version} is kept already, and a released fixture never changes.`);
+
+const dataDir = await scratch('release');
+const stack = await startStack({ dataDir });
+
+async function hooked(session, workflow) {
+  const hook = (event) => stack.api('POST', '/api/hook', { host: 'claude-code', session, ...event }, key);
+  const { stamp } = await hook({ event: 'start', project: '/project' });
+  const tool = (name, args) => stack.tool(key, name, { ...args, _session: stamp });
+  await tool('load_workflow', { name: workflow });
+  async function use(id, name, input) {
+    const files = { [input.file_path]: { real: `/project/${input.file_path}`, exists: true } };
+    const facts = { root: '/project', cwd: '/project', temp: [], files };
+    await hook({ event: 'call', id, call: { tool: name, input }, facts });
+    await hook({ event: 'result', id, status: 'done', ...(name === 'Bash' && { exit_code: 0 }) });
+  }
+  return { send: (event) => tool('transition', { event }), use };
+}
+
+const key = await stack.makeKey();
+const member = await addMember(stack);
+const waiting = await waitAtGate(stack, { note: 'Größe 计划' });
+
+const finished = await hooked('finished', 'bugfix');
+await finished.use('refused', 'Bash', { command: 'echo x > a.py' });
+for (const event of ['READY', 'DONE']) await finished.send(event);
+await finished.use('tests', 'Bash', { command: 'pytest' });
+await finished.send('PASS');
+
+const active = await hooked('active', 'bugfix');
+await active.send('READY');
+for (const file_path of ['a.py', 'b.py', 'c.py'])
+  await active.use(file_path, 'Edit', { file_path, old_string: 'a', new_string: 'b' });
+
+const on = { GO: { invoke: 'gate', on_complete: 'end' } };
+await stack.api('PUT', '/api/workflows/draft', {
+  initial: 'a',
+  team: 'kept',
+  states: { a: { on }, end: { type: 'final' } },
+});
+await stack.api('POST', '/api/runs', { workflow: 'gate', files: [{ name: 'a.txt', content: 'YQ==' }] });
+await stack.api('POST', '/api/webhooks', { name: 'chat', url: 'http://127.0.0.1:9/', enabled: false });
+await stack.api('PUT', '/api/upstreams/shop', {
+  transport: 'stdio',
+  command: 'shop',
+  env: { TOKEN: 'x' },
+  enabled: false,
+});
+
+// Read after a restart, so that the answers come from the store alone.
+await stack.kill('SIGINT');
+await stack.restart();
+const runs = (await stack.api('GET', '/api/runs')).items.map(({ id }) => `runs/${id}`);
+const paths = [
+  ...['users', 'keys', 'approvals', 'audit', 'webhooks', 'upstreams', 'workflows/gate', 'workflows/draft'],
+  ...runs.flatMap((run) => [run, `${run}/events`, `${run}/definition`]),
+];
+const answers = {};
+for (const path of paths) answers[path] = await stack.api('GET', `/api/${path}`);
+await stack.stop();
+
+await mkdir(folder, { recursive: true });
+await writeFile(join(folder, 'data.db.gz'), gzipSync(await readFile(join(dataDir, 'pb_data/data.db'))));
+const kept = { key, email: member.email, password: member.password, waiting, answers };
+await writeFile(join(folder, 'kept.json'), `${JSON.stringify(kept).replaceAll(stack.url, '{url}')}\n`);
+await rm(dataDir, { recursive: true });

@@ -25,9 +25,21 @@ function refusalOf(error: unknown, { routeOptions }: FastifyRequest): Problem | 
   );
 }
 
-export function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
+const QUIET_MS = 1000;
+
+/** A connection closed on unread bytes is reset, and the sender then never sees why it was refused. */
+function discardBody({ raw }: FastifyRequest): Promise<void> {
+  return new Promise((resolve) => {
+    if (raw.readableEnded) return resolve();
+    const quiet = setTimeout(resolve, QUIET_MS).unref();
+    raw.on('data', () => quiet.refresh()).on('end', resolve);
+  });
+}
+
+export async function sendError(error: unknown, request: FastifyRequest, reply: FastifyReply): Promise<void> {
   const { status, code, message, details } = refusalOf(error, request) ?? problemOf(error, request.log);
+  if (status === 413) await discardBody(request);
   if (error instanceof TooManyRequests) reply.header('retry-after', error.seconds);
   if (status === 401) reply.header('www-authenticate', 'Bearer');
-  reply.code(status).type('application/json').send({ error: { code, message, details } });
+  await reply.code(status).type('application/json').send({ error: { code, message, details } });
 }

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { startGateway, type Gateway, type PocketBaseAddress } from '@statewright/gateway';
 import { ensureRunnerKey } from './runner-key.ts';
 import { startRunner } from './runner.ts';
@@ -6,6 +7,8 @@ import { separateStore, startStore } from './store.ts';
 import { welcome } from './welcome.ts';
 
 function listen(pocketbase: PocketBaseAddress, settings: Settings): Promise<Gateway> {
+  // On a machine with memory to spare, V8 lets garbage grow to several times what is in use before it collects.
+  setFlagsFromString('--heap-growing-percent=20');
   return startGateway({ ...settings, pocketbase }).catch((cause: NodeJS.ErrnoException) => {
     const { host, port } = settings;
     if (cause.code === 'EADDRINUSE' || cause.code === 'EACCES') {

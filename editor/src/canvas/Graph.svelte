@@ -10,7 +10,6 @@
     type Node,
     type OnConnectEnd,
   } from '@xyflow/svelte';
-  import { untrack } from 'svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import type { Tone } from '../ui/tone.ts';
   import Camera from './Camera.svelte';
@@ -20,7 +19,9 @@
   import { arrange, outlineOf } from './layout/arrange.ts';
   import { boundsOf, GRID, snap, type Point } from './layout/geometry.ts';
   import { placeLines, placeStates, sketchLine, type Line } from './layout/place.ts';
+  import { reuser } from './reuser.ts';
   import StateCard from './StateCard.svelte';
+  import { steady } from './steady.svelte.ts';
   import { flowId, setView, type Editing } from './view.ts';
 
   interface Props {
@@ -59,12 +60,18 @@
 
   // Each stage is redone only when the text of what it reads has changed, so typing in a field lays out nothing.
   const fresh = $derived(diagramOf(definition));
-  const content = $derived(JSON.stringify(fresh));
-  const outline = $derived(outlineOf(fresh));
-  const diagram = $derived(content ? untrack(() => fresh) : fresh);
-  const arrangement = $derived(arrange(outline ? untrack(() => fresh) : fresh));
-  const boxes = $derived(placeStates(diagram, arrangement));
-  const lines = $derived(placeLines(diagram.links, boxes, arrangement));
+  const content = steady(() => fresh);
+  const outline = steady(() => fresh, outlineOf);
+  const geometry = steady(
+    () => fresh,
+    (next) => outlineOf(next) + JSON.stringify([next.links, next.cards.map((card) => card.position)]),
+  );
+  const selection = steady(() => selected);
+  const remarks = steady(() => findings);
+  const diagram = $derived(content.current);
+  const arrangement = $derived(arrange(outline.current));
+  const boxes = $derived(placeStates(geometry.current, arrangement));
+  const lines = $derived(placeLines(geometry.current.links, boxes, arrangement));
 
   const edgeOf = (line: Line): LinkEdge => ({
     id: flowId(line.link.id),
@@ -74,34 +81,34 @@
     data: { line },
     domAttributes: { 'aria-hidden': true },
   });
-  let edges = $derived(lines.map(edgeOf));
-  let nodes = $derived(
-    diagram.cards.flatMap((card): StateNode[] => {
-      const box = boxes.get(card.name);
-      if (!box) return [];
-      const { x, y, ...size } = box;
-      const handles: StateNode['handles'] = [
-        { type: 'target', position: Position.Top, x: size.width / 2, y: 0 },
-        { type: 'source', position: Position.Bottom, x: size.width / 2, y: size.height },
-      ];
-      return [
-        {
-          id: flowId(card.name),
-          type: 'state',
-          position: { x, y },
-          ...size,
-          measured: size,
-          handles,
-          data: { card },
-        },
-      ];
-    }),
-  );
+  const [reuseEdges, reuseNodes] = [reuser<LinkEdge>(), reuser<StateNode>()];
+  const routed = $derived(reuseEdges(lines.map(edgeOf)));
+  let edges = $derived(routed);
+  let nodes = $derived(reuseNodes(diagram.cards.flatMap(nodeOf)));
+
+  function nodeOf(card: Card): StateNode | [] {
+    const box = boxes.get(card.name);
+    if (!box) return [];
+    const { x, y, ...size } = box;
+    const handles: StateNode['handles'] = [
+      { type: 'target', position: Position.Top, x: size.width / 2, y: 0 },
+      { type: 'source', position: Position.Bottom, x: size.width / 2, y: size.height },
+    ];
+    return {
+      id: flowId(card.name),
+      type: 'state',
+      position: { x, y },
+      ...size,
+      measured: size,
+      handles,
+      data: { card },
+    };
+  }
 
   const bounds = $derived(
     boxes.size > 0 ? boundsOf([...boxes.values(), ...lines.map((line) => line.label)]) : undefined,
   );
-  const focus = $derived(selected?.state ?? waiting[0] ?? current[0]);
+  const focus = $derived(selection.current?.state ?? waiting[0] ?? current[0]);
   const visitedNames = $derived(new Set(visited));
   const takenIds = $derived(linksTaken(diagram.links, taken, visited));
 
@@ -122,10 +129,10 @@
       return pathTone;
     },
     get selected() {
-      return selected;
+      return selection.current;
     },
     get findings() {
-      return findings;
+      return remarks.current;
     },
     get editable() {
       return editing !== undefined;
@@ -153,7 +160,7 @@
   }
 
   function drop({ data: { card }, position }: StateNode) {
-    edges = lines.map(edgeOf);
+    edges = routed;
     editing?.onmove(card.name, { x: snap(position.x), y: snap(position.y) });
   }
 

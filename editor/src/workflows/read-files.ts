@@ -1,12 +1,11 @@
 import { LIMITS, readWorkflows, type Definition, type Finding } from '@statewright/engine';
+import { get } from '../canvas/json.ts';
 
 export interface ReadFile {
   fileName: string;
   workflows: { name: string; definition: Definition }[];
   findings: Finding[];
 }
-
-const isObject = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 async function read(file: File): Promise<ReadFile> {
   // A little past the limit, and past a byte order mark, is enough for the engine to refuse it.
@@ -15,7 +14,7 @@ async function read(file: File): Promise<ReadFile> {
   const { workflows, findings } = readWorkflows(text, { fileName: file.name });
   // An error in the file itself, such as a repeated key, could not be mended once it is saved.
   const sound = !findings.some(({ severity }) => severity === 'error');
-  if (sound && !workflows.every(({ definition }) => isObject(definition)))
+  if (sound && workflows.some(({ definition }) => get(definition, 'states') === undefined))
     throw new Error(`${file.name} holds no workflow: that is an object with "initial" and "states".`);
   return { fileName: file.name, findings, workflows: sound ? (workflows as ReadFile['workflows']) : [] };
 }

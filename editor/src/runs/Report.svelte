@@ -63,7 +63,9 @@
             <tr class={{ muted: row.visits === 0 }}>
               <td class="prose">{row.workflow ? `${row.workflow} / ` : ''}{row.state}</td>
               {#if row.visits === 0}
-                <td class="number" colspan={modelKnown ? 5 : 4}>skipped</td>
+                <td class="number" colspan={modelKnown ? 5 : 4}>
+                  {run.finished_at ? 'skipped' : 'not reached'}
+                </td>
               {:else}
                 <td class="number">{count(row.visits)}</td>
                 <td class="number">{row.tools}</td>

@@ -52,7 +52,7 @@
       type="search"
       maxlength="200"
       aria-label="Search runs"
-      placeholder="Search by workflow, state, project or task…"
+      placeholder="Workflow, state, project or task…"
       bind:value={fields.q.value}
     />
     <select aria-label="Workflow" bind:value={fields.workflow.value}>
@@ -95,5 +95,15 @@
   }
   select {
     max-width: 14rem;
+  }
+  @media (max-width: 760px) {
+    input,
+    select:first-of-type {
+      flex-basis: 100%;
+    }
+    select {
+      flex: 1;
+      max-width: none;
+    }
   }
 </style>

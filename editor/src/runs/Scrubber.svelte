@@ -40,6 +40,7 @@
     min="1"
     max={last}
     value={at}
+    style:--played="{last > 1 ? (100 * (at - 1)) / (last - 1) : 0}%"
     oninput={({ currentTarget }) => go(currentTarget.valueAsNumber)}
   />
   <span class="muted small number nowrap" style:min-width="{2 * count(last).length + 2}ch">
@@ -55,5 +56,12 @@
     padding: 0.5rem 0.75rem;
     border-top: 1px solid var(--border);
     background: var(--surface);
+  }
+  input {
+    height: 1.5rem;
+    appearance: none;
+    background: linear-gradient(to right, var(--accent-solid) var(--played), var(--border-strong) 0) center /
+      100% 4px no-repeat;
+    cursor: pointer;
   }
 </style>

@@ -11,7 +11,7 @@
 
   const inWords = (details: Record<string, unknown>) =>
     Object.entries(details)
-      .filter(([, value]) => value != null)
+      .filter(([, value]) => value != null && show(value) !== '[]')
       .map(([name, value]) => `${name}: ${show(value)}`)
       .join(' · ');
 </script>
@@ -29,10 +29,12 @@
   {#snippet row({ action, subject, details, by, at })}
     <td class="wide-only mono truncate">{action}</td>
     <td>
+      <div class="narrow mono truncate">{action}</div>
       <div class="truncate">
-        <span class="narrow mono">{action}</span>
         {#if action.startsWith('approval.')}
           <a href={paths.approval(subject)}>Approval request</a>
+        {:else if /^(run|question)\./.test(action)}
+          <a href={paths.run(subject)}>Run</a>
         {:else}
           {subject}
         {/if}

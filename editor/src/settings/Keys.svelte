@@ -45,8 +45,8 @@
 >
   {#snippet head()}
     <th>Name</th>
-    <th class="wide-only">Role</th>
-    <th class="wide-only">Owner</th>
+    <th class="wide-only" style:width="8rem">Role</th>
+    <th class="wide-only" style:width="20%">Owner</th>
     <th style:width="min(11rem, 30vw)">Last used</th>
     <ActionsHead width="6rem" />
   {/snippet}

@@ -86,13 +86,17 @@
   <div class="card">
     <table class="fixed">
       <thead>
-        <tr><th>Email</th><th>For</th><th class="wide-only">Expires in</th><ActionsHead width="7rem" /></tr>
+        <tr>
+          <th>Email</th><th class="wide-only" style:width="8rem">Expires in</th><ActionsHead width="7rem" />
+        </tr>
       </thead>
       <tbody>
         {#each invitations.value as { id, email, kind, role, expires_at } (id)}
           <tr>
-            <td class="truncate">{email ?? 'Anyone'}</td>
-            <td>{kind === 'reset' ? 'A new password' : `Joining as ${role}`}</td>
+            <td>
+              <div class="truncate">{email ?? 'Anyone'}</div>
+              <div class="muted small">{kind === 'reset' ? 'A new password' : `Joining as ${role}`}</div>
+            </td>
             <td class="wide-only">{duration(Date.parse(expires_at) - now())}</td>
             <td class="actions">
               <button class="btn ghost small" onclick={() => withdraw(id)}>Withdraw</button>

@@ -63,7 +63,8 @@
     </td>
     <td class="wide-only mono muted">{webhook.events.join(', ')}</td>
     <td>
-      {#if webhook.enabled}{webhook.format}{:else}<Badge>Disabled</Badge>{/if}
+      <div>{webhook.format}</div>
+      {#if !webhook.enabled}<Badge>Disabled</Badge>{/if}
     </td>
     <td class="actions">
       <Menu label="More for {webhook.name}">

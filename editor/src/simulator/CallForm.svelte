@@ -26,6 +26,7 @@
 </script>
 
 <form class="stack" aria-label="Tool call" onsubmit={send}>
+  <h3>Try a tool call</h3>
   <div class="row">
     <select aria-label="Tool" bind:value={tool} onchange={() => (text = '')}>
       {#each tools as name (name)}<option>{name}</option>{/each}

@@ -42,6 +42,7 @@
     <button class="btn primary">Answer</button>
   </form>
 {:else if events.length > 0}
+  <h3>Send an event</h3>
   <div class="row wrap" role="group" aria-label="Events">
     {#each events as event (event)}
       <button

@@ -17,7 +17,7 @@
   };
   const { type, required, description } = $derived(field);
   const hint = $derived(
-    [description?.replace(/([^.?!])$/, '$1.'), !field.enum && HINTS[type]].filter(Boolean).join(' '),
+    [description?.trim().replace(/([^.?!])$/, '$1.'), !field.enum && HINTS[type]].filter(Boolean).join(' '),
   );
   const options = $derived(
     field.enum?.map((value, index) => [String(index), String(value)]) ??

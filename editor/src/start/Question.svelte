@@ -53,13 +53,15 @@
         {choice === true ? 'Yes' : choice === false ? 'No' : show(choice)}
       </button>
     {/each}
-    <textarea
-      aria-label="Your answer"
-      placeholder={choices.length > 0 ? 'Or answer in your own words' : 'Your answer'}
-      rows="1"
-      required
-      bind:value={typed}></textarea>
-    <button class="btn primary">Send</button>
+    <div class="row typed">
+      <textarea
+        aria-label="Your answer"
+        placeholder={choices.length > 0 ? 'Or answer in your own words' : 'Your answer'}
+        rows="1"
+        required
+        bind:value={typed}></textarea>
+      <button class="btn primary">Send</button>
+    </div>
   </form>
 </section>
 
@@ -71,8 +73,12 @@
     gap: 0.5rem;
     margin-top: 0.5rem;
   }
+  .typed {
+    flex: 1 1 19rem;
+    align-items: end;
+  }
   textarea {
-    flex: 1 1 14rem;
+    flex: 1;
     field-sizing: content;
   }
 </style>

@@ -42,6 +42,8 @@
 
 <style>
   dialog {
+    --hover: var(--hover-raised);
+    --border: var(--border-raised);
     max-width: calc(100vw - 1.5rem);
     max-height: calc(100dvh - 3rem);
     padding: 0;

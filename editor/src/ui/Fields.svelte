@@ -2,13 +2,17 @@
 <script lang="ts">
   import { show } from './format.ts';
 
+  const LONG = 120;
+
   let { values }: { values: Record<string, unknown> } = $props();
 </script>
 
 <dl>
   {#each Object.entries(values).filter(([, value]) => value !== undefined) as [name, value] (name)}
-    <dt class="muted">{name}</dt>
-    <dd class={['prose', { mono: typeof value !== 'string' }]}>{show(value)}</dd>
+    {const text = $derived(show(value))}
+    {const long = $derived(text.length > LONG)}
+    <dt class={['muted', { long }]}>{name}</dt>
+    <dd class={['prose', { long, mono: typeof value !== 'string' }]}>{text}</dd>
   {/each}
 </dl>
 
@@ -21,5 +25,8 @@
   }
   dt {
     overflow-wrap: anywhere;
+  }
+  .long {
+    grid-column: 1 / -1;
   }
 </style>

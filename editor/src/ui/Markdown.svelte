@@ -37,6 +37,7 @@
     }
     th,
     td {
+      min-width: 4.5rem;
       padding: 0.375rem 0.75rem 0.375rem 0;
     }
     hr {

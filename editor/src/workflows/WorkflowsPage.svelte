@@ -94,3 +94,11 @@
     <ImportWorkflows onclose={close} />
   {/await}
 {/if}
+
+<style>
+  @media (max-width: 760px) {
+    input {
+      flex: 1 1 100%;
+    }
+  }
+</style>

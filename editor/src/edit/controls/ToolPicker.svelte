@@ -102,12 +102,19 @@
     overflow-y: auto;
   }
   fieldset {
+    display: grid;
+    flex: none;
+    grid-template-columns: auto fit-content(60%) minmax(0, 1fr);
+    column-gap: 0.5rem;
     min-width: 0;
     margin: 0;
     padding: 0;
     border: 0;
   }
   label {
+    display: grid;
+    grid-column: 1 / -1;
+    grid-template-columns: subgrid;
     padding: 0.2rem 0.3rem;
     border-radius: 5px;
     cursor: pointer;
@@ -116,7 +123,7 @@
     background: var(--hover);
   }
   .mono {
-    flex: none;
     min-width: 7rem;
+    overflow-wrap: anywhere;
   }
 </style>

@@ -4,6 +4,7 @@ import { checkDepth, listTree, objectTree, Unreadable, type Tree } from './tree.
 
 const QUOTES = 'Put names and text in straight double quotes.';
 const PROBLEMS: Record<string, [cause: string, hint: string]> = {
+  CutOff: ['the workflow breaks off', 'Check that the whole file was saved or copied.'],
   InvalidSymbol: ['this is not JSON', QUOTES],
   PropertyNameExpected: ['a key is missing', QUOTES],
   ValueExpected: ['a value is missing', 'Add a value, or remove the key or the extra comma.'],
@@ -59,13 +60,17 @@ export function readJson(report: Report, text: string): Tree | undefined {
       },
       onLiteralValue: (value: unknown, _offset, _length, line) => put({ value, line: line + 1 }),
       onError(code, offset, length, line, column) {
-        const [cause, hint] = PROBLEMS[printParseErrorCode(code)] ?? [
+        const name = printParseErrorCode(code);
+        const isCutOff = offset >= text.length && !name.startsWith('Close');
+        const [cause, hint] = PROBLEMS[isCutOff ? 'CutOff' : name] ?? [
           'this is not JSON',
           'Check its spelling.',
         ];
         const near = text.slice(offset, offset + Math.min(length, 40));
         const invisible = /^[^\S ]|^\p{C}/u.test(near) && near.codePointAt(0)?.toString(16).toUpperCase();
-        const what = invisible ? `the invisible character U+${invisible.padStart(4, '0')}` : quote(near);
+        const what = invisible
+          ? `the invisible character U+${invisible.padStart(4, '0')}`
+          : quote(near.replace(/^"(.+)"$/, '$1'));
         const where = near === '' ? 'At the end of the file' : `At ${what} in column ${column + 1}`;
         throw new Unreadable(finding('syntax', [], `${where}, ${cause}.`, hint), line + 1);
       },

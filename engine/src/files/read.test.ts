@@ -112,3 +112,10 @@ it('answers any damage to a file with findings, and never throws', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 400 });
 });
+
+it.each([
+  ['{"initial": "a",', 'At the end of the file, the workflow breaks off.'],
+  ['{"initial": "a" "meta": {}}', 'At "meta" in column 17, a comma is missing.'],
+])('says what is wrong with %s', (text, message) => {
+  expect(readWorkflows(text, { fileName: 'a.json' }).findings).toMatchObject([{ message }]);
+});

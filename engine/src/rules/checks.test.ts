@@ -116,3 +116,9 @@ it.each([
   const agent = inState({ on: { GO: { target: 'end', guard: 'g' } } }, { guards: { g: guard } });
   expect(agent.send('GO', data).verdict).toBe(passes ? 'moved' : 'refused');
 });
+
+it('advises the command that was typed, not a shorter one that it holds', () => {
+  const checks = { tests: { commands: ['pytest', 'python -m pytest'] } };
+  const { notes } = inState({}, { checks }).bash('python -m pytest | tail');
+  expect(notes.join()).toContain('Run `python -m pytest` by itself');
+});

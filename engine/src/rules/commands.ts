@@ -62,7 +62,8 @@ export function commandRuling(
     if (seen?.counts) ruling.proves.push(...prover.proves);
     else if (seen) {
       const note = `This does not count for the check "${prover.check}": ${seen.why}. Run ${code(prover.text)} by itself at the project root.`;
-      ruling.note ??= note;
+      // Several commands may match, as `pytest` does within `python -m pytest`. Name the one that was typed.
+      if (!ruling.note || command.includes(prover.text)) ruling.note = note;
       if (prover.bound && seen.exact) inVain ??= new Refused('check_form', note);
     }
   }

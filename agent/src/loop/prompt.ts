@@ -81,6 +81,7 @@ export function promptOf(view: Snapshot, tools: string[], task: string | undefin
       { role: 'system', content: `You work by calling tools, one at a time.\n${briefing(own)}` },
       { role: 'user', content: given.join('\n\n') || 'Begin.' },
     ],
-    advise: (withTools) => advice(own, withTools),
+    // The commands are already cut to those that suit, and this model has no tool that lists the rest.
+    advise: (withTools) => advice(own, withTools, Infinity),
   };
 }

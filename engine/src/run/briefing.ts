@@ -15,14 +15,21 @@ const SHELL: Record<ShellLevel, string> = {
   any: '',
 };
 
+/** A briefing comes once a state, and a refusal may come at every call. */
+const BRIEFED_COMMANDS = 40;
+const ADVISED_COMMANDS = 4;
+
+const commandList = (commands: string[], joint: string, most: number): string =>
+  list(commands, joint, most) + (commands.length > most ? ' (the get_state tool lists them all)' : '');
+
 /** Leaves out what the sentence on checks is about to list, since the model pays for every word. */
-function commandsText({ allowed_commands, checks = [] }: Snapshot): string {
+function commandsText({ allowed_commands, checks = [] }: Snapshot, most: number): string {
   const others = allowed_commands.filter((entry) => !checks.some(({ commands }) => commands.includes(entry)));
   const named = others.length < allowed_commands.length ? ["the check's"] : [];
-  return `Commands are limited to ${list([...named, ...others.map(code)])}.`;
+  return `Commands are limited to ${commandList([...named, ...others.map(code)], 'and', most)}.`;
 }
 
-function allowedText(view: Snapshot): string {
+function allowedText(view: Snapshot, most: number): string {
   const {
     allowed_tools: tools,
     disallowed_tools,
@@ -35,8 +42,8 @@ function allowedText(view: Snapshot): string {
   return prose([
     tools && (tools.length > 0 ? `You can use ${list(tools, 'and', 20)}.` : 'No tools are allowed.'),
     disallowed_tools.length && `You cannot use ${list(disallowed_tools, 'or')}.`,
-    limited ? commandsText(view) : SHELL[view.shell],
-    blocked_commands?.length && `Never run ${list(blocked_commands.map(code), 'or')}.`,
+    limited ? commandsText(view, most) : SHELL[view.shell],
+    blocked_commands?.length && `Never run ${commandList(blocked_commands.map(code), 'or', most)}.`,
     allowed_paths && `Edit only ${list(allowed_paths.map(code)) || 'scratch files'}.`,
     blocked_paths?.length && `Do not edit ${list(blocked_paths.map(code), 'or')}.`,
   ]);
@@ -55,10 +62,10 @@ function limitsText(view: Snapshot): string {
   ]);
 }
 
-function checksText({ checks = [] }: Snapshot): string {
+function checksText({ checks = [] }: Snapshot, most: number): string {
   return prose(
     checks.map(({ name, commands, bound }) => {
-      const each = list(commands.map(code), bound ? 'and' : 'or', 40);
+      const each = commandList(commands.map(code), bound ? 'and' : 'or', most);
       const run =
         bound && commands.length > 1 ? `${code(`statewright check ${name}`)}, or each of ${each},` : each;
       return `For the check "${name}", run ${run} at the project root, with no pipe or chain; only a result seen after the last change counts.`;
@@ -114,8 +121,9 @@ function standstillText({ status, state, held, question, transitions }: Snapshot
 }
 
 /** What follows a refusal: what is allowed now, and the events that lead on. */
-export const advice = (view: Snapshot, withTools: boolean): string =>
-  standstillText(view) || prose([withTools && allowedText(view), checksText(view), exitsText(view)]);
+export const advice = (view: Snapshot, withTools: boolean, mostCommands = ADVISED_COMMANDS): string =>
+  standstillText(view) ||
+  prose([withTools && allowedText(view, mostCommands), checksText(view, mostCommands), exitsText(view)]);
 
 /** A state's instructions, rules and exits, in short prose for the model. */
 export function briefing(view: Snapshot): string {
@@ -134,11 +142,11 @@ export function briefing(view: Snapshot): string {
       instructions,
       view.direct_execution && 'Hand this state to the runner with the run_agent tool.',
       prose([
-        allowedText(view),
+        allowedText(view, BRIEFED_COMMANDS),
         limitsText(view),
         view.mode && 'These rules are only observed, not enforced.',
       ]),
-      checksText(view),
+      checksText(view, BRIEFED_COMMANDS),
       exitsText(view),
     ],
     '\n',

@@ -4,6 +4,8 @@ import { isWorkedIn } from '../analysis/abilities.ts';
 import { compile } from '../language/compile.ts';
 import { edgesOf } from '../language/edges.ts';
 import { isFailure } from '../language/failure.ts';
+import { briefing } from '../run/briefing.ts';
+import { snapshot } from '../run/view.ts';
 import { createSimulation } from '../simulate/simulation.ts';
 import { mismatchOf, readStep } from '../simulate/steps.ts';
 import { validate } from '../validate/validate.ts';
@@ -55,4 +57,18 @@ it.each([
   expect(errors.map(({ code }) => code)).toEqual(['broken_assertion']);
   expect(errors[0].trace.map((step) => step.state)).toEqual(path);
   expect(errors[0].message).toContain(`-${event}-> ${path.at(-1)}`);
+});
+
+it('names a few test commands in a refusal, and all of them in the briefing', () => {
+  const workflow = compile(TEMPLATES.bugfix);
+  const simulation = createSimulation(workflow, { state: 'testing' });
+  const { commands } = TEMPLATES.bugfix.checks.tests;
+  for (const step of [{ tool: 'Bash', input: { command: 'make' } }, { event: 'PASS' }]) {
+    const { reason } = simulation.apply(step);
+    expect(reason).toContain(`or ${commands.length - 4} more (the get_state tool lists them all)`);
+    expect(reason.length).toBeLessThan(700);
+  }
+  const view = snapshot(workflow, simulation.run);
+  expect(view.checks[0].commands).toEqual(commands);
+  for (const command of commands) expect(briefing(view)).toContain(`\`${command}\``);
 });

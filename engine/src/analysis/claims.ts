@@ -1,6 +1,7 @@
 import { workflowsOf } from '../language/compile.ts';
 import { OBSERVED } from '../language/conditions.ts';
 import type { Condition, Edge, State, Workflow } from '../language/workflow.ts';
+import { memoized } from '../memoized.ts';
 import { compare } from '../rules/guards.ts';
 import { checkCommands, mayCall, mayChange, mayRunCommand } from './abilities.ts';
 
@@ -23,14 +24,6 @@ export function homesOf(root: Workflow, { kind, name }: Prerequisite): Workflow[
       ? [...states.values()].some((state) => isGated(state, name))
       : (kind === 'state' ? states : checks).has(name);
   return has(root) ? [root] : workflowsOf(root).filter(has);
-}
-
-function memoized<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
 }
 
 /** Whether a condition holds when one field has this value; undefined when that depends on other fields. */

@@ -45,12 +45,11 @@ export function resolvePath(base: string, path: string): string {
 /** The part of a resolved path below a folder: "." for the folder itself, undefined when it lies elsewhere. */
 export function relativeTo(folder: string, path: string): string | undefined {
   const top = resolvePath('/', folder);
-  const prefix = top.endsWith('/') ? top : `${top}/`;
-  const caseless = !prefix.startsWith('/');
-  const whole = caseless ? path.toLowerCase() : path;
-  const start = caseless ? prefix.toLowerCase() : prefix;
-  if (whole === start || `${whole}/` === start) return '.';
-  return whole.startsWith(start) ? path.slice(prefix.length) : undefined;
+  const caseless = !top.startsWith('/');
+  if (!(caseless ? path.toLowerCase().startsWith(top.toLowerCase()) : path.startsWith(top))) return undefined;
+  const rest = path.slice(top.length);
+  if (rest === '' || top.endsWith('/')) return rest || '.';
+  return rest.startsWith('/') ? rest.slice(1) || '.' : undefined;
 }
 
 export const isInside = (folders: readonly string[] | undefined, path: string): boolean =>

@@ -76,8 +76,15 @@ function withoutGitPlace(words: readonly string[]): readonly string[] {
   return ['git', ...words.slice(at)];
 }
 
-export const admits = (allowed: Entry, { words }: Step): boolean =>
-  matchesWords(allowed, words) || (words[0] === 'git' && matchesWords(allowed, withoutGitPlace(words)));
+export function admitting(allowed: readonly Entry[], { words }: Step): Entry[] {
+  if (words[0] === undefined) return [];
+  const program = show(words[0]);
+  return allowed.filter(
+    (entry) =>
+      (entry.pieces || entry.words[0] === program) &&
+      (matchesWords(entry, words) || (program === 'git' && matchesWords(entry, withoutGitPlace(words)))),
+  );
+}
 
 /** Whether the entry's own words name this command, as `uv run pytest` names `pytest`. */
 export const namesInner = (allowed: Entry, inner: Step): Entry | undefined => {

@@ -1,5 +1,5 @@
 import { hasEffect, isOpaque, subject, type ParsedCommand, type Step } from './step.ts';
-import type { ShellRuling } from './types.ts';
+import type { Refusal } from './types.ts';
 import { holdsAnyText, matchesPieces, quote } from './words.ts';
 
 const READS_ENVIRONMENT =
@@ -26,7 +26,7 @@ export function exposure(
   blocked: readonly string[][],
   parsed: ParsedCommand,
   steps: readonly Step[],
-): ShellRuling['refusal'] {
+): Refusal {
   if (blocked.length === 0) return undefined;
   // The expanded words too, since quotes and escapes can split a name.
   const texts = new Set([parsed.text.replaceAll('\\\n', '')]);

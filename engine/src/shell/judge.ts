@@ -3,12 +3,10 @@ import { exposure } from './environment.ts';
 import type { ShellPolicy } from './policy.ts';
 import { selfProtection } from './protection.ts';
 import { FORM, allSteps, isOpaque, roleOf, subject, type ParsedCommand, type Step } from './step.ts';
-import type { CheckCommand, ShellContext, ShellRule, ShellRuling } from './types.ts';
+import type { CheckCommand, Refusal, ShellContext, ShellRule, ShellRuling } from './types.ts';
 import { Weighing } from './weighing.ts';
 import { isWhole } from './witness.ts';
 import { quote } from './words.ts';
-
-type Refusal = ShellRuling['refusal'];
 
 function firstRefusal(
   rule: ShellRule,
@@ -42,7 +40,7 @@ function isLonePatch({ steps }: ParsedCommand): boolean {
 function weigh(policy: ShellPolicy, parsed: ParsedCommand, context: ShellContext): ShellRuling {
   const unchanged: ShellRuling = { changes: false, files: [], unnamedFiles: false };
   if (context.patchFollows && isLonePatch(parsed)) return unchanged;
-  const weighing = new Weighing(policy, context);
+  const weighing = new Weighing(policy, parsed, context);
   for (const step of parsed.steps) weighing.weigh(step);
   let { refusal, ruling } = weighing;
   if (policy.level === 'none' && !weighing.sawGranted)

@@ -14,9 +14,9 @@ const MOST_PARTS = 32;
 /** Programs that never show a file's content. */
 const BLIND = setOf('echo printf ls test [ stat du cd pushd which dirname basename realpath');
 
-/** Whether a part of a path, wildcards and all, could be this name. */
-const fits = (part: string, name: string): boolean =>
-  name.startsWith('.') === part.startsWith('.') && matchesPieces(part.split(GLOB), name);
+/** Whether a part of a path, as the pieces between its wildcards, could be this name. */
+const fits = (pieces: readonly string[] = [], name: string): boolean =>
+  matchesPieces(pieces, name) && name.startsWith('.') === pieces[0]?.startsWith('.');
 
 /**
  * The disk cannot be listed from here, so a path with wildcards is tried as each of the hidden `names`
@@ -31,10 +31,12 @@ function findMeaning(
   if (matters(path)) return path;
   if (!path.includes(GLOB)) return undefined;
   const parts = path.split('/', MOST_PARTS);
+  const pieces = parts.map((part) => part.split(GLOB));
   for (const [start, part] of parts.entries()) {
     for (const name of start === 0 ? inParts(places) : part.startsWith('.') ? names : []) {
+      if (!name.every((wanted, at) => start + at >= parts.length || fits(pieces[start + at], wanted)))
+        continue;
       const shared = name.slice(0, parts.length - start);
-      if (!shared.every((wanted, at) => fits(parts[start + at] ?? '', wanted))) continue;
       const meaning = parts.toSpliced(start, shared.length, ...shared).join('/');
       if (matters(meaning)) return meaning;
     }
@@ -60,9 +62,9 @@ function settingAt(place: Place, path: string): string | undefined {
 /** The paths that a step's words, or the strings in its inline code, may name. */
 function mentions(step: Step, place: Place): string[] {
   const words = hasEffect(step, 'inline')
-    ? [...new Set([...step.words, step.input ?? ''].join(' ').split(/[\s'"`(),;]+/))]
+    ? [...step.words, step.input ?? ''].join(' ').split(/[\s'"`(),;]+/)
     : step.words.slice(1).map((word) => word.replace(/^(?:[\w-]+=@?|@)/, ''));
-  return words
+  return [...new Set(words)]
     .filter((word) => word !== '' && !word.startsWith('-'))
     .map((word) => resolve(place, joinPath(step.cwd, word.startsWith('~/') ? HOME + word.slice(1) : word)));
 }

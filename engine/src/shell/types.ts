@@ -36,10 +36,12 @@ export interface ShellContext {
 export type ShellRule =
   'shell' | 'allowed_commands' | 'blocked_commands' | 'blocked_env' | 'protected' | 'limit';
 
+/** `why` is a whole sentence that names the offending part. The caller adds what is allowed instead. */
+export type Refusal = { rule: ShellRule; why: string } | undefined;
+
 /** `changes` and `files` hold for a refused command too, since observe mode or a person may let it run. */
 export interface ShellRuling {
-  /** `why` is a whole sentence that names the offending part. The caller adds what is allowed instead. */
-  refusal?: { rule: ShellRule; why: string };
+  refusal?: Refusal;
   /** It might change project files. */
   changes: boolean;
   /** Files that it names and alters, for the path and file limits. A folder that it only creates is marked. */

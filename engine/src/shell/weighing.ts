@@ -1,12 +1,10 @@
 import { EFFECTS, explain, permits, type Effect } from './effects.ts';
-import { admits, namesInner, type Entry } from './entries.ts';
+import { admitting, namesInner, type Entry } from './entries.ts';
 import { fileEffects } from './files.ts';
 import type { ShellPolicy } from './policy.ts';
-import { FORM, isOpaque, roleOf, subject, type Step } from './step.ts';
-import type { CheckCommand, ShellContext, ShellRuling } from './types.ts';
-import { isPartOf } from './witness.ts';
-
-type Refusal = ShellRuling['refusal'];
+import { FORM, isOpaque, roleOf, subject, type ParsedCommand, type Step } from './step.ts';
+import type { ShellContext, Refusal, ShellRuling } from './types.ts';
+import { partsOf } from './witness.ts';
 
 /** What the command around a step has settled for it. */
 interface Outer {
@@ -36,22 +34,23 @@ export class Weighing {
   sawGranted = false;
   readonly #policy: ShellPolicy;
   readonly #context: ShellContext;
+  readonly #granted: Set<Step>;
+  readonly #checks: Set<Step>;
 
-  constructor(policy: ShellPolicy, context: ShellContext) {
+  constructor(policy: ShellPolicy, parsed: ParsedCommand, context: ShellContext) {
     this.#policy = policy;
     this.#context = context;
+    this.#granted = partsOf(context.granted, parsed, context.place);
+    this.#checks = partsOf(context.checks, parsed, context.place);
   }
 
   weigh(step: Step, outer: Outer = {}): void {
-    const context = this.#context;
-    const { own: files, redirects } = fileEffects(step, context, this.ruling);
+    const { own: files, redirects } = fileEffects(step, this.#context, this.ruling);
     const own = files.length > 0 ? [...step.effects, ...files] : step.effects;
     const ambient = own.filter((effect) => effect.ambient);
 
-    const isPart = (check: CheckCommand): boolean => isPartOf(check, step, context.place);
-    const granted = outer.granted === true || context.granted.some(isPart);
-    const check =
-      granted || outer.check === true || (own.length + step.inner.length > 0 && context.checks.some(isPart));
+    const granted = outer.granted === true || this.#granted.has(step);
+    const check = granted || outer.check === true || this.#checks.has(step);
     this.sawGranted ||= granted;
     this.ruling.changes ||= redirects.some(changes) || (check ? ambient : own).some(changes);
 
@@ -63,11 +62,12 @@ export class Weighing {
       this.weigh(inner, inner.form.endsWith(FORM.configured) ? {} : { entry, check, granted });
   }
 
-  /** Of the entries that match, the one that grants most. */
+  /** Of the entries that match, the one that grants most. After the first refusal it no longer matters. */
   #entryFor(step: Step): Entry | undefined {
-    if (this.#policy.level === 'none' || step.words.length === 0) return undefined;
-    const matching = this.#policy.allowed?.filter((entry) => admits(entry, step));
-    return matching?.find((entry) => entry.step && !entry.reads) ?? matching?.[0];
+    const { level, allowed } = this.#policy;
+    if (this.refusal || !allowed || level === 'none') return undefined;
+    const matching = admitting(allowed, step);
+    return matching.find((entry) => entry.step && !entry.reads) ?? matching[0];
   }
 
   #byLevel(step: Step, effects: readonly Effect[]): Refusal {

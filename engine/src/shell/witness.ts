@@ -32,7 +32,7 @@ const LOST_STATUS: Record<string, string> = {
 };
 
 const checks = new WeakMap<CheckCommand, Check>();
-const flattened = new WeakMap<ParsedCommand, Step[]>();
+const programs = new WeakMap<ParsedCommand, Map<string | undefined, Step[]>>();
 
 /** Whether a step has no bearing on what the line proves. */
 function isIncidental({ words, form, effects, inner, variables, written }: Step): boolean {
@@ -72,6 +72,21 @@ function wordsOf(step: Step): readonly string[] {
   return launched ? inner.words : step.words;
 }
 
+/** Sorted by program once, since a line can hold many thousands of steps and a run dozens of checks. */
+function stepsRunning(parsed: ParsedCommand, program: string | undefined): readonly Step[] {
+  let sorted = programs.get(parsed);
+  if (!sorted) {
+    programs.set(parsed, (sorted = new Map<string | undefined, Step[]>()));
+    for (const step of allSteps(parsed.steps)) {
+      const [name] = wordsOf(step);
+      const others = sorted.get(name);
+      if (others) others.push(step);
+      else if (name !== undefined) sorted.set(name, [step]);
+    }
+  }
+  return sorted.get(program) ?? [];
+}
+
 /** Whether the words are the wanted ones, with nothing among them but the check's flags. */
 function sameButFlags(
   words: readonly string[],
@@ -102,21 +117,20 @@ const sameFolder = (step: Step, wanted: Step, place: Place): boolean =>
 const sameVariables = (step: Step, wanted: Step): boolean =>
   step.variables.length === wanted.variables.length && startsWith(step.variables, wanted.variables);
 
-/** Whether a step is one of a check's own commands, in its own folder, whatever surrounds it. */
-export function isPartOf(command: CheckCommand, step: Step, place: Place): boolean {
-  const { steps, flags } = compiled(command);
-  const words = wordsOf(step);
-  return (
-    words.length > 0 &&
-    steps.some(
-      (wanted) =>
-        sameButFlags(words, wordsOf(wanted), flags) &&
-        step.input === wanted.input &&
-        sameFolder(step, wanted, place) &&
-        // A check's `rm -rf build` is no licence to run that alone.
-        (steps.length === 1 || wanted.touches.every(({ redirect }) => redirect)),
-    )
-  );
+/** The steps that are one of a check's own commands, in its own folder, whatever surrounds them. */
+export function partsOf(commands: readonly CheckCommand[], parsed: ParsedCommand, place: Place): Set<Step> {
+  const parts = new Set<Step>();
+  for (const { steps, flags } of commands.map(compiled))
+    for (const wanted of steps) {
+      // A check's `rm -rf build` is no licence to run that alone.
+      if (steps.length > 1 && !wanted.touches.every(({ redirect }) => redirect)) continue;
+      const words = wordsOf(wanted);
+      for (const step of stepsRunning(parsed, words[0])) {
+        const same = sameButFlags(wordsOf(step), words, flags) && step.input === wanted.input;
+        if (same && sameFolder(step, wanted, place)) parts.add(step);
+      }
+    }
+  return parts;
 }
 
 function flaw(step: Step, wanted: Step, parsed: ParsedCommand, place: Place): string {
@@ -134,12 +148,11 @@ export function witness(parsed: ParsedCommand, command: CheckCommand, place: Pla
     return parsed.problem ? undefined : { counts: true };
   const { steps, flags, main } = compiled(command);
   if (!main || main.words.length === 0 || parsed.problem) return undefined;
-  let every = flattened.get(parsed);
-  if (!every) flattened.set(parsed, (every = allSteps(parsed.steps)));
   const wanted = wordsOf(main);
-  const exact = every.find((step) => sameButFlags(wordsOf(step), wanted, flags));
+  const candidates = stepsRunning(parsed, wanted[0]);
+  const exact = candidates.find((step) => sameButFlags(wordsOf(step), wanted, flags));
   if (!exact) {
-    if (!every.some((step) => startsWith(wordsOf(step), wanted))) return undefined;
+    if (!candidates.some((step) => startsWith(wordsOf(step), wanted))) return undefined;
     const allowed = command.flags.length > 0 ? `only ${command.flags.join(', ')}` : 'nothing';
     return { counts: false, exact: false, why: `${allowed} may be added to ${quote(command.text)}` };
   }

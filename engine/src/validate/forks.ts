@@ -1,9 +1,35 @@
 import type { Fork } from '../language/workflow.ts';
+import { memoized } from '../memoized.ts';
 import { quote, type Report, type Segments } from './findings.ts';
-import { nextOf, reach, sourcesIn, type Graph, type Node } from './graph.ts';
+import { nextOf, sourcesIn, type Graph, type Node } from './graph.ts';
 
 export const forksOf = ({ edges }: Node): { fork: Fork; at: Segments }[] =>
   edges.flatMap(({ move, at }) => (move.kind === 'fork' ? [{ fork: move, at: [...at, 'fork'] }] : []));
+
+/** For a state, the nearest goal that it leads to. */
+type Ways = (state: string) => string | undefined;
+
+/** Searches backwards from goals. It runs for each terminal, up to a thousand times, and so works on numbers. */
+function wayFinder(graph: Graph): (goals: string[], avoiding?: string) => Ways {
+  const names = [...graph.keys()];
+  const numbers = new Map(names.map((name, number) => [name, number]));
+  const numberOf = (name: string): number => numbers.get(name) ?? -1;
+  const sourcesOf = sourcesIn(graph, nextOf);
+  const sources = names.map((name) => Array.from(sourcesOf(name), numberOf));
+  return (goals, avoiding) => {
+    const avoided = avoiding === undefined ? -1 : numberOf(avoiding);
+    const goalOf = new Int16Array(names.length).fill(-1);
+    const queue = goals.map(numberOf).filter((goal) => goal !== avoided);
+    for (const goal of queue) goalOf[goal] = goal;
+    for (const state of queue)
+      for (const source of sources[state] ?? []) {
+        if (goalOf[source] !== -1 || source === avoided) continue;
+        goalOf[source] = goalOf[state] ?? -1;
+        queue.push(source);
+      }
+    return (state) => names[goalOf[numberOf(state)] ?? -1];
+  };
+}
 
 /** `childForks` says whether a workflow of that name, or one that it invokes, has a fork. */
 export function checkForks(report: Report, graph: Graph, childForks: (name: string) => boolean): void {
@@ -12,23 +38,10 @@ export function checkForks(report: Report, graph: Graph, childForks: (name: stri
   if (forks.length === 0) return;
   const splits = ({ move }: Node['edges'][number]): boolean =>
     move.kind === 'fork' || (move.kind === 'invoke' && childForks(move.workflow));
-  const forking = new Set(
-    nodes.filter(({ final, edges }) => !final && edges.some(splits)).map(({ name }) => name),
-  );
-  const next = new Map(nodes.map((node) => [node.name, [...new Set(nextOf(node))]]));
-
-  // Worked out once for each terminal, since a file can hold many thousands of branches.
-  const known = new Map<string, { toFork: Set<string>; toEnd: Set<string> }>();
-  const sources = sourcesIn(graph, nextOf);
-  function before(terminal: string): { toFork: Set<string>; toEnd: Set<string> } {
-    const inside = (names: Iterable<string>): string[] => [...names].filter((name) => name !== terminal);
-    const sets = known.get(terminal) ?? {
-      toFork: reach(inside(forking), (name) => inside(sources(name))),
-      toEnd: reach([terminal], sources),
-    };
-    known.set(terminal, sets);
-    return sets;
-  }
+  const forking = nodes.filter(({ final, edges }) => !final && edges.some(splits)).map(({ name }) => name);
+  const waysTo = wayFinder(graph);
+  const toFork = memoized((terminal: string) => waysTo(forking, terminal));
+  const toEnd = memoized((terminal: string) => waysTo([terminal]));
 
   for (const { fork, at } of forks) {
     if (fork.branches.length === 0)
@@ -41,14 +54,11 @@ export function checkForks(report: Report, graph: Graph, childForks: (name: stri
     for (const { name, initial, terminal } of fork.branches) {
       if (!graph.has(initial) || !graph.has(terminal)) continue;
       const here = [...at, 'branches', name];
-      const { toFork, toEnd } = before(terminal);
-      if (toFork.has(initial))
-        report.add('nested_fork', here, `The branch ${quote(name)} can reach another fork.`, () => {
-          const inside = reach([initial], (from) => (from === terminal ? [] : (next.get(from) ?? [])));
-          const culprit = [...inside].find((state) => state !== terminal && forking.has(state)) ?? initial;
-          return `${quote(culprit)} forks, or invokes a workflow that does. End the branch before it.`;
-        });
-      else if (!toEnd.has(initial)) {
+      const culprit = toFork(terminal)(initial);
+      if (culprit !== undefined) {
+        const hint = `${quote(culprit)} forks, or invokes a workflow that does. End the branch before it.`;
+        report.add('nested_fork', here, `The branch ${quote(name)} can reach another fork.`, hint);
+      } else if (toEnd(terminal)(initial) === undefined) {
         const message = `The branch ${quote(name)} can never reach its terminal ${quote(terminal)}.`;
         report.add('cannot_finish', here, message, 'Add a transition that leads there.');
       }

@@ -10,3 +10,5 @@ export const clip = (text: string, length = 200): string =>
 export const code = (text: string): string => `\`${text}\``;
 
 export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export const shellQuote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;

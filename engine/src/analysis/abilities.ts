@@ -8,6 +8,7 @@ import {
   compileShellRules,
   mayChangeFiles,
   mayRun,
+  READ_ONLY,
   shellPrivilege,
   type ShellPolicy,
 } from '../shell/index.ts';
@@ -49,8 +50,8 @@ export function privilegeOf(state: State): Privilege {
   ) as Privilege;
 }
 
-const policyOf = (level: 'read' | 'run', allowed: string[]): ShellPolicy =>
-  compileShellRules({ level, allowed, blocked: [], blockedEnv: [], mayRead: true });
+const granting = (allowed: string[]): ShellPolicy =>
+  compileShellRules({ level: 'run', allowed, blocked: [], blockedEnv: [], mayRead: true });
 
 export const checkCommands = ({ checks }: Workflow, names: readonly string[]): string[] =>
   names.flatMap((name) => checks.get(name) ?? []).map(({ text }) => text);
@@ -74,9 +75,9 @@ export function mayRunCommand(
   command: string,
   onlyReading: boolean,
 ): boolean {
-  if (onlyReading && !mayRun(policyOf('read', []), command, true)) return false;
+  if (onlyReading && !mayRun(READ_ONLY, command, true)) return false;
   const granted = checkCommands(workflow, state.exitChecks);
-  const policies = [...policiesOf(state), ...(granted.length > 0 ? [policyOf('run', granted)] : [])];
+  const policies = [...policiesOf(state), ...(granted.length > 0 ? [granting(granted)] : [])];
   return policies.some((policy) => mayRun(policy, command, true));
 }
 

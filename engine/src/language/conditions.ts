@@ -3,6 +3,8 @@ import type { Comparison, Definition, GuardRef } from './schema.ts';
 import type { Condition } from './workflow.ts';
 
 export const OBSERVED = 'observed.';
+/** Observed like a check, but a number. */
+export const FILES_EDITED = 'files_edited';
 
 /** Resolves guards against a definition. Each named guard is compiled once and shared. */
 export function conditionCompiler(definition: Definition): (guard: GuardRef) => Condition {

@@ -2,9 +2,10 @@ import { workflowsOf } from '../language/compile.ts';
 import type { Workflow } from '../language/workflow.ts';
 import type { Evidence, Proof, Run } from '../run/run.ts';
 import type { CheckCommand } from '../shell/index.ts';
+import { shellQuote } from '../words.ts';
 
 /** A command whose exit status is evidence. */
-export interface Prover extends CheckCommand {
+export interface ProvingCommand extends CheckCommand {
   scope: string;
   check: string;
   /** It is the repository's, not the workflow's. */
@@ -15,10 +16,10 @@ export interface Prover extends CheckCommand {
 const boundCommands = (run: Run, check: string): string[] | undefined =>
   run.bindings.find((binding) => binding.check === check)?.commands;
 
-function proversFor({ scope, checks }: Workflow, run: Run): Prover[] {
+function provingCommandsIn({ scope, checks }: Workflow, run: Run): ProvingCommand[] {
   return [...checks].flatMap(([check, alternatives]) => {
     const bound = boundCommands(run, check);
-    const prover = (text: string, flags: readonly string[], commands: string[]): Prover => ({
+    const proving = (text: string, flags: readonly string[], commands: string[]): ProvingCommand => ({
       text,
       flags,
       scope,
@@ -26,29 +27,29 @@ function proversFor({ scope, checks }: Workflow, run: Run): Prover[] {
       bound: !!bound,
       proves: commands.map((command) => ({ scope, check, command })),
     });
-    if (!bound) return alternatives.map(({ text, flags }) => prover(text, flags, [text]));
-    const name = /^[\w.:-]+$/.test(check) ? check : `'${check.replaceAll("'", `'\\''`)}'`;
+    if (!bound) return alternatives.map(({ text, flags }) => proving(text, flags, [text]));
+    const name = /^[\w.:-]+$/.test(check) ? check : shellQuote(check);
     return [
-      ...bound.map((text) => prover(text, alternatives[0]?.flags ?? [], [text])),
-      prover(`statewright check ${name}`, [], bound),
+      ...bound.map((text) => proving(text, alternatives[0]?.flags ?? [], [text])),
+      proving(`statewright check ${name}`, [], bound),
     ];
   });
 }
 
 // The shell guard keeps its parse of each command by object, so a run must get the same objects again.
-const cache = new WeakMap<Workflow, Map<string, Prover[]>>();
+const cache = new WeakMap<Workflow, Map<string, ProvingCommand[]>>();
 const CACHED_BINDINGS = 64;
 
 /** The commands of every check in a run, its children's included. */
-export function proversOf(root: Workflow, run: Run): Prover[] {
+export function provingCommandsOf(root: Workflow, run: Run): ProvingCommand[] {
   const key = run.bindings.length > 0 ? JSON.stringify(run.bindings) : '';
   let byBindings = cache.get(root);
   if (!byBindings || byBindings.size > CACHED_BINDINGS)
-    cache.set(root, (byBindings = new Map<string, Prover[]>()));
-  let provers = byBindings.get(key);
-  if (!provers)
-    byBindings.set(key, (provers = workflowsOf(root).flatMap((workflow) => proversFor(workflow, run))));
-  return provers;
+    cache.set(root, (byBindings = new Map<string, ProvingCommand[]>()));
+  let found = byBindings.get(key);
+  if (!found)
+    byBindings.set(key, (found = workflowsOf(root).flatMap((workflow) => provingCommandsIn(workflow, run))));
+  return found;
 }
 
 /** `observed.<check>`, as one workflow of the run defines that check. */

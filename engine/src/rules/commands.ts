@@ -4,9 +4,9 @@ import type { Workflow } from '../language/workflow.ts';
 import type { Position } from '../run/position.ts';
 import { Refused } from '../run/refused.ts';
 import type { Proof, Run } from '../run/run.ts';
-import { compileShellRules, judgeCommand, parseCommand, witness, type ShellRuling } from '../shell/index.ts';
+import { judgeCommand, parseCommand, READ_ONLY, witness, type ShellRuling } from '../shell/index.ts';
 import { code } from '../words.ts';
-import { proversOf } from './checks.ts';
+import { provingCommandsOf } from './checks.ts';
 
 export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
   refusal?: Refused;
@@ -16,14 +16,6 @@ export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
   note?: string;
   onlyReads: () => boolean;
 }
-
-const READ_ONLY = compileShellRules({
-  level: 'read',
-  allowed: [],
-  blocked: [],
-  blockedEnv: [],
-  mayRead: true,
-});
 
 /** Judges the command of a shell tool, or of the state's `allowed_commands_tool`. Undefined for other calls. */
 export function commandRuling(
@@ -38,7 +30,7 @@ export function commandRuling(
   if (!policy || command === undefined || !place) return undefined;
 
   const parsed = parseCommand(command);
-  const checks = proversOf(root, run);
+  const checks = provingCommandsOf(root, run);
   const granted = checks.filter(
     ({ scope, check }) => scope === workflow.scope && state.exitChecks.includes(check),
   );
@@ -57,14 +49,14 @@ export function commandRuling(
   if (!isShell) return ruling;
 
   let inVain: Refused | undefined;
-  for (const prover of checks) {
-    const seen = witness(parsed, prover, place);
-    if (seen?.counts) ruling.proves.push(...prover.proves);
+  for (const proving of checks) {
+    const seen = witness(parsed, proving, place);
+    if (seen?.counts) ruling.proves.push(...proving.proves);
     else if (seen) {
-      const note = `This does not count for the check "${prover.check}": ${seen.why}. Run ${code(prover.text)} by itself at the project root.`;
+      const note = `This does not count for the check "${proving.check}": ${seen.why}. Run ${code(proving.text)} by itself at the project root.`;
       // Several commands may match, as `pytest` does within `python -m pytest`. Name the one that was typed.
-      if (!ruling.note || command.includes(prover.text)) ruling.note = note;
-      if (prover.bound && seen.exact) inVain ??= new Refused('check_form', note);
+      if (!ruling.note || command.includes(proving.text)) ruling.note = note;
+      if (proving.bound && seen.exact) inVain ??= new Refused('check_form', note);
     }
   }
   if (ruling.proves.length > 0) ruling.note = undefined;

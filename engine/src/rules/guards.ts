@@ -1,5 +1,5 @@
 import { own, sameJson } from '../json.ts';
-import { conditionText, fieldsOf, OBSERVED } from '../language/conditions.ts';
+import { conditionText, fieldsOf, FILES_EDITED, OBSERVED } from '../language/conditions.ts';
 import type { Comparison } from '../language/schema.ts';
 import type { Condition } from '../language/workflow.ts';
 import type { Context, Run } from '../run/run.ts';
@@ -14,7 +14,7 @@ export interface Knowledge {
 }
 
 function valueOf(field: string, { run, scope, context }: Knowledge): unknown {
-  if (field === 'observed.files_edited') return run.edited.length;
+  if (field === OBSERVED + FILES_EDITED) return run.edited.length;
   if (field.startsWith(OBSERVED)) return observedCheck(run, scope, field.slice(OBSERVED.length));
   if (Object.hasOwn(context, field)) return context[field];
   return field

@@ -1,6 +1,6 @@
 import { isFailure } from '../language/failure.ts';
-import { RETURN, type State } from '../language/workflow.ts';
-import { plural } from '../words.ts';
+import { RETURN, type State, type Workflow } from '../language/workflow.ts';
+import { clip, list, plural } from '../words.ts';
 import type { RunEvent } from './outcomes.ts';
 import { siteOf, stateOf, type Spot } from './position.ts';
 import { Refused } from './refused.ts';
@@ -60,6 +60,13 @@ function admitting({ workflow, frame }: Spot, target: string): State | undefined
 
 const usedUp = ({ workflow }: Spot, target: string): string =>
   `"${target}" may be entered only ${plural(stateOf(workflow, target).definition.max_visits ?? 0, 'time')} (max_visits).`;
+
+export const noSuchState = ({ states }: Workflow, name: string): Refused =>
+  new Refused(
+    'event',
+    `There is no state "${clip(name, 80)}". The states are ${list([...states.keys()])}.`,
+    false,
+  );
 
 /** Refuses a move that someone asks for and that cannot be made. */
 export function requireOpen(spot: Spot, target: string): void {

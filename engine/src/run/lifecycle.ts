@@ -1,7 +1,7 @@
 // Leaving a run, coming back to it, and stepping outside its edges.
 import { merge } from '../rules/fields.ts';
 import { clip, list } from '../words.ts';
-import { enter } from './enter.ts';
+import { enter, noSuchState } from './enter.ts';
 import { settle } from './moves.ts';
 import type { Outcome } from './outcomes.ts';
 import { positionOf, workingSpots } from './position.ts';
@@ -74,12 +74,7 @@ export function force(turn: Turn, target: string, context?: Context): Outcome {
   const spot = [position, rootSpot(turn)].find(
     ({ workflow, frame }) => !frame.ended && workflow.states.has(target),
   );
-  if (!spot)
-    throw new Refused(
-      'event',
-      `There is no state "${clip(target, 80)}". The states are ${list([...root.states.keys()])}.`,
-      false,
-    );
+  if (!spot) throw noSuchState(root, target);
   closeApproval(turn, 'voided');
   run.forced = true;
   spot.frame.context = merge(spot.frame.context, context);

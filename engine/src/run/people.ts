@@ -6,7 +6,7 @@ import type { DecisionInput } from './inputs.ts';
 import { leave } from './lifecycle.ts';
 import { followAlways, settle, take } from './moves.ts';
 import type { Outcome } from './outcomes.ts';
-import { askingSpot, edgeAt, stateOf, workingSpots } from './position.ts';
+import { edgeAt, openQuestion, workingSpots } from './position.ts';
 import { Refused } from './refused.ts';
 import { governs, type Approval, type Context } from './run.ts';
 import { closeApproval, refreshStatus } from './status.ts';
@@ -77,15 +77,14 @@ export function decide(turn: Turn, input: DecisionInput): Outcome {
 }
 
 export function answer(turn: Turn, value: unknown): Outcome {
-  const { root, run } = turn;
-  const spot = run.status === 'waiting' ? askingSpot(root, run) : undefined;
-  const ask = spot && stateOf(spot.workflow, spot.frame.state).definition.ask;
-  if (!spot || !ask) throw new Refused('status', 'The run has no open question.', false);
+  const question = openQuestion(turn.root, turn.run);
+  if (!question) throw new Refused('status', 'The run has no open question.', false);
   if (value == null) throw new Refused('fields', 'The answer is missing.', false);
   // The answer may move or end the frame that a pending request was made in.
   closeApproval(turn, 'voided');
+  const { spot, into } = question;
   const from = spot.frame.state;
-  spot.frame.context = merge(spot.frame.context, { [ask.into]: value });
+  spot.frame.context = merge(spot.frame.context, { [into]: value });
   followAlways(turn, spot);
   settle(turn);
   return moved(turn, from);

@@ -88,6 +88,15 @@ export const askingSpot = (root: Workflow, run: Run): Spot | undefined =>
     ({ workflow, frame }) => stateOf(workflow, frame.state).definition.ask,
   );
 
+export function openQuestion(
+  root: Workflow,
+  run: Run,
+): { spot: Spot; text: string; into: string } | undefined {
+  const spot = run.status === 'waiting' ? askingSpot(root, run) : undefined;
+  const ask = spot && stateOf(spot.workflow, spot.frame.state).definition.ask;
+  return ask ? { spot, text: ask.question, into: ask.into } : undefined;
+}
+
 export function siteOf({ workflow, branch }: Spot): Site {
   const site: Site = {};
   if (workflow.scope) site.workflow = workflow.scope;

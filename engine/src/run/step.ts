@@ -4,7 +4,7 @@ import { fieldProblems, merge } from '../rules/fields.ts';
 import { clip, list } from '../words.ts';
 import { act } from './action.ts';
 import { advice } from './briefing.ts';
-import { enter, newFrame } from './enter.ts';
+import { enter, newFrame, noSuchState } from './enter.ts';
 import type { Input, Log, StartInput } from './inputs.ts';
 import { askToLeave, claim, fail, force, resume, stop, suspend } from './lifecycle.ts';
 import { settle } from './moves.ts';
@@ -95,13 +95,10 @@ function unknownInput(): never {
   throw new Error('the input is of an unknown type');
 }
 
-function requireStartable({ definition, states }: Workflow, { state, inputs = {} }: StartInput): void {
+function requireStartable(workflow: Workflow, { state, inputs = {} }: StartInput): void {
+  const { definition, states } = workflow;
   if (state !== undefined) {
-    if (!states.has(state))
-      throw new Refused(
-        'event',
-        `There is no state "${clip(state, 80)}". The states are ${list([...states.keys()])}.`,
-      );
+    if (!states.has(state)) throw noSuchState(workflow, state);
   } else if (isRecord(inputs)) {
     const problems = fieldProblems(definition.inputs ?? {}, inputs, (field) => !!field.required, 'task');
     const names = list(Object.keys(definition.inputs ?? {})) || 'none';

@@ -16,7 +16,7 @@ import { closeApproval, refreshStatus } from './status.ts';
 import { moved, stayed, type Turn } from './turn.ts';
 import { requestApproval, requireRunning, standstill } from './waiting.ts';
 
-const BRANCH_DONE = 'BRANCH_DONE:';
+export const BRANCH_DONE = 'BRANCH_DONE:';
 const RATIONALE = 'rationale';
 
 const leadsTo = ({ move }: Edge, state: string): boolean => move.kind === 'target' && move.target === state;

@@ -1,10 +1,10 @@
 import { conditionText } from '../language/conditions.ts';
 import { targetOf } from '../language/edges.ts';
 import { DELIVER, WITHDRAW, type Edge, type Workflow } from '../language/workflow.ts';
-import { observedCheck, proversOf } from '../rules/checks.ts';
+import { observedCheck, provingCommandsOf } from '../rules/checks.ts';
 import { clip } from '../words.ts';
 import { MAIN } from './inputs.ts';
-import { askingSpot, forkAt, positionOf, stateOf, type Position } from './position.ts';
+import { forkAt, openQuestion, positionOf, type Position } from './position.ts';
 import { isFinished, type Run } from './run.ts';
 import type { Snapshot, TransitionSnapshot, Witnessed } from './snapshot.ts';
 
@@ -36,12 +36,12 @@ function transitionsOf(run: Run, { state, frame }: Position): TransitionSnapshot
 function checksOf(root: Workflow, run: Run, { workflow, state }: Position): Snapshot['checks'] {
   if (state.exitChecks.length === 0) return undefined;
   return state.exitChecks.map((name) => {
-    const provers = proversOf(root, run).filter(
+    const proving = provingCommandsOf(root, run).filter(
       ({ scope, check }) => scope === workflow.scope && check === name,
     );
-    const bound = provers.some((prover) => prover.bound);
+    const bound = proving.some((one) => one.bound);
     // A bound check ends with `statewright check`, which only stands for the others.
-    const commands = provers.slice(0, bound ? -1 : undefined).map(({ text }) => text);
+    const commands = proving.slice(0, bound ? -1 : undefined).map(({ text }) => text);
     return { name, commands, bound, result: observedCheck(run, workflow.scope, name) ?? null };
   });
 }
@@ -63,9 +63,8 @@ function forkOf({ forkedBy, branch }: Position): Snapshot['fork'] {
 }
 
 function questionOf(root: Workflow, run: Run): Snapshot['question'] {
-  const spot = run.status === 'waiting' ? askingSpot(root, run) : undefined;
-  const ask = spot && stateOf(spot.workflow, spot.frame.state).definition.ask;
-  return ask ? { text: ask.question, into: ask.into } : undefined;
+  const open = openQuestion(root, run);
+  return open && { text: open.text, into: open.into };
 }
 
 /** Where an actor works, and all that holds there. */

@@ -1,7 +1,8 @@
+import { shellQuote } from '../words.ts';
 import { parseCommand } from './parse.ts';
 import { bareName } from './programs/index.ts';
 import { allSteps, type Step } from './step.ts';
-import { GLOB, holdsAnyText, isKnown, list, matchesPieces, show } from './words.ts';
+import { GLOB, holdsAnyText, isKnown, splitWords, matchesPieces, show } from './words.ts';
 
 /** One line of `allowed_commands` or `blocked_commands`. */
 export interface Entry {
@@ -33,8 +34,6 @@ function traits(step: Step | undefined): Pick<Entry, 'step' | 'reads' | 'launche
   return { step, reads: reads(step), launches: !reads(step) && allSteps([step]).some(launches) };
 }
 
-const shellQuote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
-
 /** What the tables make of exactly these words. */
 const stepOf = (words: readonly string[]): Step | undefined =>
   parseCommand(words.map(shellQuote).join(' ')).steps[0];
@@ -43,7 +42,7 @@ function entry(text: string, typed: readonly string[]): Entry {
   const words = typed.map(show);
   const wild = words.findIndex((word) => word.includes('*'));
   const pieces = wild < 0 ? undefined : words.join(' ').split('*');
-  const literal = wild < 0 ? words : wild > 0 ? words.slice(0, wild) : list(pieces?.[0] ?? '');
+  const literal = wild < 0 ? words : wild > 0 ? words.slice(0, wild) : splitWords(pieces?.[0] ?? '');
   return { text, words, pieces, ...traits(stepOf(literal)) };
 }
 
@@ -53,7 +52,7 @@ export function readEntries(text: string): Entry[] {
   const commands = steps.filter(({ words }) => words.length > 0);
   const literal = commands.every(({ words }) => words.every((word) => isKnown(word.replaceAll(GLOB, ''))));
   if (problem || !literal || /[?[]/.test(text.replace(/'[^']*'|"[^"]*"/g, '')))
-    return [entry(text, list(text))];
+    return [entry(text, splitWords(text))];
   return commands
     .filter(({ words }) => words[0] !== 'cd' || commands.length === 1)
     .map(({ words }) => entry(text, words));

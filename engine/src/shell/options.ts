@@ -1,4 +1,4 @@
-import { list, mayHideOption } from './words.ts';
+import { splitWords, mayHideOption } from './words.ts';
 
 export interface OptionSyntax {
   /** Options that take a value, as in `-n --lines`. */
@@ -27,7 +27,7 @@ const sets = new Map<string, ReadonlySet<string>>();
 function named(names: string | undefined): ReadonlySet<string> {
   if (!names) return NONE;
   let set = sets.get(names);
-  if (!set) sets.set(names, (set = new Set(list(names))));
+  if (!set) sets.set(names, (set = new Set(splitWords(names))));
   return set;
 }
 

@@ -22,3 +22,12 @@ export function compileShellRules(rules: ShellRules): ShellPolicy {
     blockedEnv: rules.blockedEnv.map((name) => name.split('*')),
   };
 }
+
+/** What holds while a run stands still. */
+export const READ_ONLY: ShellPolicy = {
+  level: 'read',
+  mayRead: true,
+  allowed: undefined,
+  blocked: [],
+  blockedEnv: [],
+};

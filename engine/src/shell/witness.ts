@@ -4,7 +4,7 @@ import { DEVICE, resolve } from './files.ts';
 import { parseCommand } from './parse.ts';
 import { FORM, allSteps, type ParsedCommand, type Step } from './step.ts';
 import type { CheckCommand, Witness } from './types.ts';
-import { list, quote, setOf } from './words.ts';
+import { splitWords, quote, setOf } from './words.ts';
 
 interface Check {
   /** Its commands, without those that only lead up to them. */
@@ -54,7 +54,7 @@ function compiled(command: CheckCommand): Check {
   if (!check) {
     const all = parseCommand(command.text).steps;
     const steps = all.filter((step) => !isIncidental(step));
-    const flags = command.flags.map(list).filter((flag) => flag.length > 0);
+    const flags = command.flags.map(splitWords).filter((flag) => flag.length > 0);
     const main = steps.findLast((step) => step.effects.length > 0) ?? steps.at(-1);
     checks.set(command, (check = { steps, flags, main, redirects: redirectsOf(all) }));
   }

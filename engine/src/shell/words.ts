@@ -79,5 +79,5 @@ export function matchesPieces(pieces: readonly string[], text: string): boolean 
   return text.length - last.length >= at && text.endsWith(last);
 }
 
-export const list = (names: string): string[] => names.split(/\s+/).filter(Boolean);
-export const setOf = (names: string): ReadonlySet<string> => new Set(list(names));
+export const splitWords = (text: string): string[] => text.split(/\s+/).filter(Boolean);
+export const setOf = (names: string): ReadonlySet<string> => new Set(splitWords(names));

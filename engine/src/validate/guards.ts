@@ -1,11 +1,10 @@
 import { own } from '../json.ts';
-import { OBSERVED } from '../language/conditions.ts';
+import { FILES_EDITED, OBSERVED } from '../language/conditions.ts';
 import type { Comparison, Definition, GuardRef } from '../language/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { quote, type Report, type Segments } from './findings.ts';
 import { Names } from './spelling.ts';
 
-const FILES_EDITED = 'files_edited';
 const ORDERING = ['gt', 'gte', 'lt', 'lte'];
 
 interface Summary {

@@ -1,5 +1,6 @@
 import type { Definition, GuardRef } from '../language/schema.ts';
 import { RETURN, WITHDRAW } from '../language/workflow.ts';
+import { BRANCH_DONE } from '../run/transition.ts';
 import { quote, type Report, type Segments } from './findings.ts';
 import { handlersOf, reachable, type Graph, type Node } from './graph.ts';
 import { GuardChecker } from './guards.ts';
@@ -40,7 +41,7 @@ function checkReservedNames(report: Report, graph: Graph): void {
     );
   for (const { edges } of graph.values())
     for (const { event, at } of edges)
-      if (event === WITHDRAW || event.startsWith('BRANCH_DONE:'))
+      if (event === WITHDRAW || event.startsWith(BRANCH_DONE))
         report.add(
           'reserved_name',
           at,

@@ -1,5 +1,6 @@
 import { passesThrough } from '../analysis/abilities.ts';
 import type { Definition, StateDefinition } from '../language/schema.ts';
+import { plural } from '../words.ts';
 import { quote, type Report, type Segments } from './findings.ts';
 import type { Graph, Node, PlacedEdge } from './graph.ts';
 
@@ -106,7 +107,7 @@ export function checkStates(report: Report, { meta, interrupts }: Definition, gr
       report.add(
         'tight_iterations',
         ['states', node.name, 'max_iterations'],
-        `After ${cap} tool call${cap === 1 ? '' : 's'} here, further calls are refused.`,
+        `After ${plural(cap, 'tool call')} here, further calls are refused.`,
         'If it should only warn, as in the original Statewright, set meta.soft_iterations.',
       );
   }

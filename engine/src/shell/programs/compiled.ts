@@ -1,5 +1,15 @@
 import { interpreter } from './interpreters.ts';
-import { family, formatter, launcher, linter, table, taskKind, tasks, type Spec } from './table.ts';
+import {
+  describeTasks,
+  family,
+  formatter,
+  launcher,
+  linter,
+  table,
+  taskKind,
+  tasks,
+  type Spec,
+} from './table.ts';
 
 /** `cargo fmt -- --check` hands the flag on to rustfmt. */
 const CARGO_FMT: Spec = {
@@ -120,8 +130,7 @@ export const COMPILED = table({
     inspect(call, args) {
       if (args.values('-f --file').some((file) => file === '-' || file.startsWith('/dev/')))
         call.does('inline');
-      if (args.surelyHas('-n --dry-run --just-print')) return;
-      for (const name of args.operands) if (!name.includes('=')) call.does(taskKind(name));
+      if (!args.surelyHas('-n --dry-run --just-print')) describeTasks(call, args);
     },
   }),
   'java javac': {

@@ -58,8 +58,8 @@ const SCRIPT_OR_PROGRAM: Spec = {
 };
 
 const COMMON: Record<string, Program> = {
-  'ls list ll la why explain root prefix bin help query licenses': 'read',
-  'view info show v outdated search': 'read',
+  'ls list ll la why explain root prefix bin help query licenses view info show v outdated search get':
+    'read',
   'ping whoami fund doctor': 'network',
   audit: { does: 'network', operands: 'edit', options: { '--fix': 'edit' } },
   'test t tst': TEST,
@@ -69,7 +69,6 @@ const COMMON: Record<string, Program> = {
   pack: { does: 'edit', unless: { '--dry-run': 'run' } },
   version: { operands: 'edit', options: { '--major --minor --patch --new-version': 'edit' } },
   'config c pkg': family({ 'get list ls': 'read' }, { otherwise: 'edit' }),
-  get: 'read',
   'cache store': family({ 'ls dir path list': 'read' }, { otherwise: 'edit' }),
   'publish unpublish deprecate dist-tag owner access token login adduser logout team org star deploy':
     'publish',

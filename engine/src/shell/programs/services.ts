@@ -98,8 +98,7 @@ export const SERVICES = table({
   ),
   'terraform tofu terragrunt': family(
     {
-      'version show output providers graph': 'run',
-      'validate plan test': 'run',
+      'version show output providers graph validate plan test': 'run',
       fmt: { ...formatter('-check'), wholeNames: true },
       'init get': 'edit',
       'state workspace': family({ 'list show': 'run' }, { otherwise: 'publish' }),

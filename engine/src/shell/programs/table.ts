@@ -2,7 +2,7 @@ import type { Call } from '../call.ts';
 import type { Kind } from '../effects.ts';
 import type { Arguments, OptionSyntax } from '../options.ts';
 import type { Touch } from '../step.ts';
-import { list } from '../words.ts';
+import { splitWords } from '../words.ts';
 
 /** What an option does: an effect, or something to its value or to the operands. */
 export type Rule =
@@ -39,7 +39,9 @@ export type Program = Kind | Spec;
 export type Table = ReadonlyMap<string, Program>;
 
 export const table = (rows: Record<string, Program>): Table =>
-  new Map(Object.entries(rows).flatMap(([names, program]) => list(names).map((name) => [name, program])));
+  new Map(
+    Object.entries(rows).flatMap(([names, program]) => splitWords(names).map((name) => [name, program])),
+  );
 
 /** A program that is nothing but its subcommands. */
 export const family = (rows: Record<string, Program>, rest: Spec = {}): Spec => ({
@@ -92,12 +94,14 @@ export function taskKind(name: string): Kind {
   return EDITING.test(name) && !/check|test|verify/i.test(name) ? 'edit' : 'run';
 }
 
+export function describeTasks(call: Call, { operands }: Arguments): void {
+  for (const name of operands) if (!name.includes('=')) call.does(taskKind(name));
+}
+
 /** A task runner whose operands are all task names. */
 export const tasks = (valued = '', rest: Spec = {}): Spec => ({
   does: 'run',
   valued,
-  inspect(call, args) {
-    for (const name of args.operands) if (!name.includes('=')) call.does(taskKind(name));
-  },
+  inspect: describeTasks,
   ...rest,
 });

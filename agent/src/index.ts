@@ -6,7 +6,7 @@ export { workflowChoices } from './launch/choices.ts';
 export { readRunnerConfig } from './launch/config.ts';
 export { realFolder } from './launch/files.ts';
 export { inputsOf } from './launch/inputs.ts';
-export { locate, open, type Opened } from './launch/open.ts';
+export { findWorkflow, open, type Opened } from './launch/open.ts';
 export { settingsOf, type RunOptions } from './launch/options.ts';
 export { run, type Watcher } from './launch/run.ts';
 export { linesOf, modelLabel, type Line, type Tone } from './lines.ts';

@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 
-/** At most `limit` characters, marked when cut. */
+/** At most `limit` characters, marked when cut, and never with half of an emoji. */
 export const preview = (text: string, limit = 400): string =>
-  text.length > limit ? `${text.slice(0, limit - 1)}…` : text;
+  text.length > limit ? `${text.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
 
 /** Text from a model, a file or a command, made safe to print on a terminal. */
 export const printable = (text: string): string =>

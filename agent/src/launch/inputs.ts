@@ -1,6 +1,6 @@
 import type { Context, Definition } from '@statewright/engine';
 import { UsageError } from '../errors.ts';
-import { parseJson } from '../model/calls.ts';
+import { parseJson } from '../json.ts';
 import { inside, isFileIn, shown } from '../tools/workdir.ts';
 
 /** The values of `--input NAME=VALUE` in their declared types. The engine checks the rest. */

@@ -1,3 +1,4 @@
+import { readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { UsageError } from '../errors.ts';
@@ -55,4 +56,20 @@ it('routes states with any name', async () => {
   const { go, requests } = await setUp(() => send('DONE'), { workflow });
   await go({ config: fileWith('{"model_routing": {"__proto__": {"model": "routed"}}}') });
   expect(requests[0].model).toBe('routed');
+});
+
+it('forgets a paused run that nobody has touched for 90 days, once another starts', async () => {
+  const workflow = oneState({ on: { DONE: { target: 'end', requires_approval: true } } });
+  const { go, home } = await setUp(() => send('DONE'), { workflow });
+  const folder = join(home, 'statewright', 'runner');
+  const ids = [(await go()).id, (await go()).id, (await go()).id];
+  const [abandoned, recent, resumed] = ids;
+  for (const [at, days] of [91, 89, 91].entries()) {
+    const then = Date.now() / 1000 - days * 24 * 60 * 60;
+    utimesSync(join(folder, `${ids[at]}.json`), then, then);
+  }
+  expect((await go({ resume: resumed, approve: true })).exit).toBe(0);
+  const { id } = await go();
+  expect(readdirSync(folder).sort()).toEqual([`${id}.json`, `${recent}.json`].sort());
+  await expect(go({ resume: abandoned })).rejects.toThrow('No unfinished run');
 });

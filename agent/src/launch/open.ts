@@ -10,7 +10,7 @@ import { readRunnerConfig, type Config } from './config.ts';
 import { asUsage, readObject, realFolder } from './files.ts';
 import { inputsOf } from './inputs.ts';
 import { settingsOf, type RunOptions } from './options.ts';
-import { load, save, type Saved } from './saved.ts';
+import { forgetAbandoned, load, save, type Saved } from './saved.ts';
 import { CONTROL, fileSource, isFileName, templateSource } from './source.ts';
 
 export interface Opened {
@@ -35,7 +35,7 @@ async function attach(api: Client, body: RunnerStart): Promise<GatewaySession> {
 }
 
 /** A file runs here. A name is the gateway's where one is configured and knows it, and else a template's. */
-export async function locate(
+export async function findWorkflow(
   { workflow: flag, control, local, config: file }: RunOptions,
   config: Config,
   preferred?: string,
@@ -68,7 +68,7 @@ async function openNew(options: RunOptions, config: Config): Promise<Opened> {
   const settings = settingsOf(options, config.routing);
   if (settings.onlyModel && !settings.model) throw new UsageError('--only-model needs --model.');
   const repository = asUsage(() => readConfig(root));
-  const { api, ...source } = await locate(options, config, repository.default);
+  const { api, ...source } = await findWorkflow(options, config, repository.default);
   const { name, definition } = source;
   if (!task && !definition.inputs && state === undefined)
     throw new UsageError('Say what to do with --task "…".');
@@ -114,6 +114,7 @@ export async function open(options: RunOptions): Promise<Opened> {
   const config = await readRunnerConfig(options.config);
   if (options.resume !== undefined) return reopen(options.resume, options, config);
   const opened = await openNew(options, config);
+  forgetAbandoned();
   if (options.state !== undefined) opened.saved.onlyVisit = visitOf(opened.session);
   return opened;
 }

@@ -1,9 +1,9 @@
 import { ifPresent, isObject, readText, stateFolder, writeText } from '@statewright/client';
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../errors.ts';
 import type { Memory } from '../loop/conversation.ts';
-import { parseJson } from '../model/calls.ts';
+import { parseJson } from '../json.ts';
 import type { LocalRun } from '../session/local.ts';
 import type { Settings } from '../settings.ts';
 
@@ -23,11 +23,22 @@ export interface Saved {
   local?: LocalRun;
 }
 
+const KEPT_MS = 90 * 24 * 60 * 60 * 1000;
+
 const folder = (): string => join(stateFolder(), 'runner');
 const fileOf = (id: string): string => join(folder(), `${encodeURIComponent(id)}.json`);
+const keptFiles = (): string[] => ifPresent(() => readdirSync(folder())) ?? [];
 
 export const save = (saved: Saved): void => writeText(fileOf(saved.id), JSON.stringify(saved), 0o600);
 export const forget = (id: string): void => rmSync(fileOf(id), { force: true });
+
+/** Every step saves a run, so a file this old is one that nobody came back to. */
+export function forgetAbandoned(): void {
+  for (const file of keptFiles().map((name) => join(folder(), name))) {
+    const stats = statSync(file, { throwIfNoEntry: false });
+    if (stats?.isFile() && Date.now() - stats.mtimeMs > KEPT_MS) rmSync(file, { force: true });
+  }
+}
 
 function isAlive(pid: number): boolean {
   try {
@@ -40,7 +51,7 @@ function isAlive(pid: number): boolean {
 export function load(id: string): Saved {
   const text = readText(fileOf(id));
   if (text === undefined) {
-    const known = (ifPresent(() => readdirSync(folder())) ?? []).map((file) => file.replace(/\.json$/, ''));
+    const known = keptFiles().map((file) => file.replace(/\.json$/, ''));
     throw new UsageError(
       `No unfinished run "${id}" is kept here. ${known.length > 0 ? `There are: ${known.slice(0, 20).join(', ')}.` : 'There are none.'}`,
     );

@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Emit } from '../events.ts';
+import type { Abilities } from '../model/chat-body.ts';
 import { createEcho, ECHO } from '../model/echo.ts';
 import { ModelError, type Reply, type Request, type Route, type StandIn } from '../model/model.ts';
-import { chat, type Abilities } from '../model/ollama.ts';
+import { chat } from '../model/ollama.ts';
 import type { Settings } from '../settings.ts';
 import { messagesOf, sizeOf, trim, type Exchange } from './conversation.ts';
 import type { Work } from './work.ts';

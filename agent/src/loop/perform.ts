@@ -1,33 +1,14 @@
-import { gatherFacts, isObject, messageOf, placeOf } from '@statewright/client';
-import {
-  advice,
-  findTool,
-  governs,
-  type Call,
-  type Context,
-  type Place,
-  type Refusal,
-  type Snapshot,
-} from '@statewright/engine';
+import { gatherFacts, messageOf, placeOf } from '@statewright/client';
+import { findTool, governs, type Call, type Place, type Snapshot } from '@statewright/engine';
 import { randomUUID } from 'node:crypto';
-import { parseJson } from '../model/calls.ts';
 import { oneLine, preview } from '../text.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';
 import { OUTPUT_CHARS, type Prepared, type ToolResult } from '../tools/tool.ts';
-import { isFileIn, OutsideError } from '../tools/workdir.ts';
+import { OutsideError } from '../tools/workdir.ts';
 import { eventsOf, toolsOf, TRANSITION } from './offer.ts';
+import { blocked, WAITING, type Performed } from './performed.ts';
+import { transition } from './transition.ts';
 import { announce, hereIn, viewOf, visitOf, type Work } from './work.ts';
-
-export interface Performed {
-  /** For the model. */
-  told: string;
-  /** It ran, or the run moved or waits. */
-  ok: boolean;
-  /** A rule stood in the way. */
-  refused?: true;
-}
-
-const WAITING: Performed = { told: 'A person has been asked to approve this.', ok: true };
 
 /** The call under the registry's name. A model that calls an event as if it were a tool means to send it. */
 export function normalized({ tool, input }: Call, view: Snapshot): Call {
@@ -50,53 +31,6 @@ export function announceCall({ emit }: Work, { tool, input }: Call): void {
     args_preview: preview(args),
     subject: preview(oneLine(subject ?? args), 200),
   });
-}
-
-function blocked(work: Work, tool: string, refusal: Refusal): Performed {
-  const view = viewOf(work.session);
-  // The engine's advice is written for any host. The model gets the one that fits its prompt.
-  const reason = refusal.reason.replace(advice(view, true), '').replace(advice(view, false), '').trim();
-  work.emit({
-    event: 'guard_blocked',
-    tool,
-    state: view.state,
-    rule: refusal.rule,
-    reason: reason || refusal.reason,
-  });
-  // A guard's reason quotes its fields, which a state with `reads` may not see.
-  const told = view.reads && refusal.rule === 'guard' ? "That event's guard does not pass." : reason;
-  return { told: `Refused: ${told}`, ok: false, refused: true };
-}
-
-/** Small models put the fields beside the event, or send `data` as a string. */
-function dataOf({ event: _event, data, ...beside }: Context, { output = {} }: Snapshot): Context {
-  const given = typeof data === 'string' ? parseJson(data) : data;
-  const declared = Object.entries(beside).filter(([name]) => Object.hasOwn(output, name));
-  return { ...Object.fromEntries(declared), ...(isObject(given) && given) };
-}
-
-async function transition(work: Work, input: Context, echoed: boolean): Promise<Performed> {
-  const view = viewOf(work.session);
-  const events = eventsOf(view);
-  const event = typeof input.event === 'string' ? input.event : events.length === 1 ? events[0] : undefined;
-  if (!event)
-    return blocked(work, TRANSITION, {
-      rule: 'event',
-      reason: `Give "event", one of: ${events.join(', ')}.`,
-    });
-  const data = dataOf(input, view);
-  for (const [name, { type }] of Object.entries(view.output ?? {})) {
-    const path = data[name];
-    if (type === 'file' && !echoed && typeof path === 'string' && path !== '' && !isFileIn(work.root, path))
-      return blocked(work, TRANSITION, {
-        rule: 'fields',
-        reason: `"${name}" must name a file that exists, and "${path}" is none.`,
-      });
-  }
-  const taken = await work.session.send({ type: 'transition', event, data, from: view.state });
-  if ('rule' in taken.outcome) return blocked(work, TRANSITION, taken.outcome);
-  announce(work, taken, view.state);
-  return taken.outcome.verdict === 'pending' ? WAITING : { told: 'Done.', ok: true };
 }
 
 /** The working folder is the whole project, and there is no scratch space outside it. */

@@ -1,13 +1,6 @@
 import { isObject } from '@statewright/client';
 import type { Call } from '@statewright/engine';
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { parseJson } from '../json.ts';
 
 /** A call in any of the shapes that model families write. */
 export function toCall(value: unknown): Call | undefined {

@@ -51,7 +51,7 @@ export function send(
   });
 }
 
-export async function* linesOf(response: IncomingMessage): AsyncGenerator<string> {
+export async function* readLines(response: IncomingMessage): AsyncGenerator<string> {
   for await (const line of createInterface({ input: response, crlfDelay: Infinity }))
     if (line.trim()) yield line;
 }

@@ -4,7 +4,7 @@ import { isUtf8 } from 'node:buffer';
 import { readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
 import { basename, join } from 'node:path';
 
-export const FILE_BYTES = 5 * 1024 * 1024;
+const FILE_BYTES = 5 * 1024 * 1024;
 /** Up to this many files are named to the model outright. */
 export const FEW_FILES = 40;
 const MOST_FILES = 50_000;

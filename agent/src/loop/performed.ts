@@ -1,0 +1,29 @@
+import { advice, type Refusal } from '@statewright/engine';
+import { viewOf, type Work } from './work.ts';
+
+export interface Performed {
+  /** For the model. */
+  told: string;
+  /** It ran, or the run moved or waits. */
+  ok: boolean;
+  /** A rule stood in the way. */
+  refused?: true;
+}
+
+export const WAITING: Performed = { told: 'A person has been asked to approve this.', ok: true };
+
+export function blocked(work: Work, tool: string, refusal: Refusal): Performed {
+  const view = viewOf(work.session);
+  // The engine's advice is written for any host. The model gets the one that fits its prompt.
+  const reason = refusal.reason.replace(advice(view, true), '').replace(advice(view, false), '').trim();
+  work.emit({
+    event: 'guard_blocked',
+    tool,
+    state: view.state,
+    rule: refusal.rule,
+    reason: reason || refusal.reason,
+  });
+  // A guard's reason quotes its fields, which a state with `reads` may not see.
+  const told = view.reads && refusal.rule === 'guard' ? "That event's guard does not pass." : reason;
+  return { told: `Refused: ${told}`, ok: false, refused: true };
+}

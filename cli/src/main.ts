@@ -10,7 +10,7 @@ import { registerRun } from './commands/run.ts';
 import { registerRuns } from './commands/runs.ts';
 import { registerUp } from './commands/up.ts';
 import { registerWorkflows } from './commands/workflows.ts';
-import { plain } from './team/output.ts';
+import { plain } from './terminal/output.ts';
 
 const program = new Command('statewright')
   .description('State-machine guardrails for AI agents')

@@ -12,6 +12,11 @@ const contents = async (gateway) => ({
   log: await gateway.api('GET', `/api/runs/${waiting.run_id}/events`),
   keys: (await gateway.api('GET', '/api/keys')).items.map(({ id, name, role }) => ({ id, name, role })),
 });
+const backup = (...args) =>
+  statewright(['backup', ...args], {
+    cwd: folder,
+    env: { STATEWRIGHT_GATEWAY_URL: stack.url, STATEWRIGHT_ADMIN_TOKEN: stack.adminToken },
+  });
 const restore = (dataDir, args, input = '') =>
   statewright(['backup', 'restore', ...args], {
     env: { ...stack.settings, STATEWRIGHT_DATA_DIR: dataDir },
@@ -29,8 +34,7 @@ beforeAll(async () => {
   waiting = await waitAtGate(stack);
   original = await contents(stack);
   file = join(folder, 'my backup.zip');
-  const env = { STATEWRIGHT_GATEWAY_URL: stack.url, STATEWRIGHT_ADMIN_TOKEN: stack.adminToken };
-  expect(await statewright(['backup', 'create', file], { env })).toMatchObject({ status: 0, stderr: '' });
+  expect(await backup('create', file)).toMatchObject({ status: 0, stderr: '' });
 });
 afterAll(() => Promise.all([stack.stop(), rm(folder, { recursive: true })]));
 
@@ -78,12 +82,37 @@ it.each([
   expect((await restore(dataDir, [file])).status).toBe(0);
 });
 
-it('lists and deletes the backups that the gateway keeps', async () => {
+it('downloads a kept backup whole, and overwrites no file', async () => {
+  const [{ name }] = JSON.parse((await backup('list', '--json')).stdout);
+  expect(await backup('download', name)).toMatchObject({ status: 0, stderr: '' });
+  expect((await readFile(join(folder, name))).equals(await readFile(file))).toBe(true);
+
+  await writeFile(join(folder, 'notes.txt'), 'mine');
+  expect(await backup('download', name, 'notes.txt')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('notes.txt exists'),
+  });
+  expect(await readFile(join(folder, 'notes.txt'), 'utf8')).toBe('mine');
+});
+
+it('names a missing folder before it makes a backup', async () => {
+  const before = await stack.api('GET', '/api/backups');
+  expect(await backup('create', 'nowhere/a.zip')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('There is no folder nowhere'),
+  });
+  expect(await stack.api('GET', '/api/backups')).toEqual(before);
+});
+
+it('lists the backups that the gateway keeps, newest first, and deletes one', async () => {
   const { name } = await stack.api('POST', '/api/backups');
-  const names = async () => (await stack.api('GET', '/api/backups')).items.map((backup) => backup.name);
-  expect((await names())[0]).toBe(name);
-  await stack.api('DELETE', `/api/backups/${name}`);
-  expect(await names()).not.toContain(name);
-  expect((await stack.request('GET', `/api/backups/${name}`)).status).toBe(404);
-  expect((await stack.request('DELETE', `/api/backups/${name}`)).status).toBe(404);
+  expect((await backup('list')).stdout.split('\n')[1]).toContain(name);
+  expect((await backup('delete', name)).stdout).toBe(`Deleted ${name}.\n`);
+  expect((await backup('list')).stdout).not.toContain(name);
+  for (const command of ['download', 'delete'])
+    expect(await backup(command, name)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/no backup/),
+    });
+  expect(await readdir(folder)).not.toContain(name);
 });

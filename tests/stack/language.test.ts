@@ -90,3 +90,15 @@ it('surface shows what a changed child adds', () => {
 it('schema prints a JSON Schema', () => {
   expect(JSON.parse(statewright(['schema']).stdout).required).toEqual(['initial', 'states']);
 });
+
+it('shows the names in a file without letting them steer the terminal', () => {
+  writeFileSync(join(cwd, 'steering.json'), child(['Read']).replaceAll('"k"', '"k\\u202e\\u009b"'));
+  const runs = [
+    statewright(['surface', 'steering.json']),
+    statewright(['simulate', 'steering.json'], '{"tool": "Read", "expect_state": "z"}'),
+  ];
+  for (const { stdout, stderr } of runs) {
+    expect(stdout).toContain('k\\u202e\\u009b');
+    expect(stdout + stderr).not.toMatch(/[\u202e\u009b]/);
+  }
+});

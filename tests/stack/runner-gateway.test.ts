@@ -230,6 +230,45 @@ describe('sw-agent serve with a runner key', () => {
     await reaches(id, { status: 'completed', files: [{ name: 'out.md', size: 4 }] });
   });
 
+  it('works on as many runs at once as --jobs says, and no more', async () => {
+    const { script, release } = heldUp(send('DONE'));
+    const { start, requests } = await member(script, 'runner');
+    const ids = [await begin(oneState()), await begin(oneState()), await begin(oneState())];
+    const runner = start('serve', '--jobs', '2');
+    await eventually(() => expect(requests).toHaveLength(2));
+    release();
+    await eventually(() => expect(runner.all('completed')).toHaveLength(3));
+    const order = runner.printed.stdout.match(/(?<="event":")(machine_loaded|completed)/g);
+    expect(order.slice(0, 3)).toEqual(['machine_loaded', 'machine_loaded', 'completed']);
+    for (const id of ids) await reaches(id, { status: 'completed' });
+  });
+
+  it('does every run in the folder of --workdir, keeps its files, and lets no upload replace one', async () => {
+    const root = folderWith({ 'notes.txt': 'mine' });
+    const { start, requests } = await member(
+      inTurn(
+        call('Write', { file_path: 'out.md', content: 'from the first run' }),
+        send('DONE'),
+        call('Read', { file_path: 'out.md' }),
+        send('DONE'),
+      ),
+      'runner',
+    );
+    expect((await start('serve', '--workdir', root, '--jobs', '2').ended).status).toBe(2);
+    const ids = [await begin(oneState()), await begin(oneState())];
+    start('serve', '--workdir', root);
+    for (const id of ids) await reaches(id, { status: 'completed' });
+    expect(lastHeard(requests[3])).toContain('from the first run');
+
+    const files = [{ name: 'notes.txt', content: Buffer.from('theirs').toString('base64') }];
+    await reaches(await begin(oneState(), { files }), {
+      status: 'paused',
+      reason: expect.stringContaining('would replace'),
+    });
+    expect(readFileSync(join(root, 'notes.txt'), 'utf8')).toBe('mine');
+    expect(readdirSync(root).sort()).toEqual(['notes.txt', 'out.md']);
+  });
+
   it('pauses a run with the remedy when Ollama fails', async () => {
     (await member(() => ({ status: 404, error: "model 'big' not found" }), 'runner')).start('serve');
     await reaches(await begin(oneState(), { model: 'big' }), {

@@ -123,6 +123,27 @@ describe('runs', () => {
     expect((await asAdmin('runs', 'show', run_id)).stdout).toMatch(/abandoned[^]*Wrong branch/);
   });
 
+  it('allows the call that the log shows as refused, once', async () => {
+    await stack.publish('gate', GATE);
+    const key = await stack.makeKey();
+    const project = '/project';
+    const { run_id } = await stack.api('POST', '/api/runner/runs', { workflow: 'gate', project }, key);
+    const install = async (id) => {
+      const call = { tool: 'Bash', input: { command: 'npm install' } };
+      const input = { type: 'call', id, call, facts: { root: project, cwd: project, temp: [] } };
+      return (await stack.api('POST', `/api/runner/runs/${run_id}/inputs`, input, key)).outcome.verdict;
+    };
+    expect(await install('first')).toBe('deny');
+    const log = (await asAdmin('runs', 'tail', run_id, '--no-follow')).stdout;
+    const [, entry] = /(\d+) .* Bash npm install\n +refused/.exec(log);
+
+    expect(await withKey(key, 'runs', 'allow', run_id, entry)).toMatchObject(failure(/person's credential/));
+    expect(await asAdmin('runs', 'allow', run_id, '1')).toMatchObject(failure(/refused/));
+    expect((await asAdmin('runs', 'allow', run_id, 'last')).status).toBe(2);
+    expect((await asAdmin('runs', 'allow', run_id, entry)).stdout).toContain('allowed once');
+    expect([await install('second'), await install('third')]).toEqual(['allow', 'deny']);
+  });
+
   it('answers a question', async () => {
     const asking = { ask: { question: 'Which?', into: 'choice' }, always: [{ target: 'done' }] };
     await stack.publish('ask', { initial: 'asking', states: { asking, done: { type: 'final' } } });

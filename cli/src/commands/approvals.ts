@@ -1,5 +1,5 @@
 import { Option, type Command } from 'commander';
-import { json, positiveInteger, teamCommand } from '../team/command.ts';
+import { json, positiveInteger, teamCommand } from './flags.ts';
 
 const approvals = () => import('../team/approvals.ts');
 const STATUSES = ['pending', 'approved', 'rejected', 'expired', 'withdrawn', 'voided', 'all'];

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { teamCommand } from '../team/command.ts';
+import { teamCommand } from './flags.ts';
 
 const backups = () => import('../team/backups.ts');
 

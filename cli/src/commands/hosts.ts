@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { positiveInteger } from '../team/command.ts';
+import { positiveInteger } from './flags.ts';
 
 const HOSTS = 'claude-code, codex, cursor, opencode or pi';
 

@@ -1,6 +1,6 @@
 import { KEY_ROLES } from '@statewright/api/client';
 import { Option, type Command } from 'commander';
-import { teamCommand } from '../team/command.ts';
+import { teamCommand } from './flags.ts';
 
 const keys = () => import('../team/keys.ts');
 

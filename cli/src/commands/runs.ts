@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { positiveInteger, teamCommand } from '../team/command.ts';
+import { positiveInteger, teamCommand } from './flags.ts';
 
 const runs = () => import('../team/runs.ts');
 

@@ -10,7 +10,7 @@ import {
 } from '@statewright/client';
 import { isOnPath, type Fault, type Installer } from '@statewright/plugins';
 import manifest from '../../package.json' with { type: 'json' };
-import { printLines } from '../team/output.ts';
+import { printLines } from '../terminal/output.ts';
 import { chooseHosts, HOST_NAMES } from './choose.ts';
 import { identify } from './identity.ts';
 

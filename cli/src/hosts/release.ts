@@ -1,5 +1,5 @@
 import { findProject, governedSessions, release, statusLine } from '@statewright/client';
-import { printLines, section } from '../team/output.ts';
+import { printLines, section } from '../terminal/output.ts';
 
 export async function releaseProject(): Promise<void> {
   const { root } = findProject(process.cwd());

@@ -11,8 +11,8 @@ import {
 } from '@statewright/client';
 import { HOSTS, installClient, removeClient, type Installer } from '@statewright/plugins';
 import { fileURLToPath } from 'node:url';
-import { printLines } from '../team/output.ts';
-import { ask, atTerminal } from '../team/prompt.ts';
+import { printLines } from '../terminal/output.ts';
+import { ask, atTerminal } from '../terminal/prompt.ts';
 import { chooseHosts, HOST_NAMES } from './choose.ts';
 import { identify } from './identity.ts';
 

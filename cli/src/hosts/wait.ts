@@ -1,7 +1,7 @@
 import { ApiError, createClient } from '@statewright/api/client';
 import { findProject, governedSessions, requireCredentials } from '@statewright/client';
 import { setTimeout } from 'node:timers/promises';
-import { printLines } from '../team/output.ts';
+import { printLines } from '../terminal/output.ts';
 
 const RETRY_MS = 2000;
 

@@ -14,6 +14,7 @@ import {
   type Workflow,
   type WorkflowFile,
 } from '@statewright/engine';
+import { plain } from '../terminal/output.ts';
 
 export interface GivenFile extends WorkflowFile {
   file: string;
@@ -62,7 +63,7 @@ export async function readFiles(args: string[]): Promise<GivenFile[]> {
 }
 
 /** Every workflow given, by the name under which it can be invoked. A name from `NAME=FILE` wins. */
-export function childrenOf(files: GivenFile[]): Record<string, unknown> {
+function childrenOf(files: GivenFile[]): Record<string, unknown> {
   const found = files.flatMap(({ workflows }) =>
     workflows.map(({ name, definition }) => [name, definition] as const),
   );
@@ -81,13 +82,9 @@ export function findingsOf(files: GivenFile[]): FileFinding[] {
   );
 }
 
-/** Names come from the user's file, and must not steer the terminal. */
-export const printable = (text: string): string =>
-  text.replace(/\p{Cc}/gu, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
-
 export function formatFinding({ file, line, severity, code, path, message, hint }: FileFinding): string {
   const lines = [`${file}:${line}: ${severity} ${code}${path && ` at ${path}`}`, `  ${message}`, `  ${hint}`];
-  return lines.map(printable).join('\n');
+  return lines.map(plain).join('\n');
 }
 
 /** Compiles the first file's workflow, with the other files as its children. Says why on stderr if it cannot. */
@@ -104,6 +101,6 @@ export async function loadWorkflow(args: string[], wanted?: string): Promise<Wor
   const chosen = workflows.find((found) => found.name === name);
   if (chosen) return compile(chosen.definition as Definition, childrenOf(files) as Children);
   const names = workflows.map((found) => JSON.stringify(found.name)).join(', ');
-  console.error(`${first.file} holds ${names}. Choose one with --workflow NAME.`);
+  console.error(plain(`${first.file} holds ${names}. Choose one with --workflow NAME.`));
   return undefined;
 }

@@ -6,7 +6,8 @@ import {
   type SimulationResult,
   type SimulationStep,
 } from '@statewright/engine';
-import { loadWorkflow, printable } from './files.ts';
+import { plain } from '../terminal/output.ts';
+import { loadWorkflow } from './files.ts';
 
 function parse(line: string): ReturnType<typeof readStep> {
   try {
@@ -35,7 +36,7 @@ function format(
   const where = status === 'active' ? state : `${state}, ${status}`;
   const told = [...(reason ? [reason] : []), ...notes].flatMap((text) => text.split('\n'));
   return [`${verdict.padEnd(8)} ${label(step)}  [${where}]`, ...told.map((text) => `         ${text}`)]
-    .map(printable)
+    .map(plain)
     .join('\n');
 }
 
@@ -58,7 +59,7 @@ export async function simulate(
     if (line === '' || line.startsWith('//') || line.startsWith('#')) continue;
     const parsed = parse(line);
     if ('error' in parsed) {
-      console.error(printable(`line ${number}: ${parsed.error}`));
+      console.error(plain(`line ${number}: ${parsed.error}`));
       if (process.stdin.isTTY) continue;
       process.stdin.destroy();
       return 2;
@@ -67,7 +68,7 @@ export async function simulate(
     console.log(options.json ? JSON.stringify(result) : format(parsed.step, result));
     const mismatch = mismatchOf(parsed.step, result);
     if (mismatch) {
-      console.error(`line ${number}: ${mismatch}`);
+      console.error(plain(`line ${number}: ${mismatch}`));
       exitCode = 1;
     }
   }

@@ -6,7 +6,8 @@ import {
   type SurfaceChange,
   type SurfaceRow,
 } from '@statewright/engine';
-import { loadWorkflow, printable } from './files.ts';
+import { plain } from '../terminal/output.ts';
+import { loadWorkflow } from './files.ts';
 
 const WIDTH = 100;
 const LABEL = 14;
@@ -42,7 +43,7 @@ export const formatChange = (change: SurfaceChange): string[] => [
 ];
 
 const paragraphs = (blocks: string[][]): string =>
-  blocks.map((lines) => lines.map(printable).join('\n')).join('\n\n');
+  blocks.map((lines) => lines.map(plain).join('\n')).join('\n\n');
 
 /** Prints a workflow's surface, or how it differs from an earlier one, and returns the exit code. */
 export async function showSurface(

@@ -2,7 +2,7 @@ import {
   ECHO,
   inputsOf,
   realFolder,
-  locate,
+  findWorkflow,
   open,
   readRunnerConfig,
   run,
@@ -51,7 +51,7 @@ async function complete(
     options.workflow = await screen.choose('Which workflow?', choices, signal);
     if (options.workflow === undefined) return undefined;
   }
-  const { name, definition } = await locate(options, config);
+  const { name, definition } = await findWorkflow(options, config);
   screen.update({ title: name });
   if (!options.model && !config.routing?.length && !definition.meta?.default_model) {
     options.model = await chooseModel(

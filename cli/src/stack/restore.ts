@@ -1,7 +1,7 @@
 import { openAsBlob } from 'node:fs';
 import { blob } from 'node:stream/consumers';
 import { restoreBackup, type PocketBaseAddress } from '@statewright/gateway';
-import { print, type JsonOption } from '../team/output.ts';
+import { print, type JsonOption } from '../terminal/output.ts';
 import { dataFolder, variable } from './settings.ts';
 import { separateStore, startStore } from './store.ts';
 

@@ -1,8 +1,8 @@
 import type { ApprovalRequest, ApprovalStatus, Decision } from '@statewright/api';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { evidence } from './evidence.ts';
-import { facts, fields, print, printLines, printList, section, when } from './output.ts';
-import { atTerminal, confirm } from './prompt.ts';
+import { facts, fields, print, printLines, printList, section, when } from '../terminal/output.ts';
+import { atTerminal, confirm } from '../terminal/prompt.ts';
 
 function request({ kind, from_state, event, to_state, call, leave }: ApprovalRequest): string {
   if (kind === 'transition') return `${event}: ${from_state} → ${to_state}`;

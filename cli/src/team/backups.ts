@@ -1,14 +1,17 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { Client } from '@statewright/api';
 import { withGateway, type TeamOptions } from './connect.ts';
-import { print, printList, when } from './output.ts';
+import { print, printList, when } from '../terminal/output.ts';
 
 const megabytes = (bytes: number): string => `${(bytes / 1e6).toFixed(1)} MB`;
 
 function requireNew(file: string | undefined): void {
-  if (file !== undefined && existsSync(file))
-    throw new Error(`${file} exists. Give the backup another name.`);
+  if (file === undefined) return;
+  if (existsSync(file)) throw new Error(`${file} exists. Give the backup another name.`);
+  if (!existsSync(dirname(file)))
+    throw new Error(`There is no folder ${dirname(file)} to put the backup in.`);
 }
 
 async function save(api: Client, name: string, file: string, options: TeamOptions): Promise<void> {

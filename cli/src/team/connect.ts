@@ -1,7 +1,7 @@
 import { ApiError, createClient, type Client } from '@statewright/api/client';
 import { DEFAULT_URL, gatewayUrl, loadCredentials } from '@statewright/client';
-import type { JsonOption } from './output.ts';
-import { ask, atTerminal } from './prompt.ts';
+import type { JsonOption } from '../terminal/output.ts';
+import { ask, atTerminal } from '../terminal/prompt.ts';
 
 export interface TeamOptions extends JsonOption {
   url?: string;

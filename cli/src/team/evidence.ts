@@ -1,5 +1,5 @@
 import type { Witnessed } from '@statewright/engine';
-import { section } from './output.ts';
+import { section } from '../terminal/output.ts';
 
 export const evidence = ({ files_edited, commands, checks }: Witnessed): string[] => [
   ...section('Files edited', files_edited),

@@ -1,6 +1,6 @@
 import type { KeyRole } from '@statewright/api';
 import { withGateway, type TeamOptions } from './connect.ts';
-import { print, printList, when } from './output.ts';
+import { print, printList, when } from '../terminal/output.ts';
 
 export const list = (options: TeamOptions) =>
   withGateway(options, 'person', async (api) =>

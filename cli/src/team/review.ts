@@ -1,7 +1,7 @@
 import type { WorkflowDetail } from '@statewright/api';
 import { compile, diffSurface, surface } from '@statewright/engine';
 import { formatChange, formatRow } from '../language/surface.ts';
-import { printLines, section } from './output.ts';
+import { printLines, section } from '../terminal/output.ts';
 
 const surfaceOf = ({ definition, children }: WorkflowDetail) => surface(compile(definition, children));
 

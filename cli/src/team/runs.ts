@@ -3,7 +3,7 @@ import type { RunDetail } from '@statewright/api';
 import type { RunStatus } from '@statewright/engine';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { evidence } from './evidence.ts';
-import { facts, fields, print, printList, section, when } from './output.ts';
+import { facts, fields, print, printList, section, when } from '../terminal/output.ts';
 
 const position = ({ id, status, state }: RunDetail): string => `Run ${id} is ${status}, in ${state}.`;
 

@@ -1,7 +1,7 @@
 import type { Client, LogEntry, StepEntry } from '@statewright/api';
 import { isFinished, summarize, type Outcome, type RunEvent } from '@statewright/engine';
 import { withGateway, type TeamOptions } from './connect.ts';
-import { printJson, printLines, when } from './output.ts';
+import { printJson, printLines, when } from '../terminal/output.ts';
 
 function happened(input: StepEntry['input']): string {
   switch (input.type) {

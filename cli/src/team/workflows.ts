@@ -3,8 +3,8 @@ import type { WorkflowSummary } from '@statewright/api';
 import { hasErrors, invokedBy, type Definition } from '@statewright/engine';
 import { findingsOf, formatFinding, readFiles } from '../language/files.ts';
 import { withGateway, type TeamOptions } from './connect.ts';
-import { plain, print, printJson, printLines, printList, when } from './output.ts';
-import { atTerminal, confirm } from './prompt.ts';
+import { plain, print, printJson, printLines, printList, when } from '../terminal/output.ts';
+import { atTerminal, confirm } from '../terminal/prompt.ts';
 import { review } from './review.ts';
 
 function draftOf({ unpublished_changes, version, errors, needs_review }: WorkflowSummary): string | null {

@@ -26,7 +26,7 @@ export function print({ json }: JsonOption, value: unknown, lines: string[]): vo
 
 type Cell = string | number | null | undefined;
 
-export function table(rows: Cell[][]): string[] {
+function table(rows: Cell[][]): string[] {
   const cells = rows.map((row) => row.map((cell) => plain(String(cell ?? '-'))));
   const widths: number[] = [];
   for (const row of cells) row.forEach((cell, at) => (widths[at] = Math.max(widths[at] ?? 0, cell.length)));

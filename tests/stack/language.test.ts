@@ -102,3 +102,7 @@ it('shows the names in a file without letting them steer the terminal', () => {
     expect(stdout + stderr).not.toMatch(/[\u202e\u009b]/);
   }
 });
+
+it('simulate says so when its script is empty', () => {
+  expect(statewright(['simulate', 'child.json'], '# nothing yet\n').stderr).toContain('no step');
+});

@@ -52,6 +52,7 @@ export async function simulate(
     console.error('Type one step a line, such as {"tool": "Edit"} or {"event": "DONE"}. Ctrl-D ends.');
 
   let number = 0;
+  let steps = 0;
   let exitCode = 0;
   for await (const typed of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
     number++;
@@ -64,6 +65,7 @@ export async function simulate(
       process.stdin.destroy();
       return 2;
     }
+    steps++;
     const result = simulation.apply(parsed.step);
     console.log(options.json ? JSON.stringify(result) : format(parsed.step, result));
     const mismatch = mismatchOf(parsed.step, result);
@@ -72,5 +74,6 @@ export async function simulate(
       exitCode = 1;
     }
   }
+  if (steps === 0) console.error('Standard input held no step, so nothing was tried.');
   return exitCode;
 }

@@ -62,6 +62,8 @@ describe('a broken file gets its line and cause', () => {
     ['a:\n  - !secret/**', 'syntax', 2, 'tag'],
     ['a: &a\n  b: *a', 'syntax', 2, 'alias'],
     ['a: 1\n---\nb: 2', 'syntax', 2, 'more than one'],
+    ['a: 1\nb:\u00a02\nc: 3', 'syntax', 2, 'no-break space'],
+    ['```yaml\na: 1\n```', 'syntax', 1, 'code fence'],
     ['  \n', 'no_workflow', 1, 'empty'],
     ['{"default": "bugfix"}', 'no_workflow', 1, 'no workflow'],
     ['{\0"\0a\0', 'unreadable_file', 1, 'UTF-16'],

@@ -36,6 +36,10 @@ function parse(report: Report, saved: string, fileName: string): Tree {
     throw new Unreadable(finding('unreadable_file', [], message, 'Save it as UTF-8.'), 1);
   }
   const text = saved.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  if (text.trimStart().startsWith('```')) {
+    const hint = 'Remove the lines of backticks before and after the workflow.';
+    throw new Unreadable(finding('syntax', [], 'The file starts with a Markdown code fence.', hint), 1);
+  }
   const isJson = !/\.ya?ml$/i.test(fileName) && /^\s*[{[/]/.test(text);
   const tree = (isJson || /\.jsonc?$/i.test(fileName) ? readJson : readYaml)(report, text);
   if (tree) return tree;

@@ -119,6 +119,12 @@ export function readYaml(report: Report, text: string): Tree | undefined {
   const problem = errors[0] ?? warnings.find(({ code }) => code === 'TAG_RESOLVE_FAILED');
   if (problem) {
     const { line, col } = lines.linePos(problem.pos[0]);
+    if (/^ *\u00a0|[:-]\u00a0/.test(text.split('\n', line).at(-1) ?? ''))
+      throw syntax(
+        'A no-break space (U+00A0) stands where YAML needs a plain one.',
+        'Type the spaces of this line again.',
+        line,
+      );
     const message = `This is not YAML, in column ${col}: ${clip(problem.message)}.`;
     throw syntax(message, HINTS[problem.code] ?? `Check the indentation. ${QUOTE_IT}`, line);
   }

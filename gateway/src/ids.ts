@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 
 let lastTick = 0;
 
@@ -9,8 +9,7 @@ export function newId(): string {
 }
 
 /** The id of the record that these names stand for, whatever characters they hold. */
-export const idFor = (...names: string[]): string =>
-  createHash('sha256').update(JSON.stringify(names)).digest('hex').slice(0, 32);
+export const idFor = (...names: string[]): string => hash('sha256', JSON.stringify(names)).slice(0, 32);
 
 /** The id of the nth record under another. It sorts by number. */
 export const nthId = (parent: string, number: number): string => parent + String(number).padStart(10, '0');

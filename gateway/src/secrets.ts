@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 
 export const PREFIXES = { key: 'sw_', login: 'sws_', link: 'swl_' } as const;
 const ANY_SECRET = /sw[sl]?_[0-9a-f]{48}/g;
@@ -8,7 +8,7 @@ export const newSecret = (kind: keyof typeof PREFIXES): string =>
   PREFIXES[kind] + randomBytes(24).toString('hex');
 
 /** Secrets are long and random, so a fast hash is enough to store them by. */
-export const hashSecret = (secret: string): string => createHash('sha256').update(secret).digest('hex');
+export const hashSecret = (secret: string): string => hash('sha256', secret);
 
 export type Redactor = <T>(value: T) => T;
 

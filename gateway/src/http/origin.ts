@@ -4,8 +4,7 @@ import { Problem, quoted } from '../errors.ts';
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]'];
 
-const hostnameOf = (url: string): string | undefined =>
-  URL.canParse(url) ? new URL(url).hostname : undefined;
+const hostnameOf = (url: string): string | undefined => URL.parse(url)?.hostname;
 
 /**
  * Refuses what a page on another site could make a browser send. DNS rebinding needs a name, so a Host that is

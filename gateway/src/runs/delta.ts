@@ -6,32 +6,35 @@ export type Delta =
   /** In order: stretches of the old array, and new items. */
   | { items: ([start: number, end: number] | { to: unknown })[] };
 
-const isObject = (value: unknown): value is object =>
+type JsonObject = Record<string, unknown>;
+
+const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+const own = (object: JsonObject, key: string): unknown =>
+  Object.hasOwn(object, key) ? object[key] : undefined;
+
 function itemsBetween(before: unknown[], after: unknown[]): Delta {
-  const places = new Map(before.map((item, index) => [item, index]));
   const items: Extract<Delta, { items: unknown }>['items'] = [];
   for (const item of after) {
-    const place = places.get(item);
     const last = items.at(-1);
-    if (place === undefined) items.push({ to: item });
-    else if (Array.isArray(last) && last[1] === place) last[1]++;
-    else items.push([place, place + 1]);
+    if (Array.isArray(last) && last[1] < before.length && before[last[1]] === item) last[1]++;
+    else {
+      const place = before.indexOf(item);
+      items.push(place < 0 ? { to: item } : [place, place + 1]);
+    }
   }
   return { items };
 }
 
-function keysBetween(before: object, after: object): Delta | undefined {
-  const old = new Map<string, unknown>(Object.entries(before));
+function keysBetween(before: JsonObject, after: JsonObject): Delta | undefined {
   const keys: Extract<Delta, { keys: unknown }>['keys'] = [];
-  for (const [key, value] of Object.entries(after)) {
-    if (value === undefined) continue;
-    const delta = deltaBetween(old.get(key), value);
+  for (const key of Object.keys(after)) {
+    const delta = after[key] !== undefined && deltaBetween(own(before, key), after[key]);
     if (delta) keys.push([key, delta]);
-    old.delete(key);
   }
-  for (const [key, value] of old) if (value !== undefined) keys.push([key]);
+  for (const key of Object.keys(before))
+    if (before[key] !== undefined && own(after, key) === undefined) keys.push([key]);
   return keys.length > 0 ? { keys } : undefined;
 }
 

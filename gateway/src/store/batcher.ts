@@ -69,9 +69,9 @@ export class Batcher {
 
   async #send(batch: Commit[]): Promise<void> {
     try {
-      const requests = batch.flatMap(({ writes }) => writes);
-      await this.#connection.send('/api/batch', { method: 'POST', body: JSON.stringify({ requests }) });
-      for (const { resolve } of batch) resolve();
+      await this.#connection.sendBatch(batch.flatMap(({ writes }) => writes));
+      // Told once the next batch has left, so that the store works while the replies are written.
+      setImmediate(() => batch.forEach(({ resolve }) => resolve()));
     } catch (error) {
       const failed = failedWrite(error);
       let before = 0;

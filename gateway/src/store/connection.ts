@@ -1,5 +1,9 @@
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { json } from 'node:stream/consumers';
 import PocketBase, { ClientResponseError, type SendOptions } from 'pocketbase';
 import { Problem } from '../errors.ts';
+import type { Write } from './table.ts';
 
 export interface PocketBaseAddress {
   url: string;
@@ -75,6 +79,25 @@ export class Connection {
     return this.asSuperuser((client) =>
       client.send<T>(path, { ...options, signal: AbortSignal.timeout(TIMEOUT_MS) }),
     );
+  }
+
+  /** Every verdict waits for this, so it goes around the SDK, whose `fetch` costs more than the verdict does. */
+  sendBatch(requests: Write[]): Promise<void> {
+    return this.asSuperuser(async (client) => {
+      const url = client.buildURL('/api/batch');
+      const headers = { authorization: client.authStore.token, 'content-type': 'application/json' };
+      const reply = await new Promise<IncomingMessage>((resolve, reject) => {
+        const request = (url.startsWith('https:') ? https : http)
+          .request(url, { method: 'POST', headers }, resolve)
+          .on('error', reject)
+          .on('close', () => clearTimeout(timer))
+          .end(JSON.stringify({ requests }));
+        const timer = setTimeout(() => request.destroy(new Error('No answer in time')), TIMEOUT_MS);
+      });
+      const response = await json(reply);
+      if (reply.statusCode !== 200)
+        throw new ClientResponseError({ url, status: reply.statusCode, response });
+    });
   }
 
   #signIn(): Promise<unknown> {

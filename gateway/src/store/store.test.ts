@@ -38,7 +38,7 @@ describe('the store', () => {
 
   it('shares batches between commits, and fails only the one at fault', async () => {
     const store = new Store(team.pocketbase);
-    const send = vi.spyOn(store.connection, 'send');
+    const send = vi.spyOn(store.connection, 'sendBatch');
     const docs = Array.from({ length: 20 }, () => ({ id: newId() }));
     const lost = { id: newId() };
     const commits = docs

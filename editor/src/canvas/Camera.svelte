@@ -5,7 +5,9 @@
   import Plus from '@lucide/svelte/icons/plus';
   import { getViewportForBounds, Panel, useSvelteFlow, useSvelteFlowStore } from '@xyflow/svelte';
   import { untrack } from 'svelte';
+  import { on } from 'svelte/events';
   import { centreOf, type Box, type Point } from './layout/geometry.ts';
+  import { CARD_WIDTH } from './layout/sizes.ts';
 
   interface Props {
     bounds?: Box;
@@ -14,11 +16,12 @@
     start?: Box;
     /** A state to bring into view whenever its name changes. */
     focus?: { name: string; box?: Box };
-    following: boolean;
   }
-  let { bounds, readableZoom, start, focus, following = $bindable() }: Props = $props();
+  let { bounds, readableZoom, start, focus }: Props = $props();
   const flow = useSvelteFlow();
   const store = useSvelteFlowStore();
+
+  let following = $state(true);
 
   const CLOSE_ZOOM = 0.8;
   const MARGIN = 24;
@@ -31,7 +34,9 @@
 
   export const pointAt = (client: Point): Point => flow.screenToFlowPosition(client);
 
-  export function reveal(box: Box) {
+  export const hold = (): void => void (following = false);
+
+  function reveal(box: Box) {
     const { x, y, zoom } = flow.getViewport();
     const [left, top] = [box.x * zoom + x, box.y * zoom + y];
     const inView =
@@ -61,6 +66,15 @@
   $effect(() => {
     if (ready && focusName !== undefined) untrack(() => focus?.box && reveal(focus.box));
   });
+
+  function revealFocused({ target }: FocusEvent) {
+    if (!(target instanceof Element) || !target.matches('.svelte-flow__viewport :focus-visible')) return;
+    // The browser has just scrolled to the element, which would shift the pane under its own coordinates.
+    store.domNode?.scrollTo(0, 0);
+    reveal({ ...pointAt(target.getBoundingClientRect()), width: CARD_WIDTH, height: 60 });
+  }
+
+  $effect(() => (store.domNode ? on(store.domNode, 'focusin', revealFocused) : undefined));
 
   function zoom(change: () => unknown) {
     following = false;

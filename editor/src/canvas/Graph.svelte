@@ -1,28 +1,22 @@
 <!-- @component Draws a workflow, whatever its shape, and fills its parent. With `editing` it can be changed. -->
 <script lang="ts">
   import type { Finding } from '@statewright/engine';
-  import {
-    Background,
-    MiniMap,
-    Position,
-    SvelteFlow,
-    type Edge,
-    type Node,
-    type OnConnectEnd,
-  } from '@xyflow/svelte';
+  import { Background, MiniMap, SvelteFlow } from '@xyflow/svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import type { Tone } from '../ui/tone.ts';
   import Camera from './Camera.svelte';
-  import { diagramOf, linksTaken, type Card, type Move, type Selection } from './diagram.ts';
+  import { linksTaken, type Move, type Selection } from './diagram.ts';
   import './flow.css';
-  import FlowEdge from './FlowEdge.svelte';
-  import { arrange, outlineOf } from './layout/arrange.ts';
-  import { boundsOf, GRID, snap, type Point } from './layout/geometry.ts';
-  import { placeLines, placeStates, sketchLine, type Line } from './layout/place.ts';
+  import { Gestures, type Editing } from './gestures.svelte.ts';
+  import Lasso from './Lasso.svelte';
+  import { GRID } from './layout/geometry.ts';
+  import Lines from './Lines.svelte';
+  import { nodesOf, type StateNode } from './nodes.ts';
+  import { pictureOf } from './picture.svelte.ts';
   import { reuser } from './reuser.ts';
   import StateCard from './StateCard.svelte';
   import { steady } from './steady.svelte.ts';
-  import { flowId, setView, type Editing } from './view.ts';
+  import { setView } from './view.ts';
 
   interface Props {
     definition: unknown;
@@ -33,6 +27,8 @@
     /** The colour of `visited` and `taken`. */
     pathTone?: Tone;
     selected?: Selection;
+    /** States that are selected together. */
+    group?: string[];
     findings?: Finding[];
     editing?: Editing;
     onselect?: (selection: Selection | undefined) => void;
@@ -45,69 +41,36 @@
     taken = [],
     pathTone = 'active',
     selected,
+    group = [],
     findings = [],
     editing,
     onselect,
   }: Props = $props();
 
-  type StateNode = Node<{ card: Card }>;
-  type LinkEdge = Edge<{ line: Line }>;
   const MINIMAP_FROM = 16;
+  /** Below this zoom small text cannot be read, and is left out. */
+  const FAR_ZOOM = 0.3;
 
   let camera = $state<Camera>();
-  let following = $state(true);
-  let connecting = $state(false);
+  let far = $state(false);
 
-  // Each stage is redone only when the text of what it reads has changed, so typing in a field lays out nothing.
-  const fresh = $derived(diagramOf(definition));
-  const content = steady(() => fresh);
-  const outline = steady(() => fresh, outlineOf);
-  const geometry = steady(
-    () => fresh,
-    (next) => outlineOf(next) + JSON.stringify([next.links, next.cards.map((card) => card.position)]),
-  );
+  const picture = pictureOf(() => definition);
+  const { diagram, boxes } = $derived(picture);
   const selection = steady(() => selected);
+  const together = steady(() => group);
   const remarks = steady(() => findings);
-  const diagram = $derived(content.current);
-  const arrangement = $derived(arrange(outline.current));
-  const boxes = $derived(placeStates(geometry.current, arrangement));
-  const lines = $derived(placeLines(geometry.current.links, boxes, arrangement));
-
-  const edgeOf = (line: Line): LinkEdge => ({
-    id: flowId(line.link.id),
-    type: 'link',
-    source: flowId(line.link.from),
-    target: flowId(line.link.to),
-    data: { line },
-    domAttributes: { 'aria-hidden': true },
-  });
-  const [reuseEdges, reuseNodes] = [reuser<LinkEdge>(), reuser<StateNode>()];
-  const routed = $derived(reuseEdges(lines.map(edgeOf)));
-  let edges = $derived(routed);
-  let nodes = $derived(reuseNodes(diagram.cards.flatMap(nodeOf)));
-
-  function nodeOf(card: Card): StateNode | [] {
-    const box = boxes.get(card.name);
-    if (!box) return [];
-    const { x, y, ...size } = box;
-    const handles: StateNode['handles'] = [
-      { type: 'target', position: Position.Top, x: size.width / 2, y: 0 },
-      { type: 'source', position: Position.Bottom, x: size.width / 2, y: size.height },
-    ];
-    return {
-      id: flowId(card.name),
-      type: 'state',
-      position: { x, y },
-      ...size,
-      measured: size,
-      handles,
-      data: { card },
-    };
-  }
-
-  const bounds = $derived(
-    boxes.size > 0 ? boundsOf([...boxes.values(), ...lines.map((line) => line.label)]) : undefined,
+  const chosen = $derived(
+    selection.current && selection.current.event === undefined ? [selection.current.state] : together.current,
   );
+  const gestures = new Gestures({
+    picture,
+    editing: () => editing,
+    lens: () => camera,
+    chosen: () => chosen,
+  });
+
+  const reuse = reuser<StateNode>((node) => node.id);
+  let nodes = $derived(reuse(nodesOf(picture, together.current)));
   const focus = $derived(selection.current?.state ?? waiting[0] ?? current[0]);
   const visitedNames = $derived(new Set(visited));
   const takenIds = $derived(linksTaken(diagram.links, taken, visited));
@@ -131,6 +94,9 @@
     get selected() {
       return selection.current;
     },
+    get chosen() {
+      return chosen;
+    },
     get findings() {
       return remarks.current;
     },
@@ -138,77 +104,21 @@
       return editing !== undefined;
     },
     select: (selection) => onselect?.(selection),
-    nudge(state, by) {
-      const box = boxes.get(state);
-      following = false;
-      if (box) editing?.onmove(state, { x: box.x + by.x, y: box.y + by.y });
-    },
+    toggle: (state) => gestures.toggle(state),
   });
-
-  function drag({ data: { card }, position }: StateNode) {
-    following = false;
-    const boxOf = (name: string) => {
-      const box = boxes.get(name);
-      return box && name === card.name ? { ...box, ...position } : box;
-    };
-    edges = edges.map((edge) => {
-      const link = edge.data?.line.link;
-      if (!link || (link.from !== card.name && link.to !== card.name)) return edge;
-      const [from, to] = [boxOf(link.from), boxOf(link.to)];
-      return from && to ? edgeOf(sketchLine(link, from, to)) : edge;
-    });
-  }
-
-  function drop({ data: { card }, position }: StateNode) {
-    edges = routed;
-    editing?.onmove(card.name, { x: snap(position.x), y: snap(position.y) });
-  }
-
-  /** Where a new state goes so that it lies under the pointer. */
-  function placeAt(client: Point): Point {
-    const { x, y } = camera?.pointAt(client) ?? client;
-    following = false;
-    return { x: snap(x - 11 * GRID), y: snap(y - 2 * GRID) };
-  }
-
-  const endConnection: OnConnectEnd = (event, { fromNode }) => {
-    connecting = false;
-    const pointer = 'changedTouches' in event ? event.changedTouches[0] : event;
-    const from = nodes.find((node) => node.id === fromNode?.id)?.data.card.name;
-    if (!pointer || from === undefined) return;
-    const under = document.elementFromPoint(pointer.clientX, pointer.clientY);
-    const to = under?.closest('.svelte-flow__node')?.querySelector<HTMLElement>('[data-state]')
-      ?.dataset.state;
-    if (to !== undefined) editing?.onconnect(from, to);
-    else if (under?.closest('.svelte-flow__pane'))
-      editing?.onconnect(from, placeAt({ x: pointer.clientX, y: pointer.clientY }));
-  };
-
-  function addAt({ target, clientX, clientY }: MouseEvent) {
-    if (target instanceof Element && target.matches('.svelte-flow__pane'))
-      editing?.onadd(placeAt({ x: clientX, y: clientY }));
-  }
-
-  function revealFocused({ target }: FocusEvent) {
-    if (!camera || !(target instanceof Element) || !target.matches('.svelte-flow__viewport :focus-visible'))
-      return;
-    // The browser has just scrolled to the element, which would shift the pane under its own coordinates.
-    for (
-      let parent = target.parentElement;
-      parent && !parent.matches('.graph');
-      parent = parent.parentElement
-    )
-      parent.scrollTo(0, 0);
-    camera.reveal({ ...camera.pointAt(target.getBoundingClientRect()), width: 22 * GRID, height: 6 * GRID });
-  }
 </script>
 
-<div class={['graph', { connecting }]} role="group" aria-label="Workflow graph" onfocusin={revealFocused}>
+<!-- svelte-ignore a11y_no_noninteractive_element_interactions (it hears the keys of the states inside) -->
+<div
+  class={['graph', { far, connecting: gestures.connecting !== undefined }]}
+  role="group"
+  aria-label="Workflow graph"
+  tabindex="-1"
+  onkeydown={(event) => gestures.nudge(event)}
+>
   <SvelteFlow
     bind:nodes
-    bind:edges
     nodeTypes={{ state: StateCard }}
-    edgeTypes={{ link: FlowEdge }}
     forceColorMode={theme.current}
     minZoom={0.04}
     maxZoom={1.6}
@@ -218,28 +128,30 @@
     connectionDragThreshold={6}
     elementsSelectable={false}
     nodesFocusable={false}
-    edgesFocusable={false}
     disableKeyboardA11y
     clickConnect={false}
     zoomOnDoubleClick={false}
     deleteKey={[]}
     selectionKey={[]}
     panActivationKey={[]}
-    onmove={(event) => event && (following = false)}
-    onnodedrag={({ targetNode }) => targetNode && drag(targetNode)}
-    onnodedragstop={({ targetNode }) => targetNode && drop(targetNode)}
-    onconnectstart={() => (connecting = true)}
-    onconnectend={endConnection}
-    onedgeclick={({ edge: { data } }) =>
-      data && onselect?.({ state: data.line.link.state, event: data.line.link.event })}
+    onmove={(event, { zoom }) => {
+      far = zoom < FAR_ZOOM;
+      if (event) camera?.hold();
+    }}
+    onnodedrag={({ nodes }) => gestures.drag(nodes)}
+    onnodedragstop={({ nodes }) => gestures.drop(nodes)}
+    onconnectstart={(_, { nodeId }) =>
+      (gestures.connecting = nodes.find(({ id }) => id === nodeId)?.data.card.name)}
+    onconnectend={(event) => gestures.endLine(event)}
     onpaneclick={() => onselect?.(undefined)}
-    ondblclick={editing && addAt}
+    ondblclick={(event) => gestures.add(event)}
   >
     <Background gap={2 * GRID} />
+    <Lines lines={gestures.lines} />
+    {#if editing}<Lasso onenclose={(area) => gestures.enclose(area)} />{/if}
     <Camera
       bind:this={camera}
-      bind:following
-      {bounds}
+      bounds={picture.bounds}
       readableZoom={editing ? 0.55 : 0.35}
       start={boxes.get(diagram.cards.find((card) => card.initial)?.name ?? '')}
       focus={focus === undefined ? undefined : { name: focus, box: boxes.get(focus) }}
@@ -251,5 +163,7 @@
 <style>
   .graph {
     height: 100%;
+    outline: 0;
+    user-select: none;
   }
 </style>

@@ -1,25 +1,18 @@
 <script lang="ts">
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import CircleX from '@lucide/svelte/icons/circle-x';
-  import { Handle, Position, type Node, type NodeProps } from '@xyflow/svelte';
-  import type { Card } from './diagram.ts';
+  import { Handle, Position, type NodeProps } from '@xyflow/svelte';
   import FindingDot from './FindingDot.svelte';
   import FoldedLink from './FoldedLink.svelte';
   import { startsWith } from './json.ts';
-  import { GRID } from './layout/geometry.ts';
   import MarkRow from './MarkRow.svelte';
+  import type { StateNode } from './nodes.ts';
   import { getView } from './view.ts';
 
-  let { data }: NodeProps<Node<{ card: Card }>> = $props();
+  let { data }: NodeProps<StateNode> = $props();
   const view = getView();
   const card = $derived(data.card);
 
-  const ARROWS = new Map([
-    ['ArrowLeft', [-1, 0]],
-    ['ArrowRight', [1, 0]],
-    ['ArrowUp', [0, -1]],
-    ['ArrowDown', [0, 1]],
-  ]);
   const ENDINGS = { state: 'active', success: 'success', failure: 'danger' };
 
   const status = $derived.by(() => {
@@ -30,7 +23,7 @@
   const tone = $derived(
     status && { waiting: 'waiting', current: ENDINGS[card.kind], visited: view.pathTone }[status],
   );
-  const selected = $derived(view.selected?.state === card.name && view.selected.event === undefined);
+  const selected = $derived(view.chosen.includes(card.name));
   const findings = $derived(
     view.findings.filter(
       ({ segments }) =>
@@ -38,26 +31,16 @@
     ),
   );
 
-  function nudge(event: KeyboardEvent) {
-    const [x, y] = ARROWS.get(event.key) ?? [];
-    if (!view.editable || x === undefined || y === undefined) return;
-    event.preventDefault();
-    const step = event.shiftKey ? 5 * GRID : GRID;
-    view.nudge(card.name, { x: x * step, y: y * step });
+  function choose({ shiftKey, ctrlKey, metaKey }: MouseEvent) {
+    if (view.editable && (shiftKey || ctrlKey || metaKey)) view.toggle(card.name);
+    else view.select({ state: card.name });
   }
 </script>
 
 <div class={['state', card.kind, { selected }]} data-state={card.name} data-status={status} data-tone={tone}>
-  <button
-    type="button"
-    class="face"
-    aria-pressed={selected}
-    onclick={() => view.select({ state: card.name })}
-    onkeydown={nudge}
-  >
+  <button type="button" class="face" aria-pressed={selected} aria-roledescription="state" onclick={choose}>
     <span class="name" title={card.name}>
       {#if card.kind === 'success'}<CircleCheck />{:else if card.kind === 'failure'}<CircleX />{/if}
-      <span class="visually-hidden">State</span>
       <span class="truncate">{card.name}</span>
       {#if status}<span class="visually-hidden">({status})</span>{/if}
       {#if card.initial}<span class="start">Start</span>{/if}
@@ -69,14 +52,14 @@
   {#each card.folded as link (link.id)}<FoldedLink {link} />{/each}
   <FindingDot {findings} />
 </div>
-<Handle type="target" position={Position.Top} isConnectable={false} aria-hidden="true" />
-<Handle
-  type="source"
-  position={Position.Bottom}
-  isConnectable={view.editable && card.kind === 'state'}
-  title="Drag to another state to connect"
-  aria-hidden="true"
-/>
+{#if view.editable && card.kind === 'state'}
+  <Handle
+    type="source"
+    position={Position.Bottom}
+    title="Drag to another state to connect"
+    aria-hidden="true"
+  />
+{/if}
 
 <style>
   .state {
@@ -90,10 +73,6 @@
     color: var(--text);
     font-size: 12px;
     line-height: 20px;
-    transition:
-      border-color 0.15s,
-      background 0.15s,
-      box-shadow 0.15s;
   }
   .state:not([data-status]):hover {
     border-color: var(--text-muted);
@@ -163,5 +142,23 @@
     color: var(--accent);
     font-size: 11px;
     line-height: 18px;
+  }
+  /* From afar only the name can be read, and only if it is larger. */
+  :global(.far) .state {
+    border-width: 4px;
+    box-shadow: none;
+  }
+  :global(.far) .selected {
+    outline-width: 8px;
+  }
+  :global(.far) .state :global(:is(.face > :not(.name), .start, .folded, .lucide)) {
+    display: none;
+  }
+  :global(.far) .name {
+    justify-content: center;
+    margin: auto;
+    padding-bottom: 8px;
+    font-size: 30px;
+    line-height: 40px;
   }
 </style>

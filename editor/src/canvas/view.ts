@@ -3,14 +3,6 @@ import { createContext } from 'svelte';
 import type { Tone } from '../ui/tone.ts';
 import type { Link, Selection } from './diagram.ts';
 import { startsWith } from './json.ts';
-import type { Point } from './layout/geometry.ts';
-
-export interface Editing {
-  onadd: (at: Point) => void;
-  onmove: (state: string, to: Point) => void;
-  /** `to` is a point where the line was let go over no state. */
-  onconnect: (from: string, to: string | Point) => void;
-}
 
 /** What changes often, and is therefore read by each state and line instead of being laid out again. */
 export interface View {
@@ -21,20 +13,24 @@ export interface View {
   readonly taken: ReadonlySet<string>;
   readonly pathTone: Tone;
   readonly selected: Selection | undefined;
+  /** The states that are selected, one or several. */
+  readonly chosen: readonly string[];
   readonly findings: readonly Finding[];
   readonly editable: boolean;
   select: (selection: Selection) => void;
-  nudge: (state: string, by: Point) => void;
+  toggle: (state: string) => void;
 }
 
 export const [getView, setView] = createContext<View>();
 
-/** Svelte Flow puts ids into selectors unescaped. */
-export const flowId = (name: string): string =>
-  name.replace(/[^a-z0-9]/gi, (unit) => `_${unit.charCodeAt(0)}_`);
-
 export const isSelected = (link: Link, selected?: Selection): boolean =>
   link.event !== undefined && selected?.state === link.state && selected.event === link.event;
+
+/** The colour of a link that was taken or is selected. */
+export function toneOf(link: Link, view: View): Tone | undefined {
+  if (view.taken.has(link.id)) return view.pathTone;
+  return isSelected(link, view.selected) ? 'accent' : undefined;
+}
 
 /** A finding on a list of alternatives concerns each of them. */
 export const findingsOn = ({ path }: Link, findings: readonly Finding[]): Finding[] =>

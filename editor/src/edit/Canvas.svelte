@@ -3,7 +3,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { Selection } from '../canvas/diagram.ts';
   import Graph from '../canvas/Graph.svelte';
-  import type { Editing } from '../canvas/view.ts';
+  import type { Editing } from '../canvas/gestures.svelte.ts';
   import type { Trial } from '../simulator/trial.svelte.ts';
   import { traceLight } from '../simulator/light.ts';
   import { getEditor } from './editor.svelte.ts';
@@ -15,12 +15,13 @@
 
   const editing: Editing = {
     onadd: (at) => editor.addState(at),
-    onmove: (state, to) =>
+    onmove: (places) =>
       draft.change(
-        moveState(draft.definition, state, to),
+        places.reduce((next, [state, to]) => moveState(next, state, to), draft.definition),
         document.querySelector(':focus-visible') ?? undefined,
       ),
     onconnect: (from, to) => (typeof to === 'string' ? editor.connect(from, to) : editor.addState(to, from)),
+    ongroup: (states) => editor.selectStates(states),
   };
 
   const MANY_STATES = 12;
@@ -72,6 +73,7 @@
   <Graph
     definition={draft.definition}
     selected={editor.tab === 'simulate' ? undefined : editor.selection}
+    group={editor.tab === 'simulate' ? [] : editor.group}
     findings={editor.findings}
     editing={locked ? undefined : editing}
     onselect={choose}

@@ -15,6 +15,7 @@
   import Menu from '../ui/Menu.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
   import { fetchWorkflow, getEditor } from './editor.svelte.ts';
+  import { stateNames } from './model/edits.ts';
   import { commandOf } from './shortcuts.ts';
   import PublishDialog from './versions/PublishDialog.svelte';
   import VersionsDialog from './versions/VersionsDialog.svelte';
@@ -49,6 +50,7 @@
     undo: () => draft.undo(),
     redo: () => draft.redo(),
     delete: () => draft.unreadable === undefined && editor.tab !== 'simulate' && editor.deleteSelection(),
+    selectAll: () => editor.selectStates(stateNames(draft.definition)),
     deselect: () => editor.select(undefined),
   };
 

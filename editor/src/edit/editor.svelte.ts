@@ -44,6 +44,7 @@ export class Editor {
   /** Counts selections. A rename is none, so the inspector keeps its focus and scroll through one. */
   selections = $state(0);
   #selection = $state.raw<Selection>();
+  #group = $state.raw<string[]>([]);
 
   readonly findings = $derived.by(() => {
     const knownTools = this.catalog.tools.map((tool) => tool.name);
@@ -73,12 +74,25 @@ export class Editor {
     return event === undefined || get(found, 'on', event) !== undefined ? this.#selection : { state };
   }
 
+  /** The states that are selected together. There is then no `selection`. */
+  get group(): string[] {
+    return this.#group.filter((state) => get(this.draft.definition, 'states', state) !== undefined);
+  }
+
   select(selection: Selection | undefined, { naming = false } = {}): void {
+    this.#group = [];
     this.#selection = selection;
     this.selections++;
     this.shown = undefined;
     this.naming = naming;
     if (naming) this.tab = 'inspect';
+  }
+
+  selectStates(states: string[]): void {
+    const [state, ...others] = states;
+    this.select(state === undefined || others.length > 0 ? undefined : { state });
+    if (others.length > 0) this.#group = states;
+    if (this.tab === 'simulate') this.tab = 'inspect';
   }
 
   show(finding: Finding): void {
@@ -125,14 +139,12 @@ export class Editor {
   }
 
   deleteSelection(): void {
-    if (!this.selection) return;
-    const { state, event } = this.selection;
     const { definition } = this.draft;
-    this.draft.change(
-      event === undefined
-        ? deleteState(definition, state)
-        : set(definition, ['states', state, 'on', event], undefined),
-    );
+    const { state, event } = this.selection ?? {};
+    if (state === undefined && this.group.length === 0) return;
+    if (state === undefined) this.draft.change(this.group.reduce(deleteState, definition));
+    else if (event === undefined) this.draft.change(deleteState(definition, state));
+    else this.draft.change(set(definition, ['states', state, 'on', event], undefined));
     this.select(undefined);
   }
 

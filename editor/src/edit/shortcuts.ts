@@ -1,4 +1,4 @@
-export type Command = 'save' | 'undo' | 'redo' | 'delete' | 'deselect';
+export type Command = 'save' | 'undo' | 'redo' | 'delete' | 'deselect' | 'selectAll';
 
 /** What a key means on the editing page. Text fields and dialogs keep the keys that are theirs. */
 export function commandOf({ key, ctrlKey, metaKey, shiftKey, target }: KeyboardEvent): Command | undefined {
@@ -9,6 +9,7 @@ export function commandOf({ key, ctrlKey, metaKey, shiftKey, target }: KeyboardE
   if (letter === 'z') return shiftKey ? 'redo' : 'undo';
   if (letter === 'y') return 'redo';
   if (!target.closest('.graph')) return undefined;
+  if (letter === 'a') return 'selectAll';
   if (key === 'Delete' || key === 'Backspace') return 'delete';
   return key === 'Escape' ? 'deselect' : undefined;
 }

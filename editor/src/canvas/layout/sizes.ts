@@ -2,7 +2,7 @@ import type { Card, Link } from '../diagram.ts';
 import { GRID, type Size } from './geometry.ts';
 
 // Sizes are computed, not measured, so that a layout needs no page. The components cut text to fit them.
-const CARD_WIDTH = 220;
+export const CARD_WIDTH = 220;
 const ROW = 20;
 const LABEL_ROW = 16;
 const LABEL_MAX_WIDTH = 200;

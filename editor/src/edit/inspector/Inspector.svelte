@@ -1,6 +1,7 @@
 <script lang="ts">
   import { getEditor } from '../editor.svelte.ts';
   import EventInspector from './EventInspector.svelte';
+  import GroupInspector from './GroupInspector.svelte';
   import StateInspector from './StateInspector.svelte';
   import WorkflowInspector from './WorkflowInspector.svelte';
 
@@ -10,7 +11,9 @@
 
 {#key editor.selections}
   <div class="inspector" inert={editor.draft.unreadable !== undefined}>
-    {#if !selection}
+    {#if editor.group.length > 0}
+      <GroupInspector states={editor.group} />
+    {:else if !selection}
       <WorkflowInspector />
     {:else if selection.event === undefined}
       <StateInspector name={selection.state} />

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import FindingDot from './FindingDot.svelte';
+  import type { Line } from './layout/place.ts';
+  import MarkRow from './MarkRow.svelte';
+  import { findingsOn, getView, isSelected, toneOf } from './view.ts';
+
+  let { line }: { line: Line } = $props();
+  const view = getView();
+  const { link, label } = $derived(line);
+
+  const taken = $derived(view.taken.has(link.id));
+  const selected = $derived(isSelected(link, view.selected));
+  const tone = $derived(toneOf(link, view));
+  const gated = $derived(link.marks.some((mark) => mark.kind === 'approval'));
+</script>
+
+<button
+  type="button"
+  class={['label', link.kind, { gated, selected }]}
+  style:left="{label.x}px"
+  style:top="{label.y}px"
+  style:width="{label.width}px"
+  style:height="{label.height}px"
+  data-tone={tone}
+  data-taken={taken || undefined}
+  aria-pressed={selected}
+  onclick={() => view.select({ state: link.state, event: link.event })}
+>
+  <span class="title truncate" title={link.title}>{link.title}</span>
+  <span class="visually-hidden">from {link.from} to {link.to}</span>
+  {#each link.marks as mark, index (index)}<MarkRow {mark} />{/each}
+  <FindingDot findings={findingsOn(link, view.findings)} />
+</button>
+
+<style>
+  .label {
+    position: absolute;
+    display: flex;
+    flex-direction: column;
+    align-items: center;
+    padding: 2px 6px;
+    border: 1px solid var(--border-strong);
+    border-radius: 11px;
+    background: var(--surface);
+    color: var(--text);
+    font: 11px / 16px var(--mono);
+    cursor: pointer;
+    pointer-events: all;
+  }
+  .label:hover {
+    border-color: var(--text-muted);
+  }
+  .title {
+    flex: none;
+    max-width: 100%;
+  }
+  .label:is(.fallback, .join, .always) {
+    border-style: dashed;
+    background: var(--bg);
+    color: var(--text-muted);
+  }
+  .gated {
+    border-color: var(--waiting-solid);
+    background: var(--waiting-soft);
+  }
+  .label[data-tone] {
+    border-color: var(--tone);
+    color: var(--tone);
+  }
+  .selected {
+    box-shadow: 0 0 0 1px var(--tone);
+  }
+</style>

@@ -1,4 +1,5 @@
 import type { Call } from '../call.ts';
+import type { Kind } from '../effects.ts';
 import type { Arguments } from '../options.ts';
 import { family, formatter, table, type Spec } from './table.ts';
 
@@ -68,6 +69,18 @@ const CLOUD: Spec = {
   },
 };
 
+const terraform = (version: Kind): Spec =>
+  family(
+    {
+      version,
+      'show output providers graph validate plan test': 'run',
+      fmt: { ...formatter('-check'), wholeNames: true },
+      'init get': 'edit',
+      'state workspace': family({ 'list show': 'run' }, { otherwise: 'publish' }),
+    },
+    { otherwise: 'publish', wholeNames: true },
+  );
+
 export const SERVICES = table({
   'docker podman nerdctl': family(
     {
@@ -96,15 +109,9 @@ export const SERVICES = table({
     },
     { otherwise: 'publish', valued: '-n --namespace --kube-context' },
   ),
-  'terraform tofu terragrunt': family(
-    {
-      'version show output providers graph validate plan test': 'run',
-      fmt: { ...formatter('-check'), wholeNames: true },
-      'init get': 'edit',
-      'state workspace': family({ 'list show': 'run' }, { otherwise: 'publish' }),
-    },
-    { otherwise: 'publish', wholeNames: true },
-  ),
+  'terraform tofu': terraform('read'),
+  // It may fetch the module and run hooks before any subcommand.
+  terragrunt: terraform('run'),
   'aws gcloud gsutil az doctl vercel netlify fly flyctl heroku wrangler firebase railway supabase serverless sls sam eas':
     CLOUD,
   'pulumi cdk': family({ 'preview synth diff ls list': 'run' }, { otherwise: 'publish' }),

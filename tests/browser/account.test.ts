@@ -14,13 +14,13 @@ import {
   useEditor,
   violations,
 } from './support/browser.ts';
+import { heading } from './support/controls.ts';
 
 const editor = useEditor();
-const heading = (page, name) => page.getByRole('heading', { name, exact: true }).waitFor();
 
 it('takes the first admin from the printed link to a connected agent', async () => {
   const early = await editor.open('/', { as: null });
-  await heading(early, 'Finish setting up');
+  await heading(early, 'Finish setting up').waitFor();
   expect(await violations(early)).toEqual([]);
 
   const page = await setUp(editor);
@@ -31,8 +31,11 @@ it('takes the first admin from the printed link to a connected agent', async () 
   await page.getByText('Claude Code has reported in').waitFor();
 
   await page.goto('/');
-  await heading(page, 'Workflows');
-  await heading(await editor.open(editor.stack.setupLink(), { as: null }), 'This link does not work');
+  await heading(page, 'Workflows').waitFor();
+  await heading(
+    await editor.open(editor.stack.setupLink(), { as: null }),
+    'This link does not work',
+  ).waitFor();
 });
 
 it('lets an invited member join, and shows them only their own settings', async () => {
@@ -46,10 +49,10 @@ it('lets an invited member join, and shows them only their own settings', async 
   await page.getByLabel('Password').fill(PASSWORD);
   expect(await violations(page)).toEqual([]);
   await page.getByRole('button', { name: 'Create account' }).click();
-  await heading(page, 'Connect an agent');
+  await heading(page, 'Connect an agent').waitFor();
 
   await page.getByRole('link', { name: 'Settings' }).click();
-  await heading(page, 'Settings');
+  await heading(page, 'Settings').waitFor();
   const sections = page.getByRole('navigation', { name: 'Settings' }).getByRole('link');
   expect(await sections.allInnerTexts()).toEqual(['Keys', 'Your account']);
 });
@@ -61,7 +64,7 @@ it('refuses a wrong password, and opens the page asked for after the right one',
   await page.getByRole('alert').waitFor();
   expect(await violations(page)).toEqual([]);
   await signIn(page, user.email);
-  await heading(page, 'Approvals');
+  await heading(page, 'Approvals').waitFor();
 });
 
 it('finishes what was being done when the sign-in had expired', async () => {
@@ -74,7 +77,7 @@ it('finishes what was being done when the sign-in had expired', async () => {
   await page.getByRole('button', { name: 'Make key' }).dispatchEvent('click');
 
   await signIn(page.getByRole('dialog', { name: 'Your sign-in has expired' }), person.user.email);
-  await heading(page, 'Your new key');
+  await heading(page, 'Your new key').waitFor();
   const { items } = await editor.stack.api('GET', '/api/keys');
   expect(items.filter(({ name }) => name === 'Typed before it expired')).toHaveLength(1);
 });
@@ -93,7 +96,7 @@ it('changes a password, and signs out', async () => {
 
   await page.getByRole('button', { name: 'Sign out' }).click();
   await signIn(page, person.user.email, 'a much better one');
-  await heading(page, 'Connect an agent');
+  await heading(page, 'Connect an agent').waitFor();
 });
 
 it.each([
@@ -103,7 +106,7 @@ it.each([
 ])('loads %s with less than 150 kB of gzipped script', async (path, title, as) => {
   await editor.admin();
   const page = await editor.open(path, { as });
-  await heading(page, title);
+  await heading(page, title).waitFor();
   const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   const scripts = loaded.map((url) => new URL(url).pathname).filter((name) => name.endsWith('.js'));
   const sizes = await Promise.all(

@@ -1,10 +1,10 @@
 import { readFile } from 'node:fs/promises';
 import { expect, it } from 'vitest';
 import { useEditor } from './support/browser.ts';
+import { button, fromMenu } from './support/controls.ts';
 import { gated } from './support/workflows.ts';
 
 const editor = useEditor();
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const stored = (name) => editor.stack.api('GET', `/api/workflows/${encodeURIComponent(name)}`);
 
 async function choose(name, text) {
@@ -12,11 +12,6 @@ async function choose(name, text) {
   await button(page, 'Import').click();
   await page.getByLabel('Files').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
   return page;
-}
-
-async function fromMenu(page, name, item) {
-  await button(page, `More for ${name}`).click();
-  await button(page, item).click();
 }
 
 it('makes a draft from a template, and never over an existing workflow', async () => {

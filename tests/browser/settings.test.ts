@@ -4,14 +4,9 @@ import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { expect, it, onTestFinished } from 'vitest';
 import { makeUser, useEditor, violations } from './support/browser.ts';
+import { button, fromMenu } from './support/controls.ts';
 
 const editor = useEditor();
-const button = (page, name) => page.getByRole('button', { name, exact: true });
-
-async function fromMenu(page, name, item) {
-  await page.getByRole('button', { name: `More for ${name}` }).click();
-  await button(page, item).click();
-}
 
 it('makes a key that works until it is revoked, and records both', async () => {
   const page = await editor.open('/settings/keys');
@@ -29,7 +24,7 @@ it('makes a key that works until it is revoked, and records both', async () => {
   expect((await editor.stack.request('GET', '/api/me', undefined, key)).status).toBe(401);
 
   await page.getByRole('link', { name: 'Audit record' }).click();
-  await page.getByRole('row', { name: /key\.revoked.*Ada/ }).waitFor();
+  await page.getByRole('row', { name: /Key revoked.*Ada/ }).waitFor();
 });
 
 it('promotes and disables a user', async () => {

@@ -1,23 +1,15 @@
 <script lang="ts">
   import type { IssuedKey } from '@statewright/api';
   import { Resource } from '../shell/resource.svelte.ts';
-  import { api, session } from '../shell/session.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
   import CopyText from '../ui/CopyText.svelte';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
   import Page from '../ui/Page.svelte';
-  import { setupCommand } from './setup-command.ts';
+  import { clientCommand, setupCommand } from './commands.ts';
+  import { hostName, HOSTS } from './hosts.ts';
   import Step from './Step.svelte';
-
-  const HOSTS = [
-    ['', 'All installed'],
-    ['claude-code', 'Claude Code'],
-    ['codex', 'Codex'],
-    ['cursor', 'Cursor'],
-    ['opencode', 'opencode'],
-    ['pi', 'Pi'],
-  ] as const;
 
   let name = $state('My computer');
   let host = $state('');
@@ -28,7 +20,7 @@
     (event) => event.type === 'key' && event.id === issued?.id,
   );
   const heard = $derived(!!key.value?.last_hook_at);
-  const heardFrom = $derived(HOSTS.find(([id]) => id === key.value?.last_host)?.[1] ?? 'Your agent');
+  const heardFrom = $derived(hostName(key.value?.last_host ?? 'Your agent'));
 
   async function makeKey() {
     issued = await api.request('POST /api/keys', { body: { name, role: 'agent' } });
@@ -55,21 +47,18 @@
             label="Key name"
             hint="Name it after the machine, so that you know which one to revoke later."
           >
-            <input required bind:value={name} />
+            <input required maxlength="200" bind:value={name} />
           </Field>
         </Form>
       {/if}
     </Step>
     <Step number={2} title="Run one command" done={heard} reached={!!issued}>
       <div class="tabs" role="group" aria-label="Agent">
-        {#each HOSTS as [id, label] (id)}
+        {#each [['', 'All installed'] as const, ...HOSTS] as [id, label] (id)}
           <button aria-pressed={host === id} onclick={() => (host = id)}>{label}</button>
         {/each}
       </div>
-      <CopyText
-        label="the command"
-        text={setupCommand(session.me?.gateway.url ?? '', issued?.key ?? '', host)}
-      />
+      <CopyText label="the command" text={setupCommand(issued?.key ?? '', host)} />
       <p class="muted small">
         Run it where your agent works; it needs Node 20.19 or newer. It holds the key, which is not shown
         again.
@@ -88,8 +77,8 @@
         <div class="row"><a class="btn primary" href="/workflows">Go to the workflows</a></div>
       {:else}
         <p class="muted">
-          Open a new session in any project. If nothing happens, run the command again with
-          <code>doctor</code> in place of <code>setup</code> and what follows it.
+          Open a new session in any project. If nothing happens,
+          <code>{clientCommand('doctor', host)}</code> says why.
         </p>
       {/if}
     </Step>

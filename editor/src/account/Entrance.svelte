@@ -1,13 +1,14 @@
 <!-- @component The frame of the pages that come before a sign-in. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import { focusField } from '../ui/focus.ts';
 
   let { title, lead, children }: { title: string; lead?: string; children: Snippet } = $props();
 </script>
 
 <svelte:head><title>{title} · Statewright</title></svelte:head>
 
-<main>
+<main {@attach focusField}>
   <div class="card stack">
     <img src="/icon.svg" alt="Statewright" />
     <div class="stack" style:--gap="0.375rem">

@@ -44,7 +44,7 @@
   <Entrance {...WORDS[invitation.kind]}>
     <Form submit={isReset ? 'Set password' : 'Create account'} onsubmit={() => accept(invitation)} wide>
       {#if !isReset}
-        <Field label="Name"><input autocomplete="name" required bind:value={name} /></Field>
+        <Field label="Name"><input autocomplete="name" required maxlength="200" bind:value={name} /></Field>
       {/if}
       <Field label="Email">
         <input

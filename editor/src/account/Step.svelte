@@ -13,7 +13,7 @@
 </script>
 
 <li data-tone={done ? 'success' : reached ? 'accent' : 'neutral'}>
-  <span class="mark">
+  <span class="disc">
     {#if done}<Check /><span class="visually-hidden">Done:</span>{:else}{number}{/if}
   </span>
   <div class="stack grow">
@@ -31,15 +31,7 @@
   li:not(:first-child) {
     border-top: 1px solid var(--border);
   }
-  .mark {
-    display: grid;
-    flex: none;
-    place-items: center;
-    width: 1.625rem;
-    height: 1.625rem;
-    border-radius: 50%;
-    background: var(--tone-soft);
-    color: var(--tone);
+  .disc {
     font-weight: 600;
   }
   h2 {

@@ -3,15 +3,18 @@
   import { paths } from '../shell/paths.ts';
   import { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
-  import { show } from '../ui/format.ts';
+  import { labelOf, show } from '../ui/format.ts';
   import Time from '../ui/Time.svelte';
   import Listing from './Listing.svelte';
 
   const entries = new Pages((query) => api.request('GET /api/audit', { query }));
 
-  const inWords = (details: Record<string, unknown>) =>
+  /** Only the tooltip has these. */
+  const IDENTIFIERS = ['id', 'run_id', 'hash'];
+
+  const inWords = (details: Record<string, unknown>, without: string[] = []) =>
     Object.entries(details)
-      .filter(([, value]) => value != null && show(value) !== '[]')
+      .filter(([name, value]) => !without.includes(name) && value != null && show(value) !== '[]')
       .map(([name, value]) => `${name}: ${show(value)}`)
       .join(' · ');
 </script>
@@ -27,9 +30,9 @@
     <th style:width="min(12rem, 35vw)">Who</th>
   {/snippet}
   {#snippet row({ action, subject, details, by, at })}
-    <td class="wide-only mono truncate">{action}</td>
+    <td class="wide-only truncate">{labelOf(action)}</td>
     <td>
-      <div class="narrow mono truncate">{action}</div>
+      <div class="narrow muted small truncate">{labelOf(action)}</div>
       <div class="truncate">
         {#if action.startsWith('approval.')}
           <a href={paths.approval(subject)}>Approval request</a>
@@ -39,7 +42,7 @@
           {subject}
         {/if}
       </div>
-      <div class="muted small truncate" title={inWords(details)}>{inWords(details)}</div>
+      <div class="muted small truncate" title={inWords(details)}>{inWords(details, IDENTIFIERS)}</div>
     </td>
     <td>
       <div class="truncate">{by.name}</div>

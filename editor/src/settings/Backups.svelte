@@ -3,13 +3,13 @@
   import type { Backup } from '@statewright/api';
   import { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
+  import ActionsHead from '../ui/ActionsHead.svelte';
   import { download } from '../ui/download.ts';
   import { bytes } from '../ui/format.ts';
   import Menu from '../ui/Menu.svelte';
   import { Task } from '../ui/task.svelte.ts';
   import Time from '../ui/Time.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
-  import ActionsHead from './ActionsHead.svelte';
   import Confirm, { type Doubt } from './Confirm.svelte';
   import Listing from './Listing.svelte';
 

@@ -21,7 +21,7 @@
 
 {#if doubt}
   <FormDialog
-    title="{doubt.verb} {doubt.subject}?"
+    title="{doubt.verb} “{doubt.subject}”?"
     submit={doubt.verb}
     danger
     onsubmit={act}

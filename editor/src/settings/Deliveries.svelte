@@ -5,6 +5,7 @@
   import { api } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
   import Dialog from '../ui/Dialog.svelte';
+  import { labelOf } from '../ui/format.ts';
   import Time from '../ui/Time.svelte';
   import Listing from './Listing.svelte';
 
@@ -16,7 +17,7 @@
   );
 </script>
 
-<Dialog title="Deliveries to {webhook.name}" {onclose} width="46rem">
+<Dialog title="Deliveries to “{webhook.name}”" {onclose} width="46rem">
   <Listing
     about="Newest first. A pending one is tried again."
     pages={deliveries}
@@ -31,7 +32,7 @@
     {#snippet row({ event, status, error, attempts, created_at })}
       <td class="mono truncate">{event}</td>
       <td>
-        <Badge tone={TONES[status]} dot>{status}</Badge>
+        <Badge tone={TONES[status]} dot>{labelOf(status)}</Badge>
         {#if error}<div class="muted small prose">{error}</div>{/if}
       </td>
       <td class="number wide-only">{attempts}</td>

@@ -1,12 +1,13 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
   import type { IssuedKey, Key } from '@statewright/api';
-  import { setupCommand } from '../account/setup-command.ts';
+  import { setupCommand } from '../account/commands.ts';
+  import { hostName } from '../account/hosts.ts';
   import { Pages } from '../shell/resource.svelte.ts';
-  import { api, session } from '../shell/session.svelte.ts';
+  import { api } from '../shell/session.svelte.ts';
+  import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
   import Time from '../ui/Time.svelte';
-  import ActionsHead from './ActionsHead.svelte';
   import Confirm, { type Doubt } from './Confirm.svelte';
   import Listing from './Listing.svelte';
   import NewKey from './NewKey.svelte';
@@ -22,8 +23,7 @@
 
   function reveal({ key, role }: IssuedKey) {
     const texts: Shown['texts'] = [['The key', key]];
-    if (role === 'agent')
-      texts.push(['The command that connects an agent', setupCommand(session.me?.gateway.url ?? '', key)]);
+    if (role === 'agent') texts.push(['The command that connects an agent', setupCommand(key)]);
     shown = { title: 'Your new key', about: 'Keep it as you would a password.', texts };
     void keys.refresh();
   }
@@ -45,9 +45,9 @@
 >
   {#snippet head()}
     <th>Name</th>
-    <th class="wide-only" style:width="8rem">Role</th>
-    <th class="wide-only" style:width="20%">Owner</th>
-    <th style:width="min(11rem, 30vw)">Last used</th>
+    <th class="wide-only" style:width="18%">Role</th>
+    <th class="wide-only" style:width="18%">Owner</th>
+    <th class="wide-only" style:width="10rem">Last used</th>
     <ActionsHead width="6rem" />
   {/snippet}
   {#snippet row(key)}
@@ -60,9 +60,9 @@
       {#if key.workflow}<div class="muted small truncate">pinned to {key.workflow}</div>{/if}
     </td>
     <td class="wide-only truncate">{key.owner.name}</td>
-    <td>
+    <td class="wide-only">
       {#if key.last_used_at}<Time at={key.last_used_at} />{:else}<span class="muted">Never</span>{/if}
-      {#if key.last_host}<div class="muted small truncate">hook in {key.last_host}</div>{/if}
+      {#if key.last_host}<div class="muted small truncate">in {hostName(key.last_host)}</div>{/if}
     </td>
     <td class="actions">
       {#if key.revoked_at}

@@ -1,28 +1,28 @@
 <script lang="ts">
   import Lock from '@lucide/svelte/icons/lock';
-  import { session } from '../shell/session.svelte.ts';
   import Empty from '../ui/Empty.svelte';
   import Page from '../ui/Page.svelte';
   import Account from './Account.svelte';
   import Audit from './Audit.svelte';
   import Backups from './Backups.svelte';
   import Keys from './Keys.svelte';
+  import { ownSections } from './sections.ts';
   import Upstreams from './Upstreams.svelte';
   import Users from './Users.svelte';
   import Webhooks from './Webhooks.svelte';
 
-  const SECTIONS = [
-    { path: 'keys', label: 'Keys', Section: Keys, admin: false },
-    { path: 'users', label: 'Users', Section: Users, admin: true },
-    { path: 'upstreams', label: 'Upstream servers', Section: Upstreams, admin: true },
-    { path: 'webhooks', label: 'Webhooks', Section: Webhooks, admin: true },
-    { path: 'audit', label: 'Audit record', Section: Audit, admin: true },
-    { path: 'backups', label: 'Backups', Section: Backups, admin: true },
-    { path: 'account', label: 'Your account', Section: Account, admin: false },
-  ];
+  const CONTENTS = {
+    keys: Keys,
+    users: Users,
+    upstreams: Upstreams,
+    webhooks: Webhooks,
+    audit: Audit,
+    backups: Backups,
+    account: Account,
+  };
 
   let { name }: { name: string } = $props();
-  const sections = $derived(SECTIONS.filter(({ admin }) => !admin || session.isAdmin));
+  const sections = $derived(ownSections());
   const current = $derived(sections.find(({ path }) => path === (name || 'keys')));
 </script>
 
@@ -33,7 +33,8 @@
     {/each}
   </nav>
   {#if current}
-    <current.Section />
+    {const Content = $derived(CONTENTS[current.path])}
+    <Content />
   {:else}
     <Empty icon={Lock} title="These settings do not exist, or are for admins" />
   {/if}

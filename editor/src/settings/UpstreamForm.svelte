@@ -4,7 +4,9 @@
   import { api } from '../shell/session.svelte.ts';
   import Field from '../ui/Field.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
-  import { linesOf, pairsOf } from './pairs.ts';
+  import { linesOf } from '../ui/lines.ts';
+  import { pairsOf } from './pairs.ts';
+  import UrlField from './UrlField.svelte';
 
   interface Props {
     /** Absent for a new one. */
@@ -40,14 +42,17 @@
 </script>
 
 <FormDialog
-  title={before ? `Change ${before.name}` : 'Add an upstream server'}
+  title={before ? `Change “${before.name}”` : 'Add an upstream server'}
   submit="Save"
   onsubmit={save}
   {onclose}
   width="32rem"
 >
   {#if !before}
-    <Field label="Name" hint="Workflows name its tools mcp__{name || 'NAME'}__TOOL.">
+    <Field
+      label="Name"
+      hint="Letters, digits, - and _. Workflows name its tools mcp__{name || 'NAME'}__TOOL."
+    >
       <input required maxlength="32" bind:value={name} />
     </Field>
     <Field label="Transport">
@@ -58,16 +63,16 @@
     </Field>
   {/if}
   {#if transport === 'http'}
-    <Field label="URL"><input type="url" required bind:value={url} /></Field>
+    <UrlField bind:value={url} />
   {:else}
     <Field label="Program"><input class="mono" required bind:value={command} /></Field>
     <Field label="Arguments" hint="One a line.">
-      <textarea class="mono" rows="2" bind:value={args}></textarea>
+      <textarea class="mono growing" rows="2" bind:value={args}></textarea>
     </Field>
   {/if}
   {#if before?.secret_names.length}
     <label class="row">
-      <input type="checkbox" bind:checked={keep} />Keep {before.secret_names.join(', ')}
+      <input type="checkbox" bind:checked={keep} />Keep the stored {before.secret_names.join(', ')}
     </label>
   {/if}
   {#if !keep}
@@ -76,7 +81,7 @@
       hint="One a line. The gateway holds them; agents never see them, and they are not shown again."
     >
       <textarea
-        class="mono"
+        class="mono growing"
         rows="2"
         spellcheck="false"
         placeholder={transport === 'http' ? 'Authorization: Bearer …' : 'TOKEN=…'}

@@ -3,9 +3,10 @@
   import type { Upstream } from '@statewright/api';
   import { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
+  import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
+  import Excerpt from '../ui/Excerpt.svelte';
   import Menu from '../ui/Menu.svelte';
-  import ActionsHead from './ActionsHead.svelte';
   import Confirm, { type Doubt } from './Confirm.svelte';
   import Listing from './Listing.svelte';
   import UpstreamForm from './UpstreamForm.svelte';
@@ -37,22 +38,24 @@
 >
   {#snippet head()}
     <th>Name</th>
-    <th>Status</th>
+    <th style:width="8rem">Status</th>
     <th class="number wide-only" style:width="6rem">Tools</th>
     <ActionsHead />
   {/snippet}
   {#snippet row(upstream)}
     {const { tone, label } = $derived(STATUSES[upstream.status])}
     <td>
-      {upstream.name}
+      <div class="truncate">{upstream.name}</div>
       <div class="muted mono truncate">
         {upstream.url ?? [upstream.command, ...(upstream.args ?? [])].join(' ')}
       </div>
+      {#if upstream.error}
+        <div class="small toned" data-tone="danger">
+          <Excerpt lines={3}><p class="prose">{upstream.error}</p></Excerpt>
+        </div>
+      {/if}
     </td>
-    <td>
-      <Badge {tone} dot>{label}</Badge>
-      {#if upstream.error}<div class="muted small prose">{upstream.error}</div>{/if}
-    </td>
+    <td><Badge {tone} dot>{label}</Badge></td>
     <td class="number wide-only">{upstream.tools}</td>
     <td class="actions">
       <Menu label="More for {upstream.name}">

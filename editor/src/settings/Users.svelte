@@ -1,22 +1,21 @@
 <script lang="ts">
   import UsersIcon from '@lucide/svelte/icons/users';
   import type { IssuedInvitation, User } from '@statewright/api';
-  import { Pages, Resource } from '../shell/resource.svelte.ts';
+  import { Pages } from '../shell/resource.svelte.ts';
   import { api, session } from '../shell/session.svelte.ts';
+  import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
-  import { now } from '../ui/clock.ts';
-  import { duration } from '../ui/format.ts';
   import Menu from '../ui/Menu.svelte';
   import Time from '../ui/Time.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
-  import ActionsHead from './ActionsHead.svelte';
   import Confirm, { type Doubt } from './Confirm.svelte';
   import Invite from './Invite.svelte';
   import Listing from './Listing.svelte';
+  import OpenLinks from './OpenLinks.svelte';
   import Secret, { type Shown } from './Secret.svelte';
 
   const users = new Pages((query) => api.request('GET /api/users', { query }));
-  const invitations = new Resource(() => api.all('GET /api/invitations'));
+  const links = new Pages((query) => api.request('GET /api/invitations', { query }));
   let inviting = $state(false);
   let shown = $state<Shown>();
   let doubt = $state<Doubt>();
@@ -24,15 +23,13 @@
   function reveal({ kind, email, url }: IssuedInvitation) {
     const title = kind === 'reset' ? 'Password link' : 'Invitation link';
     shown = { title, about: `Send this to ${email}. It works once.`, texts: [['The link', url]] };
-    void invitations.refresh();
+    void links.refresh();
   }
 
   const change = ({ id }: User, body: Partial<Pick<User, 'role' | 'disabled'>>) =>
     api.request('PATCH /api/users/:id', { params: { id }, body }).then(users.refresh, toastError);
   const reset = ({ id }: User) =>
     api.request('POST /api/users/:id/reset', { params: { id } }).then(reveal, toastError);
-  const withdraw = (id: string) =>
-    api.request('DELETE /api/invitations/:id', { params: { id } }).then(invitations.refresh, toastError);
   const disable = ({ id, name }: User) =>
     (doubt = {
       verb: 'Disable',
@@ -81,32 +78,7 @@
   {/snippet}
 </Listing>
 
-{#if invitations.value?.length}
-  <h2>Open links</h2>
-  <div class="card">
-    <table class="fixed">
-      <thead>
-        <tr>
-          <th>Email</th><th class="wide-only" style:width="8rem">Expires in</th><ActionsHead width="7rem" />
-        </tr>
-      </thead>
-      <tbody>
-        {#each invitations.value as { id, email, kind, role, expires_at } (id)}
-          <tr>
-            <td>
-              <div class="truncate">{email ?? 'Anyone'}</div>
-              <div class="muted small">{kind === 'reset' ? 'A new password' : `Joining as ${role}`}</div>
-            </td>
-            <td class="wide-only">{duration(Date.parse(expires_at) - now())}</td>
-            <td class="actions">
-              <button class="btn ghost small" onclick={() => withdraw(id)}>Withdraw</button>
-            </td>
-          </tr>
-        {/each}
-      </tbody>
-    </table>
-  </div>
-{/if}
+{#if links.value?.items.length}<OpenLinks {links} />{/if}
 
 {#if inviting}<Invite onmade={reveal} onclose={() => (inviting = false)} />{/if}
 <Secret bind:shown />

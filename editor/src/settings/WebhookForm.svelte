@@ -4,12 +4,8 @@
   import { api } from '../shell/session.svelte.ts';
   import Field from '../ui/Field.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
-
-  const EVENTS: Record<WebhookEvent, string> = {
-    'approval.requested': 'An approval is requested',
-    'approval.decided': 'An approval is decided',
-    'run.finished': 'A run finishes',
-  };
+  import UrlField from './UrlField.svelte';
+  import { EVENTS, FORMATS } from './webhook-words.ts';
 
   interface Props {
     /** Absent for a new one. */
@@ -39,19 +35,17 @@
 </script>
 
 <FormDialog
-  title={before ? `Change ${before.name}` : 'Add a webhook'}
+  title={before ? `Change “${before.name}”` : 'Add a webhook'}
   submit="Save"
   onsubmit={save}
   {onclose}
   width="32rem"
 >
   <Field label="Name"><input required maxlength="200" bind:value={body.name} /></Field>
-  <Field label="URL"><input type="url" required bind:value={body.url} /></Field>
-  <Field label="Format">
+  <UrlField bind:value={body.url} />
+  <Field label="Format" hint={body.format === 'standard' ? 'Signed as Standard Webhooks specifies.' : null}>
     <select bind:value={body.format}>
-      <option value="standard">Signed JSON (Standard Webhooks)</option>
-      <option value="slack">Slack message</option>
-      <option value="discord">Discord message</option>
+      {#each Object.entries(FORMATS) as [value, label] (value)}<option {value}>{label}</option>{/each}
     </select>
   </Field>
   <div class="stack" style:--gap="0.3rem" role="group" aria-label="Send when">

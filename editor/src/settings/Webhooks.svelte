@@ -3,14 +3,15 @@
   import type { Webhook } from '@statewright/api';
   import { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
+  import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
   import Menu from '../ui/Menu.svelte';
   import { toast, toastError } from '../ui/toasts.svelte.ts';
-  import ActionsHead from './ActionsHead.svelte';
   import Confirm, { type Doubt } from './Confirm.svelte';
   import Deliveries from './Deliveries.svelte';
   import Listing from './Listing.svelte';
   import Secret, { type Shown } from './Secret.svelte';
+  import { EVENTS, FORMATS } from './webhook-words.ts';
   import WebhookForm from './WebhookForm.svelte';
 
   const webhooks = new Pages(() => api.request('GET /api/webhooks'));
@@ -52,20 +53,21 @@
 >
   {#snippet head()}
     <th>Name</th>
-    <th class="wide-only">Events</th>
+    <th class="wide-only" style:width="13rem">Sends when</th>
     <th style:width="8rem">Format</th>
     <ActionsHead />
   {/snippet}
   {#snippet row(webhook)}
     <td>
-      <div class="truncate">{webhook.name}</div>
+      <div class="row">
+        <span class="truncate">{webhook.name}</span>{#if !webhook.enabled}<Badge>Disabled</Badge>{/if}
+      </div>
       <div class="muted mono truncate">{URL.parse(webhook.url)?.host}</div>
     </td>
-    <td class="wide-only mono muted">{webhook.events.join(', ')}</td>
-    <td>
-      <div>{webhook.format}</div>
-      {#if !webhook.enabled}<Badge>Disabled</Badge>{/if}
+    <td class="wide-only muted small">
+      {#each webhook.events as event (event)}<div>{EVENTS[event]}</div>{/each}
     </td>
+    <td>{FORMATS[webhook.format]}</td>
     <td class="actions">
       <Menu label="More for {webhook.name}">
         <button onclick={() => test(webhook).catch(toastError)}>Send a test</button>

@@ -1,8 +1,4 @@
-export const linesOf = (text: string): string[] =>
-  text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
+import { linesOf } from '../ui/lines.ts';
 
 /** Reads `NAME: value` or `NAME=value`, one a line. An error never repeats a line, which may hold a secret. */
 export function pairsOf(text: string, separator: ':' | '='): Record<string, string> {

@@ -5,6 +5,7 @@
   import { messageOf } from '../ui/errors.ts';
   import { theme } from '../ui/theme.svelte.ts';
   import Toasts from '../ui/Toasts.svelte';
+  import { explainTruncated } from '../ui/truncated.ts';
   import { followHistory, followLink, route } from './router.svelte.ts';
   import { session } from './session.svelte.ts';
   import Shell from './Shell.svelte';
@@ -16,7 +17,12 @@
   });
 </script>
 
-<svelte:window onpopstate={followHistory} onclick={followLink} onstorage={session.follow} />
+<svelte:window
+  onpopstate={followHistory}
+  onclick={followLink}
+  onstorage={session.follow}
+  onpointerover={explainTruncated}
+/>
 
 {#await restored then}
   {#if route.path === '/join'}

@@ -1,5 +1,6 @@
 <!-- @component Jumps to any page or workflow by name. -->
 <script lang="ts">
+  import { ownSections } from '../settings/sections.ts';
   import Dialog from '../ui/Dialog.svelte';
   import { paths } from './paths.ts';
   import { Resource } from './resource.svelte.ts';
@@ -22,12 +23,16 @@
   let typed = $state('');
   let chosen = $state(0);
 
+  const places = $derived([
+    ...PAGES,
+    ...(workflows.value ?? []).map(({ name }) => ({ name, href: paths.workflow(name), kind: 'Workflow' })),
+    ...ownSections().map(({ path, label }) => ({ name: label, href: `/settings/${path}`, kind: 'Settings' })),
+  ]);
   const found = $derived(
-    [
-      ...PAGES,
-      ...(workflows.value ?? []).map(({ name }) => ({ name, href: paths.workflow(name), kind: 'Workflow' })),
-    ]
-      .filter(({ name }) => name.toLowerCase().includes(typed.trim().toLowerCase()))
+    places
+      .map((place) => ({ ...place, at: place.name.toLowerCase().indexOf(typed.trim().toLowerCase()) }))
+      .filter(({ at }) => at >= 0)
+      .sort((a, b) => a.at - b.at)
       .slice(0, MOST_SHOWN),
   );
 
@@ -56,24 +61,30 @@
     oninput={() => (chosen = 0)}
     {onkeydown}
   />
-  <div {id} role="listbox" aria-label="Matches" style:height="{MOST_SHOWN * 2}rem">
-    {#each found as { name, href, kind }, index (href)}
-      <a
-        id="{id}-{index}"
-        class="row"
-        role="option"
-        aria-selected={index === chosen}
-        tabindex="-1"
-        {href}
-        onclick={onclose}
-      >
-        <span class="grow truncate">{name}</span><span class="muted small">{kind}</span>
-      </a>
-    {/each}
+  <div style:height="{MOST_SHOWN * 2}rem">
+    {#if found.length === 0}<p class="muted" role="status">No page or workflow has that name.</p>{/if}
+    <div {id} role="listbox" aria-label="Matches">
+      {#each found as { name, href, kind }, index (href)}
+        <a
+          id="{id}-{index}"
+          class="row"
+          role="option"
+          aria-selected={index === chosen}
+          tabindex="-1"
+          {href}
+          onclick={onclose}
+        >
+          <span class="grow truncate">{name}</span><span class="muted small">{kind}</span>
+        </a>
+      {/each}
+    </div>
   </div>
 </Dialog>
 
 <style>
+  p {
+    padding: 0.375rem 0.625rem;
+  }
   a {
     height: 2rem;
     padding: 0 0.625rem;

@@ -1,13 +1,17 @@
 <!-- @component Shows a resource once it is there, and why not if it fails. -->
 <script lang="ts" generics="T">
+  import Compass from '@lucide/svelte/icons/compass';
   import type { Snippet } from 'svelte';
+  import Empty from '../ui/Empty.svelte';
   import Notice from '../ui/Notice.svelte';
   import type { Resource } from './resource.svelte.ts';
 
   let { resource, children }: { resource: Resource<T>; children: Snippet<[T]> } = $props();
 </script>
 
-{#if resource.error}
+{#if resource.missing}
+  <Empty icon={Compass} title="Not found">{resource.error}</Empty>
+{:else if resource.error}
   <Notice tone="danger">
     <div class="row">
       <span class="grow">{resource.error}</span>

@@ -50,7 +50,8 @@
               {@render broken(error)}
             {/await}
           {:else}
-            <Empty icon={Compass} title="There is no such page">
+            <Empty icon={Compass} title="Not found">
+              <p>There is no page at this address.</p>
               <a class="btn" href="/workflows">Go to the workflows</a>
             </Empty>
           {/if}

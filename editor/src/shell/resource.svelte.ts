@@ -1,4 +1,5 @@
 import type { List, StreamEvent } from '@statewright/api';
+import { ApiError } from '@statewright/api/client';
 import { messageOf } from '../ui/errors.ts';
 import { listen } from './live.svelte.ts';
 
@@ -14,6 +15,8 @@ type Concerns = (event: StreamEvent) => boolean;
 export class Resource<T> {
   value = $state.raw<T>();
   error = $state<string>();
+  /** The error is that there is no such thing, so trying again is no use. */
+  missing = $state(false);
   #load: () => Promise<T>;
   #latest = 0;
   #resting = false;
@@ -40,8 +43,11 @@ export class Resource<T> {
       if (reading !== this.#latest) return;
       this.value = value;
       this.error = undefined;
+      this.missing = false;
     } catch (error) {
-      if (reading === this.#latest) this.error = messageOf(error);
+      if (reading !== this.#latest) return;
+      this.error = messageOf(error);
+      this.missing = error instanceof ApiError && error.status === 404;
     }
   };
 

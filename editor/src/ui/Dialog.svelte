@@ -2,6 +2,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
+  import { focusField } from './focus.ts';
 
   interface Props {
     title: string;
@@ -17,7 +18,7 @@
   function show(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
     dialog.showModal();
-    dialog.querySelector<HTMLElement>('input, select, textarea')?.focus();
+    focusField(dialog);
     return () => {
       if (opener instanceof HTMLElement) opener.focus();
     };
@@ -63,7 +64,11 @@
     background: var(--scrim);
   }
   header {
+    align-items: start;
     padding: 1rem 1rem 0.5rem 1.25rem;
+  }
+  h2 {
+    padding-top: 0.15rem;
   }
   .body {
     padding: 0.375rem 1.25rem 1.25rem;

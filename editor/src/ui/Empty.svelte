@@ -7,7 +7,7 @@
 <div class="empty stack">
   <span class="symbol"><Icon /></span>
   <h2>{title}</h2>
-  <div class="more stack muted">{@render children?.()}</div>
+  {#if children}<div class="more stack muted">{@render children()}</div>{/if}
 </div>
 
 <style>
@@ -31,6 +31,9 @@
     align-items: center;
     gap: 1rem;
     max-width: 28rem;
+    overflow-wrap: anywhere;
+  }
+  .more > :global(p:first-child) {
     margin-top: -0.375rem;
   }
 </style>

@@ -20,12 +20,17 @@
     event.preventDefault();
     void task.run(onsubmit);
   }
+
+  /** In a long form, the error would push itself and the buttons out of sight. */
+  function showFailure(buttons: HTMLElement) {
+    if (task.error) buttons.scrollIntoView({ block: 'nearest' });
+  }
 </script>
 
 <form class="stack" onsubmit={send} aria-busy={task.busy}>
   {@render children()}
   {#if task.error}<Notice tone="danger"><span class="prose">{task.error}</span></Notice>{/if}
-  <div class="row">
+  <div class="row" {@attach showFailure}>
     {#if oncancel}<button type="button" class="btn" onclick={oncancel}>Cancel</button>{/if}
     <button class={['btn', danger ? 'danger' : 'primary', { grow: wide }]}>{submit}</button>
   </div>
@@ -38,6 +43,7 @@
   .row {
     justify-content: flex-end;
     margin-top: 0.25rem;
+    scroll-margin: 1.25rem;
   }
   .grow {
     flex: 1;

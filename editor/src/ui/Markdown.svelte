@@ -35,9 +35,14 @@
       border-left: 3px solid var(--border-strong);
       color: var(--text-muted);
     }
+    table {
+      display: block;
+      overflow-x: auto;
+      overflow-wrap: normal;
+    }
     th,
     td {
-      min-width: 4.5rem;
+      vertical-align: top;
       padding: 0.375rem 0.75rem 0.375rem 0;
     }
     hr {

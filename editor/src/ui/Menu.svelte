@@ -50,6 +50,6 @@
     cursor: pointer;
   }
   div > :global(:hover) {
-    background: var(--hover);
+    background: var(--hover-raised);
   }
 </style>

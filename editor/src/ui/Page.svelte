@@ -17,7 +17,7 @@
 <div class={['page stack', { narrow }]}>
   <header class="row wrap">
     <div class="titles stack">
-      {#if back}<a class="muted" href={back.href}>← {back.label}</a>{/if}
+      {#if back}<a class="muted truncate" href={back.href}>← {back.label}</a>{/if}
       <h1>{title}</h1>
       {#if lead}<p class="muted prose">{lead}</p>{/if}
     </div>
@@ -36,7 +36,11 @@
   .narrow {
     max-width: 52rem;
   }
+  a {
+    max-width: 100%;
+  }
   header {
+    row-gap: 0.75rem;
     margin-bottom: 0.375rem;
   }
   .titles {

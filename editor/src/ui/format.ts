@@ -7,13 +7,17 @@ const UNITS = [
 
 export function duration(ms: number): string {
   const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ['ms', 1];
-  return `${Math.floor(Math.max(ms, 0) / size)} ${unit}`;
+  return `${Math.round(Math.max(ms, 0) / size)} ${unit}`;
 }
 
 export const count = (value: number): string => value.toLocaleString('en');
 
 export const plural = (value: number, noun: string): string =>
   `${count(value)} ${noun}${value === 1 ? '' : 's'}`;
+
+/** A name such as `due_date` or `key.revoked`, in words. */
+export const labelOf = (name: string): string =>
+  name.replace(/[_.]/g, ' ').replace(/^./, (first) => first.toUpperCase());
 
 /** Any JSON value as a person reads it: text without quotes. */
 export const show = (value: unknown): string =>

@@ -16,7 +16,7 @@
   }
 </script>
 
-<FormDialog title="Duplicate {source}" submit="Duplicate" onsubmit={duplicate} {onclose}>
+<FormDialog title="Duplicate “{source}”" submit="Duplicate" onsubmit={duplicate} {onclose}>
   <Field label="Name" hint="The copy is a draft of the latest version.">
     <input required pattern=".*\S.*" maxlength="200" bind:value={name} />
   </Field>

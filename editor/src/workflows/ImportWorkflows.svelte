@@ -68,13 +68,14 @@
       </Notice>
     {/each}
   {/each}
+  {#if drafts.length > 0}<h3>Import as</h3>{/if}
   {#each drafts as draft (draft)}
     {const version = $derived(versionOf(draft.name))}
     <div class="row">
       <input class="grow" aria-label="Workflow name" required maxlength="200" bind:value={draft.name} />
-      {#if version}<Badge tone="waiting">Exists: adds version {version + 1}</Badge>{:else}<Badge>
-          New
-        </Badge>{/if}
+      <Badge tone={version ? 'waiting' : 'neutral'}>
+        {version ? `Exists: adds version ${version + 1}` : 'New'}
+      </Badge>
     </div>
   {/each}
 </FormDialog>

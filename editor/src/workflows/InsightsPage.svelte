@@ -6,10 +6,11 @@
   import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
-  import Bar from '../ui/Bar.svelte';
   import Empty from '../ui/Empty.svelte';
-  import { count, duration, plural } from '../ui/format.ts';
+  import { count, plural } from '../ui/format.ts';
   import Page from '../ui/Page.svelte';
+  import RefusalTable from './RefusalTable.svelte';
+  import StallTable from './StallTable.svelte';
 
   let { name }: { name: string } = $props();
   const stats = new Resource(() => api.request('GET /api/workflows/:name/stats', { params: { name } }));
@@ -19,8 +20,6 @@
 <Page title="Insights" {lead} back={{ href: paths.workflow(name), label: name }}>
   <Loaded resource={stats}>
     {#snippet children({ runs, statuses, refusals, states })}
-      {const mostRefused = $derived(Math.max(...refusals.map(({ count }) => count)))}
-      {const slowest = $derived(Math.max(...states.map(({ median_ms }) => median_ms)))}
       {#if runs === 0}
         <div class="card">
           <Empty icon={ChartBar} title="No runs yet">
@@ -42,25 +41,7 @@
           {#if refusals.length === 0}
             <p class="padded muted">Nothing has been refused.</p>
           {:else}
-            <table class="fixed">
-              <thead>
-                <tr>
-                  <th>Rule</th><th>State</th><th class="wide-only example">Example</th><th>Refusals</th>
-                </tr>
-              </thead>
-              <tbody>
-                {#each refusals as refusal (refusal)}
-                  <tr>
-                    <td class="mono truncate">{refusal.rule}</td>
-                    <td class="truncate">{refusal.state}</td>
-                    <td class="wide-only muted truncate" title={refusal.example}>{refusal.example}</td>
-                    <td>
-                      <Bar tone="danger" share={refusal.count / mostRefused} label={count(refusal.count)} />
-                    </td>
-                  </tr>
-                {/each}
-              </tbody>
-            </table>
+            <RefusalTable {refusals} />
           {/if}
         </div>
 
@@ -69,29 +50,7 @@
           A run has stalled where it was paused or abandoned, or has been silent for an hour.
         </p>
         <div class="card">
-          <table class="fixed">
-            <thead>
-              <tr>
-                <th>State</th><th class="number">Visits</th><th class="number">Stalled</th><th>
-                  Median stay
-                </th>
-              </tr>
-            </thead>
-            <tbody>
-              {#each states.toSorted((a, b) => b.stalled - a.stalled || b.median_ms - a.median_ms) as row (row)}
-                <tr>
-                  <td class="truncate">{row.state}</td>
-                  <td class="number">{count(row.visits)}</td>
-                  <td class="number">
-                    {#if row.stalled}<Badge tone="waiting">{count(row.stalled)}</Badge>{:else}0{/if}
-                  </td>
-                  <td>
-                    <Bar tone="accent" share={row.median_ms / slowest} label={duration(row.median_ms)} />
-                  </td>
-                </tr>
-              {/each}
-            </tbody>
-          </table>
+          <StallTable {states} />
         </div>
       {/if}
     {/snippet}
@@ -101,7 +60,7 @@
 <style>
   .tiles {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(8.5rem, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(8.25rem, 1fr));
     gap: 0.75rem;
   }
   .tiles a {
@@ -120,8 +79,5 @@
   }
   h2 + p {
     margin: -0.5rem 0 -0.25rem;
-  }
-  .example {
-    width: 36%;
   }
 </style>

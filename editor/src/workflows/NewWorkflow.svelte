@@ -24,7 +24,7 @@
 {#snippet choice(value: string, title: string, description: string | null)}
   <label title={description}>
     <input type="radio" name="template" {value} bind:group={chosen} />
-    <span><strong>{title}</strong> <span class="about muted small">{description}</span></span>
+    <span><strong>{title}</strong> <span class="muted small truncate-lines">{description}</span></span>
   </label>
 {/snippet}
 
@@ -72,12 +72,5 @@
   label input {
     margin: 0;
     translate: 0 2px;
-  }
-  .about {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 2;
-    line-clamp: 2;
   }
 </style>

@@ -7,6 +7,7 @@
   import { Resource } from '../shell/resource.svelte.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
+  import ActionsHead from '../ui/ActionsHead.svelte';
   import Empty from '../ui/Empty.svelte';
   import Page from '../ui/Page.svelte';
   import NewWorkflow from './NewWorkflow.svelte';
@@ -59,7 +60,7 @@
               <th>Name</th>
               <th style:width="min(15rem, 38vw)">Status</th>
               <th class="wide-only" style:width="10rem">Changed</th>
-              <th style:width="3.5rem"><span class="visually-hidden">Actions</span></th>
+              <ActionsHead />
             </tr>
           </thead>
           <tbody>
@@ -70,11 +71,13 @@
         </table>
       {:else if search}
         <Empty icon={Search} title="No workflow matches" />
-      {:else if view}
-        <Empty icon={Workflow} title={view === 'review' ? 'Nothing needs review' : 'Nothing is archived'}>
-          {#if view === 'review'}<p>
-              A workflow shows here when one that it invokes is published again.
-            </p>{/if}
+      {:else if view === 'review'}
+        <Empty icon={Workflow} title="Nothing needs review">
+          <p>A workflow shows here when one that it invokes is published again.</p>
+        </Empty>
+      {:else if view === 'archived'}
+        <Empty icon={Workflow} title="Nothing is archived">
+          <p>An archived workflow keeps its history, but no new run starts in it.</p>
         </Empty>
       {:else}
         <Empty icon={Workflow} title="No workflows yet">

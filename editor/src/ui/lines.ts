@@ -1,0 +1,6 @@
+/** Reads a list that a person typed, one item a line. */
+export const linesOf = (text: string): string[] =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);

@@ -1,10 +1,10 @@
 import { beforeAll, expect, it } from 'vitest';
 import { startAgent } from './support/agent.ts';
 import { lit, makeUser, PATIENT, useEditor } from './support/browser.ts';
+import { button } from './support/controls.ts';
 import { gated, workToGate } from './support/workflows.ts';
 
 const editor = useEditor();
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const timeline = (page) => page.getByRole('list', { name: 'Timeline' });
 
 async function load(name = 'fix', options = {}) {
@@ -62,7 +62,34 @@ it('replays a run to any moment, and reports its cost', async () => {
   await state.getByText('src/cart/total.ts').waitFor();
 
   await button(page, 'Report').click();
-  await page.getByText('3 reached, 2 skipped').waitFor();
+  await page.getByText('3 reached, 2 not reached yet').waitFor();
+});
+
+it('calls a state skipped only once the run has completed', async () => {
+  await editor.stack.publish('short', {
+    initial: 'a',
+    states: { a: { on: { DONE: 'end', LONG: 'b' } }, b: { on: { DONE: 'end' } }, end: { type: 'final' } },
+  });
+  const { agent, id } = await load('short');
+  const page = await editor.open(`/runs/${id}`);
+  await button(page, 'Report').click();
+  await page.getByText('1 reached, 2 not reached yet').waitFor();
+  await agent.send('DONE');
+  await page.getByText('2 reached, 1 skipped').waitFor();
+});
+
+it('leads from a run to its replay against the draft', async () => {
+  const { id } = await load();
+  await load();
+  const page = await editor.open(`/runs/${id}`);
+  await page.getByRole('link', { name: 'What if…' }).click();
+  expect(await page.getByLabel('Replay this run against the draft').inputValue()).toBe(id);
+});
+
+it('says that a run does not exist, and offers no second try', async () => {
+  const page = await editor.open('/runs/none');
+  await page.getByText('There is no run with this id.').waitFor();
+  expect(await button(page, 'Try again').count()).toBe(0);
 });
 
 it('stops a run, and finds it by its status', async () => {

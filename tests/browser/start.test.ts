@@ -6,13 +6,13 @@ import { HOMEWORK, homeworkModel, pdfOf } from '../../agent/src/testing/models.t
 import { startOllama } from '../../agent/src/testing/ollama.ts';
 import { startAgent } from './support/agent.ts';
 import { lit, PATIENT, useEditor, violations } from './support/browser.ts';
+import { button } from './support/controls.ts';
 
 let ollama, model;
 const editor = useEditor(async () => {
   ollama = await startOllama((request) => model(request));
   return { args: ['--runner'], env: { OLLAMA_URL: ollama.url } };
 });
-const button = (page, name) => page.getByRole('button', { name, exact: true });
 const result = (page) => page.getByRole('region', { name: 'Result' });
 const inner = (page) => page.frameLocator('iframe').frameLocator('iframe');
 

@@ -4,8 +4,10 @@
   import { paths } from '../shell/paths.ts';
   import Badge from '../ui/Badge.svelte';
   import { now } from '../ui/clock.ts';
+  import Excerpt from '../ui/Excerpt.svelte';
   import Fields from '../ui/Fields.svelte';
   import { duration } from '../ui/format.ts';
+  import Prompt from '../ui/Prompt.svelte';
   import Time from '../ui/Time.svelte';
   import type { Tone } from '../ui/tone.ts';
   import Checks from './Checks.svelte';
@@ -34,17 +36,9 @@
   let opened = $state(false);
 </script>
 
-<article class={['card padded stack', { compact }]}>
-  {#if !compact}
-    <div class="row wrap muted">
-      <Badge {tone} dot>{label}</Badge>
-      <a class="truncate" href={paths.run(approval.run_id)}>Run of {approval.workflow}</a>
-      <span class="from truncate">{approval.owner.name}{project ? ` · ${projectName(project)}` : ''}</span>
-      <Time at={approval.requested_at} />
-    </div>
-  {/if}
+{#snippet request()}
   <div class="stack" style:--gap="0.25rem">
-    <h2 class={['prose', { long: approval.message.length > 120 }]}>{approval.message}</h2>
+    <Prompt text={approval.message} />
     <p class="muted">
       {#if call}
         One call of <strong>{call.tool}</strong> in <strong>{from_state}</strong>.
@@ -57,6 +51,25 @@
       {#if pending && expires_at}Counts as rejected in {duration(Date.parse(expires_at) - now())}.{/if}
     </p>
   </div>
+{/snippet}
+
+<article class={['card padded stack', { compact }]}>
+  {#if compact}
+    <Excerpt lines={5}>{@render request()}</Excerpt>
+  {:else}
+    <header class="row">
+      <div class="grow">
+        <div class="truncate"><a href={paths.run(approval.run_id)}>Run of {approval.workflow}</a></div>
+        <div class="muted small truncate">
+          <Time at={approval.requested_at} /> · {approval.owner.name}{project
+            ? ` · ${projectName(project)}`
+            : ''}
+        </div>
+      </div>
+      <Badge {tone} dot>{label}</Badge>
+    </header>
+    {@render request()}
+  {/if}
   {#if call?.input}<div class="call">
       <Fields values={call.input} />
     </div>{:else if call}<pre>{call.summary}</pre>{/if}
@@ -89,20 +102,12 @@
     border-color: var(--waiting-solid);
     background: color-mix(in srgb, var(--waiting-soft) 45%, var(--surface));
   }
-  .compact h2 {
-    font-size: 0.9375rem;
-  }
-  h2.long {
-    font-size: var(--text-md);
-    font-weight: 500;
-    line-height: 1.5;
+  header {
+    align-items: start;
   }
   strong {
     color: var(--text);
     font-weight: 500;
-  }
-  .from {
-    flex: 1 1 0;
   }
   .call {
     padding: 0.625rem 0.75rem;

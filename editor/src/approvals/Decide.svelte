@@ -34,6 +34,7 @@
 </script>
 
 <textarea
+  class="growing"
   aria-label="Note"
   placeholder="A note for the agent (optional)"
   rows="1"
@@ -60,9 +61,6 @@
 </div>
 
 <style>
-  textarea[rows='1'] {
-    field-sizing: content;
-  }
   .ghost {
     margin-left: -0.5rem;
     padding-inline: 0.5rem;

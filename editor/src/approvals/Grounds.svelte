@@ -3,6 +3,7 @@
   import MessageSquareQuote from '@lucide/svelte/icons/message-square-quote';
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import type { ApprovalRequest } from '@statewright/api';
+  import Excerpt from '../ui/Excerpt.svelte';
   import Fields from '../ui/Fields.svelte';
   import Evidence from './Evidence.svelte';
 
@@ -20,7 +21,7 @@
       <MessageSquareQuote />Claims <span class="muted small">the agent's word, unchecked</span>
     </h3>
     {#if Object.keys(claimed).length > 0}
-      <Fields values={claimed} />
+      <Excerpt lines={12}><Fields values={claimed} /></Excerpt>
     {:else}
       <p class="muted">It sent nothing with this request.</p>
     {/if}

@@ -6,13 +6,15 @@
 
   let { entry }: { entry: LogEntry } = $props();
 
+  const command = $derived(
+    entry.kind === 'step' && entry.input.type === 'action' ? entry.input.action.command : undefined,
+  );
   const fields = $derived.by(() => {
     if (entry.kind === 'runner') return Object.assign({}, ...entry.runner);
     const { input, outcome, captured } = entry;
     const action = input.type === 'action' ? input.action : undefined;
     return {
       Tool: action?.tool,
-      Command: action?.command,
       Files: action?.edits?.map(({ effect, path }) => `${effect} ${path}`).join('\n') ?? action?.read?.path,
       What: action
         ? undefined
@@ -35,4 +37,5 @@
   });
 </script>
 
+{#if command}<pre>{command}</pre>{/if}
 <Fields values={fields} />

@@ -18,6 +18,11 @@
     return api.request('GET /api/runs/:id/report', { params: { id } });
   });
 
+  // Only a run that came to its end has passed a state by.
+  const unvisited = $derived(
+    status === 'completed' ? 'skipped' : run.finished_at ? 'not reached' : 'not reached yet',
+  );
+
   const known = (value: number | null) => (value === null ? '–' : count(value));
   const tokensOf = ({ prompt_tokens, completion_tokens }: StateCost) =>
     prompt_tokens === null ? null : prompt_tokens + (completion_tokens ?? 0);
@@ -32,9 +37,9 @@
       {const modelKnown = $derived(total.model_calls !== null)}
       <Fields
         values={{
-          States: `${reached} reached, ${skipped} skipped`,
-          Moves: `${moves.code} by code, ${moves.agent} by the model, ${moves.person} by a person`,
-          'Tools carried': `${tools.carried} on average, of ${tools.all} in the workflow`,
+          States: `${reached} reached, ${skipped} ${unvisited}`,
+          Moves: `${moves.code} by code, ${moves.agent} by the agent, ${moves.person} by a person`,
+          'Tools carried': `${tools.carried} a state on average, of ${tools.all} in all`,
           'Tool calls': `${count(total.tool_calls)} allowed, ${count(total.denied_calls)} refused`,
           'Model calls': modelKnown ? known(total.model_calls) : 'not reported by this host',
           Tokens:
@@ -63,8 +68,8 @@
             <tr class={{ muted: row.visits === 0 }}>
               <td class="prose">{row.workflow ? `${row.workflow} / ` : ''}{row.state}</td>
               {#if row.visits === 0}
-                <td class="number" colspan={modelKnown ? 5 : 4}>
-                  {run.finished_at ? 'skipped' : 'not reached'}
+                <td class="number nowrap" colspan={modelKnown ? 5 : 4}>
+                  {unvisited}
                 </td>
               {:else}
                 <td class="number">{count(row.visits)}</td>

@@ -1,28 +1,29 @@
 <script lang="ts">
   import Square from '@lucide/svelte/icons/square';
   import type { RunDetail } from '@statewright/api';
+  import { hostName } from '../account/hosts.ts';
   import { paths } from '../shell/paths.ts';
   import { api } from '../shell/session.svelte.ts';
-  import Field from '../ui/Field.svelte';
-  import FormDialog from '../ui/FormDialog.svelte';
   import Time from '../ui/Time.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
   import RunLabels from './RunLabels.svelte';
   import RunStatus from './RunStatus.svelte';
   import { projectName } from './status.ts';
+  import StopRun from './StopRun.svelte';
 
   let { run }: { run: RunDetail } = $props();
   let stopping = $state(false);
-  let reason = $state('');
 
   const params = $derived({ id: run.id });
   const about = $derived(
-    [`Version ${run.version}`, run.owner.name, run.host, run.project && projectName(run.project)].filter(
-      Boolean,
-    ),
+    [
+      run.owner.name,
+      run.host && hostName(run.host),
+      run.project && projectName(run.project),
+      run.task,
+    ].filter(Boolean),
   );
-  const stop = () =>
-    api.request('POST /api/runs/:id/stop', { params, body: { reason: reason || undefined } });
+  const release = () => api.request('POST /api/runs/:id/stop', { params, body: {} }).catch(toastError);
   const resume = () => api.request('POST /api/runs/:id/resume', { params }).catch(toastError);
 </script>
 
@@ -35,15 +36,11 @@
       <span role="status"><RunStatus {run} /></span>
       <RunLabels {run} />
     </div>
-    <p class="muted small truncate" title={run.task}>
-      {about.join(' · ')} · started <Time at={run.started_at} />{run.task ? ` · ${run.task}` : ''}
+    <p class="muted small truncate">
+      Version {run.version} · started <Time at={run.started_at} /> · {about.join(' · ')}
     </p>
   </div>
-  <a
-    class="btn"
-    href="{paths.workflow(run.workflow)}?run={run.id}"
-    title="Replay this run against the latest draft"
-  >
+  <a class="btn" href={paths.whatIf(run.workflow, run.id)} title="Replay this run against the latest draft">
     What if…
   </a>
   {#if run.origin === 'editor' && run.status === 'paused'}
@@ -54,32 +51,13 @@
   {#if !run.finished_at}
     <button class="btn danger" onclick={() => (stopping = true)}><Square />Stop</button>
   {:else if run.snapshot.held}
-    <button
-      class="btn"
-      title="The run failed, and its agent may only read"
-      onclick={() => stop().catch(toastError)}
-    >
+    <button class="btn" title="The run failed, and its agent may only read" onclick={release}>
       Release the agent
     </button>
   {/if}
 </header>
 
-{#if stopping}
-  <FormDialog
-    title="Stop this run?"
-    submit="Stop the run"
-    danger
-    onsubmit={stop}
-    onclose={() => (stopping = false)}
-  >
-    <p>
-      The run ends as abandoned and cannot be resumed.
-      {#if run.origin === 'agent'}This does not stop the agent itself: it is no longer held to this run's
-        rules.{/if}
-    </p>
-    <Field label="Reason" hint="Optional."><input maxlength="4000" bind:value={reason} /></Field>
-  </FormDialog>
-{/if}
+{#if stopping}<StopRun {run} onclose={() => (stopping = false)} />{/if}
 
 <style>
   header {

@@ -7,6 +7,7 @@
   import Report from './Report.svelte';
   import RunGraph from './RunGraph.svelte';
   import RunHeader from './RunHeader.svelte';
+  import RunNotice from './RunNotice.svelte';
   import Scrubber from './Scrubber.svelte';
   import StatePanel from './StatePanel.svelte';
   import Timeline from './Timeline.svelte';
@@ -29,6 +30,7 @@
 <RunHeader {run} />
 <div class="columns">
   <div class="stage">
+    <RunNotice {run} />
     <div class="scroll">
       <Outcome {run} workflow={history.workflow} />
       <div class="path"><RunGraph name={run.workflow} versions={history.versions} {events} /></div>
@@ -114,7 +116,7 @@
       overflow: auto;
     }
     .panel {
-      min-height: 11rem;
+      min-height: min(18rem, 40%);
     }
   }
   @media (min-width: 1200px) {

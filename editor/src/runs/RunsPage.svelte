@@ -47,7 +47,7 @@
   {#snippet actions()}
     {#if filter.workflow}<a class="btn" href={paths.insights(filter.workflow)}>Insights</a>{/if}
   {/snippet}
-  <div class="filters row wrap">
+  <div class="row wrap">
     <input
       type="search"
       maxlength="200"

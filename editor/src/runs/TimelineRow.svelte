@@ -34,7 +34,7 @@
 
 <div class={['line row', { selected }]} data-tone={row.tone}>
   <button class="row grow open" aria-current={selected} onclick={onselect}>
-    <span class="icon"><Icon /></span>
+    <span class="disc small"><Icon /></span>
     {#if row.kind === 'refusal'}<span class="visually-hidden">Refused:</span>{/if}
     <span class="words grow">
       <span class={['truncate', { mono: row.kind === 'call' || row.kind === 'refusal' }]}>{row.title}</span>
@@ -67,16 +67,6 @@
     text-align: left;
     outline-offset: -2px;
     cursor: pointer;
-  }
-  .icon {
-    display: grid;
-    place-items: center;
-    width: 1.625rem;
-    height: 1.625rem;
-    border-radius: 50%;
-    background: var(--tone-soft);
-    color: var(--tone);
-    font-size: var(--text-sm);
   }
   .words {
     display: flex;

@@ -38,7 +38,7 @@
                 <span class="truncate grow"><a class="whole" href={paths.start(name)}>{name}</a></span>
                 <Play class="muted" />
               </div>
-              <p class="muted">{description}</p>
+              <p class="muted truncate-lines">{description}</p>
             </li>
           {/each}
         </ul>
@@ -61,13 +61,8 @@
     gap: 0.75rem;
   }
   li p {
-    display: -webkit-box;
+    --lines: 3;
     margin-top: 0.25rem;
-    overflow: hidden;
-    overflow-wrap: anywhere;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 3;
-    line-clamp: 3;
   }
   .card + h2 {
     margin-top: 0.75rem;

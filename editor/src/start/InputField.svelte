@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { FieldDefinition } from '@statewright/engine';
   import Field from '../ui/Field.svelte';
-  import { labelOf, MOST_FILE_MB } from './inputs.ts';
+  import { labelOf } from '../ui/format.ts';
+  import { MOST_FILE_MB } from './inputs.ts';
 
   interface Props {
     name: string;

@@ -2,10 +2,10 @@
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
   import type { Workflow } from '@statewright/engine';
+  import { labelOf } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import Sandbox from '../ui/Sandbox.svelte';
   import { theme } from '../ui/theme.svelte.ts';
-  import { labelOf } from './inputs.ts';
   import Question from './Question.svelte';
   import ResultFile from './ResultFile.svelte';
   import { resultsOf } from './results.ts';
@@ -25,17 +25,8 @@
 </script>
 
 <div class="outcome stack">
-  {#if run.waiting_for === 'runner'}
-    <Notice tone="waiting">
-      No runner has taken this run yet. Whoever operates this stack can start one with
-      <code class="nowrap">statewright up --runner</code>.
-    </Notice>
-  {:else if run.waiting_for === 'answer' && run.snapshot.question}
+  {#if run.waiting_for === 'answer' && run.snapshot.question}
     {#key run.transitions}<Question {run} {workflow} text={run.snapshot.question.text} />{/key}
-  {:else if run.reason}
-    <Notice tone={run.status === 'failed' ? 'danger' : 'neutral'}>
-      <span class="prose">{run.reason}</span>
-    </Notice>
   {/if}
   {#if run.finished_at && fields.length + files.length > 0}
     <section class="card padded stack" aria-label="Result">

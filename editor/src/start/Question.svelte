@@ -2,11 +2,11 @@
   import type { RunDetail } from '@statewright/api';
   import { workflowsOf, type Workflow } from '@statewright/engine';
   import { api } from '../shell/session.svelte.ts';
-  import { show } from '../ui/format.ts';
+  import { labelOf, show } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
+  import Prompt from '../ui/Prompt.svelte';
   import { Task } from '../ui/task.svelte.ts';
   import { choicesOf } from './choices.ts';
-  import { labelOf } from './inputs.ts';
   import Value from './Value.svelte';
 
   let { run, workflow, text }: { run: RunDetail; workflow: Workflow; text: string } = $props();
@@ -32,14 +32,14 @@
 </script>
 
 <section class="card padded stack" aria-label="Question">
-  <h2 class="prose">{text}</h2>
+  <Prompt {text} />
   {#if about.length > 0}
     <details open={!!reads || about.length <= 4}>
       <summary>What is known so far</summary>
       <div class="stack">
         {#each about as [field, value] (field)}
           <div>
-            <h3>{labelOf(field)}</h3>
+            <h3 class="muted">{labelOf(field)}</h3>
             <Value {value} format="text" title={field} />
           </div>
         {/each}
@@ -49,12 +49,13 @@
   {#if task.error}<Notice tone="danger">{task.error}</Notice>{/if}
   <form class="row wrap" onsubmit={sendTyped}>
     {#each choices as choice (choice)}
-      <button type="button" class="btn" onclick={() => send(choice)}>
+      <button type="button" class="btn choice" onclick={() => send(choice)}>
         {choice === true ? 'Yes' : choice === false ? 'No' : show(choice)}
       </button>
     {/each}
     <div class="row typed">
       <textarea
+        class="grow growing"
         aria-label="Your answer"
         placeholder={choices.length > 0 ? 'Or answer in your own words' : 'Your answer'}
         rows="1"
@@ -77,8 +78,11 @@
     flex: 1 1 19rem;
     align-items: end;
   }
-  textarea {
-    flex: 1;
-    field-sizing: content;
+  .choice {
+    max-width: 100%;
+    height: auto;
+    min-height: var(--control);
+    white-space: normal;
+    overflow-wrap: anywhere;
   }
 </style>

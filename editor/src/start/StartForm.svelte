@@ -8,6 +8,7 @@
   import Notice from '../ui/Notice.svelte';
   import InputField from './InputField.svelte';
   import { readInputs } from './inputs.ts';
+  import NoRunner from './NoRunner.svelte';
 
   interface Props {
     workflow: WorkflowDetail;
@@ -64,9 +65,6 @@
       Version {workflow.version} is a draft. Until it is published, only echo can run it.
     </Notice>{/if}
   {#if runners?.length === 0}
-    <Notice tone="waiting">
-      No runner is connected, so the run will wait for one. Whoever operates this stack can start one with
-      <code class="nowrap">statewright up --runner</code>.
-    </Notice>
+    <NoRunner>No runner is connected, so the run will wait for one.</NoRunner>
   {/if}
 </Form>

@@ -2,9 +2,9 @@
   import { show } from '../ui/format.ts';
   import Markdown from '../ui/Markdown.svelte';
   import Sandbox from '../ui/Sandbox.svelte';
+  import type { Format } from './results.ts';
 
-  let { value, format, title }: { value: unknown; format: 'text' | 'markdown' | 'html'; title: string } =
-    $props();
+  let { value, format, title }: { value: unknown; format: Format; title: string } = $props();
 </script>
 
 {#if Array.isArray(value) && value.every((item) => typeof item === 'string')}

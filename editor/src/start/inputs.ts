@@ -1,12 +1,11 @@
 import type { Upload } from '@statewright/api';
 import type { FieldDefinition } from '@statewright/engine';
+import { labelOf } from '../ui/format.ts';
 import { parseJson } from '../ui/json.ts';
+import { linesOf } from '../ui/lines.ts';
 
 /** As base64, beside the other inputs, this much fits the gateway's limit on a request. */
 export const MOST_FILE_MB = 20;
-
-export const labelOf = (name: string): string =>
-  name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase());
 
 /** A list is one text a line, unless it is written as JSON. */
 function listOf(text: string): unknown[] {
@@ -16,10 +15,7 @@ function listOf(text: string): unknown[] {
   } catch {
     // Plain lines, then.
   }
-  return text
-    .split('\n')
-    .map((line) => line.trim())
-    .filter(Boolean);
+  return linesOf(text);
 }
 
 /** What the text of a control stands for; undefined when it was left empty. */

@@ -1,9 +1,10 @@
 // Measures each part beside its peer. Name some benchmarks to run only those.
 import { cpus } from 'node:os';
+import { editor } from './editor.ts';
 import { transitions, verdicts } from './engine.ts';
 import { history, hook, memory, proxy, throughput } from './stack.ts';
 
-const BENCHMARKS = { hook, transitions, verdicts, throughput, proxy, history, memory };
+const BENCHMARKS = { hook, transitions, verdicts, throughput, proxy, history, memory, editor };
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) {

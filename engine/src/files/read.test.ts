@@ -121,3 +121,11 @@ it.each([
 ])('says what is wrong with %s', (text, message) => {
   expect(readWorkflows(text, { fileName: 'a.json' }).findings).toMatchObject([{ message }]);
 });
+
+it.each(['\u00a0\u00a0\u00a0\u00a0allowed_tools', '    “allowed_tools”'])(
+  'warns of a rule that is lost when pasted as %j',
+  (key) => {
+    const text = `initial: a\nstates:\n  z: {type: final}\n  a:\n    on: {GO: z}\n${key}: [Read]\n`;
+    expect(validateText(text)).toMatchObject([{ code: 'no_effect', severity: 'warning', line: 6 }]);
+  },
+);

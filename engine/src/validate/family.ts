@@ -6,6 +6,7 @@ import { hasErrors, quote, Report, type Finding, type Segments } from './finding
 import { checkFlow } from './flow.ts';
 import { checkForks, forksOf } from './forks.ts';
 import { graphOf, type Graph } from './graph.ts';
+import { checkPatterns } from './patterns.ts';
 import { checkReferences } from './references.ts';
 import { checkShape } from './shape.ts';
 import { listNames } from './spelling.ts';
@@ -68,6 +69,7 @@ export class Family {
     checkContextSize(report, definition.context, ['context']);
     checkReferences(report, definition, graph);
     checkStates(report, definition, graph);
+    checkPatterns(report, definition, graph);
     checkFlow(report, definition, graph);
 
     // A copy of a workflow may keep its `id` and invoke the original.

@@ -89,6 +89,10 @@ export function checkUnknownKey(report: Report, schema: z.ZodObject, at: Segment
     const hint = `"${elsewhere}" belongs in ${homeOf(elsewhere, WAYS_ON)}. Move it there or remove it.`;
     return report.add('misplaced_key', at, `${quote(key)} would be ignored in ${here}.`, hint);
   }
+  if (/^[\u00a0“‘„]/.test(key)) {
+    const message = `${quote(key)} is ignored: no-break spaces and curly quotes count as part of a key.`;
+    return report.add('no_effect', at, message, 'Indent with plain spaces, and use straight quotes or none.');
+  }
   const home = key === 'description' || key === 'type' ? undefined : homeOf(key, HOMES);
   const hint = home ? `It has a meaning in ${home}.` : 'Start its name with "_" to mark it as your own.';
   report.add('unknown_key', at, `${quote(key)} means nothing here. It is kept and ignored.`, hint);

@@ -7,7 +7,6 @@ import type { Graph, Node, PlacedEdge } from './graph.ts';
 const VARIABLE = /^[A-Za-z_]\w*$/;
 const VARIABLE_PATTERN = /^[A-Za-z_*][\w*]*$/;
 const TIGHT_ITERATIONS = 3;
-const LONGEST_GLOB = 1024;
 
 const isGuarded = (edge: PlacedEdge['edge'] | NonNullable<StateDefinition['always']>[number]): boolean =>
   typeof edge !== 'string' && (edge.guard != null || (edge.guards ?? []).length > 0);
@@ -79,29 +78,12 @@ function checkIdleFields(report: Report, { name, state, final, edges }: Node): v
   });
 }
 
-function checkGlob(report: Report, glob: string, at: Segments): void {
-  if (glob.length > LONGEST_GLOB)
-    report.add('limit', at, `This glob is longer than ${LONGEST_GLOB} characters.`, 'Split it into several.');
-  else if (/^(~|\.\.)\//.test(glob)) {
-    const message = `${quote(glob)} lies outside the project, so it matches nothing.`;
-    report.add('no_effect', at, message, 'Write it from the project root.');
-  }
-}
-
-function checkPaths(report: Report, { name, state }: Node): void {
-  for (const key of ['allowed_paths', 'blocked_paths'] as const)
-    state[key]?.forEach((glob, index) => checkGlob(report, glob, ['states', name, key, index]));
-}
-
 /** What can be told from each state by itself. */
-export function checkStates(report: Report, { meta, interrupts }: Definition, graph: Graph): void {
-  for (const [name, { trigger }] of Object.entries(interrupts ?? {}))
-    checkGlob(report, trigger.file_pattern, ['interrupts', name, 'trigger', 'file_pattern']);
+export function checkStates(report: Report, { meta }: Definition, graph: Graph): void {
   for (const node of graph.values()) {
     checkEnvironment(report, node);
     checkAlways(report, node);
     checkIdleFields(report, node);
-    checkPaths(report, node);
     const cap = node.state.max_iterations;
     if (cap != null && cap <= TIGHT_ITERATIONS && !meta?.soft_iterations)
       report.add(

@@ -106,3 +106,11 @@ it('shows the names in a file without letting them steer the terminal', () => {
 it('simulate says so when its script is empty', () => {
   expect(statewright(['simulate', 'child.json'], '# nothing yet\n').stderr).toContain('no step');
 });
+
+it.each(['utf16le', 'latin1'])('simulate refuses a script saved as %s', (encoding) => {
+  const script = Buffer.from('{"tool": "Read", "input": {"file_path": "café.md"}}\n', encoding);
+  expect(statewright(['simulate', 'child.json'], script)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('line 1: This is not UTF-8'),
+  });
+});

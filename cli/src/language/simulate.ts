@@ -10,6 +10,7 @@ import { plain } from '../terminal/output.ts';
 import { loadWorkflow } from './files.ts';
 
 function parse(line: string): ReturnType<typeof readStep> {
+  if (/[\0\uFFFD]/.test(line)) return { error: 'This is not UTF-8 text. Save the script as UTF-8.' };
   try {
     return readStep(JSON.parse(line));
   } catch (error) {

@@ -15,5 +15,6 @@ export type { Person } from './loop/work.ts';
 export { ECHO } from './model/echo.ts';
 export { listModels } from './model/ollama.ts';
 export { playBack, RECORDING } from './model/recording.ts';
-export { printLines, stopSignal } from './terminal.ts';
+export { printLines } from './terminal/print.ts';
+export { stopSignal } from './terminal/stop.ts';
 export { printable } from './text.ts';

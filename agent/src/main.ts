@@ -10,7 +10,9 @@ import { addRunOptions, type RunOptions } from './launch/options.ts';
 import { run } from './launch/run.ts';
 import { EXIT } from './loop/conclude.ts';
 import { registerServe } from './serve/command.ts';
-import { personAtTerminal, printJson, printLines, stopSignal } from './terminal.ts';
+import { personAtTerminal } from './terminal/person.ts';
+import { printJson, printLines } from './terminal/print.ts';
+import { stopSignal } from './terminal/stop.ts';
 import { printable } from './text.ts';
 
 const program = addRunOptions(new Command('sw-agent'))

@@ -8,7 +8,7 @@ export const preview = (text: string, limit = 400): string =>
 export const printable = (text: string): string =>
   stripVTControlCharacters(text)
     .replaceAll('\t', '  ')
-    .replace(/[^\P{Cc}\n]/gu, '');
+    .replace(/[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu, '');
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, ' ').trim();
 

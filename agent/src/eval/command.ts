@@ -6,8 +6,8 @@ import { addModelOptions, collect, numberFrom, settingsOf, type ModelOptions } f
 import { CONTROL, fileSource, isFileName, templateSource } from '../launch/source.ts';
 import { linesOf, modelLabel } from '../lines.ts';
 import { EXIT } from '../loop/conclude.ts';
-import { stopSignal } from '../terminal.ts';
-import { printable, table } from '../text.ts';
+import { stopSignal } from '../terminal/stop.ts';
+import { counted, printable, table } from '../text.ts';
 import { attempt, type Attempt } from './attempt.ts';
 import { ownTasks, readTasks, type Task } from './tasks.ts';
 
@@ -110,7 +110,7 @@ async function evaluate(options: EvalOptions): Promise<void> {
       rows.push({ model, guardrails, task: task.name, ...result });
       bar.clear();
       console.error(
-        `${rows.length}/${plan.length} ${doing}: ${result.solved ? 'solved' : 'not solved'} (${result.steps} steps, ${result.seconds} s)`,
+        `${rows.length}/${plan.length} ${doing}: ${result.solved ? 'solved' : 'not solved'} (${counted(result.steps, 'step')}, ${result.seconds} s)`,
       );
     }
   } catch (error) {

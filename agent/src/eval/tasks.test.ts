@@ -59,5 +59,8 @@ it("says what a user's task lacks", async () => {
   await expect(readTasks(folderWith({ 'a/task.json': '{"task": "Fix it"}' }))).rejects.toThrow(
     'needs "task", what to fix, and "test"',
   );
+  await expect(
+    readTasks(folderWith({ 'task.json': '{"task": "Fix it", "test": "make", "judge": ""}' })),
+  ).rejects.toThrow('"judge" must be');
   await expect(readTasks(folderWith())).rejects.toThrow('holds no task');
 });

@@ -9,7 +9,7 @@ import { readObject, realFolder } from '../launch/files.ts';
 const taskSchema = z.object({
   task: z.string().min(1),
   test: z.string().min(1),
-  judge: z.string().min(1).optional(),
+  judge: z.string().min(1).nullish(),
 });
 
 /** A folder with task.json, the `project` that the model gets, and the `hidden` files that judge its work. */
@@ -25,7 +25,11 @@ async function readTask(folder: string): Promise<Task> {
   const file = join(folder, 'task.json');
   const parsed = taskSchema.safeParse(await readObject(file));
   if (!parsed.success)
-    throw new UsageError(`${file} needs "task", what to fix, and "test", the command that runs the tests.`);
+    throw new UsageError(
+      parsed.error.issues[0]?.path[0] === 'judge'
+        ? `In ${file}, "judge" must be the command that runs the hidden tests, or be left out.`
+        : `${file} needs "task", what to fix, and "test", the command that runs the tests.`,
+    );
   realFolder(join(folder, 'project'));
   return { ...parsed.data, name: basename(folder), folder };
 }

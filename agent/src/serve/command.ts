@@ -9,7 +9,7 @@ import { realFolder } from '../launch/files.ts';
 import { connect } from '../launch/open.ts';
 import { addModelOptions, numberFrom, settingsOf, type ModelOptions } from '../launch/options.ts';
 import { linesOf } from '../lines.ts';
-import { stopSignal } from '../terminal.ts';
+import { stopSignal } from '../terminal/stop.ts';
 import { printable } from '../text.ts';
 import { patiently, serve, type Service } from './serve.ts';
 

@@ -1,26 +1,6 @@
 import { createInterface } from 'node:readline/promises';
-import type { AgentEvent } from './events.ts';
-import { linesOf } from './lines.ts';
-import type { Person } from './loop/work.ts';
-import { preview, printable } from './text.ts';
-
-export function printLines(event: AgentEvent): void {
-  for (const { text } of linesOf(event)) console.log(text);
-}
-
-export const printJson = (event: AgentEvent): void => console.log(JSON.stringify(event));
-
-/** Aborts on Ctrl-C, on a request to end, and when nobody reads our output any more. */
-export function stopSignal(): AbortSignal {
-  const stop = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stop.abort());
-  process.stdout.on('error', () => stop.abort());
-  // Started by `statewright up --runner`, we end when it does.
-  process.once('disconnect', () => stop.abort());
-  process.channel?.unref();
-  if (process.connected === false) stop.abort();
-  return stop.signal;
-}
+import type { Person } from '../loop/work.ts';
+import { preview, printable } from '../text.ts';
 
 /** Nothing when the person leaves with Ctrl-C or Ctrl-D. */
 function prompt(text: string, signal: AbortSignal): Promise<string | undefined> {

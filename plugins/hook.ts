@@ -1,66 +1,50 @@
 #!/usr/bin/env node
-// Hosts start this on every tool call, so it loads as little as it can.
-import {
-  bridge,
-  isObject,
-  messageOf,
-  recall,
-  statusLine,
-  withoutBom,
-  type JsonObject,
-} from '@statewright/client';
+// Hosts start the hook on every tool call, and compiling it anew would be a fifth of its work.
+// So its commands are a bundle of their own, and V8's code for them is kept from one run to the next.
+import { messageOf, stateFolder, writeText } from '@statewright/client';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { respond as claudeCode } from './claude-code/adapter.ts';
-import { respond as codex } from './codex/adapter.ts';
-import { respond as cursor } from './cursor/adapter.ts';
+import { join } from 'node:path';
+import { Script } from 'node:vm';
+import type * as Commands from './hook-commands.ts';
 
-const USAGE = `Usage: statewright-hook claude-code | codex | cursor   answer one hook payload on stdin
-       statewright-hook mcp                            serve the gateway's tools on stdio
-       statewright-hook status-line                    print the run for Claude Code's status line
-"statewright setup" installs these.`;
-
-const ADAPTERS = new Map<string, (payload: JsonObject) => Promise<JsonObject | undefined>>([
-  ['claude-code', claudeCode],
-  ['codex', codex],
-  ['cursor', cursor],
-]);
-
-function readPayload(): JsonObject {
-  const text = withoutBom(readFileSync(0, 'utf8'));
+/** V8 checks only the length of the source, so the file holds the source and then its code. */
+function recallCode(file: string, source: Buffer): Buffer | undefined {
   try {
-    const payload: unknown = JSON.parse(text);
-    if (isObject(payload)) return payload;
-  } catch (error) {
-    throw new Error(`The host's payload is not valid JSON: ${messageOf(error)}`, { cause: error });
+    const kept = readFileSync(file);
+    return source.equals(kept.subarray(0, source.length)) ? kept.subarray(source.length) : undefined;
+  } catch {
+    return undefined;
   }
-  throw new Error("The host's payload is not a JSON object.");
 }
 
-function serveMcp(bare: boolean): void {
-  const lines = process.getBuiltinModule('node:readline').createInterface({ input: process.stdin });
-  lines.on('line', async (line) => {
-    const reply = line.trim() && (await bridge(line, bare));
-    if (reply) process.stdout.write(`${JSON.stringify(reply)}\n`);
-  });
-}
-
-async function main([command = '', option]: string[]): Promise<void> {
-  if (command === 'mcp') return serveMcp(option === '--bare');
-  if (command === '--help' || command === '-h') return writeFileSync(1, `${USAGE}\n`);
-  if (command === 'status-line') {
-    return writeFileSync(1, statusLine(recall('claude-code', String(readPayload().session_id)) ?? {}));
+function keepCode(file: string, source: Buffer, script: Script): void {
+  try {
+    writeText(file, Buffer.concat([source, script.createCachedData()]));
+  } catch {
+    // The answer is given, and the next run is only slower.
   }
-  const respond = ADAPTERS.get(command);
-  if (!respond) throw new Error(`Unknown host "${command}".\n${USAGE}`);
-  const payload = readPayload();
-  const reply = await respond(payload).catch((error: unknown) => {
-    // A failure here would make the host go on with a turn that should end.
-    if (payload.hook_event_name !== 'Stop') throw error;
-  });
-  if (reply) writeFileSync(1, `${JSON.stringify(reply)}\n`);
 }
 
-main(process.argv.slice(2)).catch((error: unknown) => {
+async function run(args: string[]): Promise<void> {
+  const [command = ''] = args;
+  const filename = join(__dirname, 'statewright-hook-commands.cjs');
+  const source = readFileSync(filename);
+  const file = join(stateFolder(), 'compiled', `${command}-${process.version}-${process.arch}`);
+  const cachedData = recallCode(file, source);
+  const script = new Script(`(function (module, require) {${source.toString()}\n})`, {
+    filename,
+    cachedData,
+  });
+  const module = { exports: {} as typeof Commands };
+  (script.runInThisContext() as (module: object, require: NodeJS.Require) => void)(module, require);
+  await module.exports.main(args);
+  if (command === 'mcp') return;
+  // Kept after the run, since V8 compiles a function only when it is first called.
+  if (script.cachedDataRejected !== false) keepCode(file, source, script);
+  process.exit(0);
+}
+
+run(process.argv.slice(2)).catch((error: unknown) => {
   writeFileSync(2, `statewright-hook: ${messageOf(error)}\n`);
   // Every host takes this status as a refusal.
   process.exit(2);

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { readText } from './files.ts';
-import { isObject, parseSettings } from './json.ts';
+import { isObject } from './json.ts';
+import { parseSettings } from './settings.ts';
 
 /** The repository's settings. Other keys of the file, such as workflow definitions, are left alone. */
 export interface RepositoryConfig {

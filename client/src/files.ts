@@ -19,8 +19,8 @@ export const readText = (file: string): string | undefined =>
   ifPresent(() => statSync(file, { throwIfNoEntry: false }) && readFileSync(file, 'utf8'));
 
 /** Replaces a file in one step, so that no reader sees half of it. A symlink and the file's mode are kept. */
-export function writeText(file: string, text: string, mode?: number): void {
-  const target = ifPresent(() => realpathSync(file)) ?? file;
+export function writeText(file: string, text: string | Uint8Array, mode?: number): void {
+  const target = ifPresent(() => realpathSync.native(file)) ?? file;
   const draft = `${target}.${process.pid}.tmp`;
   mkdirSync(dirname(target), { recursive: true });
   writeFileSync(draft, text, { mode: mode ?? ifPresent(() => statSync(target).mode) });

@@ -7,6 +7,7 @@ export * from './folders.ts';
 export * from './json.ts';
 export * from './project.ts';
 export * from './real-path.ts';
+export * from './settings.ts';
 export * from './transport.ts';
 export * from './bridge.ts';
 export { deadline, HOST_TIMEOUT_SECONDS } from './sessions/gateway.ts';

@@ -1,5 +1,5 @@
 // HTTP by hand: loading `node:http` or `fetch` would take longer than all the rest of a hook call.
-import { connect, type Socket } from 'node:net';
+import { connect, type OnReadOpts, type Socket } from 'node:net';
 import type { Credentials } from './credentials.ts';
 import { isObject } from './json.ts';
 
@@ -28,11 +28,18 @@ interface Response {
   text: string;
 }
 
-function open({ protocol, hostname, port }: URL): Socket {
+function open({ protocol, hostname, port }: URL, receive: (data: Uint8Array) => void): Socket {
+  // Read straight into a buffer, which spares the hook the start of a stream.
+  const onread: OnReadOpts = {
+    buffer: Buffer.allocUnsafeSlow(64 * 1024),
+    callback: (size, buffer) => (receive(buffer.subarray(0, size)), true),
+  };
   const host = hostname.replace(/^\[|\]$/g, '');
-  if (protocol === 'http:') return connect({ host, port: Number(port || 80), noDelay: true });
+  if (protocol === 'http:') return connect({ host, port: Number(port || 80), noDelay: true, onread });
   const servername = /^[\d.]+$|:/.test(host) ? undefined : host;
-  return process.getBuiltinModule('node:tls').connect({ host, port: Number(port || 443), servername });
+  return process
+    .getBuiltinModule('node:tls')
+    .connect({ host, port: Number(port || 443), servername, ...{ onread } });
 }
 
 function unchunk(body: Buffer): Buffer | undefined {
@@ -70,8 +77,11 @@ function exchange({ url, key }: Credentials, { method, path, body, timeout }: Re
     ...(payload ? ['Content-Type: application/json', `Content-Length: ${Buffer.byteLength(payload)}`] : []),
   ];
   return new Promise((resolve, reject) => {
-    const socket = open(target);
     let received = Buffer.alloc(0);
+    const socket = open(target, (data) => {
+      received = Buffer.concat([received, data]);
+      settle(false);
+    });
     let fault = 'the connection was closed';
     const late = `no answer in ${timeout / 1000} s`;
     const timer = setTimeout(() => socket.destroy(new Error(late)), timeout);
@@ -87,10 +97,6 @@ function exchange({ url, key }: Credentials, { method, path, body, timeout }: Re
           new GatewayError(`The gateway at ${url} cannot be reached (${fault}).`, undefined, fault === late),
         );
     };
-    socket.on('data', (data) => {
-      received = Buffer.concat([received, data]);
-      settle(false);
-    });
     socket.on('error', (error: NodeJS.ErrnoException) => (fault = error.code ?? error.message));
     socket.on('close', () => settle(true));
     socket.write(`${head.join('\r\n')}\r\n\r\n${payload}`);

@@ -67,7 +67,7 @@ export function removeClient(): void {
   const linked = ifPresent(() => lstatSync(link()))?.isSymbolicLink() && readlinkSync(link());
   if (linked === installed('bin', 'statewright')) rmSync(link());
   // By name, since the XDG variables may put a stack's data in the same folder.
-  for (const part of ['client', 'sessions', 'pinned', 'mcp']) {
+  for (const part of ['client', 'sessions', 'pinned', 'mcp', 'compiled']) {
     rmSync(join(stateFolder(), part), { recursive: true, force: true });
   }
 }

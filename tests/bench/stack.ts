@@ -26,11 +26,19 @@ async function withStack(measure) {
   }
 }
 
+/** A gateway that has just started runs unoptimised code for its first few thousand calls. */
+const warmUp = (open) =>
+  inParallel(20, 20, async () => {
+    const session = await open();
+    for (let count = 0; count < 150; count++) await session.verdict().then(session.result);
+  });
+
 export const hook = () =>
   withStack(async ({ stack, keys, open }) => {
     const cwd = join(stack.home, 'project');
     await mkdir(join(cwd, '.git'), { recursive: true });
     const { runId } = await open(cwd);
+    await warmUp(open);
     const env = {
       PATH: process.env.PATH,
       HOME: stack.home,
@@ -90,6 +98,7 @@ export const throughput = () =>
           for (let count = 0; count < each; count++) await work(session);
         }),
       );
+    await warmUp(open);
     const [ours, peer] = await race(20, [everyone((session) => session.verdict()), everyone(create)]);
     const rate = (took) => `${Math.round((sessions.length * each * 1000) / took)}/s`;
     return [
@@ -141,9 +150,7 @@ export const history = (progress) =>
       }
       assert.ok((await full.stack.api('GET', `/api/runs/${long.runId}`)).seq >= 100_000);
 
-      // The second gateway is warmed up as the first now is, on a few hundred events.
-      const warm = await empty.open();
-      await race(300, [async () => (await warm.verdict(), warm.result())]);
+      await warmUp(empty.open);
       const fresh = await empty.open();
       const [ours, , peer] = await race(500, [long.verdict, long.result, fresh.verdict, fresh.result]);
       return [

@@ -208,7 +208,8 @@ export class Session {
       Object.assign(memory, {
         governed: reply.governed || pinned,
         capture,
-        run: reply.run,
+        // A count that no limit bounds is never shown, and keeping it would rewrite the file on every call.
+        run: reply.run?.max_iterations === null ? { ...reply.run, iteration: 0 } : reply.run,
         quietUntil: undefined,
       });
       this.#store(false, () => rememberPin(credentials.key, pinned));

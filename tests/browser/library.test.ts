@@ -7,10 +7,15 @@ import { gated } from './support/workflows.ts';
 const editor = useEditor();
 const stored = (name) => editor.stack.api('GET', `/api/workflows/${encodeURIComponent(name)}`);
 
-async function choose(name, text) {
+async function choose(texts) {
+  const files = Object.entries(texts).map(([name, text]) => ({
+    name,
+    mimeType: 'text/plain',
+    buffer: Buffer.from(text),
+  }));
   const page = await editor.open('/workflows');
   await button(page, 'Import').click();
-  await page.getByLabel('Files').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+  await page.getByLabel('Files').setInputFiles(files);
   return page;
 }
 
@@ -31,7 +36,7 @@ it('makes a draft from a template, and never over an existing workflow', async (
 
 it('imports a file as a draft and exports it unchanged', async () => {
   const json = '{"id":"计划","x-owner":{"__proto__":1},"initial":"a","states":{"a":{"type":"final"}}}';
-  const page = await choose('plan.json', `\uFEFF// ours\r\n${json}\r\n`);
+  const page = await choose({ 'plan.json': `\uFEFF// ours\r\n${json}\r\n` });
   await page.getByLabel('Workflow name').waitFor();
   await button(page.getByRole('dialog'), 'Import').click();
   await page.waitForURL(`/workflows/${encodeURIComponent('计划')}`);
@@ -48,9 +53,15 @@ it.each([
   ['another encoding', Buffer.from('{"id": "café"}', 'latin1'), 'UTF-8'],
   ['too much text', `{"id": "${'x'.repeat(2 ** 21)}"}`, 'MiB'],
 ])('names the cause for a file with %s', async (_, text, cause) => {
-  const page = await choose('broken', text);
+  const page = await choose({ broken: text });
   expect(await page.getByRole('alert').first().innerText()).toContain(cause);
   expect(await page.getByLabel('Workflow name').count()).toBe(0);
+});
+
+it('offers the good files that were chosen with a bad one', async () => {
+  const page = await choose({ 'package.json': '{"name": "shop"}', 'good.json': JSON.stringify(gated()) });
+  await page.getByText('package.json: It holds no workflow').waitFor();
+  expect(await page.getByLabel('Workflow name').inputValue()).toBe('good');
 });
 
 it('duplicates, archives and brings back', async () => {

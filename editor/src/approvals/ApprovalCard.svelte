@@ -36,9 +36,24 @@
   let opened = $state(false);
 </script>
 
-{#snippet request()}
+<article class={['card padded stack', { compact }]}>
+  {#if !compact}
+    <header class="row">
+      <div class="grow">
+        <div class="row">
+          <a class="truncate" href={paths.run(approval.run_id)}>Run of {approval.workflow}</a>
+        </div>
+        <div class="muted small truncate">
+          <Time at={approval.requested_at} /> · {approval.owner.name}{project
+            ? ` · ${projectName(project)}`
+            : ''}
+        </div>
+      </div>
+      <Badge {tone} dot>{label}</Badge>
+    </header>
+  {/if}
   <div class="stack" style:--gap="0.25rem">
-    <Prompt text={approval.message} />
+    <Excerpt lines={compact ? 4 : 12}><Prompt text={approval.message} /></Excerpt>
     <p class="muted">
       {#if call}
         One call of <strong>{call.tool}</strong> in <strong>{from_state}</strong>.
@@ -51,25 +66,6 @@
       {#if pending && expires_at}Counts as rejected in {duration(Date.parse(expires_at) - now())}.{/if}
     </p>
   </div>
-{/snippet}
-
-<article class={['card padded stack', { compact }]}>
-  {#if compact}
-    <Excerpt lines={5}>{@render request()}</Excerpt>
-  {:else}
-    <header class="row">
-      <div class="grow">
-        <div class="truncate"><a href={paths.run(approval.run_id)}>Run of {approval.workflow}</a></div>
-        <div class="muted small truncate">
-          <Time at={approval.requested_at} /> · {approval.owner.name}{project
-            ? ` · ${projectName(project)}`
-            : ''}
-        </div>
-      </div>
-      <Badge {tone} dot>{label}</Badge>
-    </header>
-    {@render request()}
-  {/if}
   {#if call?.input}<div class="call">
       <Fields values={call.input} />
     </div>{:else if call}<pre>{call.summary}</pre>{/if}

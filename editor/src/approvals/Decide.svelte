@@ -42,7 +42,8 @@
   bind:value={note}></textarea>
 {#if edited !== undefined}
   <Field label="Context after approval" hint="Guards are checked again with your changes.">
-    <textarea class="mono" rows="6" spellcheck="false" bind:value={edited}></textarea>
+    <textarea class="mono" rows="6" spellcheck="false" bind:value={edited} {@attach (field) => field.focus()}
+    ></textarea>
   </Field>
 {/if}
 {#if task.error}<Notice tone="danger">{task.error}</Notice>{/if}

@@ -41,6 +41,9 @@
   ul {
     padding: 0.25rem 0 0 0.9rem;
   }
+  li + li {
+    margin-top: 0.25rem;
+  }
   .row {
     align-items: baseline;
   }

@@ -1,13 +1,14 @@
 <!-- @component Where a run's effort went. -->
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
-  import type { StateCost } from '@statewright/engine';
+  import type { Mover, StateCost } from '@statewright/engine';
   import Loaded from '../shell/Loaded.svelte';
   import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import Fields from '../ui/Fields.svelte';
   import { count } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
+  import { MOVERS } from './rows.ts';
 
   let { run }: { run: RunDetail } = $props();
   const { id, transitions, status } = $derived(run);
@@ -23,6 +24,10 @@
     status === 'completed' ? 'skipped' : run.finished_at ? 'not reached' : 'not reached yet',
   );
 
+  const byWhom = (moves: Record<Mover, number>) =>
+    Object.entries(moves)
+      .flatMap(([mover, made]) => (made ? `${count(made)} ${MOVERS[mover as Mover]}` : []))
+      .join(', ') || 'none';
   const known = (value: number | null) => (value === null ? '–' : count(value));
   const tokensOf = ({ prompt_tokens, completion_tokens }: StateCost) =>
     prompt_tokens === null ? null : prompt_tokens + (completion_tokens ?? 0);
@@ -38,8 +43,8 @@
       <Fields
         values={{
           States: `${reached} reached, ${skipped} ${unvisited}`,
-          Moves: `${moves.code} by code, ${moves.agent} by the agent, ${moves.person} by a person`,
-          'Tools carried': `${tools.carried} a state on average, of ${tools.all} in all`,
+          Moves: byWhom(moves),
+          'Tools carried': `${tools.carried} of ${tools.all}, on average`,
           'Tool calls': `${count(total.tool_calls)} allowed, ${count(total.denied_calls)} refused`,
           'Model calls': modelKnown ? known(total.model_calls) : 'not reported by this host',
           Tokens:

@@ -17,7 +17,7 @@
   <thead>
     <tr>
       <th>Workflow</th>
-      <th style:width="11.5rem">Status</th>
+      <th style:width="min(11.5rem, 40vw)">Status</th>
       <th class="wide-only" style:width="18%">State</th>
       <th class="wide-only" style:width="8rem">Calls</th>
       <th class="wide-only" style:width="9rem">Started</th>

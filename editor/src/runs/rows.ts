@@ -14,7 +14,11 @@ export interface Row {
 }
 type Line = Omit<Row, 'entry'>;
 
-const MOVERS: Record<Mover, string> = { agent: 'by the agent', code: 'by code', person: 'by a person' };
+export const MOVERS: Record<Mover, string> = {
+  agent: 'by the agent',
+  code: 'by code',
+  person: 'by a person',
+};
 
 const line = (
   kind: Row['kind'],

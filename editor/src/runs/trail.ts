@@ -2,7 +2,7 @@ import type { LogEntry } from '@statewright/api';
 import type { RunEvent } from '@statewright/engine';
 
 /** What to light on the graph of one workflow. */
-export interface Trail {
+interface Trail {
   current: string[];
   waiting: string[];
   visited: string[];

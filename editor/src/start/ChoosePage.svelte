@@ -6,6 +6,7 @@
   import { Resource } from '../shell/resource.svelte.ts';
   import { api, session } from '../shell/session.svelte.ts';
   import Empty from '../ui/Empty.svelte';
+  import { plural } from '../ui/format.ts';
   import Page from '../ui/Page.svelte';
 
   const workflows = new Resource(
@@ -32,13 +33,13 @@
     {#snippet children(items)}
       {#if items.length > 0}
         <ul class="plain">
-          {#each items as { name, description } (name)}
+          {#each items as { name, description, states } (name)}
             <li class="card padded linked">
               <div class="row">
                 <span class="truncate grow"><a class="whole" href={paths.start(name)}>{name}</a></span>
                 <Play class="muted" />
               </div>
-              <p class="muted truncate-lines">{description}</p>
+              <p class="muted truncate-lines">{description || plural(states, 'state')}</p>
             </li>
           {/each}
         </ul>

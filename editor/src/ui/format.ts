@@ -1,13 +1,14 @@
-const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['min', 60_000],
-  ['s', 1000],
-] as const;
+/** Each unit, and how many of it make the next. */
+const UNITS = Object.entries({ ms: 1000, s: 60, min: 60, h: 24 });
 
 export function duration(ms: number): string {
-  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ['ms', 1];
-  return `${Math.round(Math.max(ms, 0) / size)} ${unit}`;
+  let amount = Math.max(ms, 0);
+  const inUnit = (unit: string) => `${Math.round(amount)}\u00a0${unit}`;
+  for (const [unit, next] of UNITS) {
+    if (Math.round(amount) < next) return inUnit(unit);
+    amount /= next;
+  }
+  return inUnit('d');
 }
 
 export const count = (value: number): string => value.toLocaleString('en');

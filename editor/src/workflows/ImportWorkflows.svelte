@@ -9,13 +9,11 @@
   import { plural } from '../ui/format.ts';
   import FormDialog from '../ui/FormDialog.svelte';
   import Notice from '../ui/Notice.svelte';
-  import { Task } from '../ui/task.svelte.ts';
   import { toast } from '../ui/toasts.svelte.ts';
   import { saveDraft } from './create.ts';
-  import { readFiles, type ReadFile } from './read-files.ts';
+  import { readFile, type ReadFile } from './read-file.ts';
 
   let { onclose }: { onclose: () => void } = $props();
-  const reading = new Task();
   const existing = new Resource(async () => [
     ...(await api.all('GET /api/workflows')),
     ...(await api.all('GET /api/workflows', { query: { archived: 'true' } })),
@@ -26,9 +24,7 @@
   const versionOf = (name: string) => existing.value?.find((other) => other.name === name)?.version;
 
   async function read(chosen: FileList | null) {
-    files = [];
-    drafts = [];
-    if (chosen) files = await readFiles(chosen);
+    files = await Promise.all([...(chosen ?? [])].map(readFile));
     // Behind a function, a definition is not made reactive and so keeps every key as it was read.
     drafts = files.flatMap(({ workflows }) =>
       workflows.map(({ name, definition }) => ({ name, definition: () => definition })),
@@ -55,10 +51,9 @@
       type="file"
       accept=".json,.jsonc,.yaml,.yml"
       multiple
-      onchange={({ currentTarget: { files } }) => reading.run(() => read(files))}
+      onchange={({ currentTarget: { files } }) => read(files)}
     />
   </Field>
-  {#if reading.error}<Notice tone="danger">{reading.error}</Notice>{/if}
   {#each files as { fileName, findings }, file (file)}
     {#each findings.slice(0, 5) as { severity, line, message, hint }, index (index)}
       <Notice tone={severity === 'error' ? 'danger' : 'waiting'}>

@@ -14,7 +14,7 @@
 
   let { name }: { name: string } = $props();
   const stats = new Resource(() => api.request('GET /api/workflows/:name/stats', { params: { name } }));
-  const lead = $derived(stats.value?.runs ? `From the latest ${plural(stats.value.runs, 'run')}.` : null);
+  const lead = $derived(stats.value?.runs ? `From ${plural(stats.value.runs, 'recent run')}.` : null);
 </script>
 
 <Page title="Insights" {lead} back={{ href: paths.workflow(name), label: name }}>
@@ -69,6 +69,15 @@
   }
   .tiles a:hover {
     border-color: var(--border-strong);
+  }
+  @media (max-width: 760px) {
+    .tiles {
+      grid-template-columns: repeat(auto-fit, minmax(6.625rem, 1fr));
+      gap: 0.5rem;
+    }
+    .tiles a {
+      padding: 0.5rem;
+    }
   }
   strong {
     display: block;

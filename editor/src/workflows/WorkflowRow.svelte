@@ -35,7 +35,7 @@
 <tr class="linked">
   <td>
     <div class="truncate"><a class="whole" href={paths.workflow(name)}>{name}</a></div>
-    <div class="muted small truncate">{workflow.description ?? plural(workflow.states, 'state')}</div>
+    <div class="muted small truncate">{workflow.description || plural(workflow.states, 'state')}</div>
   </td>
   <td><WorkflowStatus {workflow} /></td>
   <td class="wide-only">

@@ -32,7 +32,7 @@
 <header class="row wrap">
   <div class="titles">
     <div class="row wrap">
-      <h1 class="truncate"><a href={paths.workflow(run.workflow)}>{run.workflow}</a></h1>
+      <h1 class="row"><a class="truncate" href={paths.workflow(run.workflow)}>{run.workflow}</a></h1>
       <span role="status"><RunStatus {run} /></span>
       <RunLabels {run} />
     </div>

@@ -3,6 +3,7 @@
   import { snapshot, witnessed } from '@statewright/engine';
   import ApprovalCard from '../approvals/ApprovalCard.svelte';
   import Outcome from '../start/Outcome.svelte';
+  import Skip from '../ui/Skip.svelte';
   import type { History } from './history.svelte.ts';
   import Report from './Report.svelte';
   import RunGraph from './RunGraph.svelte';
@@ -19,6 +20,7 @@
   let tab = $state<(typeof TABS)[number]>('Timeline');
   /** The log entry that the reader has gone back to. */
   let seq = $state<number>();
+  let pastGraph = $state<HTMLElement>();
 
   const moves = $derived(history.entries.filter((entry) => entry.kind === 'step' && entry.events.length > 0));
   // A count, so that scrubbing between two moves leaves the graph alone.
@@ -33,13 +35,20 @@
     <RunNotice {run} />
     <div class="scroll">
       <Outcome {run} workflow={history.workflow} />
-      <div class="path"><RunGraph name={run.workflow} versions={history.versions} {events} /></div>
+      <div class="path">
+        <Skip label="Skip the graph" to={pastGraph} /><RunGraph
+          name={run.workflow}
+          versions={history.versions}
+          {events}
+        />
+      </div>
     </div>
     <Scrubber
       last={history.length}
       moves={moves.map((move) => move.seq)}
       finished={!!run.finished_at}
       bind:seq
+      bind:first={pastGraph}
     />
   </div>
   <div class="side">
@@ -88,6 +97,7 @@
     min-height: 0;
   }
   .path {
+    position: relative;
     flex: 2 0 auto;
   }
   .side {

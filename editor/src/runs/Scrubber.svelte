@@ -10,8 +10,10 @@
     finished: boolean;
     /** Undefined follows the run. */
     seq?: number;
+    /** Its first stop for the keyboard. */
+    first?: HTMLElement;
   }
-  let { last, moves, finished, seq = $bindable() }: Props = $props();
+  let { last, moves, finished, seq = $bindable(), first = $bindable() }: Props = $props();
   const at = $derived(seq ?? last);
 
   const go = (to = last) => (seq = to >= last ? undefined : to);
@@ -19,6 +21,7 @@
 
 <div class="row">
   <button
+    bind:this={first}
     class="btn ghost icon small"
     aria-label="Previous move"
     onclick={() => go(moves.findLast((move) => move < at) ?? 1)}

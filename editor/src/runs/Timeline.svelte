@@ -33,6 +33,22 @@
   const governed = $derived(run.status === 'active' || run.status === 'waiting');
   const offers = $derived(allowable(governed ? history.entries : []));
 
+  const KEYS: Record<string, () => Row | undefined> = {
+    ArrowDown: () => rows.find(({ entry }) => entry.seq > (seq ?? 0)) ?? rows.at(-1),
+    ArrowUp: () => rows.findLast(({ entry }) => entry.seq < (seq ?? Infinity)) ?? rows[0],
+    Home: () => rows[0],
+    End: () => rows.at(-1),
+    Escape: () => undefined,
+  };
+
+  function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }) {
+    const choose = KEYS[event.key];
+    if (!choose) return;
+    event.preventDefault();
+    event.currentTarget.focus();
+    seq = choose()?.entry.seq;
+  }
+
   async function allow({ seq }: LogEntry) {
     await api.request('POST /api/runs/:id/allow-once', { params: { id: run.id }, body: { seq } });
     toast('Allowed once. Ask the agent to try the same call again.');
@@ -48,7 +64,7 @@
 </div>
 {#if rows.length === 0}<p class="padded muted">None so far.</p>{/if}
 {#key filter}
-  <VirtualList label="Timeline" items={rows} rowHeight={46} {reveal}>
+  <VirtualList label="Timeline" items={rows} rowHeight={46} {reveal} {onkeydown}>
     {#snippet children(row)}
       <TimelineRow
         {row}
@@ -60,7 +76,7 @@
   </VirtualList>
 {/key}
 {#if selected}
-  <section class="padded stack" aria-label="Selected event">
+  <section class="padded stack" aria-label="Selected event" aria-live="polite">
     <div class="row">
       <h2 class="grow">Event {selected.seq}</h2>
       <span class="muted small">{new Date(selected.at).toLocaleString()}</span>

@@ -33,7 +33,7 @@
 </script>
 
 <div class={['line row', { selected }]} data-tone={row.tone}>
-  <button class="row grow open" aria-current={selected} onclick={onselect}>
+  <button class="row grow open" tabindex="-1" aria-current={selected} onclick={onselect}>
     <span class="disc small"><Icon /></span>
     {#if row.kind === 'refusal'}<span class="visually-hidden">Refused:</span>{/if}
     <span class="words grow">
@@ -65,7 +65,7 @@
     border: 0;
     background: none;
     text-align: left;
-    outline-offset: -2px;
+    outline: none;
     cursor: pointer;
   }
   .words {

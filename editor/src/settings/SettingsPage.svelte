@@ -39,10 +39,3 @@
     <Empty icon={Lock} title="These settings do not exist, or are for admins" />
   {/if}
 </Page>
-
-<style>
-  nav {
-    flex-wrap: wrap;
-    row-gap: 0;
-  }
-</style>

@@ -5,6 +5,7 @@
   import SignInAgain from '../account/SignInAgain.svelte';
   import Empty from '../ui/Empty.svelte';
   import { messageOf } from '../ui/errors.ts';
+  import Skip from '../ui/Skip.svelte';
   import { connect, live } from './live.svelte.ts';
   import { route } from './router.svelte.ts';
   import { match } from './routes.ts';
@@ -32,7 +33,7 @@
 {/snippet}
 
 <div class="shell">
-  <button class="btn skip" onclick={() => main?.focus()}>Skip to content</button>
+  <Skip label="Skip to content" to={main} />
   <Sidebar {me} slim={page?.wide} />
   <div class="content">
     {#if live.lost && !session.expired}
@@ -86,15 +87,6 @@
     background: var(--waiting-soft);
     color: var(--waiting);
     text-align: center;
-  }
-  .skip {
-    position: fixed;
-    top: 0.5rem;
-    left: 0.5rem;
-    z-index: 100;
-  }
-  .skip:not(:focus) {
-    translate: 0 -4rem;
   }
   @media (max-width: 760px) {
     .shell {

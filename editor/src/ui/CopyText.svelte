@@ -1,3 +1,4 @@
+<!-- @component A secret that is shown once, so copying it is the next thing to do. -->
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
   import { toast } from './toasts.svelte.ts';
@@ -19,7 +20,8 @@
 
 <div>
   <pre bind:this={block}>{text}</pre>
-  <button type="button" class="btn ghost icon small" aria-label="Copy {label}" onclick={copy}>
+  <!-- svelte-ignore a11y_autofocus (the button that made the secret has just gone) -->
+  <button autofocus type="button" class="btn ghost icon small" aria-label="Copy {label}" onclick={copy}>
     <Copy />
   </button>
 </div>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
-  import { focusField } from './focus.ts';
+  import { focusField, rememberFocus } from './focus.ts';
 
   interface Props {
     title: string;
@@ -16,12 +16,10 @@
   const id = $props.id();
 
   function show(dialog: HTMLDialogElement) {
-    const opener = document.activeElement;
+    const giveBack = rememberFocus(dialog);
     dialog.showModal();
     focusField(dialog);
-    return () => {
-      if (opener instanceof HTMLElement) opener.focus();
-    };
+    return giveBack;
   }
 </script>
 

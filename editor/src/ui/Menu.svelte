@@ -16,12 +16,22 @@
         ? `auto ${across} ${innerHeight - top + 4}px auto`
         : `${bottom + 4}px ${across} auto auto`;
   }
+
+  function leave({ currentTarget: menu, relatedTarget: next }: FocusEvent & { currentTarget: HTMLElement }) {
+    if (next instanceof Node && next !== opener && !menu.contains(next)) menu.hidePopover();
+  }
 </script>
 
 <button bind:this={opener} type="button" class="btn ghost icon" aria-label={label} popovertarget={id}>
   <Ellipsis />
 </button>
-<div {id} popover onbeforetoggle={place} onclickcapture={({ currentTarget }) => currentTarget.hidePopover()}>
+<div
+  {id}
+  popover
+  onbeforetoggle={place}
+  onfocusout={leave}
+  onclickcapture={({ currentTarget }) => currentTarget.hidePopover()}
+>
   {@render children()}
 </div>
 

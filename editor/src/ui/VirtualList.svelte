@@ -8,9 +8,11 @@
     rowHeight: number;
     /** The index of a row to keep in sight. */
     reveal?: number;
+    /** The list is one stop for the keyboard, since a row's element is not kept. */
+    onkeydown: (event: KeyboardEvent & { currentTarget: HTMLElement }) => void;
     children: Snippet<[T]>;
   }
-  let { label, items, rowHeight, reveal, children }: Props = $props();
+  let { label, items, rowHeight, reveal, onkeydown, children }: Props = $props();
 
   const SPARE_ROWS = 4;
   let top = $state(0);
@@ -42,7 +44,17 @@
   }
 </script>
 
-<div bind:clientHeight={height} onscroll={track} {@attach follow} {@attach show}>
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (a listbox may hold no buttons) -->
+<div
+  role="group"
+  aria-label="{label}: use the arrow keys"
+  tabindex="0"
+  {onkeydown}
+  bind:clientHeight={height}
+  onscroll={track}
+  {@attach follow}
+  {@attach show}
+>
   <ol class="plain" aria-label={label} style:height="{items.length * rowHeight}px">
     <!-- A row that leaves on one side is used again on the other. -->
     {#each shown as item, index ((first + index) % slots)}
@@ -63,6 +75,7 @@
     flex: 1;
     overflow-y: auto;
     contain: strict;
+    outline-offset: -2px;
   }
   li {
     position: absolute;

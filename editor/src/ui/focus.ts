@@ -6,3 +6,19 @@ export function focusField(within: HTMLElement): void {
     within.querySelector<HTMLElement>(`${FIELD}:invalid`) ?? within.querySelector<HTMLElement>(FIELD)
   )?.focus();
 }
+
+const waysBack = new WeakMap<Element, Element[]>();
+
+/**
+ * Call it before a dialog opens. It returns the function that gives the focus back: to what opened the dialog,
+ * or if that has gone, to what opened the dialog that it was in, and at last to the page.
+ */
+export function rememberFocus(dialog: HTMLDialogElement): () => void {
+  const opener = document.activeElement ?? document.body;
+  const way = [opener, ...(waysBack.get(opener.closest('dialog') ?? opener) ?? [])];
+  waysBack.set(dialog, way);
+  return () => {
+    const target = way.find(({ isConnected }) => isConnected) ?? document.querySelector('main');
+    if (target instanceof HTMLElement) target.focus();
+  };
+}

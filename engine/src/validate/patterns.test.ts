@@ -19,6 +19,7 @@ it.each([
   [' src/**', 'white space'],
   ['src/my\u00a0keys', 'no-break space'],
   ['“src/**”', 'curly quote'],
+  ['src/**, lib/**', 'commas'],
 ])('warns that the path %j blocks nothing', (glob, cause) => {
   const definition = workflow('blocked_paths', glob);
   expect(verdict(definition, 'Edit', { file_path: 'src/my keys/a.ts' })).toBe('allow');
@@ -28,6 +29,7 @@ it.each([
 it.each([
   ['git\u00a0push', 'no-break space'],
   ['“git push”', 'curly quote'],
+  ['git push, rm', 'commas'],
 ])('warns that the command %j blocks nothing', (entry, cause) => {
   const definition = workflow('blocked_commands', entry);
   expect(verdict(definition, 'Bash', { command: 'git push' })).toBe('allow');

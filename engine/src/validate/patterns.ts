@@ -10,6 +10,7 @@ type Slip = [sign: RegExp, cause: string, hint: string];
 const PASTED: Slip[] = [
   [/\u00a0/, 'holds a no-break space (U+00A0), which matches no plain one', 'Type its spaces again.'],
   [/^[“‘„]/, 'starts with a curly quote, which counts as part of it', 'Use straight quotes, or none.'],
+  [/^[^{"']*, /, 'is one entry, whatever its commas', 'Give each its own entry in the list.'],
 ];
 
 const IN_GLOBS: Slip[] = [

@@ -13,6 +13,13 @@ const KEPT_STDERR = 500;
 export const secretsOf = (settings: UpstreamSettings): Record<string, string> =>
   (settings.transport === 'http' ? settings.headers : settings.env) ?? {};
 
+function faultOf(error: unknown): string {
+  const { code, path } = error as NodeJS.ErrnoException;
+  return code === 'ENOENT'
+    ? `There is no program "${path}" where the gateway runs. Give only the program here, and its arguments apart.`
+    : explain(error);
+}
+
 export async function connect(settings: UpstreamSettings, signal: AbortSignal): Promise<Client> {
   const client = new Client({ name: 'statewright', version: VERSION });
   let stderr = '';
@@ -36,7 +43,7 @@ export async function connect(settings: UpstreamSettings, signal: AbortSignal): 
     return client;
   } catch (cause) {
     await client.close();
-    const why = signal.aborted ? 'It did not answer in time.' : explain(cause);
+    const why = signal.aborted ? 'It did not answer in time.' : faultOf(cause);
     throw new Problem(502, 'upstream_down', `${why}\n${stderr}`.trim());
   } finally {
     signal.removeEventListener('abort', abandon);

@@ -96,5 +96,7 @@ it("shows why a stdio server did not start, which never saw the gateway's variab
     MODE: 'live',
   });
   expect(server.describe().error).toContain('undefined live');
-  expect((await connected({ command: 'no-such-program', args: [] })).describe().error).toContain('ENOENT');
+  expect((await connected({ command: 'no-such-program', args: [] })).describe().error).toContain(
+    'no program "no-such-program"',
+  );
 });

@@ -10,4 +10,3 @@ export const HOSTS: readonly Installer[] = [claudeCode, codex, cursor, opencode,
 export { installClient, removeClient } from './setup/client-copy.ts';
 export type { Fault, Installer } from './setup/installer.ts';
 export { isOnPath } from './setup/programs.ts';
-export { installed } from './shared/program.ts';

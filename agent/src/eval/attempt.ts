@@ -20,7 +20,7 @@ export interface Attempt {
 }
 
 /** Lays the hidden files over the model's work, in place of any that it changed, and runs the tests. */
-export async function judge(task: Task, root: string, signal: AbortSignal): Promise<boolean> {
+async function judge(task: Task, root: string, signal: AbortSignal): Promise<boolean> {
   const hidden = join(task.folder, 'hidden');
   if (existsSync(hidden)) cpSync(hidden, root, { recursive: true });
   const { exitCode } = await runCommand(task.judge ?? task.test, {

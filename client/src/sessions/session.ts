@@ -43,7 +43,7 @@ const QUIET_MS = 60_000;
 const CAPTURE_CHARACTERS = 64 * 1024;
 const MOST_UNSENT = 100;
 
-export const isLoad = ({ own, tool }: HostCall): boolean =>
+const isLoad = ({ own, tool }: HostCall): boolean =>
   !!own && /^statewright_(load_workflow|start)$/.test(tool);
 
 /** One event of a host's session, put to the gateway. Make a new one for each event. */

@@ -1,8 +1,7 @@
 <!-- @component What changed between two definitions, line by line. Layout is left out, as it is of the hash. -->
 <script lang="ts">
-  import { structuredPatch } from 'diff';
-  import { formatJson, sameJson } from '../../canvas/json.ts';
-  import { forgetPositions } from '../model/edits.ts';
+  import { sameJson } from '../../canvas/json.ts';
+  import { hunksOf, MOST_CHANGED_LINES } from './hunks.ts';
 
   let { before, after }: { before: unknown; after: unknown } = $props();
 
@@ -10,30 +9,28 @@
     ['+', 'success'],
     ['-', 'danger'],
   ]);
-  const MOST_CHANGED_LINES = 3000;
-  // Without commas, adding an item does not also change the line before it.
-  const textOf = (definition: unknown) =>
-    definition === undefined ? '' : formatJson(forgetPositions(definition)).replace(/,$/gm, '');
-  const patch = $derived(
-    structuredPatch('', '', textOf(before), textOf(after), '', '', {
-      context: 4,
-      maxEditLength: MOST_CHANGED_LINES,
-    }),
-  );
+  const hunks = $derived(hunksOf(before, after));
 </script>
 
-{#if !patch}
+{#if !hunks}
   <p class="muted">More than {MOST_CHANGED_LINES} lines differ. Export both to compare them.</p>
-{:else if patch.hunks.length === 0}
+{:else if hunks.length === 0}
   <p class="muted">{sameJson(before, after) ? 'Nothing differs.' : 'Only the positions of states differ.'}</p>
 {:else}
-  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <div class="diff mono" role="group" aria-label="Changed lines" tabindex="0">
-    {#each patch.hunks as hunk (hunk.newStart)}
+    {#each hunks as { place, lines }, at (at)}
       <div class="hunk">
-        {#each hunk.lines as line, index (index)}<div class="prose" data-tone={TONES.get(line.charAt(0))}>
+        {#if place.length > 0}<div class="place truncate small">{place.join(' › ')}</div>{/if}
+        {#each lines as line, index (index)}
+          <div
+            class="prose"
+            style:text-indent="{Math.max(0, line.slice(1).search(/\S/)) + 3}ch hanging"
+            data-tone={TONES.get(line.charAt(0))}
+          >
             {line}
-          </div>{/each}
+          </div>
+        {/each}
       </div>
     {/each}
   </div>
@@ -41,7 +38,7 @@
 
 <style>
   .diff {
-    max-height: 48vh;
+    max-height: var(--diff-height, 48vh);
     overflow-y: auto;
     border: 1px solid var(--border);
     border-radius: var(--radius);
@@ -52,7 +49,13 @@
     padding: 0.4rem 0;
   }
   .hunk + .hunk {
-    border-top: 1px dashed var(--border-strong);
+    border-top: 1px solid var(--border);
+  }
+  .place {
+    padding: 0 0.6rem 0.25rem;
+    color: var(--text);
+    font-family: var(--font);
+    font-weight: 550;
   }
   .prose {
     padding: 0 0.6rem;

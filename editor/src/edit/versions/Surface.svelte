@@ -19,7 +19,7 @@
   const listed = $derived(all ? [...rows, ...changes.filter(({ change }) => change === 'removed')] : changes);
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
 <div class="surface" role="group" aria-label="Capability surface" tabindex="0">
   {#each listed as item (keyOf(item))}
     {const change = $derived(changeOf.get(keyOf(item)))}

@@ -64,16 +64,16 @@
       </select>
       {#await pair then [definition, other]}
         <Diff before={other} after={definition} />
-        <div class="row">
+        <div class="actions row">
+          <button class="btn" onclick={() => downloadJson(`${name}.v${chosen}.json`, definition)}>
+            Export
+          </button>
           <button
             class="btn primary"
             disabled={chosen === draft.base.version && !draft.dirty}
             onclick={() => restore(chosen, definition).catch(toastError)}
           >
             Restore version {chosen}
-          </button>
-          <button class="btn" onclick={() => downloadJson(`${name}.v${chosen}.json`, definition)}>
-            Export
           </button>
         </div>
       {:catch error}
@@ -85,10 +85,15 @@
 
 <style>
   .versions {
+    --diff-height: calc(64vh - 6rem);
     display: grid;
     grid-template-columns: 15rem minmax(0, 1fr);
     gap: 1rem;
     height: 64vh;
+  }
+  .actions {
+    justify-content: end;
+    margin-top: auto;
   }
   ul {
     overflow-y: auto;

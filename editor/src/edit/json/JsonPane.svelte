@@ -8,6 +8,7 @@
   import { untrack } from 'svelte';
   import { formatJson, sameJson } from '../../canvas/json.ts';
   import { getEditor } from '../editor.svelte.ts';
+  import { hangingIndent } from './indent.ts';
   import { look } from './look.ts';
   import { readPane, smallestChange, type Problem } from './read.ts';
 
@@ -38,6 +39,7 @@
       lintGutter(),
       attributes,
       EditorView.lineWrapping,
+      hangingIndent,
       EditorView.updateListener.of(typed),
     ];
     const made = new EditorView({ parent, doc: untrack(() => text), extensions });
@@ -109,6 +111,7 @@
     display: grid;
     grid-template: minmax(0, 1fr) auto / minmax(0, 1fr);
     height: 100%;
+    isolation: isolate;
   }
   p {
     padding: 0.5rem 1rem;

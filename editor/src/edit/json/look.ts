@@ -5,8 +5,15 @@ import { tags } from '@lezer/highlight';
 const chrome = {
   background: 'var(--surface-raised)',
   color: 'var(--text)',
-  border: '1px solid var(--border)',
+  border: '1px solid var(--border-strong)',
+  borderRadius: 'var(--radius)',
+  fontSize: 'inherit',
 };
+
+const finding = (severity: string, colour: string) => ({
+  [`.cm-diagnostic-${severity}`]: { borderLeft: `3px solid ${colour}` },
+  [`.cm-lint-marker-${severity}`]: { content: 'normal', background: colour },
+});
 
 /** CodeMirror in the editor's tokens, which follow the theme by themselves. */
 export const look = [
@@ -20,7 +27,27 @@ export const look = [
     '.cm-selectionBackground': {
       background: 'color-mix(in srgb, var(--accent) 25%, transparent) !important',
     },
-    '.cm-tooltip, .cm-panels, .cm-button, .cm-textfield, .cm-foldPlaceholder': chrome,
+    '.cm-tooltip, .cm-button, .cm-textfield, .cm-foldPlaceholder': chrome,
+    '.cm-tooltip': { maxWidth: '26rem', overflow: 'hidden', boxShadow: 'var(--shadow)' },
+    '.cm-diagnostic': { padding: '0.4rem 0.6rem', marginLeft: '0' },
+    '.cm-lint-marker': { width: '8px', height: '8px', margin: '3px 0 0 2px', borderRadius: '50%' },
+    ...finding('error', 'var(--danger)'),
+    ...finding('warning', 'var(--waiting-solid)'),
+    ...finding('info', 'var(--text-muted)'),
+    '.cm-panels': { background: 'var(--surface)', color: 'var(--text)', borderColor: 'var(--border)' },
+    '.cm-panel.cm-search': {
+      padding: '0.4rem 1.5rem 0.4rem 0.75rem',
+      '& label': {
+        display: 'inline-flex',
+        alignItems: 'center',
+        verticalAlign: 'middle',
+        fontSize: 'inherit',
+      },
+      '& [name=close]': { top: '0.4rem', right: '0.6rem', color: 'inherit', fontSize: '1.1rem' },
+    },
+    '.cm-textfield': { minHeight: '0' },
+    '.cm-searchMatch': { background: 'var(--waiting-soft)', outline: '1px solid var(--waiting-solid)' },
+    '.cm-selectionMatch': { background: 'var(--hover)' },
   }),
   syntaxHighlighting(
     HighlightStyle.define([

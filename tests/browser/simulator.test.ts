@@ -34,6 +34,7 @@ it("gives the engine's verdicts with their reasons, and exports them as a test t
   await textOf(newest).toMatch(/^Denied[^]*20/);
 
   await edge(page, 'DONE from implementing to testing').click();
+  expect(await page.locator('.sendable .title').allInnerTexts()).toEqual(['PASS', 'FAIL_TEST']);
   await button(page, 'PASS').click();
   await textOf(newest).toMatch(/^Refused[^]*tests/);
   await button(page, 'Pass it').click();

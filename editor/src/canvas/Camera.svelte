@@ -3,7 +3,7 @@
   import Maximize from '@lucide/svelte/icons/maximize';
   import Minus from '@lucide/svelte/icons/minus';
   import Plus from '@lucide/svelte/icons/plus';
-  import { getViewportForBounds, Panel, useSvelteFlow, useSvelteFlowStore } from '@xyflow/svelte';
+  import { getViewportForBounds, MiniMap, Panel, useSvelteFlow, useSvelteFlowStore } from '@xyflow/svelte';
   import { untrack } from 'svelte';
   import { on } from 'svelte/events';
   import { centreOf, type Box, type Point } from './layout/geometry.ts';
@@ -12,25 +12,35 @@
   interface Props {
     bounds?: Box;
     readableZoom: number;
+    /** Pixels to keep free above the graph. */
+    headroom: number;
     /** Where to begin when the whole fits only below `readableZoom`. */
     start?: Box;
     /** A state to bring into view whenever its name changes. */
     focus?: { name: string; box?: Box };
   }
-  let { bounds, readableZoom, start, focus }: Props = $props();
+  let { bounds, readableZoom, headroom, start, focus }: Props = $props();
   const flow = useSvelteFlow();
   const store = useSvelteFlowStore();
 
   let following = $state(true);
+  let fitted = false;
 
   const CLOSE_ZOOM = 0.8;
-  const MARGIN = 24;
+  const MARGIN = '24px';
+  const MINIMAP_FROM = 16;
 
   const ready = $derived(store.viewportInitialized && store.width > 0 && store.height > 0);
   const focusName = $derived(focus?.name);
   const whole = $derived(
-    bounds && getViewportForBounds(bounds, store.width, store.height, store.minZoom, 1, `${MARGIN}px`),
+    bounds &&
+      getViewportForBounds(bounds, store.width, store.height, store.minZoom, 1, {
+        x: MARGIN,
+        bottom: MARGIN,
+        top: `${headroom}px`,
+      }),
   );
+  const close = $derived(whole !== undefined && store.viewport.zoom > whole.zoom);
 
   export const pointAt = (client: Point): Point => flow.screenToFlowPosition(client);
 
@@ -52,8 +62,10 @@
     const viewport = whole;
     untrack(() => {
       const box = focus?.box ?? start;
-      if (viewport.zoom >= readableZoom || !box) return void flow.setViewport(viewport);
-      const top = box === start ? MARGIN : store.height / 3;
+      // Once it has been shown whole, a bar that opens or one more state is no reason to jump closer.
+      fitted = viewport.zoom >= readableZoom * (fitted ? 0.6 : 1);
+      if (fitted || !box) return void flow.setViewport(viewport);
+      const top = box === start ? headroom : store.height / 3;
       void flow.setViewport({
         x: store.width / 2 - centreOf(box).x * CLOSE_ZOOM,
         y: top - box.y * CLOSE_ZOOM,
@@ -83,7 +95,7 @@
 
   function fit() {
     if (!whole) return;
-    following = whole.zoom >= readableZoom;
+    following = fitted = whole.zoom >= readableZoom;
     void flow.setViewport(whole);
   }
 </script>
@@ -111,6 +123,9 @@
     </button>
   </div>
 </Panel>
+{#if store.nodes.length >= MINIMAP_FROM}
+  <div hidden={!close}><MiniMap width={150} height={120} pannable zoomable /></div>
+{/if}
 
 <style>
   .zoom {

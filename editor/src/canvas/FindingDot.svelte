@@ -15,7 +15,7 @@
 <style>
   .dot {
     position: absolute;
-    top: -8px;
+    top: var(--dot-top, -8px);
     right: -8px;
     min-width: 17px;
     padding: 0 4px;

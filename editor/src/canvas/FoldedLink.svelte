@@ -32,6 +32,7 @@
 
 <style>
   .folded {
+    --dot-top: 1px;
     position: relative;
     display: flex;
     flex: none;
@@ -44,6 +45,7 @@
     background: none;
     color: var(--text-muted);
     font: 10.5px var(--mono);
+    outline-offset: -2px;
     cursor: pointer;
   }
   .folded:last-of-type {

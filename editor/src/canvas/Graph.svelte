@@ -1,7 +1,7 @@
 <!-- @component Draws a workflow, whatever its shape, and fills its parent. With `editing` it can be changed. -->
 <script lang="ts">
   import type { Finding } from '@statewright/engine';
-  import { Background, MiniMap, SvelteFlow } from '@xyflow/svelte';
+  import { Background, SvelteFlow } from '@xyflow/svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import type { Tone } from '../ui/tone.ts';
   import Camera from './Camera.svelte';
@@ -26,10 +26,14 @@
     taken?: Move[];
     /** The colour of `visited` and `taken`. */
     pathTone?: Tone;
+    /** The states whose events a click would send. */
+    sending?: string[];
     selected?: Selection;
     /** States that are selected together. */
     group?: string[];
     findings?: Finding[];
+    /** Pixels at the top that the parent's own controls may cover. */
+    headroom?: number;
     editing?: Editing;
     onselect?: (selection: Selection | undefined) => void;
   }
@@ -40,14 +44,15 @@
     visited = [],
     taken = [],
     pathTone = 'active',
+    sending = [],
     selected,
     group = [],
     findings = [],
+    headroom = 24,
     editing,
     onselect,
   }: Props = $props();
 
-  const MINIMAP_FROM = 16;
   /** Below this zoom small text cannot be read, and is left out. */
   const FAR_ZOOM = 0.3;
 
@@ -58,6 +63,7 @@
   const { diagram, boxes } = $derived(picture);
   const selection = steady(() => selected);
   const together = steady(() => group);
+  const senders = steady(() => sending);
   const remarks = steady(() => findings);
   const chosen = $derived(
     selection.current && selection.current.event === undefined ? [selection.current.state] : together.current,
@@ -90,6 +96,9 @@
     },
     get pathTone() {
       return pathTone;
+    },
+    get sending() {
+      return senders.current;
     },
     get selected() {
       return selection.current;
@@ -153,10 +162,10 @@
       bind:this={camera}
       bounds={picture.bounds}
       readableZoom={editing ? 0.55 : 0.35}
+      {headroom}
       start={boxes.get(diagram.cards.find((card) => card.initial)?.name ?? '')}
       focus={focus === undefined ? undefined : { name: focus, box: boxes.get(focus) }}
     />
-    {#if boxes.size >= MINIMAP_FROM}<MiniMap width={120} height={150} pannable zoomable />{/if}
   </SvelteFlow>
 </div>
 

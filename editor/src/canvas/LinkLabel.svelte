@@ -2,7 +2,7 @@
   import FindingDot from './FindingDot.svelte';
   import type { Line } from './layout/place.ts';
   import MarkRow from './MarkRow.svelte';
-  import { findingsOn, getView, isSelected, toneOf } from './view.ts';
+  import { findingsOn, getView, isSelected, isSendable, toneOf } from './view.ts';
 
   let { line }: { line: Line } = $props();
   const view = getView();
@@ -11,12 +11,13 @@
   const taken = $derived(view.taken.has(link.id));
   const selected = $derived(isSelected(link, view.selected));
   const tone = $derived(toneOf(link, view));
+  const sendable = $derived(isSendable(link, view));
   const gated = $derived(link.marks.some((mark) => mark.kind === 'approval'));
 </script>
 
 <button
   type="button"
-  class={['label', link.kind, { gated, selected }]}
+  class={['label', link.kind, { gated, selected, sendable }]}
   style:left="{label.x}px"
   style:top="{label.y}px"
   style:width="{label.width}px"
@@ -66,6 +67,11 @@
   .label[data-tone] {
     border-color: var(--tone);
     color: var(--tone);
+  }
+  .label.sendable {
+    border-color: var(--accent);
+    box-shadow: 0 0 0 3px color-mix(in srgb, var(--accent) 22%, transparent);
+    color: var(--accent);
   }
   .selected {
     box-shadow: 0 0 0 1px var(--tone);

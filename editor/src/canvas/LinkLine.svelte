@@ -26,8 +26,12 @@
 <style>
   .line {
     --ink: var(--tone, color-mix(in srgb, var(--text-muted) 70%, var(--bg)));
+    --width: 1.3px;
     fill: none;
     cursor: pointer;
+  }
+  :global(.far) .line {
+    --width: 4px;
   }
   .reach {
     stroke: transparent;
@@ -36,11 +40,11 @@
   }
   .stroke {
     stroke: var(--ink);
-    stroke-width: 1.3;
+    stroke-width: var(--width);
   }
   .strong .stroke,
   .line:hover .stroke {
-    stroke-width: 2.2;
+    stroke-width: calc(1.7 * var(--width));
   }
   :is(.fallback, .join) .stroke {
     stroke-dasharray: 4 4;

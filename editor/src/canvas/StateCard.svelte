@@ -37,7 +37,12 @@
   }
 </script>
 
-<div class={['state', card.kind, { selected }]} data-state={card.name} data-status={status} data-tone={tone}>
+<div
+  class={['state', card.kind, { selected, alone: selected && view.chosen.length === 1 }]}
+  data-state={card.name}
+  data-status={status}
+  data-tone={tone}
+>
   <button type="button" class="face" aria-pressed={selected} aria-roledescription="state" onclick={choose}>
     <span class="name" title={card.name}>
       {#if card.kind === 'success'}<CircleCheck />{:else if card.kind === 'failure'}<CircleX />{/if}
@@ -63,11 +68,12 @@
 
 <style>
   .state {
+    --corner: 10px;
     display: flex;
     flex-direction: column;
     height: 100%;
     border: 1px solid var(--border-strong);
-    border-radius: 10px;
+    border-radius: var(--corner);
     background: var(--surface-raised);
     box-shadow: var(--shadow);
     color: var(--text);
@@ -79,7 +85,7 @@
   }
   .success,
   .failure {
-    border-radius: 22px;
+    --corner: 22px;
   }
   .success .name :global(svg) {
     color: var(--success);
@@ -104,6 +110,14 @@
     outline: 2px solid var(--accent);
     outline-offset: -1px;
   }
+  .state:has(.face:focus-visible)::after {
+    content: '';
+    position: absolute;
+    inset: -5px;
+    border: 2px solid var(--accent);
+    border-radius: calc(var(--corner) + 5px);
+    pointer-events: none;
+  }
   .face {
     display: flex;
     flex: 1;
@@ -113,7 +127,7 @@
     border-radius: inherit;
     background: none;
     text-align: left;
-    outline-offset: 4px;
+    outline: 0;
     cursor: pointer;
   }
   .face > * {
@@ -147,6 +161,9 @@
   :global(.far) .state {
     border-width: 4px;
     box-shadow: none;
+  }
+  :global(.far) :is([data-status='current'], [data-status='waiting']) {
+    outline: 14px solid var(--tone);
   }
   :global(.far) .selected {
     outline-width: 8px;

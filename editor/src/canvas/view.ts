@@ -12,6 +12,8 @@ export interface View {
   /** Ids of links. */
   readonly taken: ReadonlySet<string>;
   readonly pathTone: Tone;
+  /** The states whose events a click would send. */
+  readonly sending: readonly string[];
   readonly selected: Selection | undefined;
   /** The states that are selected, one or several. */
   readonly chosen: readonly string[];
@@ -25,6 +27,12 @@ export const [getView, setView] = createContext<View>();
 
 export const isSelected = (link: Link, selected?: Selection): boolean =>
   link.event !== undefined && selected?.state === link.state && selected.event === link.event;
+
+export const isSendable = (link: Link, view: View): boolean =>
+  link.event !== undefined &&
+  link.via === link.event &&
+  link.kind !== 'join' &&
+  view.sending.includes(link.state);
 
 /** The colour of a link that was taken or is selected. */
 export function toneOf(link: Link, view: View): Tone | undefined {

@@ -27,17 +27,19 @@
   const MANY_STATES = 12;
   const names = $derived(stateNames(draft.definition));
   const locked = $derived(draft.unreadable !== undefined);
+  const simulating = $derived(editor.tab === 'simulate');
   const tidied = $derived(forgetPositions(draft.definition));
   /** The path of the assertion that was asked for, for as long as it stays broken. */
   const breach = $derived(editor.findings.find(({ path, trace }) => trace && path === editor.shown?.path));
   const light = $derived.by(() => {
-    if (editor.tab === 'simulate') return trial.light;
+    if (simulating) return trial.light;
     return breach?.trace && { ...traceLight(breach.trace), pathTone: 'danger' as const };
   });
+  const sending = $derived((simulating && trial.now?.run.status === 'active' && trial.light?.current) || []);
 
   /** While simulating, an event of the current state is sent; anything else is opened for editing. */
   function choose(selection: Selection | undefined) {
-    if (editor.tab === 'simulate' && selection) {
+    if (simulating && selection) {
       const { state, event } = selection;
       if (event !== undefined && trial.light?.current.includes(state)) return trial.take({ event });
       editor.tab = 'inspect';
@@ -72,14 +74,18 @@
   </div>
   <Graph
     definition={draft.definition}
-    selected={editor.tab === 'simulate' ? undefined : editor.selection}
-    group={editor.tab === 'simulate' ? [] : editor.group}
+    selected={simulating ? undefined : editor.selection}
+    group={simulating ? [] : editor.group}
     findings={editor.findings}
     editing={locked ? undefined : editing}
     onselect={choose}
+    {sending}
+    headroom={62}
     {...light}
   />
-  {#if names.length <= 2}
+  {#if names.length === 0}
+    <p class="tip empty muted">There are no states yet. Double-click here to add the first.</p>
+  {:else if names.length <= 2}
     <p class="tip muted small wide-only">
       Double-click to add a state. Drag from the dot under a state to connect it.
     </p>
@@ -99,15 +105,13 @@
   select {
     max-width: 12rem;
   }
-  @media (max-width: 760px) {
-    .canvas {
-      padding-top: 3.5rem;
-    }
-  }
   .tip {
     position: absolute;
     inset: auto 8rem 1.3rem;
     text-align: center;
     pointer-events: none;
+  }
+  .empty {
+    inset: 45% 2rem auto;
   }
 </style>

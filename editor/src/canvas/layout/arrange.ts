@@ -1,5 +1,6 @@
 import { graphlib, layout } from '@dagrejs/dagre';
 import { linksBy, type Diagram, type Link } from '../diagram.ts';
+import { inColumns } from './columns.ts';
 import { around, GRID, overlaps, type Box, type Point } from './geometry.ts';
 import { cardSize, labelSize } from './sizes.ts';
 import { straighten, type Spot } from './straighten.ts';
@@ -64,7 +65,11 @@ export function arrange(diagram: Diagram): Arrangement {
       Math.abs(rank(from) - rank(to)) <= FURTHEST_RANKED ||
       (entering(to).every((other) => rank(other.from) >= rank(from)) && rank(from) < rank(to)),
   );
-  const edgeOf = (link: Link, index: number) => ({ v: id(link.from), w: id(link.to), name: `e${index}` });
+  // Links into the first state are ranked backwards, so that it stays on top even of states that it cannot reach.
+  const edgeOf = ({ from, to }: Link, index: number) =>
+    rank(to) === 0
+      ? { v: id(to), w: id(from), name: `e${index}` }
+      : { v: id(from), w: id(to), name: `e${index}` };
   ranked.forEach((link, index) => {
     const main = link.kind !== 'fallback' && rank(link.from) < rank(link.to);
     graph.setEdge(edgeOf(link, index), { ...labelSize(link), labelpos: 'c', weight: main ? 8 : 1 });
@@ -87,7 +92,7 @@ export function arrange(diagram: Diagram): Arrangement {
     while ([...states.values()].some((box) => overlaps(beside, box, STATE_GAP - GRID))) beside.x += GRID;
     states.set(card.name, beside);
   }
-  return { states, labels };
+  return inColumns({ states, labels }, ranked);
 }
 
 /** Equal for two diagrams that `arrange` treats alike. */

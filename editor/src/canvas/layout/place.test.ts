@@ -44,6 +44,19 @@ it.each([...Object.entries(TEMPLATES), ['every construct', everything()], ['100 
   (_, definition) => expect(flaws(lay(definition))).toEqual([]),
 );
 
+it('sets a long workflow in columns, in the order of its steps', () => {
+  const { states } = lay(crowded(100));
+  const { width, height } = boundsOf([...states.values()]);
+  expect(Math.max(width / height, height / width)).toBeLessThan(2);
+  const steps = Array.from({ length: 98 }, (_, index) => states.get(`step_${index}`));
+  expect(steps.toSorted((a, b) => a.x - b.x || a.y - b.y)).toEqual(steps);
+});
+
+it('keeps the first state on top while a mistyped target cuts it off', () => {
+  const { states } = lay(set(everything(), ['states', 'build', 'on', 'SPLIT'], 'mistyped'));
+  expect(states.get('plan').y).toBeLessThan(states.get('confirm').y);
+});
+
 it('keeps lines and labels clear wherever a state is moved by hand', () => {
   const place = fc.record({
     x: fc.integer({ min: -300, max: 1100 }),

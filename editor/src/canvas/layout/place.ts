@@ -1,9 +1,9 @@
-import type { Diagram, Link } from '../diagram.ts';
+import { linksBy, type Diagram, type Link } from '../diagram.ts';
 import { STATE_GAP, type Arrangement } from './arrange.ts';
 import { around, centreOf, freePlace, GRID, snap, type Box, type Point } from './geometry.ts';
 import { Lanes } from './lanes.ts';
 import { plainLeg, Router } from './router.ts';
-import { cardSize, labelSize } from './sizes.ts';
+import { cardSize, labelSize, ROW } from './sizes.ts';
 
 export interface Line {
   link: Link;
@@ -44,7 +44,12 @@ const span = (from: Box, to: Box) => Math.abs(centreOf(from).x - centreOf(to).x)
 export function placeLines(links: Link[], states: Map<string, Box>, arrangement: Arrangement): Line[] {
   const router = new Router();
   const lanes = new Lanes([...states.values()]);
-  for (const box of states.values()) router.block(box, 1);
+  const leaving = linksBy('from', links);
+  for (const [name, box] of states) {
+    router.block(box, 1);
+    // A line beside the row of a folded link would seem to belong to it.
+    router.shunFoot(box, leaving(name).filter((link) => link.folded).length * ROW);
+  }
 
   const ends = links.flatMap((link) => {
     const [from, to] = [states.get(link.from), states.get(link.to)];

@@ -17,7 +17,8 @@ const HEADINGS = [
   [1, 0],
   [-1, 0],
 ] as const;
-const axisOf = (heading: number) => (heading < 2 ? 1 : 2);
+const [UPRIGHT, ACROSS] = [1, 2];
+const axisOf = (heading: number) => (heading < 2 ? UPRIGHT : ACROSS);
 
 interface Step extends Point {
   heading: number;
@@ -49,6 +50,14 @@ export class Router {
     for (let row = 0; row <= bottom - top; row++) {
       for (let column = 0; column <= right - left; column++)
         this.#walls.set(keyOf(left + column, top + row), box);
+    }
+  }
+
+  /** Makes lines meet the state above its lowest `height`, if there is room. */
+  shunFoot(state: Box, height: number): void {
+    const { left, right, bottom } = cellsOf(state, 1);
+    for (let row = 1; row <= height / GRID + 1; row++) {
+      for (const x of [left, right]) this.#lines.set(keyOf(x, bottom - row), ACROSS);
     }
   }
 
@@ -84,7 +93,7 @@ export class Router {
       Math.abs(clamp(start.x, left, right) - start.x) + Math.abs(clamp(start.y, top, bottom) - start.y);
     const haste = away > NEAR ? HASTE.far : HASTE.near;
     for (const heading of HEADINGS.keys())
-      open.push({ ...start, heading, cost: axisOf(heading) === 1 ? 0 : COST.sideways });
+      open.push({ ...start, heading, cost: axisOf(heading) === UPRIGHT ? 0 : COST.sideways });
 
     for (let tried = 0; tried < MOST_STEPS.line && this.#stepsLeft-- > 0; tried++) {
       const step = open.pop();

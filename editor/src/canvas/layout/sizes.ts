@@ -3,7 +3,7 @@ import { GRID, type Size } from './geometry.ts';
 
 // Sizes are computed, not measured, so that a layout needs no page. The components cut text to fit them.
 export const CARD_WIDTH = 220;
-const ROW = 20;
+export const ROW = 20;
 const LABEL_ROW = 16;
 const LABEL_MAX_WIDTH = 200;
 const CHARACTER = 6.7;

@@ -36,6 +36,8 @@
 {#each shown as field (field.path.join())}
   {const { label, control, required } = $derived(field)}
   {const id = $derived(`${prefix}-${field.path.join('-')}`)}
+  {const own = $derived(get(value, ...field.path))}
+  {const hint = $derived('absent' in control && control.absent && own == null ? undefined : field.hint)}
   {const many = $derived(control.type === 'map' || control.type === 'list')}
   <div
     class={['field', { flag: control.type === 'flag' }]}
@@ -45,17 +47,17 @@
     {#if !many}<label for={id}>{label}</label>{:else if label !== under}<span class="label">
         {label}
       </span>{/if}
-    {#if many && field.hint}<p class="muted small">{field.hint}</p>{/if}
+    {#if many && hint}<p class="muted small">{hint}</p>{/if}
     <AnyControl
       {id}
       {label}
       {control}
       {required}
       path={[...path, ...field.path]}
-      value={get(value, ...field.path)}
+      value={own}
       onchange={(next) => onchange(withField(value, field, next))}
     />
-    {#if !many && field.hint}<p class="muted small">{field.hint}</p>{/if}
+    {#if !many && hint}<p class="muted small">{hint}</p>{/if}
     <Remarks findings={findingsOf(field)} />
   </div>
 {/each}

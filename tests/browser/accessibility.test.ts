@@ -32,12 +32,18 @@ it.each(THEMES)('has none in dialogs and panels in the %s theme', async (colorSc
   const page = await editor.open('/workflows', { colorScheme });
   for (const [path, name] of [
     ['/workflows', 'New workflow'],
+    ['/workflows', 'Import'],
     ['/workflows', 'More for fix'],
     ['/workflows', /^Go to/],
     [`/runs/${run}`, 'Allow once'],
     [`/runs/${run}`, /^Refused/],
     [`/runs/${run}`, /^State$/],
     [`/runs/${run}`, 'Report'],
+    [`/runs/${run}`, 'Stop'],
+    ['/approvals', 'Edit context'],
+    ['/settings/keys', 'New key'],
+    ['/settings/users', 'Invite'],
+    ['/settings/account', 'Change password'],
   ]) {
     await page.goto(path);
     await page.getByRole('button', { name }).click();

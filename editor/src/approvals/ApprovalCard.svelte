@@ -44,9 +44,8 @@
           <a class="truncate" href={paths.run(approval.run_id)}>Run of {approval.workflow}</a>
         </div>
         <div class="muted small truncate">
-          <Time at={approval.requested_at} /> · {approval.owner.name}{project
-            ? ` · ${projectName(project)}`
-            : ''}
+          <Time at={approval.requested_at} /> · {approval.owner.name}
+          {#if project}· {projectName(project)}{/if}
         </div>
       </div>
       <Badge {tone} dot>{label}</Badge>
@@ -57,16 +56,13 @@
     <p class="muted">
       {#if call}
         One call of <strong>{call.tool}</strong> in <strong>{from_state}</strong>.
-      {:else if leave}
-        The agent asks to {leave === 'pause' ? 'pause' : 'leave'} the run in <strong>{from_state}</strong>,
-        which turns its rules off.
-      {:else}
+      {:else if !leave}
         <strong>{from_state}</strong> → <strong>{to_state}</strong> on {event}.
       {/if}
       {#if pending && expires_at}Counts as rejected in {duration(Date.parse(expires_at) - now())}.{/if}
     </p>
   </div>
-  {#if call?.input}<div class="call">
+  {#if call?.input}<div class="call mono">
       <Fields values={call.input} />
     </div>{:else if call}<pre>{call.summary}</pre>{/if}
   {#if pending && !compact}

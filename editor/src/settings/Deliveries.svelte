@@ -30,7 +30,7 @@
       <th class="wide-only" style:width="8rem">When</th>
     {/snippet}
     {#snippet row({ event, status, error, attempts, created_at })}
-      <td class="mono truncate">{event}</td>
+      <td>{labelOf(event)}</td>
       <td>
         <Badge tone={TONES[status]} dot>{labelOf(status)}</Badge>
         {#if error}<div class="muted small prose">{error}</div>{/if}

@@ -77,6 +77,11 @@
     contain: strict;
     outline-offset: -2px;
   }
+  /* Under the list's focus ring. */
+  ol {
+    position: relative;
+    z-index: -1;
+  }
   li {
     position: absolute;
     inset-inline: 0;

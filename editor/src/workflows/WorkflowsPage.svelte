@@ -58,7 +58,7 @@
           <thead>
             <tr>
               <th>Name</th>
-              <th style:width="min(15rem, 38vw)">Status</th>
+              <th style:width="min(15rem, 34vw)">Status</th>
               <th class="wide-only" style:width="10rem">Changed</th>
               <ActionsHead />
             </tr>

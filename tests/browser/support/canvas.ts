@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { PATIENT } from './browser.ts';
+import { button } from './controls.ts';
 
 const address = (name) => `/workflows/${encodeURIComponent(name)}`;
 
@@ -15,7 +16,7 @@ export async function openWorkflow(editor, name, definition = undefined, options
   return page;
 }
 
-export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
+export { button };
 export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const state = (page, name) => page.locator(`[data-state=${JSON.stringify(name)}]`);
 export const stateButton = (page, name) => state(page, name).getByRole('button').first();

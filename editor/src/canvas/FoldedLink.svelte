@@ -2,7 +2,7 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Undo from '@lucide/svelte/icons/undo-2';
-  import type { Link } from './diagram.ts';
+  import type { Link } from './links.ts';
   import FindingDot from './FindingDot.svelte';
   import { findingsOn, getView, isSelected } from './view.ts';
 

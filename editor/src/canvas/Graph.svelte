@@ -5,7 +5,8 @@
   import { theme } from '../ui/theme.svelte.ts';
   import type { Tone } from '../ui/tone.ts';
   import Camera from './Camera.svelte';
-  import { linksTaken, type Move, type Selection } from './diagram.ts';
+  import type { Selection } from './links.ts';
+  import { linksTaken, type Move } from './taken.ts';
   import './flow.css';
   import { Gestures, type Editing } from './gestures.svelte.ts';
   import Lasso from './Lasso.svelte';

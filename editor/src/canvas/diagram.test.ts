@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { diagramOf, linksTaken } from './diagram.ts';
+import { diagramOf } from './diagram.ts';
+import { linksTaken } from './taken.ts';
 import { set } from './json.ts';
 import { arrange } from './layout/arrange.ts';
 import { placeLines, placeStates } from './layout/place.ts';

@@ -45,8 +45,6 @@ const SIGNS = new Map([
   ['not_exists', 'is missing'],
 ]);
 
-export const operatorSign = (operator: string): string => SIGNS.get(operator) ?? operator;
-
 /** A guard in a few words: its name, or its condition. */
 export function guardText(guard: unknown): string {
   if (!isObject(guard)) return textOf(guard) ?? '?';
@@ -55,9 +53,8 @@ export function guardText(guard: unknown): string {
   if (guard.all) return itemsOf(guard.all).map(inner).join(' and ');
   if (guard.any) return itemsOf(guard.any).map(inner).join(' or ');
   if (guard.not) return `not ${inner(guard.not)}`;
-  return [textOf(guard.field), operatorSign(textOf(guard.op) ?? '?'), JSON.stringify(guard.value)]
-    .join(' ')
-    .trim();
+  const operator = textOf(guard.op) ?? '?';
+  return [textOf(guard.field), SIGNS.get(operator) ?? operator, JSON.stringify(guard.value)].join(' ').trim();
 }
 
 export const guardsOf = (edge: unknown): unknown[] =>

@@ -16,7 +16,7 @@ export interface Editing {
   ongroup: (states: string[]) => void;
 }
 
-export interface Lens {
+interface Lens {
   pointAt: (client: Point) => Point;
   /** Stops fitting the graph to the view, which would move it under the person's hand. */
   hold: () => void;

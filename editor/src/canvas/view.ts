@@ -1,7 +1,7 @@
 import type { Finding } from '@statewright/engine';
 import { createContext } from 'svelte';
 import type { Tone } from '../ui/tone.ts';
-import type { Link, Selection } from './diagram.ts';
+import type { Link, Selection } from './links.ts';
 import { startsWith } from './json.ts';
 
 /** What changes often, and is therefore read by each state and line instead of being laid out again. */

@@ -1,7 +1,7 @@
 <script lang="ts">
   import LayoutGrid from '@lucide/svelte/icons/network';
   import Plus from '@lucide/svelte/icons/plus';
-  import type { Selection } from '../canvas/diagram.ts';
+  import type { Selection } from '../canvas/links.ts';
   import Graph from '../canvas/Graph.svelte';
   import type { Editing } from '../canvas/gestures.svelte.ts';
   import type { Trial } from '../simulator/trial.svelte.ts';

@@ -14,9 +14,9 @@
   import { downloadJson } from '../ui/download.ts';
   import Menu from '../ui/Menu.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
+  import IconButton from './controls/IconButton.svelte';
   import { fetchWorkflow, getEditor } from './editor.svelte.ts';
-  import { stateNames } from './model/edits.ts';
-  import { commandOf } from './shortcuts.ts';
+  import Shortcuts from './Shortcuts.svelte';
   import PublishDialog from './versions/PublishDialog.svelte';
   import VersionsDialog from './versions/VersionsDialog.svelte';
 
@@ -40,29 +40,9 @@
     published = editor.latest.published ? await fetchWorkflow(name, 'published') : undefined;
     if (editor.latest.version === draft.base.version) dialog = 'publish';
   }
-
-  const COMMANDS = {
-    save: () => {
-      // A name or a list item that is still being typed counts too.
-      document.activeElement?.dispatchEvent(new Event('change', { bubbles: true }));
-      void save();
-    },
-    undo: () => draft.undo(),
-    redo: () => draft.redo(),
-    delete: () => draft.unreadable === undefined && editor.tab !== 'simulate' && editor.deleteSelection(),
-    selectAll: () => editor.selectStates(stateNames(draft.definition)),
-    deselect: () => editor.select(undefined),
-  };
-
-  function press(event: KeyboardEvent) {
-    const command = commandOf(event);
-    if (!command) return;
-    event.preventDefault();
-    COMMANDS[command]();
-  }
 </script>
 
-<svelte:window onkeydown={press} />
+<Shortcuts onsave={() => save()} />
 
 <header class="row wrap">
   <div class="title row">
@@ -82,32 +62,21 @@
     </span>
   </div>
   <div class="row">
-    <button
-      class="btn ghost icon"
-      aria-label="Undo"
+    <IconButton
+      icon={Undo}
+      label="Undo"
       title="Undo (Ctrl+Z)"
       disabled={!draft.canUndo}
-      onclick={COMMANDS.undo}
-    >
-      <Undo />
-    </button>
-    <button
-      class="btn ghost icon"
-      aria-label="Redo"
+      onclick={() => draft.undo()}
+    />
+    <IconButton
+      icon={Redo}
+      label="Redo"
       title="Redo (Ctrl+Shift+Z)"
       disabled={!draft.canRedo}
-      onclick={COMMANDS.redo}
-    >
-      <Redo />
-    </button>
-    <button
-      class="btn ghost icon"
-      aria-label="Versions"
-      title="Versions"
-      onclick={() => (dialog = 'versions')}
-    >
-      <History />
-    </button>
+      onclick={() => draft.redo()}
+    />
+    <IconButton icon={History} label="Versions" onclick={() => (dialog = 'versions')} />
     <Menu label="More">
       <a href={paths.start(name)}><Play /> Start a run</a>
       <button onclick={() => save(() => navigate(`${paths.start(name)}?model=echo`))}>

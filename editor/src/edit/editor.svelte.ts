@@ -2,7 +2,7 @@ import type { WorkflowDetail } from '@statewright/api';
 import { ApiError } from '@statewright/api/client';
 import { compile, hasErrors, validate, type Definition, type Finding } from '@statewright/engine';
 import { createContext } from 'svelte';
-import type { Selection } from '../canvas/diagram.ts';
+import type { Selection } from '../canvas/links.ts';
 import { freeName, get, set, type Path } from '../canvas/json.ts';
 import type { Point } from '../canvas/layout/geometry.ts';
 import { api, session } from '../shell/session.svelte.ts';

@@ -3,14 +3,17 @@
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import StepBack from '@lucide/svelte/icons/step-back';
   import { isFinished, TOOLS, type Workflow } from '@statewright/engine';
+  import IconButton from '../edit/controls/IconButton.svelte';
   import Badge from '../ui/Badge.svelte';
   import { download } from '../ui/download.ts';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
   import CallForm from './CallForm.svelte';
+  import CheckRow from './CheckRow.svelte';
   import Moves from './Moves.svelte';
-  import { exampleData, readData, stepText, VERDICTS } from './steps.ts';
+  import { exampleData, readData } from './steps.ts';
   import type { Trial } from './trial.svelte.ts';
+  import Verdicts from './Verdicts.svelte';
 
   interface Props {
     trial: Trial;
@@ -50,30 +53,20 @@
         <Badge tone={STATUS_TONES[run.status]} dot>{run.status}</Badge>
         <span class="grow"></span>
         {#if played.length > 0}
-          <button
-            class="btn ghost icon small"
-            aria-label="Step back"
-            title="Step back"
+          <IconButton
+            icon={StepBack}
+            label="Step back"
+            class="small"
             onclick={() => (trial.steps = trial.steps.slice(0, -1))}
-          >
-            <StepBack />
-          </button>
-          <button
-            class="btn ghost icon small"
-            aria-label="Start again"
-            title="Start again"
-            onclick={() => (trial.steps = [])}
-          >
-            <RotateCcw />
-          </button>
-          <button
-            class="btn ghost icon small"
-            aria-label="Export as a test"
+          />
+          <IconButton icon={RotateCcw} label="Start again" class="small" onclick={() => (trial.steps = [])} />
+          <IconButton
+            icon={Download}
+            label="Export as a test"
             title="Export as a test for statewright simulate"
+            class="small"
             onclick={() => download(`${name}.jsonl`, new Blob([trial.script]))}
-          >
-            <Download />
-          </button>
+          />
         {/if}
       </div>
       {#if started.verdict === 'refused' && !example}
@@ -90,56 +83,13 @@
           </p>{/if}
         {#if !isFinished(run)}<Moves {trial} {snapshot} pending={run.pending} />{/if}
         {#each snapshot.checks ?? [] as check (check.name)}
-          {const command = $derived(check.commands[0])}
-          <div class="row small">
-            <span class="truncate">Check <strong>{check.name}</strong></span>
-            <Badge tone={check.result ? (check.result === 'pass' ? 'success' : 'danger') : 'neutral'}>
-              {check.result ?? 'not seen'}
-            </Badge>
-            <span class="grow"></span>
-            <button
-              class="btn small"
-              title={command}
-              onclick={() => trial.take({ tool: 'Bash', input: { command } })}
-            >
-              Pass it
-            </button>
-            <button
-              class="btn small"
-              title={command}
-              onclick={() => trial.take({ tool: 'Bash', input: { command }, exit_code: 1 })}
-            >
-              Fail it
-            </button>
-          </div>
+          <CheckRow {trial} {check} />
         {/each}
         <hr />
         <CallForm {trial} tools={toolNames} />
       {/if}
     </div>
-    <ol class="plain" aria-label="Verdicts, newest first" aria-live="polite">
-      {#each [...played.entries()].reverse() as [index, { step, result }] (index)}
-        {const { word, tone } = $derived(VERDICTS[result.verdict])}
-        <li>
-          <Badge {tone}>{word}</Badge>
-          <span class="mono prose">
-            {stepText(step).trim()}{result.verdict === 'moved' ? ` → ${result.state}` : ''}
-          </span>
-          {#each [result.reason ?? [], result.notes ?? []].flat() as remark, at (at)}<p
-              class="muted small prose"
-            >
-              {remark}
-            </p>{/each}
-        </li>
-      {:else}
-        <li>
-          <p class="muted small">
-            Send an event or try a call to see the engine's verdict. Nothing is run or stored, and the steps
-            are judged again when you edit the workflow.
-          </p>
-        </li>
-      {/each}
-    </ol>
+    <Verdicts {played} />
   </div>
 {/if}
 
@@ -158,16 +108,5 @@
     margin: 0.25rem 0;
     border: 0;
     border-top: 1px solid var(--border);
-  }
-  li {
-    display: grid;
-    grid-template-columns: auto minmax(0, 1fr);
-    align-items: baseline;
-    gap: 0.3rem 0.5rem;
-    padding: 0.6rem 1.125rem;
-    border-top: 1px solid var(--border);
-  }
-  li p {
-    grid-column: 1 / -1;
   }
 </style>

@@ -1,5 +1,5 @@
 import type { Frame, PathStep, Run, RunEvent } from '@statewright/engine';
-import type { Move } from '../canvas/diagram.ts';
+import type { Move } from '../canvas/taken.ts';
 
 /** What to light on the graph. States of invoked workflows are not on it. */
 export interface Light {

@@ -1,5 +1,6 @@
 import { graphlib, layout } from '@dagrejs/dagre';
-import { linksBy, type Diagram, type Link } from '../diagram.ts';
+import type { Diagram } from '../diagram.ts';
+import { linksBy, type Link } from '../links.ts';
 import { inColumns } from './columns.ts';
 import { around, GRID, overlaps, type Box, type Point } from './geometry.ts';
 import { cardSize, labelSize } from './sizes.ts';

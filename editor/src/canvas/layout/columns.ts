@@ -1,4 +1,4 @@
-import type { Link } from '../diagram.ts';
+import type { Link } from '../links.ts';
 import type { Arrangement } from './arrange.ts';
 import { around, boundsOf, centreOf, GRID, snap, type Box, type Point } from './geometry.ts';
 import { labelSize } from './sizes.ts';

@@ -1,4 +1,5 @@
-import { linksBy, type Diagram, type Link } from '../diagram.ts';
+import type { Diagram } from '../diagram.ts';
+import { linksBy, type Link } from '../links.ts';
 import { STATE_GAP, type Arrangement } from './arrange.ts';
 import { around, centreOf, freePlace, GRID, snap, type Box, type Point } from './geometry.ts';
 import { Lanes } from './lanes.ts';

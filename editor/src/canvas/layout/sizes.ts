@@ -1,4 +1,5 @@
-import type { Card, Link } from '../diagram.ts';
+import type { Card } from '../diagram.ts';
+import type { Link } from '../links.ts';
 import { GRID, type Size } from './geometry.ts';
 
 // Sizes are computed, not measured, so that a layout needs no page. The components cut text to fit them.

@@ -1,4 +1,5 @@
-import type { Diagram, Link } from '../diagram.ts';
+import type { Diagram } from '../diagram.ts';
+import type { Link } from '../links.ts';
 import { GRID, type Point } from './geometry.ts';
 
 /** The centre and width of a state or a label. */

@@ -3,6 +3,7 @@
   import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import Trash from '@lucide/svelte/icons/trash-2';
   import type { Snippet } from 'svelte';
+  import IconButton from './IconButton.svelte';
 
   interface Props {
     label: string;
@@ -18,25 +19,9 @@
   <div class="row">
     {#if heading}{@render heading()}{:else}<span class="title grow muted small">{label}</span>{/if}
     {#if onraise}
-      <button
-        type="button"
-        class="btn ghost icon small"
-        aria-label="Move {label} up"
-        title="Move up"
-        onclick={onraise}
-      >
-        <ArrowUp />
-      </button>
+      <IconButton icon={ArrowUp} label="Move {label} up" title="Move up" class="small" onclick={onraise} />
     {/if}
-    <button
-      type="button"
-      class="btn ghost icon small"
-      aria-label="Remove {label}"
-      title="Remove"
-      onclick={onremove}
-    >
-      <Trash />
-    </button>
+    <IconButton icon={Trash} label="Remove {label}" title="Remove" class="small" onclick={onremove} />
   </div>
   {@render children()}
 </div>

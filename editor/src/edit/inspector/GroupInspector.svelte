@@ -1,6 +1,7 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
   import { plural } from '../../ui/format.ts';
+  import IconButton from '../controls/IconButton.svelte';
   import { getEditor } from '../editor.svelte.ts';
 
   let { states }: { states: string[] } = $props();
@@ -10,14 +11,13 @@
 <div class="stack padded">
   <div class="row">
     <h2 class="grow">{plural(states.length, 'state')}</h2>
-    <button
-      class="btn ghost icon danger"
-      aria-label="Delete these states"
+    <IconButton
+      icon={Trash}
+      label="Delete these states"
       title="Delete (Del)"
+      class="danger"
       onclick={() => editor.deleteSelection()}
-    >
-      <Trash />
-    </button>
+    />
   </div>
   <p class="muted small">Drag one to move them all. Shift-click a state to add it or take it out.</p>
   <div class="row wrap">

@@ -2,7 +2,8 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Trash from '@lucide/svelte/icons/trash-2';
-  import type { Selection } from '../../canvas/diagram.ts';
+  import type { Selection } from '../../canvas/links.ts';
+  import IconButton from '../controls/IconButton.svelte';
   import NameInput from '../controls/NameInput.svelte';
   import { getEditor } from '../editor.svelte.ts';
 
@@ -26,14 +27,13 @@
       label="{noun} name"
       offered={editor.naming}
     />
-    <button
-      class="btn ghost icon danger"
-      aria-label="Delete {noun.toLowerCase()}"
+    <IconButton
+      icon={Trash}
+      label="Delete {noun.toLowerCase()}"
       title="Delete (Del)"
+      class="danger"
       onclick={() => editor.deleteSelection()}
-    >
-      <Trash />
-    </button>
+    />
   </div>
 </div>
 

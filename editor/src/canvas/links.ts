@@ -1,0 +1,113 @@
+import { RETURN } from '@statewright/engine';
+import { exitsOf, guardsOf, guardText, kindOf, targetOf, type Exit } from './exits.ts';
+import { entriesOf, get, keysOf, textOf, type Path } from './json.ts';
+import type { Mark } from './marks.ts';
+
+/** A state, or one of its events. */
+export interface Selection {
+  state: string;
+  event?: string;
+}
+
+export interface Link extends Selection {
+  id: string;
+  /** Where it is drawn from. That is `state`, except for a join, which leaves the end of a branch. */
+  from: string;
+  to: string;
+  kind: 'event' | 'always' | 'branch' | 'join' | 'fallback';
+  /** The event that a run's log gives for a move along it. */
+  via?: string;
+  title: string;
+  marks: Mark[];
+  /** Its place in the definition. */
+  path: Path;
+  /** Shown as a row inside its state, because a line has nowhere to go or would only add noise. */
+  folded?: 'failure' | 'return' | 'missing';
+}
+
+type Draft = Omit<Link, 'id' | 'to'> & { to: unknown };
+
+function exitLinks({ state, event, path, edge, later }: Exit): Draft[] {
+  const guards = guardsOf(edge).map((guard): Mark => ({ kind: 'guard', text: guardText(guard) }));
+  const marks: Mark[] = guards.length === 0 && later ? [{ kind: 'guard', text: 'otherwise' }] : guards;
+  const gated = get(edge, 'requires_approval') === true;
+  if (gated) marks.push({ kind: 'approval', text: 'approval' });
+  const title = event ?? 'always';
+  const main: Draft = {
+    state,
+    event,
+    via: event,
+    from: state,
+    to: targetOf(edge),
+    kind: event === undefined ? 'always' : 'event',
+    title,
+    marks,
+    path,
+  };
+  const fallback = (word: 'rejected' | 'failed', ...keys: string[]): Draft => ({
+    ...main,
+    kind: 'fallback',
+    to: get(edge, ...keys),
+    via: `$${word}`,
+    title: `${title} ${word}`,
+    marks: [],
+    path: [...path, ...keys],
+  });
+  const rejected = gated ? [fallback('rejected', 'on_reject')] : [];
+  switch (kindOf(edge)) {
+    case 'target':
+      return [main, ...rejected];
+    case 'invoke': {
+      const invoke: Mark = { kind: 'invoke', text: textOf(get(edge, 'invoke')) ?? '' };
+      return [{ ...main, marks: [...marks, invoke] }, fallback('failed', 'on_fail'), ...rejected];
+    }
+    case 'fork': {
+      const join = `join ${textOf(get(edge, 'fork', 'join')) ?? 'all'}`;
+      const branches = entriesOf(get(edge, 'fork', 'branches')).flatMap(([name, branch]): Draft[] => [
+        {
+          ...main,
+          kind: 'branch',
+          to: get(branch, 'initial'),
+          marks: [...marks, { kind: 'fork', text: name }],
+        },
+        { ...main, kind: 'join', from: textOf(get(branch, 'terminal')) ?? state, title: join, marks: [] },
+      ]);
+      return [
+        ...(branches.length > 0 ? branches : [main]),
+        fallback('failed', 'fork', 'on_fail'),
+        ...rejected,
+      ];
+    }
+  }
+}
+
+function stateLinks(definition: unknown, state: string): Draft[] {
+  const fallback = (key: string, title: string): Draft => {
+    const path = ['states', state, key];
+    return { state, from: state, to: get(definition, ...path), kind: 'fallback', title, marks: [], path };
+  };
+  return [
+    ...exitsOf(definition, state).flatMap(exitLinks),
+    fallback('safe_next', 'any other event'),
+    fallback('on_max_visits', 'too many visits'),
+  ];
+}
+
+/** Every way from one state to another. */
+export function linksOf(definition: unknown): Link[] {
+  const names = new Set(keysOf(get(definition, 'states')));
+  const links = [...names].flatMap((name) =>
+    stateLinks(definition, name).flatMap(({ to, ...link }, index): Link[] =>
+      typeof to === 'string' && names.has(link.from) ? [{ ...link, to, id: `${index}:${name}` }] : [],
+    ),
+  );
+  for (const link of links) if (!names.has(link.to)) link.folded = link.to === RETURN ? 'return' : 'missing';
+  return links;
+}
+
+/** Looks up the links that leave, or that enter, a state. */
+export function linksBy(end: 'from' | 'to', links: Link[]): (state: string) => Link[] {
+  const groups = new Map<string, Link[]>();
+  for (const link of links) groups.set(link[end], [...(groups.get(link[end]) ?? []), link]);
+  return (state) => groups.get(state) ?? [];
+}

@@ -1,0 +1,27 @@
+import type { Link } from './links.ts';
+
+export interface Move {
+  from: string;
+  to: string;
+  event?: string;
+}
+
+/** The ids of the links that these moves went along. */
+export function linksTaken(links: Link[], moves: readonly Move[], visited: readonly string[]): Set<string> {
+  const taken = new Set<string>();
+  const distinct = new Map(moves.map((move) => [JSON.stringify([move.from, move.to, move.event]), move]));
+  for (const { from, to, event } of distinct.values()) {
+    const between = links.filter(
+      (link) => link.state === from && (link.to === to || (link.folded === 'return' && link.event === event)),
+    );
+    const named = between.filter((link) => link.via === event);
+    const unnamed = between.filter((link) => link.via === undefined);
+    for (const link of [named, unnamed, between].find((found) => found.length > 0) ?? []) taken.add(link.id);
+  }
+  // Starting a branch is no move from a state.
+  for (const link of links) {
+    if (link.kind === 'branch' && visited.includes(link.from) && visited.includes(link.to))
+      taken.add(link.id);
+  }
+  return taken;
+}

@@ -1,0 +1,27 @@
+<!-- @component A check, which is passed or failed by running its first command. -->
+<script lang="ts">
+  import type { Snapshot } from '@statewright/engine';
+  import Badge from '../ui/Badge.svelte';
+  import type { Trial } from './trial.svelte.ts';
+
+  let { trial, check }: { trial: Trial; check: NonNullable<Snapshot['checks']>[number] } = $props();
+  const command = $derived(check.commands[0]);
+</script>
+
+<div class="row small">
+  <span class="truncate">Check <strong>{check.name}</strong></span>
+  <Badge tone={check.result ? (check.result === 'pass' ? 'success' : 'danger') : 'neutral'}>
+    {check.result ?? 'not seen'}
+  </Badge>
+  <span class="grow"></span>
+  <button class="btn small" title={command} onclick={() => trial.take({ tool: 'Bash', input: { command } })}>
+    Pass it
+  </button>
+  <button
+    class="btn small"
+    title={command}
+    onclick={() => trial.take({ tool: 'Bash', input: { command }, exit_code: 1 })}
+  >
+    Fail it
+  </button>
+</div>

@@ -10,12 +10,11 @@ import { inParallel } from './session.ts';
 
 const FRAME = { limit: 16.7, steps: 60 };
 const ANSWER = { limit: 50, steps: 20 };
-const LAYOUT = { limit: 100, steps: 6 };
 
-/** Measures the page's main thread from an input until the frame that follows it has been painted. */
+/** Measures the processor time of the page's main thread, from an input until the frame that follows it has been painted. */
 async function meter(page) {
   const devtools = await page.context().newCDPSession(page);
-  await devtools.send('Performance.enable');
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
   async function busyMs() {
     await page.evaluate(() => new Promise((painted) => requestAnimationFrame(() => setTimeout(painted))));
     const { metrics } = await devtools.send('Performance.getMetrics');
@@ -63,18 +62,30 @@ async function* editing(page) {
   const measure = await meter(page);
   const pause = () => sleep(250);
   const place = (name) => centreOf(state(page, name));
-  const empty = { x: 330, y: 400 };
+
+  /** `name` is a state that must have moved on the screen by the end. */
+  async function moving(name, work) {
+    const before = await place(name);
+    const row = await work();
+    await mouse.up();
+    assert.notDeepEqual(await place(name), before, row.what);
+    return row;
+  }
+  async function pan(what) {
+    const { x, y, width } = await state(page, 'step_50').boundingBox();
+    const row = await moving('step_0', () => dragging(page, measure, what, { x: x + 1.7 * width, y }));
+    assert(await button(page, 'Undo').isDisabled(), 'A state was dragged instead of the canvas');
+    return row;
+  }
 
   await page.goto('/workflows/crowded');
   await button(page, 'Show everything').click();
-  yield dragging(page, measure, 'Pan, all 100 states in sight', empty);
-  await mouse.up();
+  yield pan('Pan, all 100 states in sight');
   yield measure('Zoom, from there', FRAME, (step) => mouse.wheel(0, step % 30 < 15 ? -100 : 100));
 
   await page.reload();
   await field(page, 'Go to a state').selectOption('step_50');
-  yield dragging(page, measure, 'Pan, at reading size', empty);
-  await mouse.up();
+  yield pan('Pan, at reading size');
   yield dragging(page, measure, 'Draw a line', await centreOf(dotOf(page, 'step_50')));
   await mouse.up();
   await button(page, 'Undo').click();
@@ -84,8 +95,7 @@ async function* editing(page) {
   yield measure('Select a state', ANSWER, (step) =>
     mouse.click(pair[1 - (step % 2)].x, pair[1 - (step % 2)].y),
   );
-  yield dragging(page, measure, 'Drag a state', pair[0]);
-  await mouse.up();
+  yield moving('step_50', () => dragging(page, measure, 'Drag a state', pair[0]));
   yield measure(
     'Drop it',
     ANSWER,
@@ -99,7 +109,9 @@ async function* editing(page) {
   );
   yield measure('Undo that', ANSWER, () => keyboard.press('Control+z'));
   await stateButton(page, 'step_50').focus();
-  yield measure('Move it with an arrow key', ANSWER, () => keyboard.press('ArrowLeft'));
+  yield moving('step_50', () =>
+    measure('Move it with an arrow key', ANSWER, () => keyboard.press('ArrowLeft')),
+  );
 
   await field(page, 'Instructions').click();
   yield measure('Type in the inspector', ANSWER, () => keyboard.press('a'));
@@ -110,12 +122,14 @@ async function* editing(page) {
   await button(page, 'Inspect').click();
   assert.match(await field(page, 'Instructions').inputValue(), /cc/);
 
-  await stateButton(page, 'step_51').press('Enter');
   yield measure(
-    'Delete or restore a state: a new layout',
-    LAYOUT,
+    'Delete or restore a state',
+    ANSWER,
     (step) => keyboard.press(step % 2 ? 'Control+z' : 'Delete'),
-    (step) => (step % 2 ? pause() : stateButton(page, 'step_51').press('Enter')),
+    (step) =>
+      step % 2
+        ? state(page, 'step_51').waitFor({ state: 'detached' })
+        : stateButton(page, 'step_51').press('Enter'),
   );
 }
 

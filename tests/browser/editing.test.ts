@@ -112,6 +112,22 @@ it('keeps a name that is still being typed when something else is clicked, and r
   });
 });
 
+it('opens the field behind a line that has no event, and deletes that field and not its state', async () => {
+  const page = await openWorkflow(editor, 'routes', everything());
+  await edge(page, 'always from confirm to done').click();
+  const routes = page.getByRole('group', { name: 'Routes without an event' });
+  const { y } = await routes.boundingBox();
+  expect(y).toBeLessThan(page.viewportSize().height / 2);
+  await field(routes, 'Go to').last().selectOption('build');
+  await edge(page, 'always from confirm to build').waitFor();
+
+  await edge(page, 'any other event from plan').click();
+  await page.keyboard.press('Delete');
+  await save(page);
+  const { plan } = (await stored(editor, 'routes')).definition.states;
+  expect(plan).toEqual({ ...everything().states.plan, safe_next: undefined });
+});
+
 it('keeps the JSON and the canvas in step, and holds on to text that does not parse', async () => {
   const page = await openWorkflow(editor, 'json', gated());
   await replaceJson(

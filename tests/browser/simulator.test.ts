@@ -61,6 +61,15 @@ it("gives the engine's verdicts with their reasons, and exports them as a test t
   expect(verdicts(input, 'expect')).toHaveLength(8);
 });
 
+it('asks for the inputs before it starts, and does not call that a failure', async () => {
+  const page = await openWorkflow(editor, 'inputs', { ...gated(), inputs: { ticket: { type: 'string' } } });
+  const panel = page.getByRole('complementary');
+  await button(page, 'Simulate').click();
+  await textOf(panel).toContain('not started');
+  await button(panel, 'Start').click();
+  await textOf(panel).toMatch(/planning\s+active/);
+});
+
 it('lists the calls of a recorded run that an unsaved edit would refuse, and where it would go another way', async () => {
   await editor.stack.publish('recorded', gated());
   const agent = await startAgent(editor.stack);

@@ -20,7 +20,7 @@
   data-taken={taken || undefined}
   aria-pressed={selected}
   title="{link.title} → {link.to}"
-  onclick={() => view.select({ state: link.state, event: link.event })}
+  onclick={() => view.select(link)}
 >
   <span class="truncate">{link.title}</span>
   <span class="visually-hidden">from {link.from} to</span>

@@ -113,7 +113,7 @@
     get editable() {
       return editing !== undefined;
     },
-    select: (selection) => onselect?.(selection),
+    select: ({ state, event, field }) => onselect?.({ state, event, field }),
     toggle: (state) => gestures.toggle(state),
   });
 </script>

@@ -25,7 +25,7 @@
   data-tone={tone}
   data-taken={taken || undefined}
   aria-pressed={selected}
-  onclick={() => view.select({ state: link.state, event: link.event })}
+  onclick={() => view.select(link)}
 >
   <span class="title truncate" title={link.title}>{link.title}</span>
   <span class="visually-hidden">from {link.from} to {link.to}</span>

@@ -16,7 +16,7 @@
 <g
   class={['line', link.kind, { strong: tone }]}
   data-tone={tone ?? (leavesSelection ? 'accent' : undefined)}
-  onclick={() => view.select({ state: link.state, event: link.event })}
+  onclick={() => view.select(link)}
 >
   <path class="reach" d={path} />
   <path class="stroke" d={path} />

@@ -7,6 +7,8 @@ import type { Mark } from './marks.ts';
 export interface Selection {
   state: string;
   event?: string;
+  /** The state's key that was asked for, such as `always`. */
+  field?: string;
 }
 
 export interface Link extends Selection {
@@ -36,6 +38,7 @@ function exitLinks({ state, event, path, edge, later }: Exit): Draft[] {
   const main: Draft = {
     state,
     event,
+    field: event === undefined ? 'always' : undefined,
     via: event,
     from: state,
     to: targetOf(edge),
@@ -84,7 +87,16 @@ function exitLinks({ state, event, path, edge, later }: Exit): Draft[] {
 function stateLinks(definition: unknown, state: string): Draft[] {
   const fallback = (key: string, title: string): Draft => {
     const path = ['states', state, key];
-    return { state, from: state, to: get(definition, ...path), kind: 'fallback', title, marks: [], path };
+    return {
+      state,
+      field: key,
+      from: state,
+      to: get(definition, ...path),
+      kind: 'fallback',
+      title,
+      marks: [],
+      path,
+    };
   };
   return [
     ...exitsOf(definition, state).flatMap(exitLinks),

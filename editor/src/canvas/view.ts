@@ -26,7 +26,7 @@ export interface View {
 export const [getView, setView] = createContext<View>();
 
 export const isSelected = (link: Link, selected?: Selection): boolean =>
-  link.event !== undefined && selected?.state === link.state && selected.event === link.event;
+  selected?.state === link.state && selected.event === link.event && selected.field === link.field;
 
 export const isSendable = (link: Link, view: View): boolean =>
   link.event !== undefined &&

@@ -40,9 +40,8 @@
               <span class="severity toned">{finding.severity}</span>
               <span>
                 {finding.message}
-                <span class="muted">{finding.hint}</span>
                 {#if finding.trace}<strong class="toned">Show the path</strong>{/if}
-                <code class="muted">{finding.path}</code>
+                <span class="more muted">{finding.hint} <code>{finding.path}</code></span>
               </span>
             </button>
           </li>
@@ -91,8 +90,11 @@
     border-top: 1px solid var(--border);
     overflow-wrap: anywhere;
   }
-  code {
+  .more {
     display: block;
+  }
+  code {
+    margin-left: 0.25rem;
     font-size: 0.6875rem;
   }
   .severity {

@@ -15,7 +15,7 @@
     },
     undo: () => draft.undo(),
     redo: () => draft.redo(),
-    delete: () => draft.unreadable === undefined && editor.tab !== 'simulate' && editor.deleteSelection(),
+    delete: () => draft.unreadable === undefined && editor.tab !== 'simulate' && editor.delete(),
     selectAll: () => editor.selectStates(stateNames(draft.definition)),
     deselect: () => editor.select(undefined),
   };

@@ -138,13 +138,14 @@ export class Editor {
     this.select({ state, event }, { naming: true });
   }
 
-  deleteSelection(): void {
+  delete(selection = this.selection): void {
     const { definition } = this.draft;
-    const { state, event } = this.selection ?? {};
+    const { state, event, field } = selection ?? {};
     if (state === undefined && this.group.length === 0) return;
     if (state === undefined) this.draft.change(this.group.reduce(deleteState, definition));
-    else if (event === undefined) this.draft.change(deleteState(definition, state));
-    else this.draft.change(set(definition, ['states', state, 'on', event], undefined));
+    else if (event !== undefined) this.set(['states', state, 'on', event], undefined);
+    else if (field !== undefined) this.set(['states', state, field], undefined);
+    else this.draft.change(deleteState(definition, state));
     this.select(undefined);
   }
 

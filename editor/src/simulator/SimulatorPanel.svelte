@@ -44,13 +44,16 @@
 
 {#if trial.now}
   {const { played, started, run, snapshot } = $derived(trial.now)}
+  {const unstarted = $derived(started.verdict === 'refused' || (example && played.length === 0))}
   <div class="panel">
     <div class="stack padded">
       <div class="row">
         <h2 class="truncate" title="The current state">
           {[snapshot.subflow, snapshot.state].filter(Boolean).join(' / ')}
         </h2>
-        <Badge tone={STATUS_TONES[run.status]} dot>{run.status}</Badge>
+        {#if unstarted}<Badge>not started</Badge>{:else}<Badge tone={STATUS_TONES[run.status]} dot>
+            {run.status}
+          </Badge>{/if}
         <span class="grow"></span>
         {#if played.length > 0}
           <IconButton
@@ -71,14 +74,17 @@
       </div>
       {#if started.verdict === 'refused' && !example}
         <p class="toned prose" data-tone="danger">{started.reason}</p>
-      {:else if started.verdict === 'refused' || (example && played.length === 0)}
+      {:else if unstarted}
         <Form submit="Start" onsubmit={() => trial.take({ inputs: readData(inputs) ?? {} })}>
           <Field label="Inputs" hint="What a person would fill in, as JSON">
             <textarea class="mono" rows="3" bind:value={inputs}></textarea>
           </Field>
         </Form>
       {:else}
-        {#if snapshot.instructions}<p class="instructions muted small prose" title={snapshot.instructions}>
+        {#if snapshot.instructions}<p
+            class="instructions truncate-lines muted small prose"
+            title={snapshot.instructions}
+          >
             {snapshot.instructions}
           </p>{/if}
         {#if !isFinished(run)}<Moves {trial} {snapshot} pending={run.pending} />{/if}
@@ -98,11 +104,7 @@
     overflow-y: auto;
   }
   .instructions {
-    display: -webkit-box;
-    overflow: hidden;
-    -webkit-box-orient: vertical;
-    -webkit-line-clamp: 3;
-    line-clamp: 3;
+    --lines: 3;
   }
   hr {
     margin: 0.25rem 0;

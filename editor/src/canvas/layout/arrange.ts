@@ -93,7 +93,7 @@ export function arrange(diagram: Diagram): Arrangement {
     while ([...states.values()].some((box) => overlaps(beside, box, STATE_GAP - GRID))) beside.x += GRID;
     states.set(card.name, beside);
   }
-  return inColumns({ states, labels }, ranked);
+  return inColumns({ states, labels }, drawn);
 }
 
 /** Equal for two diagrams that `arrange` treats alike. */

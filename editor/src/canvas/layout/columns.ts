@@ -8,6 +8,8 @@ const SHORTEST = 250 * GRID;
 const GUTTER = 20 * GRID;
 /** A column may be this much longer or shorter, so that it ends where fewer lines are cut. */
 const SLACK = 0.15;
+/** More lines than this from one column to the next are harder to follow than one long column. */
+const MOST_CUT = 4;
 
 /** The rows at which new columns begin. `spans` holds the rows of the two ends of each line. */
 function cutsOf(rows: number[], spans: number[][], height: number): number[] {
@@ -17,7 +19,7 @@ function cutsOf(rows: number[], spans: number[][], height: number): number[] {
   for (let top = Math.min(...rows); Math.max(...rows) - top > height * (1 + 3 * SLACK);) {
     const miss = (row: number) => Math.abs(row - top - height) / height;
     const [cut] = rows
-      .filter((row) => miss(row) <= SLACK)
+      .filter((row) => miss(row) <= SLACK && crossing(row) <= MOST_CUT)
       .sort((a, b) => crossing(a) - crossing(b) || miss(a) - miss(b));
     if (cut === undefined) break;
     cuts.push((top = cut));

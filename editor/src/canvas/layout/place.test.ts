@@ -52,6 +52,13 @@ it('sets a long workflow in columns, in the order of its steps', () => {
   expect(steps.toSorted((a, b) => a.x - b.x || a.y - b.y)).toEqual(steps);
 });
 
+it('keeps one column where a cut would part many lines', () => {
+  const definition = crowded(60);
+  for (let step = 50; step < 55; step++) definition.states[`step_${step}`].on.RESTART = 'step_0';
+  const { states } = lay(definition);
+  expect(states.get('step_57').x).toBe(states.get('step_0').x);
+});
+
 it('keeps the first state on top while a mistyped target cuts it off', () => {
   const { states } = lay(set(everything(), ['states', 'build', 'on', 'SPLIT'], 'mistyped'));
   expect(states.get('plan').y).toBeLessThan(states.get('confirm').y);

@@ -22,6 +22,9 @@
   const NESTED = ['group', 'map', 'list', 'guard'];
   const shown = $derived(fields.filter((field) => isSet(value, field) || (field.when?.(value) ?? true)));
 
+  const asked = $derived(path.length === 2 ? editor.selection?.field : undefined);
+  const reveal = (field: HTMLElement) => field.scrollIntoView({ block: 'start' });
+
   /** What lies deeper is shown by the nested form. */
   function findingsOf({ control, path: rest }: Field) {
     const own = [...path, ...rest];
@@ -43,6 +46,7 @@
     class={['field', { flag: control.type === 'flag' }]}
     role={many ? 'group' : undefined}
     aria-label={many ? label : undefined}
+    {@attach field.path[0] === asked && reveal}
   >
     {#if !many}<label for={id}>{label}</label>{:else if label !== under}<span class="label">
         {label}
@@ -67,6 +71,7 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.3rem;
+    scroll-margin-top: 3rem;
   }
   label,
   .label {

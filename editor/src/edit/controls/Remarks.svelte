@@ -27,4 +27,7 @@
     color: var(--tone);
     overflow-wrap: anywhere;
   }
+  span {
+    display: block;
+  }
 </style>

@@ -20,6 +20,7 @@
 
   const count = $derived(fields.reduce((sum, field) => sum + sizeOf(field), 0));
   const holds = (segments: Path) => fields.some((field) => startsWith(segments, [...path, ...field.path]));
+  const asked = $derived(fields.some((field) => field.path[0] === editor.selection?.field));
   const gravest = $derived(editor.findings.find(({ segments }) => holds(segments)));
 </script>
 
@@ -28,7 +29,7 @@
     {title}
     count={open ? 0 : count}
     tone={gravest && SEVERITY_TONES[gravest.severity]}
-    wanted={open || holds(editor.shown?.segments ?? [])}
+    wanted={open || asked || holds(editor.shown?.segments ?? [])}
   >
     <Fields {fields} {path} under={title} value={owner} onchange={(next) => editor.set(path, next)} />
   </Fold>

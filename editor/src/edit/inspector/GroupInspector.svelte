@@ -16,7 +16,7 @@
       label="Delete these states"
       title="Delete (Del)"
       class="danger"
-      onclick={() => editor.deleteSelection()}
+      onclick={() => editor.delete()}
     />
   </div>
   <p class="muted small">Drag one to move them all. Shift-click a state to add it or take it out.</p>

@@ -32,7 +32,7 @@
       label="Delete {noun.toLowerCase()}"
       title="Delete (Del)"
       class="danger"
-      onclick={() => editor.deleteSelection()}
+      onclick={() => editor.delete({ state, event })}
     />
   </div>
 </div>

@@ -41,8 +41,8 @@
 
 {#snippet list(findings: typeof errors)}
   <ul class="small">
-    {#each findings as { message, hint }, index (index)}<li>
-        {message} <span class="muted">{hint}</span>
+    {#each findings as { message, hint, path }, index (index)}<li>
+        {message} <span class="muted">{hint} <code>{path}</code></span>
       </li>{/each}
   </ul>
 {/snippet}

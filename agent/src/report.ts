@@ -13,7 +13,10 @@ const figures = ({
   );
 
 /** What a run cost, as a table and a few lines. A dash is a figure that the host does not report. */
-export function formatReport({ states, total, reached, skipped, moves, tools }: CostReport): string {
+export function formatReport(
+  { states, total, reached, skipped, moves, tools }: CostReport,
+  finished = true,
+): string {
   const rows = states
     .filter(({ visits }) => visits > 0)
     .map((row) => [
@@ -29,7 +32,7 @@ export function formatReport({ states, total, reached, skipped, moves, tools }: 
       ...rows,
       ['Total', '', '', ...figures(total)],
     ]),
-    `Reached ${counted(reached, 'state')} and skipped ${skipped}${skipped > 0 ? `: ${unvisited.join(', ')}` : ''}.`,
+    `Reached ${counted(reached, 'state')} and ${finished ? 'skipped' : 'has not reached'} ${skipped}${skipped > 0 ? `: ${unvisited.join(', ')}` : ''}.`,
     `Moves: ${moves.code} by code, ${moves.agent} by the model, ${moves.person} by a person.`,
     `Tools carried: ${tools.carried} of ${tools.all} on average.`,
   ].join('\n');

@@ -118,7 +118,7 @@ describe('runs', () => {
   it('lists, reports and stops a run', async () => {
     const { run_id } = await waitAtGate(stack);
     expect((await json('runs', 'list', '--status', 'waiting', '--limit', '1'))[0].id).toBe(run_id);
-    expect((await asAdmin('runs', 'report', run_id)).stdout).toContain('working');
+    expect((await asAdmin('runs', 'report', run_id)).stdout).toMatch(/working.*and has not reached /s);
     await asAdmin('runs', 'stop', run_id, '--reason', 'Wrong branch');
     expect((await asAdmin('runs', 'show', run_id)).stdout).toMatch(/abandoned[^]*Wrong branch/);
   });

@@ -58,7 +58,8 @@ export const show = (id: string, options: TeamOptions) =>
 export const report = (id: string, options: TeamOptions) =>
   withGateway(options, 'person', async (api) => {
     const cost = await api.request('GET /api/runs/:id/report', { params: { id } });
-    print(options, cost, formatReport(cost).split('\n'));
+    const { finished_at } = await api.request('GET /api/runs/:id', { params: { id } });
+    print(options, cost, formatReport(cost, finished_at !== null).split('\n'));
   });
 
 export const stop = (id: string, options: TeamOptions & { reason?: string }) =>

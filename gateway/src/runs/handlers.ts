@@ -8,7 +8,7 @@ import { nthId } from '../ids.ts';
 import { audit } from '../people/audit.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
-import { mapList, type Condition } from '../store/index.ts';
+import type { Condition } from '../store/index.ts';
 import type { Held } from './change.ts';
 import { download, newFile } from './files.ts';
 import { reportOf } from './report.ts';
@@ -78,10 +78,13 @@ export function runHandlers(services: Services) {
       const equal = (['workflow', 'status', 'waiting_for', 'origin', 'owner'] as const).map(
         (column): Condition => [column, '=', query[column]],
       );
-      return mapList(
-        await store.page(runTable, [...equal, ['search', '~', query.q && searchable(query.q)]], query),
-        (record) => summaryOf(runs.fresher(record)),
+      const page = await store.page(
+        runTable,
+        [...equal, ['search', '~', query.q && searchable(query.q)]],
+        query,
       );
+      const records = await Promise.all(page.items.map((record) => runs.fresher(record)));
+      return { ...page, items: records.map(summaryOf) };
     },
 
     'POST /api/runs': async ({ principal, body }) => detailOf(await startRun(principal, body)),

@@ -19,7 +19,7 @@ import type { Write } from '../store/index.ts';
 import { Waiting } from '../waiting.ts';
 import type { Catalog, Startable } from '../workflows/catalog.ts';
 import { entryFor, isWorthKeeping, recordAfter, type Circumstances, type Held } from './change.ts';
-import { readRun, runWrites } from './storage.ts';
+import { caughtUp, readRun, runWrites } from './storage.ts';
 import type { RunRecord } from './tables.ts';
 import { summaryOf } from './views.ts';
 
@@ -65,10 +65,11 @@ export class Runs {
     return this.with(id, (held) => held);
   }
 
-  /** A record as a list found it, or a later one if that is at hand. */
-  fresher(record: RunRecord): RunRecord {
+  /** A record as a list found it, with the small steps taken since it was written. */
+  async fresher(record: RunRecord): Promise<RunRecord> {
     const cached = this.#cache.peek(record.id);
-    return cached && cached.seq > record.seq && cached.run.status === record.run.status ? cached : record;
+    if (!cached) return record.finished_at ? record : caughtUp(this.#base.store, record);
+    return cached.seq > record.seq && cached.run.status === record.run.status ? cached : record;
   }
 
   /** For a run that was deleted from the store. */

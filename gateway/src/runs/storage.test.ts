@@ -52,6 +52,9 @@ it('reads back exactly the run that it holds, after every step of a burst', asyn
   }
   const entries = await store.all(entryTable, [['run', '=', id]]);
   expect(entries.some(({ delta }) => delta)).toBe(true);
-  expect((await team.admin.all('GET /api/runs'))[0]).toMatchObject({ seq: entries.length, calls: 40 });
+  const listed = await team.admin.all('GET /api/runs');
+  expect(listed[0]).toMatchObject({ seq: entries.length, calls: 40 });
+  runs.forget(id);
+  expect(await team.admin.all('GET /api/runs')).toEqual(listed);
   expect((await team.log(id)).some((entry) => 'delta' in entry)).toBe(false);
 });

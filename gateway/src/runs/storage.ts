@@ -11,9 +11,9 @@ const REWRITE_EVERY_MS = 5000;
 
 const periodOf = ({ updated_at }: RunRecord): number => Math.floor(Date.parse(updated_at) / REWRITE_EVERY_MS);
 
-/** A small step changes none of the columns by which runs are found. */
+/** A small step changes none of the columns by which runs are found. A finished run takes none, so lists can trust it. */
 function isSmall(before: RunRecord, record: RunRecord, entry: LogEntry): boolean {
-  if (entry.kind === 'step' && entry.events.length > 0) return false;
+  if (record.finished_at || (entry.kind === 'step' && entry.events.length > 0)) return false;
   const isSame =
     record.run.status === before.run.status &&
     (['state', 'job', 'project'] as const).every((field) => record[field] === before[field]);
@@ -37,12 +37,11 @@ export function runWrites(before: RunRecord, record: RunRecord, entry: LogEntry)
   return [entryTable.create(stored), runTable.update(record)];
 }
 
-export async function readRun(store: Store, id: string): Promise<RunRecord | undefined> {
-  let record = await store.get(runTable, id);
-  if (!record) return undefined;
+/** A stored record with the changes that later entries carry. */
+export async function caughtUp(store: Store, record: RunRecord): Promise<RunRecord> {
   const later = await store.find(entryTable, {
     where: [
-      ['run', '=', id],
+      ['run', '=', record.id],
       ['seq', '>', record.seq],
     ],
     sort: 'seq',
@@ -53,6 +52,11 @@ export async function readRun(store: Store, id: string): Promise<RunRecord | und
     record = applyDelta(record, delta) as RunRecord;
   }
   return record;
+}
+
+export async function readRun(store: Store, id: string): Promise<RunRecord | undefined> {
+  const record = await store.get(runTable, id);
+  return record && caughtUp(store, record);
 }
 
 export const entryView = ({ id, run, notable, delta, ...entry }: EntryRecord): LogEntry => entry;

@@ -7,11 +7,17 @@ import { join } from 'node:path';
 import { Script } from 'node:vm';
 import type * as Commands from './hook-commands.ts';
 
-/** V8 checks only the length of the source, so the file holds the source and then its code. */
+/**
+ * V8 checks neither that the code is of this source nor that it is whole, and a checksum would take longer to load
+ * than the code saves. So the file holds the source, and the code twice.
+ */
+const pack = (source: Buffer, code: Buffer): Buffer => Buffer.concat([source, code, code]);
+
 function recallCode(file: string, source: Buffer): Buffer | undefined {
   try {
     const kept = readFileSync(file);
-    return source.equals(kept.subarray(0, source.length)) ? kept.subarray(source.length) : undefined;
+    const code = kept.subarray(source.length, (source.length + kept.length) / 2);
+    return kept.equals(pack(source, code)) ? code : undefined;
   } catch {
     return undefined;
   }
@@ -19,7 +25,7 @@ function recallCode(file: string, source: Buffer): Buffer | undefined {
 
 function keepCode(file: string, source: Buffer, script: Script): void {
   try {
-    writeText(file, Buffer.concat([source, script.createCachedData()]));
+    writeText(file, pack(source, script.createCachedData()));
   } catch {
     // The answer is given, and the next run is only slower.
   }

@@ -39,7 +39,10 @@ async function bundle(name, entry) {
     conditions: ['@statewright/source'],
     mainFields: ['module', 'main'],
     external: ['react-devtools-core'],
-    define: { 'process.env.NODE_ENV': '"production"' },
+    define: {
+      'process.env.NODE_ENV': '"production"',
+      'process.env.STATEWRIGHT_BUILD': `"${sources.slice(0, 8)}"`,
+    },
     // The hook is parsed anew on every tool call.
     minify: commonJs,
     plugins: [dropUnusedTable],

@@ -1,4 +1,5 @@
 import { pages } from '@statewright/api';
+import { BUILD } from './version.ts';
 
 /** Addresses of the editor's pages, as people reach them. */
 export class Links {
@@ -9,4 +10,6 @@ export class Links {
   approval = (id: string) => this.base + pages.approval(id);
   workflow = (name: string) => this.base + pages.workflow(name);
   join = (token: string) => this.base + pages.join(token);
+  /** npx never downloads an address twice, so each build has its own. */
+  client = () => `${this.base}/client-${BUILD}.tgz`;
 }

@@ -43,6 +43,12 @@ it.each(['/', '/workflows/v1.2', '/frame.html'])(
   },
 );
 
+it("serves the client at the editor's address", async () => {
+  const { gateway } = await editor.api('GET', '/api/me');
+  for (const path of ['/client.tgz', new URL(gateway.client).pathname])
+    expect((await fetch(editor.url + path)).headers.get('content-type')).toBe('application/gzip');
+});
+
 it("takes a run through its gate at the editor's address, and streams it", async () => {
   const { approval_id, run_id } = await waitAtGate(editor);
   for await (const event of createClient({ url: editor.url, token }).stream({ run_id })) {

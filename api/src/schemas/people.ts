@@ -36,7 +36,11 @@ export const me = party.extend({
   email: z.string().optional(),
   workflow: z.string().optional().describe('The workflow that the key is pinned to'),
   last_hook_at: time.optional(),
-  gateway: z.object({ url: z.string(), version: z.string() }),
+  gateway: z.object({
+    url: z.string(),
+    version: z.string(),
+    client: z.string().describe('The package that installs the client of this build'),
+  }),
 });
 export type Me = z.infer<typeof me>;
 

@@ -12,7 +12,7 @@ import { isOnPath, type Fault, type Installer } from '@statewright/plugins';
 import manifest from '../../package.json' with { type: 'json' };
 import { printLines } from '../terminal/output.ts';
 import { chooseHosts, HOST_NAMES } from './choose.ts';
-import { identify } from './identity.ts';
+import { identify, updateCommand } from './identity.ts';
 
 /** What is sound, in words, or what is wrong. */
 type Diagnosis = string | Fault[];
@@ -25,12 +25,16 @@ const fault = (what: string, remedy: string): Fault[] => [{ what, remedy }];
 async function examineGateway(credentials: Credentials | undefined): Promise<Diagnosis> {
   if (!credentials) return fault('No key is stored', 'Run "statewright setup --url URL".');
   try {
-    const { name, workflow, gateway } = await identify(credentials);
+    const me = await identify(credentials);
+    const { name, workflow, gateway } = me;
+    const update = updateCommand(credentials, me);
     if (gateway.version !== manifest.version) {
-      const update = `Run "npx -y ${credentials.url}/client.tgz?v=${gateway.version} setup".`;
-      return fault(`It is version ${gateway.version}, and this client ${manifest.version}`, update);
+      const remedy = `Run "${update ?? `npx -y ${credentials.url}/client.tgz setup`}".`;
+      return fault(`It is version ${gateway.version}, and this client ${manifest.version}`, remedy);
     }
-    return `${credentials.url} takes the key "${name}"${workflow ? `, pinned to "${workflow}"` : ''}`;
+    const pin = workflow ? `, pinned to "${workflow}"` : '';
+    const other = update ? `. It has another build of the client: to install that, run "${update}"` : '';
+    return `${credentials.url} takes the key "${name}"${pin}${other}`;
   } catch (error) {
     const away = error instanceof GatewayError && error.status !== 401;
     const remedy = away

@@ -9,3 +9,12 @@ export async function identify(credentials: Credentials): Promise<Me> {
     `That credential has the role "${me.role}". Make an agent key in the editor, and use that.`,
   );
 }
+
+/** How to get the gateway's own client, if this is another. Its address is ours, since the public one may be out of reach. */
+export function updateCommand({ url }: Credentials, { gateway }: Me): string | undefined {
+  // A gateway of 0.1.0 may name none.
+  const file = (gateway.client as string | undefined)?.split('/').at(-1);
+  return file && file !== `client-${process.env.STATEWRIGHT_BUILD}.tgz`
+    ? `npx -y ${url}/${file} setup`
+    : undefined;
+}

@@ -14,7 +14,7 @@ import { fileURLToPath } from 'node:url';
 import { printLines } from '../terminal/output.ts';
 import { ask, atTerminal } from '../terminal/prompt.ts';
 import { chooseHosts, HOST_NAMES } from './choose.ts';
-import { identify } from './identity.ts';
+import { identify, updateCommand } from './identity.ts';
 
 interface SetupOptions {
   url?: string;
@@ -75,8 +75,11 @@ export async function setup(names: string[], options: SetupOptions): Promise<voi
   if (options.remove) return remove(names);
   const hosts = chooseHosts(names, (host) => host.found());
   const credentials = await credentialsFor(options);
-  const { name, workflow } = await identify(credentials);
+  const me = await identify(credentials);
+  const { name, workflow } = me;
   const notes = installClient(BUILT);
+  const update = updateCommand(credentials, me);
+  if (update) notes.push(`The gateway has another build of the client. To install that, run "${update}".`);
   saveCredentials(credentials);
   rememberPin(credentials.key, workflow != null);
   printLines([`✓ The key "${name}" works at ${credentials.url}, and is stored in ${credentialsFile()}.`]);

@@ -12,8 +12,8 @@ export function welcome({ services, setupUrl }: Gateway, dataDir?: string): stri
       ? ['  1. Create the first admin. This link works once:', `     ${setupUrl}`]
       : ['  1. Open that address and sign in.']),
     '  2. Make a key there, then connect your agent with it:',
-    `     npx -y ${address}/client.tgz setup claude-code --url ${address}`,
-    '  3. In Claude Code, type: /statewright start bugfix',
+    `     npx -y ${services.links.client()} setup --url ${address}`,
+    '  3. In Claude Code, type: /statewright start bugfix make the failing test pass',
     '',
     ...(isPrivate
       ? ['To open it to your team, set STATEWRIGHT_HOST=0.0.0.0 and STATEWRIGHT_PUBLIC_URL.']

@@ -4,7 +4,7 @@ const gatewayUrl = () => session.me?.gateway.url ?? '';
 
 /** What a person pastes into a terminal. The gateway serves the client, so it needs no checkout. */
 export const clientCommand = (...words: string[]): string =>
-  ['npx -y', `${gatewayUrl()}/client.tgz`, ...words].filter(Boolean).join(' ');
+  ['npx -y', session.me?.gateway.client, ...words].filter(Boolean).join(' ');
 
 export const setupCommand = (key: string, host = ''): string =>
   clientCommand('setup', host, '--url', gatewayUrl(), '--key', key);

@@ -1,6 +1,6 @@
 import { basename, resolve } from 'node:path';
 import fastifyStatic from '@fastify/static';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyInstance, FastifyReply } from 'fastify';
 import { notFound, quoted } from '../errors.ts';
 import { packClient } from './client-package.ts';
 
@@ -43,7 +43,7 @@ export async function serveAssets(app: FastifyInstance, { editorDir, clientDir }
   });
   if (clientDir) {
     let packed: Promise<Buffer> | undefined;
-    app.get('/client.tgz', async (_request, reply) => {
+    const sendClient = async (_request: unknown, reply: FastifyReply) => {
       packed ??= packClient(clientDir).catch((error: unknown) => {
         packed = undefined;
         throw error;
@@ -52,7 +52,8 @@ export async function serveAssets(app: FastifyInstance, { editorDir, clientDir }
         .type('application/gzip')
         .header('cache-control', 'no-cache')
         .send(await packed);
-    });
+    };
+    app.get('/client.tgz', sendClient).get('/client-:build(^\\w+).tgz', sendClient);
   }
 
   if (editorDir) {

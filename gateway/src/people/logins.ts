@@ -70,7 +70,7 @@ export function loginHandlers({ store, credentials, activity, locks, links }: Se
     'GET /api/me': async ({ principal: { owner, login, ...me } }) => ({
       ...me,
       last_hook_at: (me.kind === 'key' && (await activity.of(me.id)).last_hook_at) || undefined,
-      gateway: { url: links.base, version: VERSION },
+      gateway: { url: links.base, version: VERSION, client: links.client() },
     }),
 
     'POST /api/me/password': ({ principal, body, request }) =>

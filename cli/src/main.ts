@@ -18,6 +18,11 @@ const program = new Command('statewright')
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
+// A reader that has had enough, such as `head`, must not cut the work short.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
 registerUp(program);
 registerHosts(program);
 registerLanguage(program);

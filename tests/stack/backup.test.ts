@@ -116,3 +116,9 @@ it('lists the backups that the gateway keeps, newest first, and deletes one', as
     });
   expect(await readdir(folder)).not.toContain(name);
 });
+
+it('names a backup that is not there', async () => {
+  expect((await restore(join(folder, 'none'), ['missing.zip'])).stderr).toContain(
+    'missing.zip cannot be read',
+  );
+});

@@ -1,10 +1,11 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { decide, waitAtGate } from '../support/gate.ts';
-import { scratch, startStack, statewright } from '../support/stack.ts';
+import { ROOT, scratch, startStack, statewright } from '../support/stack.ts';
 
 const PATIENTLY = { timeout: 60_000 };
 let stack;
@@ -29,7 +30,7 @@ async function upWith(env) {
 
 it('says what to do next, and prints no secret but the link for the first admin', async () => {
   expect(stack.setupLink()).toContain(`:${stack.port}/join#`);
-  expect(stack.output()).toContain('setup claude-code');
+  expect(stack.output()).toMatch(/npx -y \S+\/client-\w{8}\.tgz setup/);
   expect(stack.output()).toContain('STATEWRIGHT_HOST');
   expect(stack.output()).not.toContain(stack.adminToken);
   expect(stack.output()).not.toContain(await readFile(join(stack.dataDir, 'pocketbase-password'), 'utf8'));
@@ -45,6 +46,27 @@ it('refuses a second start on the same data', async () => {
   expect((await stack.request('GET', '/health')).status).toBe(200);
 });
 
+it('stops when npm is told to', PATIENTLY, async () => {
+  const dataDir = await scratch();
+  onTestFinished(() => rm(dataDir, { recursive: true }));
+  const env = {
+    ...stack.settings,
+    STATEWRIGHT_DATA_DIR: dataDir,
+    STATEWRIGHT_PORT: '0',
+    npm_config_update_notifier: 'false',
+  };
+  const npm = spawn('npm', ['start'], { cwd: ROOT, env });
+  let output = '';
+  npm.stdout.on('data', (text) => (output += text));
+  await expect.poll(() => output, PATIENTLY).toContain('Press Ctrl-C');
+  const pocketbase = Number(await readFile(join(dataDir, 'pocketbase.pid'), 'utf8'));
+
+  npm.kill();
+  // The pipe closes once every process that holds it has ended.
+  await once(npm, 'close');
+  expect(isRunning(pocketbase)).toBe(false);
+});
+
 it('names a port that is taken, and the setting that changes it', async () => {
   const other = createServer().listen(0, '127.0.0.1');
   await once(other, 'listening');
@@ -57,6 +79,7 @@ it('names a port that is taken, and the setting that changes it', async () => {
 it.each([
   ['STATEWRIGHT_PORT', 'eighty'],
   ['STATEWRIGHT_PORT', '70000'],
+  ['STATEWRIGHT_TRUST_PROXY', 'yes'],
   ['STATEWRIGHT_PUBLIC_URL', 'example.com:8080'],
   ['STATEWRIGHT_ADMIN_TOKEN', 'too-short'],
   ['STATEWRIGHT_RETENTION_DAYS', '-1'],

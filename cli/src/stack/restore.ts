@@ -11,7 +11,8 @@ interface RestoreOptions extends JsonOption {
 }
 
 export async function restore(file: string, options: RestoreOptions): Promise<void> {
-  const archive = await (file === '-' ? blob(process.stdin) : openAsBlob(file)).catch((cause: unknown) => {
+  const read = async () => (file === '-' ? blob(process.stdin) : openAsBlob(file));
+  const archive = await read().catch((cause: unknown) => {
     throw new Error(`${file} cannot be read. Check its path.`, { cause });
   });
 

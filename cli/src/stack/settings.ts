@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -25,6 +26,9 @@ function read<T>(name: string, expected: string, parse: (text: string) => T | un
 const upTo = (most: number) => (text: string) =>
   /^\d+$/.test(text) && Number(text) <= most ? Number(text) : undefined;
 
+const isRange = (text: string): boolean =>
+  /^(loopback|linklocal|uniquelocal)$/.test(text) || isIP(text.replace(/\/.*/, '')) > 0;
+
 export const dataFolder = (flag?: string): string =>
   resolve(
     flag ??
@@ -39,7 +43,9 @@ export const readSettings = (flags: ListenFlags): Settings => ({
   port: read('STATEWRIGHT_PORT', 'a number up to 65535', upTo(65_535), flags.port) ?? 3001,
   publicUrl: flags.publicUrl ?? variable('STATEWRIGHT_PUBLIC_URL'),
   allowedHosts: variable('STATEWRIGHT_ALLOWED_HOSTS')?.match(/[^\s,]+/g) ?? [],
-  trustProxy: variable('STATEWRIGHT_TRUST_PROXY'),
+  trustProxy: read('STATEWRIGHT_TRUST_PROXY', 'addresses or ranges, separated by commas', (text) =>
+    text.split(/\s*,\s*/).every(isRange) ? text : undefined,
+  ),
   adminToken: variable('STATEWRIGHT_ADMIN_TOKEN'),
   retentionDays: read('STATEWRIGHT_RETENTION_DAYS', 'a whole number of days, or 0 for ever', upTo(100_000)),
   logLevel: read('STATEWRIGHT_LOG_LEVEL', `one of ${LOG_LEVELS.join(', ')}`, (text) =>

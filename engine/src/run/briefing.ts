@@ -25,7 +25,7 @@ const commandList = (commands: string[], joint: string, most: number): string =>
 /** Leaves out what the sentence on checks is about to list, since the model pays for every word. */
 function commandsText({ allowed_commands, checks = [] }: Snapshot, most: number): string {
   const others = allowed_commands.filter((entry) => !checks.some(({ commands }) => commands.includes(entry)));
-  const named = others.length < allowed_commands.length ? ["the check's"] : [];
+  const named = others.length < allowed_commands.length ? ['those that run a check'] : [];
   return `Commands are limited to ${commandList([...named, ...others.map(code)], 'and', most)}.`;
 }
 

@@ -19,7 +19,7 @@ it('waits at a gate until it is decided', () => {
     current: ['b'],
     waiting: [],
     visited: ['a', 'b'],
-    taken: [{ from: 'a', to: 'b' }],
+    taken: [{ from: 'a', to: 'b', event: '$rejected' }],
   });
 });
 

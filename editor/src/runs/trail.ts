@@ -41,8 +41,7 @@ export function trailOf(events: readonly RunEvent[], scope = ''): Trail {
       places.clear();
     } else if (event.type === 'entered') {
       const from = event.from ?? forkedFrom;
-      // The engine's own events, such as $rejected, are on no edge's label.
-      const edge = { to: event.state, event: event.event?.startsWith('$') ? undefined : event.event };
+      const edge = { to: event.state, event: event.event };
       if (from !== undefined && !event.forced) taken.set(JSON.stringify([from, edge]), { from, ...edge });
       if (event.from !== undefined) asking.delete(event.from);
       places.set(event.branch, event.state);

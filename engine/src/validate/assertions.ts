@@ -27,7 +27,7 @@ const WITHOUT = {
   state: (name: string) => `before the run has been in ${name}`,
 };
 const MENDS = {
-  approval: (name: string) => `Set "requires_approval" on ${name}, and leave no way round it.`,
+  approval: (name: string) => `Make sure that ${name} has "requires_approval", and leave no way round it.`,
   check: (name: string) =>
     `Guard that way with the check ${name}, and allow nothing after it that can change files or run the check again.`,
   state: (name: string) => `Lead that way through ${name}.`,

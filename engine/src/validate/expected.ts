@@ -47,7 +47,7 @@ export function expected(schema: Schema): string {
 }
 
 export function found(value: unknown): string {
-  if (typeof value === 'string') return value === '' ? 'empty text' : `the text ${quote(value)}`;
+  if (typeof value === 'string') return value === '' ? 'nothing' : `the text ${quote(value)}`;
   if (Array.isArray(value)) return 'a list';
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }

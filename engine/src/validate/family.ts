@@ -135,7 +135,7 @@ export class Family {
       const hint =
         severity === 'error'
           ? 'Publish it first, under exactly that name.'
-          : 'Give its file too, as FILE or NAME=FILE. It must be published before this workflow is.';
+          : 'Publish it before this workflow. On the command line, give its file too, as FILE or NAME=FILE.';
       report.add('missing_child', at, `The workflow ${quote(missing)}${through} was not found.`, hint, {
         severity,
       });

@@ -2,7 +2,8 @@
 import { cpus } from 'node:os';
 import { editor } from './editor.ts';
 import { transitions, verdicts } from './engine.ts';
-import { history, hook, memory, proxy, throughput } from './stack.ts';
+import { history, memory } from './growth.ts';
+import { hook, proxy, throughput } from './stack.ts';
 
 const BENCHMARKS = { hook, transitions, verdicts, throughput, proxy, history, memory, editor };
 const named = process.argv.slice(2);
@@ -15,7 +16,7 @@ if (unknown) {
 const progress = (text) => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
 const print = ({ what, ours, peer, figure, target }, verdict) =>
   console.log(
-    what.padEnd(54) + [ours, peer, figure, target].map((cell) => cell.padStart(11)).join(''),
+    what.padEnd(54) + [ours, peer, figure, target].map((cell = '') => cell.padStart(11)).join(''),
     verdict,
   );
 
@@ -24,5 +25,5 @@ print({ what: '', ours: 'ours', peer: 'peer', figure: 'figure', target: 'target'
 for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
   const rows = await BENCHMARKS[name](progress);
   progress('');
-  for (const row of rows) print(row, row.holds ? 'holds' : 'MISSED');
+  for (const row of rows) print(row, row.target ? (row.holds ? 'holds' : 'MISSED') : '');
 }

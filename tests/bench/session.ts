@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { Agent, request } from 'node:http';
+import { startParts } from '../support/parts.ts';
 
 const agent = new Agent({ keepAlive: true, timeout: 2000 });
 
@@ -73,3 +74,26 @@ export async function inParallel(count, width, work) {
   };
   await Promise.all(Array.from({ length: width }, worker));
 }
+
+/** A fresh stack for one measurement. `open` starts one more session in a run. */
+export async function withStack(measure) {
+  const stack = await startParts();
+  try {
+    await stack.publish('bench', WORKFLOW);
+    // Many keys, as in a team: one key alone would meet its rate limit.
+    const keys = await Promise.all(Array.from({ length: 64 }, () => stack.makeKey()));
+    let sessions = 0;
+    const open = (project = undefined) =>
+      openSession(stack.url, keys[sessions % keys.length], `session-${sessions++}`, project);
+    return await measure({ stack, keys, open });
+  } finally {
+    await stack.stop();
+  }
+}
+
+/** A gateway that has just started runs unoptimised code for its first few thousand calls. */
+export const warmUp = (open) =>
+  inParallel(20, 20, async () => {
+    const session = await open();
+    for (let count = 0; count < 150; count++) await session.verdict().then(session.result);
+  });

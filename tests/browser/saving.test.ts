@@ -58,6 +58,52 @@ it('keeps unsaved work through a reload, and still notices what was saved meanwh
   expect(await field(page, 'Instructions').inputValue()).toBe('');
   await button(page, 'Undo').click();
   expect(await field(page, 'Instructions').inputValue()).toBe('Not saved yet');
+
+  await button(page, 'Save').click();
+  await button(page, 'Combine both').click();
+  await save(page);
+  expect((await stored(editor, 'reloaded')).definition).toMatchObject({
+    meta: { debug: true },
+    states: { planning: { instructions: 'Not saved yet' } },
+  });
+});
+
+it('keeps the different work of two tabs that were closed', async () => {
+  const first = await openWorkflow(editor, 'tabs', gated());
+  const address = first.url();
+  const openTab = async () => {
+    const page = await first.context().newPage();
+    await page.goto(address);
+    return page;
+  };
+  const second = await openTab();
+  await button(second, 'Add state').waitFor();
+  await instruct(first, 'planning', 'In the first');
+  await instruct(second, 'testing', 'In the second');
+  await Promise.all([first.close(), second.close()]);
+
+  const page = await openTab();
+  await save(page);
+  await button(page, 'Switch to it').click();
+  await button(page, 'Compare').click();
+  await button(page, 'Combine both').click();
+  await save(page);
+  expect((await stored(editor, 'tabs')).definition.states).toMatchObject({
+    planning: { instructions: 'In the first' },
+    testing: { instructions: 'In the second' },
+  });
+  expect(await button(page, 'Switch to it').count()).toBe(0);
+});
+
+it('saves unsaved work as a version before it restores another', async () => {
+  const page = await openWorkflow(editor, 'restoring', gated());
+  await instruct(page, 'planning', 'Nearly lost');
+  await button(page, 'Versions').click();
+  await button(page, 'Restore version 1').click();
+  await page.getByText('Your changes are kept as version 2').waitFor();
+  expect((await stored(editor, 'restoring')).definition).toEqual(gated());
+  const { definition } = await editor.stack.api('GET', '/api/workflows/restoring?version=2');
+  expect(definition.states.planning.instructions).toBe('Nearly lost');
 });
 
 it('finishes a save that an expired sign-in interrupted', async () => {

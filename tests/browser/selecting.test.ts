@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { PATIENT, useEditor, violations } from './support/browser.ts';
 import {
   button,
+  dotOf,
   drag,
   field,
   openWorkflow,
@@ -95,4 +96,40 @@ it('moves the selected states together, by pointer and by key, and any other alo
 
   await button(page, 'Undo').click();
   expect(await positions(page, 'together')).toEqual(alone);
+});
+
+it('deletes nothing while one state is focused and another selected, and keeps the focus in the graph', async () => {
+  const page = await openWorkflow(editor, 'doubt', gated());
+  await selectState(page, 'planning');
+  await drag(page, state(page, 'testing'), ({ x, y }) => ({ x: x - 150, y }));
+  // The drag library swallows clicks until its next timer.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+  await page.keyboard.press('Delete');
+  await selected(page).toEqual(['testing']);
+  expect(await page.locator('[data-state]').count()).toBe(5);
+
+  await page.keyboard.press('Delete');
+  await page.keyboard.press('ControlOrMeta+a');
+  await selected(page).toEqual(Object.keys(gated().states).filter((name) => name !== 'testing'));
+});
+
+it('adds no state for a slip or a cancelled line, and undoes one from its name field', async () => {
+  const page = await openWorkflow(editor, 'slips', gated());
+  await drag(page, dotOf(page, 'planning'), ({ x, y }) => ({ x: x + 14, y: y + 8 }));
+  await dotOf(page, 'planning').hover();
+  await page.mouse.down();
+  await page.mouse.move(150, 300, { steps: 4 });
+  await page.keyboard.press('Escape');
+  await page.mouse.up();
+  expect(await button(page, 'Undo').isDisabled()).toBe(true);
+
+  await drag(page, dotOf(page, 'planning'), () => ({ x: 150, y: 300 }));
+  await state(page, 'new_state').waitFor();
+  await page.keyboard.press('ControlOrMeta+z');
+  await state(page, 'new_state').waitFor({ state: 'detached' });
+
+  await selectState(page, 'planning');
+  await page.keyboard.press('F2');
+  await page.keyboard.type('thinking\n');
+  await state(page, 'thinking').waitFor();
 });

@@ -118,6 +118,8 @@
   });
 </script>
 
+<svelte:window onkeydown={({ key }) => key === 'Escape' && (gestures.connecting = undefined)} />
+
 <!-- svelte-ignore a11y_no_noninteractive_element_interactions (it hears the keys of the states inside) -->
 <div
   class={['graph', { far, connecting: gestures.connecting !== undefined }]}
@@ -150,8 +152,8 @@
     }}
     onnodedrag={({ nodes }) => gestures.drag(nodes)}
     onnodedragstop={({ nodes }) => gestures.drop(nodes)}
-    onconnectstart={(_, { nodeId }) =>
-      (gestures.connecting = nodes.find(({ id }) => id === nodeId)?.data.card.name)}
+    onconnectstart={(event, { nodeId }) =>
+      gestures.startLine(nodes.find(({ id }) => id === nodeId)?.data.card.name, event)}
     onconnectend={(event) => gestures.endLine(event)}
     onpaneclick={() => onselect?.(undefined)}
     ondblclick={(event) => gestures.add(event)}
@@ -175,5 +177,8 @@
     height: 100%;
     outline: 0;
     user-select: none;
+  }
+  .graph:not(.connecting) :global(.svelte-flow__connectionline) {
+    display: none;
   }
 </style>

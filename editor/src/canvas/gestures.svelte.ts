@@ -37,6 +37,12 @@ const ARROWS = new Map([
   ['ArrowDown', [0, 1]],
 ]);
 
+/** In pixels. A shorter line is a slip of the hand. */
+const SHORTEST_LINE = 24;
+
+const pointerOf = (event: MouseEvent | TouchEvent) =>
+  'changedTouches' in event ? event.changedTouches[0] : event;
+
 const stateAt = (element: Element | null) =>
   element?.closest('.svelte-flow__node')?.querySelector<HTMLElement>('[data-state]')?.dataset.state;
 
@@ -47,6 +53,7 @@ const placesOf = (nodes: StateNode[]): Places =>
 export class Gestures {
   /** The state from which a line is being drawn. */
   connecting = $state<string>();
+  #lineStart: MouseEvent | Touch | undefined;
   #dragged = $state.raw<Places>([]);
   readonly #scene: Scene;
 
@@ -93,11 +100,16 @@ export class Gestures {
     editing()?.onmove(places);
   }
 
+  startLine(from: string | undefined, event: MouseEvent | TouchEvent): void {
+    this.connecting = from;
+    this.#lineStart = pointerOf(event);
+  }
+
   endLine(event: MouseEvent | TouchEvent): void {
-    const from = this.connecting;
+    const [from, start, pointer] = [this.connecting, this.#lineStart, pointerOf(event)];
     this.connecting = undefined;
-    const pointer = 'changedTouches' in event ? event.changedTouches[0] : event;
-    if (!pointer || from === undefined) return;
+    if (!start || !pointer || from === undefined) return;
+    if (Math.hypot(pointer.clientX - start.clientX, pointer.clientY - start.clientY) < SHORTEST_LINE) return;
     const under = document.elementFromPoint(pointer.clientX, pointer.clientY);
     const to =
       stateAt(under) ?? (under?.closest('.svelte-flow__pane') ? this.#placeUnder(pointer) : undefined);

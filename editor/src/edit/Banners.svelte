@@ -27,6 +27,11 @@
       <button class="btn small" onclick={() => editor.continueWith(latest.definition)}>Open it</button>
     {/if}
   </p>
+{:else if draft.hasRival}
+  <p class="row" data-tone="waiting">
+    <span class="grow">You have other unsaved work on this workflow, from another tab. Both are kept.</span>
+    <button class="btn small" disabled={draft.atRisk} onclick={() => draft.openRival()}>Switch to it</button>
+  </p>
 {:else if latest.archived}
   <p data-tone="neutral">This workflow is archived, so no new run starts in it.</p>
 {:else if latest.needs_review.length > 0}

@@ -22,7 +22,9 @@
 </script>
 
 <section aria-label="Findings">
-  {#if editor.findings.length === 0}
+  {#if editor.draft.unreadable !== undefined}
+    <p class="bar row muted">Nothing is checked until the JSON can be read.</p>
+  {:else if editor.findings.length === 0}
     <p class="bar row muted" data-tone="success"><CircleCheck class="toned" /> No findings</p>
   {:else}
     <button class="bar row" aria-expanded={open} onclick={() => (open = !open)}>

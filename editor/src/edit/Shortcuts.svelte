@@ -7,6 +7,16 @@
   const editor = getEditor();
   const { draft } = editor;
 
+  function remove() {
+    const focused = document.activeElement;
+    if (draft.unreadable !== undefined || editor.tab === 'simulate' || !(focused instanceof HTMLElement))
+      return;
+    // With one thing focused and another selected, either may be meant. A second press is then certain.
+    if (focused.ariaPressed === 'false' && editor.group.length === 0) return focused.click();
+    focused.closest<HTMLElement>('.graph')?.focus();
+    editor.delete();
+  }
+
   const COMMANDS = {
     save: () => {
       // A name or a list item that is still being typed counts too.
@@ -15,7 +25,8 @@
     },
     undo: () => draft.undo(),
     redo: () => draft.redo(),
-    delete: () => draft.unreadable === undefined && editor.tab !== 'simulate' && editor.delete(),
+    remove,
+    rename: () => editor.selection && editor.select(editor.selection, { naming: true }),
     selectAll: () => editor.selectStates(stateNames(draft.definition)),
     deselect: () => editor.select(undefined),
   };
@@ -32,12 +43,14 @@
       return undefined;
     const letter = ctrlKey || metaKey ? key.toLowerCase() : undefined;
     if (letter === 's') return 'save';
-    if (target.closest('input:not([type=checkbox]), textarea, [contenteditable]')) return undefined;
+    if (target.closest('input:not([type=checkbox], [data-untouched]), textarea, [contenteditable]'))
+      return undefined;
     if (letter === 'z') return shiftKey ? 'redo' : 'undo';
     if (letter === 'y') return 'redo';
     if (!target.closest('.graph')) return undefined;
     if (letter === 'a') return 'selectAll';
-    if (key === 'Delete' || key === 'Backspace') return 'delete';
+    if (key === 'Delete' || key === 'Backspace') return 'remove';
+    if (key === 'F2') return 'rename';
     return key === 'Escape' ? 'deselect' : undefined;
   }
 

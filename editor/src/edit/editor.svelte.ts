@@ -162,7 +162,7 @@ export class Editor {
         headers: { 'if-match': String(base.version) },
         body: definition as Definition,
       });
-      this.draft.rebase({ version, definition });
+      this.draft.saved(base, { version, definition });
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 412)) throw error;
       await this.refresh();
@@ -182,8 +182,7 @@ export class Editor {
 
   /** Goes on from the latest saved version with this definition. Undo brings back the one before. */
   continueWith(definition: unknown): void {
-    this.draft.rebase({ version: this.latest.version, definition: this.latest.definition });
-    this.draft.change(definition);
+    this.draft.takeUp({ version: this.latest.version, definition: this.latest.definition }, definition);
     this.conflict = false;
   }
 }

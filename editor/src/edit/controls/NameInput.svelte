@@ -43,6 +43,7 @@
     {@attach offer}
     aria-label={label}
     aria-invalid={!!problem}
+    data-untouched={typed === name || undefined}
     autocomplete="off"
     spellcheck="false"
     onchange={commit}

@@ -58,8 +58,8 @@ it('leaves a fork or an assertion that needed a deleted state for the validator'
   expect(deleted.assertions).toEqual(everything().assertions);
 });
 
-it('always has a first state while there is any', () => {
-  expect(deleteState(everything(), 'plan').initial).toBe('build');
+it('starts in the first state that is added, and never picks another start unasked', () => {
+  expect(errors(deleteState(everything(), 'plan'))).toContain('initial');
   expect(addState({}, 'only', {})).toEqual({ initial: 'only', states: { only: {} } });
 });
 

@@ -49,8 +49,8 @@ function remove(definition: unknown, path: Path): unknown {
 }
 
 /**
- * Takes with it the plain edges and interrupts that lead there. A fork, an invocation or an assertion that needs the
- * state is left for the validator to point out, because dropping it would drop a rule unnoticed.
+ * Takes with it the plain edges and interrupts that lead there. The start, a fork, an invocation or an assertion that
+ * needs the state is left for the validator to point out, because dropping it would drop a rule unnoticed.
  */
 export function deleteState(definition: unknown, name: string): unknown {
   let next = set(definition, ['states', name], undefined);
@@ -61,7 +61,7 @@ export function deleteState(definition: unknown, name: string): unknown {
   for (const [key, interrupt] of entriesOf(get(next, 'interrupts'))) {
     if (get(interrupt, 'target') === name) next = set(next, ['interrupts', key], undefined);
   }
-  return replace(next, [['initial']], name, stateNames(next)[0] ?? name);
+  return next;
 }
 
 export const renameState = (definition: unknown, from: string, to: string): unknown =>

@@ -25,12 +25,11 @@
 
   async function restore(version: number, definition: unknown) {
     const hadChanges = draft.dirty;
-    draft.change(definition);
     onclose();
     if (!(await editor.save())) return;
-    toast(
-      `Version ${version} is the draft again.${hadChanges ? ' Undo brings back your unsaved changes.' : ''}`,
-    );
+    const kept = hadChanges ? ` Your changes are kept as version ${draft.base.version}.` : '';
+    draft.change(definition);
+    if (await editor.save()) toast(`Version ${version} is the draft again.${kept}`);
   }
 </script>
 

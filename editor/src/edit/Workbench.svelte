@@ -1,12 +1,13 @@
 <script lang="ts">
   import type { WorkflowDetail } from '@statewright/api';
   import { untrack } from 'svelte';
+  import { lazy } from '../shell/lazy.ts';
   import { listen } from '../shell/live.svelte.ts';
+  import NotLoaded from '../shell/NotLoaded.svelte';
   import { route } from '../shell/router.svelte.ts';
   import SimulatorPanel from '../simulator/SimulatorPanel.svelte';
   import { Trial } from '../simulator/trial.svelte.ts';
   import WhatIfPanel from '../simulator/WhatIfPanel.svelte';
-  import { messageOf } from '../ui/errors.ts';
   import Notice from '../ui/Notice.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
   import Banners from './Banners.svelte';
@@ -20,6 +21,7 @@
   let { latest }: { latest: WorkflowDetail } = $props();
   const editor = setEditor(new Editor(untrack(() => latest)));
   const trial = new Trial(() => editor.workflow);
+  const loadJsonPane = lazy(() => import('./json/JsonPane.svelte'));
 
   const CHECK_DELAY_MS = 150;
   const TABS: [Tab, string][] = [
@@ -59,10 +61,10 @@
     {#if editor.tab === 'inspect'}
       <Inspector />
     {:else if editor.tab === 'json'}
-      {#await import('./json/JsonPane.svelte') then { default: JsonPane }}
+      {#await loadJsonPane() then { default: JsonPane }}
         <JsonPane />
-      {:catch error}
-        <div class="padded"><Notice tone="danger">{messageOf(error)}</Notice></div>
+      {:catch}
+        <NotLoaded what="The JSON editor" />
       {/await}
     {:else if !editor.workflow}
       <div class="padded">

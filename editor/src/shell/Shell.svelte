@@ -2,11 +2,14 @@
   import Compass from '@lucide/svelte/icons/compass';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import type { Me } from '@statewright/api';
+  import { untrack } from 'svelte';
+  import { on } from 'svelte/events';
   import SignInAgain from '../account/SignInAgain.svelte';
   import Empty from '../ui/Empty.svelte';
   import { messageOf } from '../ui/errors.ts';
   import Skip from '../ui/Skip.svelte';
   import { connect, live } from './live.svelte.ts';
+  import NotLoaded from './NotLoaded.svelte';
   import { route } from './router.svelte.ts';
   import { match } from './routes.ts';
   import { session } from './session.svelte.ts';
@@ -16,8 +19,14 @@
   const path = $derived(route.path);
   const page = $derived(match(path));
   let main = $state<HTMLElement>();
+  let incomplete = false;
 
   $effect(connect);
+  // A file that failed to load is not asked for again, and other pages may share it, so the next page starts afresh.
+  $effect(() => on(window, 'vite:preloadError', () => (incomplete = true)));
+  $effect(() => {
+    if (path && incomplete && !untrack(() => live.lost)) location.reload();
+  });
 
   function begin(content: HTMLElement) {
     main = content;
@@ -47,8 +56,8 @@
           {#if page}
             {#await page.load() then { default: Page }}
               <Page name={page.argument} id={page.argument} />
-            {:catch error}
-              {@render broken(error)}
+            {:catch}
+              <NotLoaded what="This page" alone />
             {/await}
           {:else}
             <Empty icon={Compass} title="Not found">

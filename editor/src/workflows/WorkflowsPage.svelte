@@ -3,11 +3,14 @@
   import Search from '@lucide/svelte/icons/search';
   import Upload from '@lucide/svelte/icons/upload';
   import Workflow from '@lucide/svelte/icons/workflow';
+  import { lazy } from '../shell/lazy.ts';
   import Loaded from '../shell/Loaded.svelte';
+  import NotLoaded from '../shell/NotLoaded.svelte';
   import { Resource } from '../shell/resource.svelte.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
+  import Dialog from '../ui/Dialog.svelte';
   import Empty from '../ui/Empty.svelte';
   import Page from '../ui/Page.svelte';
   import NewWorkflow from './NewWorkflow.svelte';
@@ -24,6 +27,8 @@
   let search = $state('');
   let dialog = $state<'new' | 'import'>();
   const close = () => (dialog = undefined);
+  // It brings the engine's parsers, which the list itself has no need of.
+  const loadImport = lazy(() => import('./ImportWorkflows.svelte'));
 
   const workflows = new Resource(
     () => api.all('GET /api/workflows', { query: { archived } }),
@@ -80,8 +85,11 @@
           <p>An archived workflow keeps its history, but no new run starts in it.</p>
         </Empty>
       {:else}
-        <Empty icon={Workflow} title="No workflows yet">
-          <p>Begin with a template such as bugfix, draw your own, or import a file.</p>
+        <Empty icon={Workflow} title="No workflow is in use">
+          <p>
+            Bring one back from <a href="/workflows?view=archived">the archive</a>, begin with a template, or
+            import a file.
+          </p>
           <button class="btn" onclick={() => (dialog = 'new')}>Browse the templates</button>
         </Empty>
       {/if}
@@ -92,9 +100,10 @@
 {#if dialog === 'new'}
   <NewWorkflow onclose={close} />
 {:else if dialog === 'import'}
-  <!-- It brings the engine's parsers, which the list itself has no need of. -->
-  {#await import('./ImportWorkflows.svelte') then { default: ImportWorkflows }}
+  {#await loadImport() then { default: ImportWorkflows }}
     <ImportWorkflows onclose={close} />
+  {:catch}
+    <Dialog title="Import" onclose={close}><NotLoaded what="This dialog" /></Dialog>
   {/await}
 {/if}
 

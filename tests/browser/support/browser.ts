@@ -41,8 +41,11 @@ export function useEditor(stackOptions = async () => ({})) {
     stack: undefined,
     /** The admin whom `open` signs in unless told otherwise. */
     admin: () => (admin ??= makeUser(editor.stack)),
-    /** A page in a browser profile of its own. `as` is a `makeUser` result, or null for a stranger. */
-    async open(path, { as = undefined, ...options } = {}) {
+    /**
+     * A page in a browser profile of its own. `as` is a `makeUser` result, or null for a stranger. With `outage`,
+     * the editor's files may fail to load.
+     */
+    async open(path, { as = undefined, outage = false, ...options } = {}) {
       const { url } = editor.stack;
       const person = as === undefined ? await editor.admin() : as;
       const localStorage = person ? [{ name: 'statewright.token', value: person.token }] : [];
@@ -58,6 +61,7 @@ export function useEditor(stackOptions = async () => ({})) {
       const isOurs = (frame) => frame === page.mainFrame();
       page.on('pageerror', (error) => faults.push(error.stack || error.message));
       page.on('console', (message) => {
+        if (outage && message.text().startsWith('Failed to load resource')) return;
         const fromEditor = message.location().url.startsWith(`${url}/assets/`);
         if (fromEditor && message.type() === 'error') faults.push(message.text());
       });

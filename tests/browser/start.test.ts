@@ -91,6 +91,24 @@ it('tries a draft with echo, says so, and asks no model', async () => {
   expect(ollama.requests).toHaveLength(asked);
 });
 
+it('describes the published version and asks for its inputs, whatever a later draft says', async () => {
+  const version = (meta, input) => oneStep(meta, { inputs: { [input]: { type: 'string' } } });
+  await editor.stack.publish('revised', version({ description: 'As published' }, 'topic'));
+  const draft = version({ description: 'As drafted', internal: true }, 'audience');
+  await editor.stack.api('PUT', '/api/workflows/revised', draft);
+
+  const page = await editor.open('/start');
+  const card = page.getByRole('listitem').filter({ hasText: 'revised' });
+  expect(await card.innerText()).toContain('As published');
+  await card.getByRole('link').click();
+  await page.getByLabel('Topic').waitFor();
+  expect(await page.getByRole('main').innerText()).toContain('As published');
+
+  await page.goto('/start/revised?model=echo');
+  await page.getByLabel('Audience').waitFor();
+  expect(await page.getByRole('main').innerText()).toContain('As drafted');
+});
+
 it('shows Markdown results formatted and HTML results in a frame', async () => {
   await editor.stack.publish('report', oneStep({ result: ['notes', { field: 'chart', format: 'html' }] }));
   const agent = await startAgent(editor.stack);

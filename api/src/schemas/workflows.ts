@@ -24,7 +24,18 @@ export const workflowSummary = z.object({
   hash: z.string().describe('What publishing the latest version would sign now'),
   states: count,
   errors: count,
-  published: z.object({ version: z.int(), hash: z.string(), at: time, by: party }).nullable(),
+  published: z
+    .object({
+      version: z.int(),
+      hash: z.string(),
+      at: time,
+      by: party,
+      description: z.string().nullable(),
+      states: count,
+      internal: z.boolean(),
+    })
+    .nullable()
+    .describe('The version that runs start in'),
   unpublished_changes: z.boolean(),
   needs_review: z
     .array(z.string())
@@ -66,7 +77,8 @@ export const workflowStats = z.object({
     z.object({
       state: z.string(),
       visits: count,
-      median_ms: count,
+      left: count.describe('Visits that have ended'),
+      median_ms: count.describe('Of the visits that have ended, or 0 if none has'),
       stalled: count.describe(
         'Runs that were paused or abandoned here, or have been silent here for an hour',
       ),

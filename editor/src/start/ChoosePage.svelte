@@ -11,7 +11,9 @@
 
   const workflows = new Resource(
     async () =>
-      (await api.all('GET /api/workflows')).filter(({ published, internal }) => published && !internal),
+      (await api.all('GET /api/workflows')).flatMap(({ name, published }) =>
+        published && !published.internal ? { name, ...published } : [],
+      ),
     ({ type }) => type === 'workflow',
   );
   const recent = new Resource(

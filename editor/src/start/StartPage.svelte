@@ -21,9 +21,10 @@
     const query = { version: 'published' } as const;
     return { workflow: await api.request('GET /api/workflows/:name', { params, query }), draft: false };
   });
+  const shown = $derived(chosen.value?.draft ? chosen.value.workflow : chosen.value?.workflow.published);
 </script>
 
-<Page title={name} lead={chosen.value?.workflow.description} back={{ href: '/start', label: 'Start' }} narrow>
+<Page title={name} lead={shown?.description} back={{ href: '/start', label: 'Start' }} narrow>
   <Loaded resource={chosen}>
     {#snippet children({ workflow, draft })}
       {#if draft && workflow.errors > 0}

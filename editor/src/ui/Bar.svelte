@@ -11,7 +11,7 @@
 
 <style>
   .label {
-    min-width: 2.75rem;
+    min-width: 3.25rem;
   }
   .track,
   .track > span {

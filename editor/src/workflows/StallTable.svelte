@@ -19,14 +19,16 @@
     </tr>
   </thead>
   <tbody>
-    {#each worstFirst as { state, visits, stalled, median_ms } (state)}
+    {#each worstFirst as { state, visits, left, stalled, median_ms } (state)}
       <tr>
         <td class="prose">{state}</td>
         <td class="number wide-only">{count(visits)}</td>
         <td class="number">
           {#if stalled}<Badge tone="waiting">{count(stalled)}</Badge>{:else}0{/if}
         </td>
-        <td><Bar tone="accent" share={median_ms / slowest} label={duration(median_ms)} /></td>
+        <td>
+          <Bar tone="accent" share={median_ms / slowest} label={left > 0 ? duration(median_ms) : '–'} />
+        </td>
       </tr>
     {/each}
   </tbody>

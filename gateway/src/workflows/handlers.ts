@@ -12,6 +12,12 @@ import { versionTable, type Pin, type WorkflowRecord } from './tables.ts';
 export const descriptionOf = ({ meta }: Definition): string | null =>
   typeof meta?.description === 'string' ? meta.description : null;
 
+const outlineOf = (definition: Definition) => ({
+  description: descriptionOf(definition),
+  states: typeof definition.states === 'object' ? Object.keys(definition.states ?? {}).length : 0,
+  internal: definition.meta?.internal === true,
+});
+
 async function movedChildren(catalog: Catalog, pin: Pin): Promise<string[]> {
   const names = namesInvokedBy((await catalog.version(pin)).definition);
   const records = await Promise.all(names.map((name) => catalog.find(name)));
@@ -25,17 +31,21 @@ async function summaryOf(catalog: Catalog, record: WorkflowRecord): Promise<Work
   const { hash } = await catalog.pin(name, version, definition);
   return {
     name,
-    description: descriptionOf(definition),
+    ...outlineOf(definition),
     version,
     hash,
-    states: typeof definition.states === 'object' ? Object.keys(definition.states ?? {}).length : 0,
     errors,
     published: published
-      ? { version: published.pin.version, hash: published.pin.hash, at: published.at, by: published.by }
+      ? {
+          version: published.pin.version,
+          hash: published.pin.hash,
+          at: published.at,
+          by: published.by,
+          ...outlineOf((await catalog.version(published.pin)).definition),
+        }
       : null,
     unpublished_changes: hash !== published?.pin.hash,
     needs_review: published ? await movedChildren(catalog, published.pin) : [],
-    internal: definition.meta?.internal === true,
     archived,
     updated_at: created_at,
     updated_by: created_by,

@@ -69,6 +69,7 @@ export async function statsOf(store: Store, workflow: string): Promise<WorkflowS
     states: grouped(staysIn(steps), ({ state }) => state).map((stays) => ({
       state: stays[0].state,
       visits: stays.length,
+      left: stays.filter(({ ms }) => ms !== undefined).length,
       median_ms: median(stays.flatMap(({ ms }) => ms ?? [])),
       stalled: runs.filter((record) => record.state === stays[0].state && isStalled(record)).length,
     })),

@@ -191,8 +191,8 @@ describe('statistics', () => {
         { rule: 'event', count: 1 },
       ],
       states: [
-        { state: 'work', visits: 2, stalled: 1 },
-        { state: 'end', visits: 1, stalled: 0 },
+        { state: 'work', visits: 2, left: 1, stalled: 1 },
+        { state: 'end', visits: 1, left: 0, stalled: 0 },
       ],
     });
   });

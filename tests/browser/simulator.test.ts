@@ -88,9 +88,31 @@ it('lists the calls of a recorded run that an unsaved edit would refuse, and whe
   await field(page, 'Needs approval').uncheck();
   await button(page, 'What if').click();
   await textOf(panel).toMatch(
-    /1 of 5 calls[^]*total\.test\.ts.*\s+Allowed\s+Denied[^]*another way\s+PASS\s+Waiting\s+Moved to shipping/,
+    /1 of 5 calls[^]*another way[^]*PASS\s+Waiting\s+Moved to shipping[^]*total\.test\.ts.*\s+Allowed\s+Denied/,
   );
   expect(await violations(page)).toEqual([]);
+});
+
+it('folds the calls that one rule would refuse in one state', async () => {
+  await editor.stack.publish('repeated', gated());
+  const agent = await startAgent(editor.stack);
+  await agent.load('repeated');
+  for (const file of ['a.ts', 'b.ts', 'c.ts']) await agent.read(file);
+  await agent.send('READY');
+  await agent.read('d.ts');
+  await agent.edit('e.ts');
+  const draft = gated();
+  draft.states.planning.allowed_tools = [];
+  Object.assign(draft.states.implementing, { disallowed_tools: ['Read'], max_edit_lines: 1 });
+
+  const page = await openWorkflow(editor, 'repeated', draft);
+  const panel = page.getByRole('complementary');
+  await button(page, 'What if').click();
+  await textOf(panel).toContain('5 of 5 calls');
+  const files = async () => (await panel.locator('.mono').allInnerTexts()).join().match(/\w(?=\.ts)/g);
+  expect(await files()).toEqual(['a', 'd', 'e']);
+  await panel.getByText('2 more by the same rule').click();
+  expect(await files()).toEqual(['a', 'b', 'c', 'd', 'e']);
 });
 
 it('draws the path that breaks an assertion, until the gate is back', async () => {

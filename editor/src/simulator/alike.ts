@@ -1,0 +1,17 @@
+import type { Difference, Outcome } from '@statewright/engine';
+
+export type Alike = [Difference, ...Difference[]];
+
+const rulingOf = (outcome: Outcome) => [outcome.verdict, 'rule' in outcome && outcome.rule];
+
+/** Gathers the calls whose verdict changes in the same way, in one state and by one rule. */
+export function groupAlike(changes: Difference[]): Alike[] {
+  const groups = new Map<string, Alike>();
+  for (const change of changes) {
+    const key = JSON.stringify([change.state, rulingOf(change.before), rulingOf(change.after)]);
+    const group = groups.get(key);
+    if (group) group.push(change);
+    else groups.set(key, [change]);
+  }
+  return [...groups.values()];
+}

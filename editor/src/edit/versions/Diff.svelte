@@ -2,6 +2,7 @@
 <script lang="ts">
   import { sameJson } from '../../canvas/json.ts';
   import { hunksOf, MOST_CHANGED_LINES } from './hunks.ts';
+  import { partsOf } from './words.ts';
 
   let { before, after }: { before: unknown; after: unknown } = $props();
 
@@ -20,6 +21,7 @@
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <div class="diff mono" role="group" aria-label="Changed lines" tabindex="0">
     {#each hunks as { place, lines }, at (at)}
+      {const parts = $derived(partsOf(lines))}
       <div class="hunk">
         {#if place.length > 0}<div class="place truncate small">{place.join(' › ')}</div>{/if}
         {#each lines as line, index (index)}
@@ -28,7 +30,9 @@
             style:text-indent="{Math.max(0, line.slice(1).search(/\S/)) + 3}ch hanging"
             data-tone={TONES.get(line.charAt(0))}
           >
-            {line}
+            {#each parts[index] as { text, changed }, nth (nth)}{#if changed}<mark>
+                  {text}
+                </mark>{:else}{text}{/if}{/each}
           </div>
         {/each}
       </div>
@@ -63,5 +67,10 @@
   [data-tone] {
     background: var(--tone-soft);
     color: var(--tone);
+  }
+  mark {
+    border-radius: 3px;
+    background: color-mix(in srgb, var(--tone) 28%, transparent);
+    color: var(--text);
   }
 </style>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { SURFACE_COLUMNS, type SurfaceChange, type SurfaceRow } from '@statewright/engine';
   import Badge from '../../ui/Badge.svelte';
+  import { termsIn } from './terms.ts';
 
   interface Props {
     rows: SurfaceRow[];
@@ -17,6 +18,7 @@
   const changeOf = $derived(new Map(changes.map((change) => [keyOf(change), change])));
   const rowOf = $derived(new Map(rows.map((row) => [keyOf(row), row])));
   const listed = $derived(all ? [...rows, ...changes.filter(({ change }) => change === 'removed')] : changes);
+  const terms = $derived(termsIn(listed));
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
@@ -53,8 +55,18 @@
     </section>
   {/each}
 </div>
+{#if terms.length > 0}
+  <ul class="plain muted small">
+    {#each terms as [column, entry, meaning] (entry)}
+      <li>{column === 'shell' ? 'Shell' : ''} <code>{entry}</code> {meaning}</li>
+    {/each}
+  </ul>
+{/if}
 
 <style>
+  code {
+    color: var(--text);
+  }
   .surface {
     max-height: 48vh;
     overflow-y: auto;

@@ -1,0 +1,26 @@
+import { compile, diffSurface, surface } from '@statewright/engine';
+import { expect, it } from 'vitest';
+import { termsIn } from './terms.ts';
+
+const surfaceWith = (allowed_tools) =>
+  surface(
+    compile({
+      initial: 'work',
+      states: {
+        work: { allowed_tools, on: { DONE: { target: 'end', requires_approval: true } } },
+        end: { type: 'final' },
+      },
+    }),
+  );
+const explained = (items) => termsIn(items).map(([, entry]) => entry);
+
+it('explains what a state gets without naming it', () => {
+  expect(explained(surfaceWith(['Read']))).toEqual(['Read', 'read', 'locked']);
+});
+
+it('explains only what differs when changes are shown', () => {
+  expect(explained(diffSurface(surfaceWith(['Read']), surfaceWith(['Read', 'Bash'])))).toEqual([
+    'read',
+    'run',
+  ]);
+});

@@ -1,6 +1,9 @@
 import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { expect, it } from 'vitest';
+import { startAgent } from './support/agent.ts';
 import { useEditor } from './support/browser.ts';
+import { openWorkflow, save, selectState } from './support/canvas.ts';
 import { button, fromMenu } from './support/controls.ts';
 import { gated } from './support/workflows.ts';
 
@@ -92,6 +95,42 @@ it('marks a workflow for review when one that it invokes is published again', as
   await page.getByRole('row', { name: /parent.*Needs review/ }).waitFor();
 });
 
+it('gives no median stay for a state that no run has left', async () => {
+  await editor.stack.publish('measured', gated());
+  const agent = await startAgent(editor.stack);
+  await agent.load('measured');
+  await agent.send('READY');
+  const page = await editor.open('/workflows/measured/insights');
+  const stay = (name) => page.getByRole('row', { name }).getByRole('cell').last().innerText();
+  expect(await stay('planning')).toMatch(/^\d/);
+  expect(await stay('implementing')).toBe('–');
+});
+
+it("lists an upstream's tools by their short names, and saves the full one", async () => {
+  const server = createRequire(import.meta.url).resolve(
+    '@modelcontextprotocol/server-filesystem/dist/index.js',
+  );
+  const upstream = {
+    transport: 'stdio',
+    command: process.execPath,
+    args: [server, editor.stack.settings.HOME],
+  };
+  await editor.stack.api('PUT', '/api/upstreams/shop', upstream);
+  const page = await openWorkflow(editor, 'proxied', gated());
+  await selectState(page, 'planning');
+  await button(page, 'Pick allowed tools').click();
+  await page
+    .getByRole('group', { name: 'Server shop' })
+    .getByRole('checkbox', { name: /^move_file/ })
+    .check();
+  await button(page, 'Done').click();
+  await save(page);
+  expect((await stored('proxied')).definition.states.planning.allowed_tools).toEqual([
+    'Read',
+    'mcp__shop__move_file',
+  ]);
+});
+
 it('goes anywhere from the keyboard', async () => {
   await editor.stack.publish('hard to find', gated());
   const page = await editor.open('/runs');
@@ -101,4 +140,12 @@ it('goes anywhere from the keyboard', async () => {
   await page.getByRole('listbox').getByText('hard to find').waitFor();
   await page.keyboard.press('Enter');
   await page.waitForURL('/workflows/hard%20to%20find');
+});
+
+it('points to the archive when every workflow is in it', async () => {
+  for (const { name } of (await editor.stack.api('GET', '/api/workflows')).items)
+    await editor.stack.api('PATCH', `/api/workflows/${encodeURIComponent(name)}`, { archived: true });
+  const page = await editor.open('/workflows');
+  await page.getByRole('link', { name: 'the archive' }).click();
+  await page.getByRole('link', { name: 'bugfix', exact: true }).waitFor();
 });

@@ -32,6 +32,7 @@
       .filter((server, at, all) => all.indexOf(server) === at);
     const proxied = servers.map((server) => ({
       title: `Server ${server}`,
+      prefix: `mcp__${server}__`,
       tools: [
         { name: `mcp__${server}__*`, description: 'Every tool of this server' },
         ...catalog.tools.filter((tool) => tool.server === server),
@@ -39,13 +40,14 @@
     }));
     const own = Object.entries(KINDS).map(([kind, title]) => ({
       title,
+      prefix: '',
       tools: TOOLS.filter((tool) => tool.kind === kind),
     }));
     const matches = (text: string) => text.toLowerCase().includes(search.trim().toLowerCase());
     return own
       .toSpliced(-2, 0, ...(proxied as typeof own))
-      .map(({ title, tools }) => ({
-        title,
+      .map(({ tools, ...group }) => ({
+        ...group,
         tools: tools.filter((tool) => matches(`${tool.name} ${tool.description}`)),
       }))
       .filter(({ tools }) => tools.length > 0);
@@ -72,13 +74,13 @@
   <Dialog title={props.label} width="34rem" onclose={() => (open = false)}>
     <input type="search" aria-label="Search tools" placeholder="Search tools" bind:value={search} />
     <div class="list stack">
-      {#each groups as { title, tools } (title)}
+      {#each groups as { title, prefix, tools } (title)}
         <fieldset>
           <legend class="muted small">{title}</legend>
           {#each tools as { name, description } (name)}
             <label class="row">
               <input type="checkbox" checked={chosen.includes(name)} onchange={() => toggle(name)} />
-              <span class="mono">{name}</span>
+              <span class="mono" title={prefix ? name : undefined}>{name.replace(prefix, '')}</span>
               <span class="muted small truncate" title={description}>{description}</span>
             </label>
           {/each}

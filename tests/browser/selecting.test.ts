@@ -4,6 +4,7 @@ import {
   button,
   dotOf,
   drag,
+  edge,
   field,
   openWorkflow,
   save,
@@ -132,4 +133,23 @@ it('adds no state for a slip or a cancelled line, and undoes one from its name f
   await page.keyboard.press('F2');
   await page.keyboard.type('thinking\n');
   await state(page, 'thinking').waitFor();
+});
+
+it('moves no state for a new one, once one is placed by hand', async () => {
+  const page = await openWorkflow(editor, 'steady', gated());
+  const places = () =>
+    Promise.all(
+      Object.keys(gated().states).map((name) =>
+        state(page, name).evaluate((card) => card.parentElement.style.transform),
+      ),
+    );
+  await drag(page, state(page, 'testing'), ({ x, y }) => ({ x: x - 150, y }));
+  const before = await places();
+  await button(page, 'Add state').click();
+  await selectState(page, 'new_state');
+  await field(page, 'Connect to').selectOption('planning');
+  await button(page, 'Add event').click();
+  await edge(page, 'NEXT from new_state to planning').waitFor();
+  expect(await places()).toEqual(before);
+  expect(new Set(before).size).toBe(5);
 });

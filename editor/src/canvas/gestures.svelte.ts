@@ -1,4 +1,4 @@
-import { GRID, overlaps, snap, type Box, type Point } from './layout/geometry.ts';
+import { freePlace, GRID, overlaps, snap, type Box, type Point } from './layout/geometry.ts';
 import { sketchLine, type Line } from './layout/place.ts';
 import { CARD_WIDTH } from './layout/sizes.ts';
 import type { StateNode } from './nodes.ts';
@@ -133,12 +133,18 @@ export class Gestures {
     this.#scene.editing()?.ongroup(touched.map(([name]) => name));
   }
 
-  /** Where a new state goes so that it lies under the pointer. */
+  /** Where a new state goes so that it lies under the pointer, or beside a state that it would cover. */
   #placeUnder({ clientX, clientY }: MouseEvent | Touch): Point {
     const lens = this.#scene.lens();
     const client = { x: clientX, y: clientY };
     const { x, y } = lens?.pointAt(client) ?? client;
     lens?.hold();
-    return { x: snap(x - CARD_WIDTH / 2), y: snap(y - 2 * GRID) };
+    const wanted = {
+      x: snap(x - CARD_WIDTH / 2),
+      y: snap(y - 2 * GRID),
+      width: CARD_WIDTH,
+      height: 6 * GRID,
+    };
+    return freePlace(wanted, [...this.#scene.picture.boxes.values()], 2 * GRID);
   }
 }

@@ -17,6 +17,7 @@ import {
   rename,
   stateNames,
 } from './model/edits.ts';
+import { pinAll, steadied } from './model/pin.ts';
 import { Stash } from './model/stash.ts';
 
 export type Tab = 'inspect' | 'json' | 'simulate' | 'what-if';
@@ -125,7 +126,7 @@ export class Editor {
   /** A new state may only read, until its author says otherwise. With `from`, an edge leads to it. */
   addState(at?: Point, from?: string): void {
     const state = freeName('new_state', stateNames(this.draft.definition));
-    let next = addState(this.draft.definition, state, { allowed_tools: ['Read'] });
+    let next = addState((at ? pinAll : steadied)(this.draft.definition), state, { allowed_tools: ['Read'] });
     if (at) next = moveState(next, state, at);
     if (from !== undefined) next = connect(next, from, newEventName(next, from), state);
     this.draft.change(next);
@@ -134,17 +135,18 @@ export class Editor {
 
   connect(state: string, to: string): void {
     const event = newEventName(this.draft.definition, state);
-    this.draft.change(connect(this.draft.definition, state, event, to));
+    this.draft.change(connect(steadied(this.draft.definition), state, event, to));
     this.select({ state, event }, { naming: true });
   }
 
   delete(selection = this.selection): void {
-    const { definition } = this.draft;
+    const definition = steadied(this.draft.definition);
     const { state, event, field } = selection ?? {};
     if (state === undefined && this.group.length === 0) return;
     if (state === undefined) this.draft.change(this.group.reduce(deleteState, definition));
-    else if (event !== undefined) this.set(['states', state, 'on', event], undefined);
-    else if (field !== undefined) this.set(['states', state, field], undefined);
+    else if (event !== undefined)
+      this.draft.change(set(definition, ['states', state, 'on', event], undefined));
+    else if (field !== undefined) this.draft.change(set(definition, ['states', state, field], undefined));
     else this.draft.change(deleteState(definition, state));
     this.select(undefined);
   }

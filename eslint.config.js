@@ -22,7 +22,7 @@ const noNode = { regex: '^node:', message: 'This package also runs in a browser.
 const noStore = { regex: '^pocketbase$', message: 'Only gateway/src/store knows PocketBase.' };
 const noMcp = { regex: '^@modelcontextprotocol/', message: 'Only gateway/src/mcp knows the MCP SDK.' };
 const typesOnly = {
-  regex: '^@statewright/(api|engine)$',
+  regex: '^@statewright/(api|engine|engine/internal)$',
   allowTypeImports: true,
   message: 'The hook must start fast: take only types and dependency-free modules.',
 };

@@ -1,4 +1,4 @@
-import type { Call } from '@statewright/engine';
+import type { Call } from '@statewright/engine/internal';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ownTasks, readTasks, type Task } from './eval/tasks.ts';

@@ -1,4 +1,4 @@
-import type { Context, CostReport, RunStatus } from '@statewright/engine';
+import type { Context, CostReport, RunStatus } from '@statewright/engine/internal';
 
 /** What a run tells its watchers. `--json-events` prints each as a line, so names and fields are fixed. */
 export type EventBody =

@@ -1,4 +1,4 @@
-import type { Context } from '@statewright/engine';
+import type { Context } from '@statewright/engine/internal';
 import { ECHO } from './model/echo.ts';
 import type { EventBody } from './events.ts';
 import { RECORDING } from './model/recording.ts';

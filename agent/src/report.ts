@@ -1,4 +1,4 @@
-import type { Cost, CostReport } from '@statewright/engine';
+import type { Cost, CostReport } from '@statewright/engine/internal';
 import { counted, printable, table } from './text.ts';
 
 const figures = ({

@@ -1,4 +1,4 @@
-import type { Snapshot, StateDefinition } from '@statewright/engine';
+import type { Snapshot, StateDefinition } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { ECHO } from './model/echo.ts';
 import { DEFAULT_OLLAMA_URL, ollamaUrl } from './model/http.ts';

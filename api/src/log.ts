@@ -1,4 +1,4 @@
-import type { Input, Log } from '@statewright/engine';
+import type { Input, Log } from '@statewright/engine/internal';
 import type { LogEntry } from './schemas/runs.ts';
 
 /** The inputs of a run's entries, read from the first, as `replay` takes them. */

@@ -1,4 +1,4 @@
-import type { Environment } from '@statewright/engine';
+import type { Environment } from '@statewright/engine/internal';
 
 /** One word of a POSIX shell, whatever it holds. */
 export const quote = (text: string): string =>

@@ -1,4 +1,4 @@
-import type { Call, Facts, FileFacts, Place } from '@statewright/engine';
+import type { Call, Facts, FileFacts, Place } from '@statewright/engine/internal';
 import { countLines, replacementsOf, targetsOf } from '@statewright/engine/targets';
 import { readFileSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { FINDING_CODES, jsonSchema, TEMPLATES, TOOLS, validateText } from './index.ts';
+import { FINDING_CODES, jsonSchema, TEMPLATES, TOOLS, validateText } from './internal.ts';
 import * as language from './language/schema.ts';
 
 const page = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');

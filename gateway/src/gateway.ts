@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { AddressInfo } from 'node:net';
-import { TEMPLATES } from '@statewright/engine';
+import { TEMPLATES } from '@statewright/engine/internal';
 import { pino, type LevelWithSilent } from 'pino';
 import { approvalHandlers } from './approvals/decide.ts';
 import { watchTimeouts } from './approvals/timeouts.ts';

@@ -1,4 +1,4 @@
-import { TEMPLATES } from '@statewright/engine';
+import { TEMPLATES } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
 import { crowded, everything } from '../../editor/src/canvas/testing/definitions.ts';
 import { PATIENT, useEditor, violations } from './support/browser.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createClient, logOf } from '@statewright/api/client';
-import { compile, replay } from '@statewright/engine';
+import { compile, replay } from '@statewright/engine/internal';
 import { expect } from 'vitest';
 import { readRun } from '../../gateway/src/runs/storage.ts';
 import { Store } from '../../gateway/src/store/index.ts';

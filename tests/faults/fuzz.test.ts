@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { describe as describeCall, readPatch, TEMPLATES } from '@statewright/engine';
+import { describe as describeCall, readPatch, TEMPLATES } from '@statewright/engine/internal';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { startParts } from '../support/parts.ts';

@@ -1,4 +1,4 @@
-import { TEMPLATES } from '@statewright/engine';
+import { TEMPLATES } from '@statewright/engine/internal';
 import { startTestGateway, tool } from '@statewright/gateway/testing';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';

@@ -1,4 +1,4 @@
-import { TEMPLATES } from '@statewright/engine';
+import { TEMPLATES } from '@statewright/engine/internal';
 import { describe, expect, it } from 'vitest';
 import { CONTROL } from '../launch/source.ts';
 import { DEFAULTS } from '../settings.ts';

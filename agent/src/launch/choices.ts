@@ -1,5 +1,5 @@
 import { loadCredentials } from '@statewright/client';
-import { TEMPLATES } from '@statewright/engine';
+import { TEMPLATES } from '@statewright/engine/internal';
 import { connect } from './open.ts';
 
 export interface WorkflowChoice {

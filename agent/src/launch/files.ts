@@ -1,5 +1,5 @@
 import { isMissing, messageOf, parseSettings, type JsonObject } from '@statewright/client';
-import { LIMITS } from '@statewright/engine';
+import { LIMITS } from '@statewright/engine/internal';
 import { isUtf8 } from 'node:buffer';
 import { createReadStream, realpathSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';

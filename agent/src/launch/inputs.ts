@@ -1,4 +1,4 @@
-import type { Context, Definition } from '@statewright/engine';
+import type { Context, Definition } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { parseJson } from '../json.ts';
 import { inside, isFileIn, shown } from '../tools/workdir.ts';

@@ -1,6 +1,6 @@
 import { ApiError, createClient, type Client, type RunnerStart } from '@statewright/api';
 import { loadCredentials, readConfig, requireCredentials } from '@statewright/client';
-import { TEMPLATES, type Context } from '@statewright/engine';
+import { TEMPLATES, type Context } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { newMemory } from '../loop/conversation.ts';
 import { visitOf } from '../loop/work.ts';

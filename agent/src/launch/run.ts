@@ -1,5 +1,5 @@
 import { messageOf, quote } from '@statewright/client';
-import { isFinished, workflowsOf } from '@statewright/engine';
+import { isFinished, workflowsOf } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { emitter, type AgentEvent } from '../events.ts';
 import { begin, closing, settle } from '../loop/conclude.ts';

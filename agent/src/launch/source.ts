@@ -7,7 +7,7 @@ import {
   type Definition,
   type Finding,
   type WorkflowFile,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UsageError } from '../errors.ts';

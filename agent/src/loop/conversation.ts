@@ -1,4 +1,4 @@
-import type { Call } from '@statewright/engine';
+import type { Call } from '@statewright/engine/internal';
 import type { Message } from '../model/model.ts';
 
 /** One thing that the model said or called, and what it was told in return. With neither, it was only told. */

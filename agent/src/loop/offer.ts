@@ -1,4 +1,10 @@
-import { offersTool, listsTool, type FieldDefinition, type Snapshot, type State } from '@statewright/engine';
+import {
+  offersTool,
+  listsTool,
+  type FieldDefinition,
+  type Snapshot,
+  type State,
+} from '@statewright/engine/internal';
 import type { JsonSchema, ToolSpec } from '../model/model.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';
 import { FEW_FILES, filesUnder, shown } from '../tools/workdir.ts';

@@ -1,5 +1,5 @@
 import { gatherFacts, messageOf, placeOf } from '@statewright/client';
-import { findTool, governs, type Call, type Place, type Snapshot } from '@statewright/engine';
+import { findTool, governs, type Call, type Place, type Snapshot } from '@statewright/engine/internal';
 import { randomUUID } from 'node:crypto';
 import { oneLine, preview } from '../text.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';

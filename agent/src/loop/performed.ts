@@ -1,4 +1,4 @@
-import { advice, type Refusal } from '@statewright/engine';
+import { advice, type Refusal } from '@statewright/engine/internal';
 import { viewOf, type Work } from './work.ts';
 
 export interface Performed {

@@ -1,4 +1,4 @@
-import { TEMPLATES } from '@statewright/engine';
+import { TEMPLATES } from '@statewright/engine/internal';
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';

@@ -1,4 +1,4 @@
-import { advice, briefing, type Snapshot } from '@statewright/engine';
+import { advice, briefing, type Snapshot } from '@statewright/engine/internal';
 import type { Message } from '../model/model.ts';
 import { written } from '../text.ts';
 import { FEW_FILES, filesUnder, shown } from '../tools/workdir.ts';

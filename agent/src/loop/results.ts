@@ -1,4 +1,4 @@
-import { workflowsOf, type Context } from '@statewright/engine';
+import { workflowsOf, type Context } from '@statewright/engine/internal';
 import { readFileSync, statSync } from 'node:fs';
 import { inside, isFileIn, shown } from '../tools/workdir.ts';
 import type { Work } from './work.ts';

@@ -1,4 +1,4 @@
-import { findTool, type Call, type Snapshot } from '@statewright/engine';
+import { findTool, type Call, type Snapshot } from '@statewright/engine/internal';
 import { recoverCalls } from '../model/calls.ts';
 import { ECHO } from '../model/echo.ts';
 import type { Reply, Route, ToolSpec } from '../model/model.ts';

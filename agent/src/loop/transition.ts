@@ -1,5 +1,5 @@
 import { isObject } from '@statewright/client';
-import type { Context, Snapshot } from '@statewright/engine';
+import type { Context, Snapshot } from '@statewright/engine/internal';
 import { parseJson } from '../json.ts';
 import { isFileIn } from '../tools/workdir.ts';
 import { eventsOf, TRANSITION } from './offer.ts';

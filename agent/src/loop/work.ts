@@ -1,4 +1,10 @@
-import { positionOf, snapshot, type Context, type Position, type Snapshot } from '@statewright/engine';
+import {
+  positionOf,
+  snapshot,
+  type Context,
+  type Position,
+  type Snapshot,
+} from '@statewright/engine/internal';
 import type { Emit } from '../events.ts';
 import type { StandIn } from '../model/model.ts';
 import type { Decision, Session, Taken } from '../session/session.ts';

@@ -1,5 +1,5 @@
 import { isObject } from '@statewright/client';
-import type { Call } from '@statewright/engine';
+import type { Call } from '@statewright/engine/internal';
 import { parseJson } from '../json.ts';
 
 /** A call in any of the shapes that model families write. */

@@ -1,4 +1,4 @@
-import type { Call } from '@statewright/engine';
+import type { Call } from '@statewright/engine/internal';
 import type { Message, Request, Route, ToolSpec } from './model.ts';
 
 /** What one model on one server has turned out to lack. */

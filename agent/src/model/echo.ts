@@ -1,4 +1,4 @@
-import type { FieldDefinition } from '@statewright/engine';
+import type { FieldDefinition } from '@statewright/engine/internal';
 import type { StandIn } from './model.ts';
 
 /** A stand-in model for trying a flow at no cost. It calls no tool and solves nothing. */

@@ -1,4 +1,4 @@
-import type { Call, Snapshot } from '@statewright/engine';
+import type { Call, Snapshot } from '@statewright/engine/internal';
 
 export type JsonSchema = Record<string, unknown>;
 

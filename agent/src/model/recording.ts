@@ -1,4 +1,4 @@
-import type { Call } from '@statewright/engine';
+import type { Call } from '@statewright/engine/internal';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ModelError, type StandIn } from './model.ts';
 

@@ -1,6 +1,6 @@
 import { ApiError, type Client, type Job } from '@statewright/api';
 import { messageOf, readText, writeText } from '@statewright/client';
-import { isFinished } from '@statewright/engine';
+import { isFinished } from '@statewright/engine/internal';
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { emitter, type AgentEvent } from '../events.ts';

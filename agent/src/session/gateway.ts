@@ -6,7 +6,7 @@ import {
   type RunnerEvent,
   type RunnerInput,
 } from '@statewright/api';
-import { compile, MAIN, type CostReport, type Run, type Workflow } from '@statewright/engine';
+import { compile, MAIN, type CostReport, type Run, type Workflow } from '@statewright/engine/internal';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent } from '../events.ts';
 import type { Decision, Session, Taken } from './session.ts';

@@ -15,7 +15,7 @@ import {
   type Stamp,
   type StartInput,
   type Workflow,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { randomBytes } from 'node:crypto';
 import { UsageError } from '../errors.ts';
 import type { AgentEvent } from '../events.ts';

@@ -1,5 +1,5 @@
 import type { RunnerInput } from '@statewright/api';
-import type { Call, CostReport, Run, Step, Workflow } from '@statewright/engine';
+import type { Call, CostReport, Run, Step, Workflow } from '@statewright/engine/internal';
 import type { AgentEvent } from '../events.ts';
 import type { ToolSpec } from '../model/model.ts';
 

@@ -1,4 +1,4 @@
-import { pathsNamed } from '@statewright/engine';
+import { pathsNamed } from '@statewright/engine/internal';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';

@@ -1,5 +1,5 @@
 import { quote } from '@statewright/client';
-import type { Environment } from '@statewright/engine';
+import type { Environment } from '@statewright/engine/internal';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';

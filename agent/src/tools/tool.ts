@@ -1,4 +1,4 @@
-import type { Call, Environment } from '@statewright/engine';
+import type { Call, Environment } from '@statewright/engine/internal';
 import { z } from 'zod';
 import type { ToolSpec } from '../model/model.ts';
 

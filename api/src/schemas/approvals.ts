@@ -1,4 +1,4 @@
-import type { Witnessed } from '@statewright/engine';
+import type { Witnessed } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { data, id, note, objectOf, time } from './common.ts';
 import { party } from './people.ts';

@@ -1,4 +1,4 @@
-import type { Call, Environment, Facts } from '@statewright/engine';
+import type { Call, Environment, Facts } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { count, data, id, label, note, objectOf, workflowName } from './common.ts';
 import { snapshot } from './runs.ts';

@@ -1,4 +1,4 @@
-import type { Run } from '@statewright/engine';
+import type { Run } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { approval } from './approvals.ts';
 import { count, data, id, label, note, objectOf, time, workflowName } from './common.ts';

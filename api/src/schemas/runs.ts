@@ -7,7 +7,7 @@ import {
   type Snapshot,
   type StartInput,
   type Witnessed,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { z } from 'zod';
 import { approval } from './approvals.ts';
 import { count, data, id, label, objectOf, paging, time, workflowName } from './common.ts';

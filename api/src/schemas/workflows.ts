@@ -1,4 +1,4 @@
-import type { Children, Definition, PathStep, Rule } from '@statewright/engine';
+import type { Children, Definition, PathStep, Rule } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { count, objectOf, time } from './common.ts';
 import { party } from './people.ts';

@@ -13,7 +13,7 @@ import {
   type Finding,
   type Workflow,
   type WorkflowFile,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { plain } from '../terminal/output.ts';
 
 export interface GivenFile extends WorkflowFile {

@@ -5,7 +5,7 @@ import {
   readStep,
   type SimulationResult,
   type SimulationStep,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { plain } from '../terminal/output.ts';
 import { loadWorkflow } from './files.ts';
 

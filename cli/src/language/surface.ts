@@ -5,7 +5,7 @@ import {
   SURFACE_COLUMNS,
   type SurfaceChange,
   type SurfaceRow,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { plain } from '../terminal/output.ts';
 import { loadWorkflow } from './files.ts';
 

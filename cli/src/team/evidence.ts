@@ -1,4 +1,4 @@
-import type { Witnessed } from '@statewright/engine';
+import type { Witnessed } from '@statewright/engine/internal';
 import { section } from '../terminal/output.ts';
 
 export const evidence = ({ files_edited, commands, checks }: Witnessed): string[] => [

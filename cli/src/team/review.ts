@@ -1,5 +1,5 @@
 import type { WorkflowDetail } from '@statewright/api';
-import { compile, diffSurface, surface } from '@statewright/engine';
+import { compile, diffSurface, surface } from '@statewright/engine/internal';
 import { formatChange, formatRow } from '../language/surface.ts';
 import { printLines, section } from '../terminal/output.ts';
 

@@ -1,6 +1,6 @@
 import { formatReport } from '@statewright/agent/report';
 import type { RunDetail } from '@statewright/api';
-import type { RunStatus } from '@statewright/engine';
+import type { RunStatus } from '@statewright/engine/internal';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { evidence } from './evidence.ts';
 import { facts, fields, print, printList, section, when } from '../terminal/output.ts';

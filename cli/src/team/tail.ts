@@ -1,5 +1,5 @@
 import type { Client, LogEntry, StepEntry } from '@statewright/api';
-import { isFinished, summarize, type Outcome, type RunEvent } from '@statewright/engine';
+import { isFinished, summarize, type Outcome, type RunEvent } from '@statewright/engine/internal';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { printJson, printLines, when } from '../terminal/output.ts';
 

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { WorkflowSummary } from '@statewright/api';
-import { hasErrors, invokedBy, type Definition } from '@statewright/engine';
+import { hasErrors, invokedBy, type Definition } from '@statewright/engine/internal';
 import { findingsOf, formatFinding, readFiles } from '../language/files.ts';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { plain, print, printJson, printLines, printList, when } from '../terminal/output.ts';

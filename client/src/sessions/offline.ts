@@ -1,4 +1,4 @@
-import type { Call, Facts } from '@statewright/engine';
+import type { Call, Facts } from '@statewright/engine/internal';
 import { isSecret } from '@statewright/engine/targets';
 import { findTool } from '@statewright/engine/tools';
 import { messageOf } from '../json.ts';

@@ -1,5 +1,5 @@
 import type { CallResult, HookReply, HookRequest } from '@statewright/api';
-import type { Call, Facts, Place } from '@statewright/engine';
+import type { Call, Facts, Place } from '@statewright/engine/internal';
 import { readConfig, type RepositoryConfig } from '../config.ts';
 import { requireCredentials } from '../credentials.ts';
 import { gatherFacts, placeOf, type Whereabouts } from '../facts.ts';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Witnessed } from '@statewright/engine';
+  import type { Witnessed } from '@statewright/engine/internal';
   import Badge from '../ui/Badge.svelte';
 
   let { checks }: { checks: Witnessed['checks'] } = $props();

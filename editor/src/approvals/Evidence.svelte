@@ -1,6 +1,6 @@
 <!-- @component What the engine itself saw. Nothing here rests on the agent's word. -->
 <script lang="ts">
-  import type { Witnessed } from '@statewright/engine';
+  import type { Witnessed } from '@statewright/engine/internal';
   import { plural } from '../ui/format.ts';
   import Checks from './Checks.svelte';
 

@@ -1,6 +1,6 @@
 <!-- @component How many errors and warnings a state or an edge has, on its corner. -->
 <script lang="ts">
-  import type { Finding } from '@statewright/engine';
+  import type { Finding } from '@statewright/engine/internal';
 
   let { findings }: { findings: Finding[] } = $props();
   const serious = $derived(findings.filter((finding) => finding.severity !== 'notice'));

@@ -1,6 +1,6 @@
 <!-- @component Draws a workflow, whatever its shape, and fills its parent. With `editing` it can be changed. -->
 <script lang="ts">
-  import type { Finding } from '@statewright/engine';
+  import type { Finding } from '@statewright/engine/internal';
   import { Background, SvelteFlow } from '@xyflow/svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import type { Tone } from '../ui/tone.ts';

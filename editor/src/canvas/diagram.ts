@@ -1,4 +1,4 @@
-import { isFailure, type Definition } from '@statewright/engine';
+import { isFailure, type Definition } from '@statewright/engine/internal';
 import { get, isObject, keysOf, textsOf } from './json.ts';
 import type { Point } from './layout/geometry.ts';
 import { linksBy, linksOf, type Link } from './links.ts';

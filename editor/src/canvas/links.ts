@@ -1,4 +1,4 @@
-import { RETURN } from '@statewright/engine';
+import { RETURN } from '@statewright/engine/internal';
 import { exitsOf, guardsOf, guardText, kindOf, targetOf, type Exit } from './exits.ts';
 import { entriesOf, get, keysOf, textOf, type Path } from './json.ts';
 import type { Mark } from './marks.ts';

@@ -1,4 +1,4 @@
-import type { Finding } from '@statewright/engine';
+import type { Finding } from '@statewright/engine/internal';
 import { createContext } from 'svelte';
 import type { Tone } from '../ui/tone.ts';
 import type { Link, Selection } from './links.ts';

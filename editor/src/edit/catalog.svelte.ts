@@ -1,5 +1,5 @@
 import type { ProxiedTool } from '@statewright/api';
-import type { Children } from '@statewright/engine';
+import type { Children } from '@statewright/engine/internal';
 import { get, textOf } from '../canvas/json.ts';
 import { api } from '../shell/session.svelte.ts';
 import { allExits } from './model/references.ts';

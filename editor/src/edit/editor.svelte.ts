@@ -1,6 +1,6 @@
 import type { WorkflowDetail } from '@statewright/api';
 import { ApiError } from '@statewright/api/client';
-import { compile, hasErrors, validate, type Definition, type Finding } from '@statewright/engine';
+import { compile, hasErrors, validate, type Definition, type Finding } from '@statewright/engine/internal';
 import { createContext } from 'svelte';
 import type { Selection } from '../canvas/links.ts';
 import { freeName, get, set, type Path } from '../canvas/json.ts';

@@ -1,4 +1,4 @@
-import type { Finding } from '@statewright/engine';
+import type { Finding } from '@statewright/engine/internal';
 import type { Tone } from '../ui/tone.ts';
 
 export const SEVERITY_TONES: Record<Finding['severity'], Tone> = {

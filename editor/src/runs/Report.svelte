@@ -1,7 +1,7 @@
 <!-- @component Where a run's effort went. -->
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
-  import type { Mover, StateCost } from '@statewright/engine';
+  import type { Mover, StateCost } from '@statewright/engine/internal';
   import Loaded from '../shell/Loaded.svelte';
   import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';

@@ -1,7 +1,7 @@
 <!-- @component The run's path on its workflow, or on one that it has invoked. -->
 <script lang="ts">
   import type { RunDefinition } from '@statewright/api';
-  import type { RunEvent } from '@statewright/engine';
+  import type { RunEvent } from '@statewright/engine/internal';
   import Graph from '../canvas/Graph.svelte';
   import { scopeOf, trailOf } from './trail.ts';
 

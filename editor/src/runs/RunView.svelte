@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
-  import { snapshot, witnessed } from '@statewright/engine';
+  import { snapshot, witnessed } from '@statewright/engine/internal';
   import ApprovalCard from '../approvals/ApprovalCard.svelte';
   import Outcome from '../start/Outcome.svelte';
   import Skip from '../ui/Skip.svelte';

@@ -1,6 +1,6 @@
 <!-- @component What held for the agent at one moment of a run. -->
 <script lang="ts">
-  import type { Snapshot, Witnessed } from '@statewright/engine';
+  import type { Snapshot, Witnessed } from '@statewright/engine/internal';
   import Evidence from '../approvals/Evidence.svelte';
   import Fields from '../ui/Fields.svelte';
 

@@ -1,5 +1,5 @@
 import type { LogEntry, RunDefinition } from '@statewright/api';
-import { compile, start, step, type Run, type Workflow } from '@statewright/engine';
+import { compile, start, step, type Run, type Workflow } from '@statewright/engine/internal';
 import { rowsOf, type Row } from './rows.ts';
 
 /** The engine works this long at a stretch, so that the page keeps drawing. */

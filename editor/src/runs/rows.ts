@@ -1,5 +1,5 @@
 import type { LogEntry, RunnerEvent, StepEntry } from '@statewright/api';
-import { summarize, type Mover, type RunEvent } from '@statewright/engine';
+import { summarize, type Mover, type RunEvent } from '@statewright/engine/internal';
 import { count, show } from '../ui/format.ts';
 import type { Tone } from '../ui/tone.ts';
 import { STATUSES } from './status.ts';

@@ -1,4 +1,4 @@
-import type { RunStatus } from '@statewright/engine';
+import type { RunStatus } from '@statewright/engine/internal';
 import type { Tone } from '../ui/tone.ts';
 
 export const STATUSES: Record<RunStatus, { label: string; tone: Tone }> = {

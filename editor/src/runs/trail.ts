@@ -1,5 +1,5 @@
 import type { LogEntry } from '@statewright/api';
-import type { RunEvent } from '@statewright/engine';
+import type { RunEvent } from '@statewright/engine/internal';
 
 /** What to light on the graph of one workflow. */
 interface Trail {

@@ -1,6 +1,6 @@
 <!-- @component A check, which is passed or failed by running its first command. -->
 <script lang="ts">
-  import type { Snapshot } from '@statewright/engine';
+  import type { Snapshot } from '@statewright/engine/internal';
   import Badge from '../ui/Badge.svelte';
   import type { Trial } from './trial.svelte.ts';
 

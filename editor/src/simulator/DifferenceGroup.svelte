@@ -1,7 +1,7 @@
 <!-- @component One difference in full, with those like it folded away. -->
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
-  import { summarize, type Difference, type Outcome } from '@statewright/engine';
+  import { summarize, type Difference, type Outcome } from '@statewright/engine/internal';
   import Badge from '../ui/Badge.svelte';
   import { count } from '../ui/format.ts';
   import type { Alike } from './alike.ts';

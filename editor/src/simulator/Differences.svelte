@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LogEntry } from '@statewright/api';
-  import { whatIf, type Workflow } from '@statewright/engine';
+  import { whatIf, type Workflow } from '@statewright/engine/internal';
   import { count, plural } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import { groupAlike } from './alike.ts';

@@ -1,6 +1,6 @@
 <!-- @component What can move the simulated run now: events, or a person's decision or answer. -->
 <script lang="ts">
-  import { DELIVER, WITHDRAW, type Approval, type Snapshot } from '@statewright/engine';
+  import { DELIVER, WITHDRAW, type Approval, type Snapshot } from '@statewright/engine/internal';
   import Notice from '../ui/Notice.svelte';
   import { Task } from '../ui/task.svelte.ts';
   import { exampleData, readData } from './steps.ts';

@@ -2,7 +2,7 @@
   import Download from '@lucide/svelte/icons/download';
   import RotateCcw from '@lucide/svelte/icons/rotate-ccw';
   import StepBack from '@lucide/svelte/icons/step-back';
-  import { isFinished, TOOLS, type Workflow } from '@statewright/engine';
+  import { isFinished, TOOLS, type Workflow } from '@statewright/engine/internal';
   import IconButton from '../edit/controls/IconButton.svelte';
   import Badge from '../ui/Badge.svelte';
   import { download } from '../ui/download.ts';

@@ -1,6 +1,6 @@
 <!-- @component Replays a recorded run against the draft, and lists what would be judged differently. -->
 <script lang="ts">
-  import type { Workflow } from '@statewright/engine';
+  import type { Workflow } from '@statewright/engine/internal';
   import { paths } from '../shell/paths.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';

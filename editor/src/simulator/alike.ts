@@ -1,4 +1,4 @@
-import type { Difference, Outcome } from '@statewright/engine';
+import type { Difference, Outcome } from '@statewright/engine/internal';
 
 export type Alike = [Difference, ...Difference[]];
 

@@ -1,4 +1,4 @@
-import type { Frame, PathStep, Run, RunEvent } from '@statewright/engine';
+import type { Frame, PathStep, Run, RunEvent } from '@statewright/engine/internal';
 import type { Move } from '../canvas/taken.ts';
 
 /** What to light on the graph. States of invoked workflows are not on it. */

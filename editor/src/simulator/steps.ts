@@ -1,4 +1,9 @@
-import { findTool, type FieldDefinition, type SimulationStep, type Verdict } from '@statewright/engine';
+import {
+  findTool,
+  type FieldDefinition,
+  type SimulationStep,
+  type Verdict,
+} from '@statewright/engine/internal';
 import { get, isObject, textOf } from '../canvas/json.ts';
 import { show } from '../ui/format.ts';
 import type { Tone } from '../ui/tone.ts';

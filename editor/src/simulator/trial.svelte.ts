@@ -4,7 +4,7 @@ import {
   type SimulationResult,
   type SimulationStep,
   type Workflow,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { runLight } from './light.ts';
 
 export interface Played {

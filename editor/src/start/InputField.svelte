@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { FieldDefinition } from '@statewright/engine';
+  import type { FieldDefinition } from '@statewright/engine/internal';
   import Field from '../ui/Field.svelte';
   import { labelOf } from '../ui/format.ts';
   import { MOST_FILE_MB } from './inputs.ts';

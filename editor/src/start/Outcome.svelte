@@ -1,7 +1,7 @@
 <!-- @component What a run has for the person who started it: a question, its own page, or its result. -->
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
-  import type { Workflow } from '@statewright/engine';
+  import type { Workflow } from '@statewright/engine/internal';
   import { labelOf } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import Sandbox from '../ui/Sandbox.svelte';

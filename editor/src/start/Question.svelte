@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
-  import { workflowsOf, type Workflow } from '@statewright/engine';
+  import { workflowsOf, type Workflow } from '@statewright/engine/internal';
   import { api } from '../shell/session.svelte.ts';
   import { labelOf, show } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';

@@ -1,4 +1,4 @@
-import type { Condition, State } from '@statewright/engine';
+import type { Condition, State } from '@statewright/engine/internal';
 
 /** The answers that a question's own guards look for, so that nobody has to guess their spelling. */
 export function choicesOf({ always, definition }: State): unknown[] {

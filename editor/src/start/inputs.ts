@@ -1,5 +1,5 @@
 import type { Upload } from '@statewright/api';
-import type { FieldDefinition } from '@statewright/engine';
+import type { FieldDefinition } from '@statewright/engine/internal';
 import { labelOf } from '../ui/format.ts';
 import { parseJson } from '../ui/json.ts';
 import { linesOf } from '../ui/lines.ts';

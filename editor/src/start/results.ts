@@ -1,5 +1,5 @@
 import type { RunDetail, RunFile } from '@statewright/api';
-import type { Meta } from '@statewright/engine';
+import type { Meta } from '@statewright/engine/internal';
 
 export type Format = 'text' | 'markdown' | 'html';
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Definition } from '@statewright/engine';
+  import type { Definition } from '@statewright/engine/internal';
   import { paths } from '../shell/paths.ts';
   import { Resource } from '../shell/resource.svelte.ts';
   import { navigate } from '../shell/router.svelte.ts';

@@ -1,5 +1,5 @@
 import { ApiError } from '@statewright/api/client';
-import type { Definition } from '@statewright/engine';
+import type { Definition } from '@statewright/engine/internal';
 import { api } from '../shell/session.svelte.ts';
 
 export const BLANK: Definition = {

@@ -1,4 +1,4 @@
-import { LIMITS, readWorkflows, type Definition, type Finding } from '@statewright/engine';
+import { LIMITS, readWorkflows, type Definition, type Finding } from '@statewright/engine/internal';
 import { get } from '../canvas/json.ts';
 import { messageOf } from '../ui/errors.ts';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compile, createSimulation } from '../index.ts';
+import { compile, createSimulation } from '../internal.ts';
 import { corpus, sections } from './testing/verdicts.ts';
 
 const STATES = {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { compile, createSimulation, validate } from '../index.ts';
+import { compile, createSimulation, validate } from '../internal.ts';
 
 const workflow = (key, pattern) => ({
   initial: 'work',

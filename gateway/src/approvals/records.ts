@@ -7,7 +7,7 @@ import {
   type Input,
   type RunEvent,
   type StartInput,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { isoTime, newId } from '../ids.ts';
 import type { Links } from '../links.ts';
 import { partyOf } from '../people/audit.ts';

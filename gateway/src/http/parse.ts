@@ -1,4 +1,4 @@
-import { formatPath, LIMITS } from '@statewright/engine';
+import { formatPath, LIMITS } from '@statewright/engine/internal';
 import type { z } from 'zod';
 import { badRequest, Problem } from '../errors.ts';
 

@@ -1,5 +1,5 @@
 import { routes, type Route, type RouteName } from '@statewright/api';
-import { LIMITS } from '@statewright/engine';
+import { LIMITS } from '@statewright/engine/internal';
 import Fastify, {
   LogController,
   type FastifyBaseLogger,

@@ -1,4 +1,4 @@
-import { MAIN } from '@statewright/engine';
+import { MAIN } from '@statewright/engine/internal';
 import { forbidden, Problem } from '../errors.ts';
 import type { Principal } from '../people/credentials.ts';
 import { requireOwn } from '../runs/access.ts';

@@ -1,5 +1,5 @@
 import type { AttachedRun, HeldRun, Job, RunnerInput, RunnerStart } from '@statewright/api';
-import { isFinished, MAIN } from '@statewright/engine';
+import { isFinished, MAIN } from '@statewright/engine/internal';
 import { latestApproval } from '../approvals/records.ts';
 import { badRequest, conflict, forbidden, notFound, quoted } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';

@@ -1,5 +1,5 @@
 // Which runs a key may drive.
-import type { RunStatus } from '@statewright/engine';
+import type { RunStatus } from '@statewright/engine/internal';
 import { forbidden, notFound, quoted } from '../errors.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';

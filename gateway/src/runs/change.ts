@@ -9,7 +9,7 @@ import {
   type StartInput,
   type Step,
   type Workflow,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { isoTime } from '../ids.ts';
 import type { Write } from '../store/index.ts';
 import { refusalIn, type RunRecord } from './tables.ts';

@@ -1,5 +1,5 @@
 import type { NewRun, RunDetail } from '@statewright/api';
-import { snapshot, summarize, witnessed } from '@statewright/engine';
+import { snapshot, summarize, witnessed } from '@statewright/engine/internal';
 import { requireOtherReviewer } from '../approvals/decide.ts';
 import { allowsSelfApproval, latestApproval } from '../approvals/records.ts';
 import { badRequest, conflict, quoted } from '../errors.ts';

@@ -1,6 +1,6 @@
 // How a call and its result, from a hook or a runner, become the engine's inputs.
 import type { CallResult } from '@statewright/api';
-import { describe, type Call, type Facts } from '@statewright/engine';
+import { describe, type Call, type Facts } from '@statewright/engine/internal';
 import type { Request } from './runs.ts';
 
 type Sent<T> = T & { actor?: string };

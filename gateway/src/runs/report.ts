@@ -1,4 +1,4 @@
-import { costReport, type CostReport, type ModelUsage } from '@statewright/engine';
+import { costReport, type CostReport, type ModelUsage } from '@statewright/engine/internal';
 import type { Store } from '../store/index.ts';
 import type { Held } from './change.ts';
 import { entryTable, type EntryRecord } from './tables.ts';

@@ -8,7 +8,7 @@ import {
   type RunEvent,
   type StartInput,
   type Step,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { approvalsAfter, approvalView } from '../approvals/records.ts';
 import { notFound, Problem } from '../errors.ts';

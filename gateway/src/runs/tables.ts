@@ -1,5 +1,5 @@
 import type { LogEntry, RunFile, RunSummary } from '@statewright/api';
-import type { Outcome, Refusal, Run } from '@statewright/engine';
+import type { Outcome, Refusal, Run } from '@statewright/engine/internal';
 import { Table } from '../store/index.ts';
 import type { Pin } from '../workflows/tables.ts';
 import type { Delta } from './delta.ts';

@@ -1,5 +1,5 @@
 import type { HookEvent, HookReply } from '@statewright/api';
-import { briefing, offersTool, positionOf, snapshot } from '@statewright/engine';
+import { briefing, offersTool, positionOf, snapshot } from '@statewright/engine/internal';
 import { quoted } from '../errors.ts';
 import type { Links } from '../links.ts';
 import type { Held } from '../runs/change.ts';

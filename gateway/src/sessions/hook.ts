@@ -1,5 +1,5 @@
 import type { HookEvent } from '@statewright/api';
-import { briefing, snapshot } from '@statewright/engine';
+import { briefing, snapshot } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { linkToPending } from '../approvals/records.ts';
 import { Problem, quoted } from '../errors.ts';

@@ -1,5 +1,5 @@
 // How a session comes by its run.
-import { isFinished, MAIN, type Context } from '@statewright/engine';
+import { isFinished, MAIN, type Context } from '@statewright/engine/internal';
 import { conflict, Problem, quoted } from '../errors.ts';
 import { latestRun, requireOwn, requirePin } from '../runs/access.ts';
 import type { Circumstances, Held } from '../runs/change.ts';

@@ -1,5 +1,5 @@
 import type { HookEvent, HookReply } from '@statewright/api';
-import { compile, describe, MAIN, start, step } from '@statewright/engine';
+import { compile, describe, MAIN, start, step } from '@statewright/engine/internal';
 
 const TRIAL = compile({
   id: 'doctor',

@@ -1,5 +1,5 @@
 import type { RepositorySettings } from '@statewright/api';
-import { governs } from '@statewright/engine';
+import { governs } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { idFor } from '../ids.ts';
 import { Locks } from '../locks.ts';

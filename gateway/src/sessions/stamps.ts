@@ -1,4 +1,4 @@
-import { MAIN } from '@statewright/engine';
+import { MAIN } from '@statewright/engine/internal';
 import { forbidden, type Problem } from '../errors.ts';
 
 /**

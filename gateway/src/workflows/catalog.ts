@@ -10,7 +10,7 @@ import {
   type Definition,
   type Finding,
   type Workflow,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { notFound, Problem, quoted } from '../errors.ts';
 import { idFor, nthId } from '../ids.ts';

@@ -1,5 +1,5 @@
 import type { Party, SavedWorkflow } from '@statewright/api';
-import { hasErrors, LIMITS, type Definition } from '@statewright/engine';
+import { hasErrors, LIMITS, type Definition } from '@statewright/engine/internal';
 import { Problem, quoted } from '../errors.ts';
 import { idFor, isoTime, nthId } from '../ids.ts';
 import { audit, partyOf, SYSTEM } from '../people/audit.ts';

@@ -1,4 +1,4 @@
-import { readWorkflows, type Definition } from '@statewright/engine';
+import { readWorkflows, type Definition } from '@statewright/engine/internal';
 import { badRequest, Problem } from '../errors.ts';
 
 /** The one definition in a workflow file's text. JSON.parse would let a repeated key drop a rule unseen. */

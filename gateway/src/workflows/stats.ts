@@ -1,5 +1,5 @@
 import type { StepEntry, WorkflowStats } from '@statewright/api';
-import { isFinished } from '@statewright/engine';
+import { isFinished } from '@statewright/engine/internal';
 import { entryTable, refusalIn, runTable, type EntryRecord, type RunRecord } from '../runs/tables.ts';
 import type { Store } from '../store/index.ts';
 

@@ -1,5 +1,5 @@
 import type { Party } from '@statewright/api';
-import type { Definition } from '@statewright/engine';
+import type { Definition } from '@statewright/engine/internal';
 import { Table } from '../store/index.ts';
 
 export interface VersionRef {

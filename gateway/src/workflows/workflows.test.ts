@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { TEMPLATES } from '@statewright/engine';
+import { TEMPLATES } from '@statewright/engine/internal';
 import { describe, expect, it, vi } from 'vitest';
 import { ADMIN } from '../testing/index.ts';
 import { sharedGateway } from '../testing/shared.ts';

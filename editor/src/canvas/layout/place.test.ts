@@ -1,4 +1,4 @@
-import { TEMPLATES } from '@statewright/engine';
+import { TEMPLATES } from '@statewright/engine/internal';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { diagramOf } from '../diagram.ts';

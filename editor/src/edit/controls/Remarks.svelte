@@ -1,6 +1,6 @@
 <!-- @component Findings, beside what they are about. -->
 <script lang="ts">
-  import type { Finding } from '@statewright/engine';
+  import type { Finding } from '@statewright/engine/internal';
   import { getEditor } from '../editor.svelte.ts';
   import { SEVERITY_TONES } from '../severity.ts';
 

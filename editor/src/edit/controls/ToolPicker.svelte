@@ -1,7 +1,7 @@
 <!-- @component Tools from the registry and the upstream servers, or any name or pattern typed in. -->
 <script lang="ts">
   import ListChecks from '@lucide/svelte/icons/list-checks';
-  import { TOOLS, type ToolKind } from '@statewright/engine';
+  import { TOOLS, type ToolKind } from '@statewright/engine/internal';
   import { itemsOf } from '../../canvas/json.ts';
   import Dialog from '../../ui/Dialog.svelte';
   import { getEditor } from '../editor.svelte.ts';

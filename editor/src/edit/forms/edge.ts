@@ -5,7 +5,7 @@ import {
   forkSchema,
   invokeEdgeSchema,
   targetEdgeSchema,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import type { EdgeKind } from '../../canvas/exits.ts';
 import { get } from '../../canvas/json.ts';
 import {

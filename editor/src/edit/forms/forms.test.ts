@@ -1,4 +1,4 @@
-import { definitionSchema } from '@statewright/engine';
+import { definitionSchema } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
 import { EDGE_FORMS } from './edge.ts';
 import { STATE_BASICS, STATE_EXITS, STATE_SECTIONS, STATE_TOOLS } from './state.ts';

@@ -1,4 +1,4 @@
-import { RETURN, TOOLS } from '@statewright/engine';
+import { RETURN, TOOLS } from '@statewright/engine/internal';
 import { get, keysOf, textOf } from '../../canvas/json.ts';
 import type { Catalog } from '../catalog.svelte.ts';
 import { stateNames } from '../model/edits.ts';

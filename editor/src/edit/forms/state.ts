@@ -1,4 +1,10 @@
-import { askSchema, FIELD_TYPES, fieldSchema, ladderRungSchema, stateSchema } from '@statewright/engine';
+import {
+  askSchema,
+  FIELD_TYPES,
+  fieldSchema,
+  ladderRungSchema,
+  stateSchema,
+} from '@statewright/engine/internal';
 import { get } from '../../canvas/json.ts';
 import { ALWAYS } from './edge.ts';
 import {

@@ -1,4 +1,4 @@
-import type { Finding } from '@statewright/engine';
+import type { Finding } from '@statewright/engine/internal';
 import { get, isObject, keysOf, set, startsWith, type Path } from '../../canvas/json.ts';
 import type { Field } from './form.ts';
 

@@ -10,7 +10,7 @@ import {
   OPERATORS,
   resultSchema,
   triggerSchema,
-} from '@statewright/engine';
+} from '@statewright/engine/internal';
 import { get, keysOf } from '../../canvas/json.ts';
 import {
   choice,

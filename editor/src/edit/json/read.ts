@@ -1,4 +1,4 @@
-import { hasErrors, readWorkflows, type Finding } from '@statewright/engine';
+import { hasErrors, readWorkflows, type Finding } from '@statewright/engine/internal';
 import { isObject, type Path } from '../../canvas/json.ts';
 
 export type Problem = Pick<Finding, 'severity' | 'message' | 'hint' | 'line'>;

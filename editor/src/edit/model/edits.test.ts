@@ -1,4 +1,4 @@
-import { hashDefinition, validate } from '@statewright/engine';
+import { hashDefinition, validate } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
 import { everything } from '../../canvas/testing/definitions.ts';
 import { addState, deleteState, forgetPositions, moveState, rename, withKind } from './edits.ts';

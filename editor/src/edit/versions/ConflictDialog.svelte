@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { formatPath } from '@statewright/engine';
+  import { formatPath } from '@statewright/engine/internal';
   import Dialog from '../../ui/Dialog.svelte';
   import { downloadJson } from '../../ui/download.ts';
   import Notice from '../../ui/Notice.svelte';

@@ -1,7 +1,7 @@
 <!-- @component What publishing `latest` would change for runs. -->
 <script lang="ts">
   import type { WorkflowDetail } from '@statewright/api';
-  import { compile, diffSurface, surface } from '@statewright/engine';
+  import { compile, diffSurface, surface } from '@statewright/engine/internal';
   import { plural } from '../../ui/format.ts';
   import Diff from './Diff.svelte';
   import Surface from './Surface.svelte';

@@ -1,6 +1,6 @@
 <!-- @component What each state lets an agent do, with what differs from the published version marked. -->
 <script lang="ts">
-  import { SURFACE_COLUMNS, type SurfaceChange, type SurfaceRow } from '@statewright/engine';
+  import { SURFACE_COLUMNS, type SurfaceChange, type SurfaceRow } from '@statewright/engine/internal';
   import Badge from '../../ui/Badge.svelte';
   import { termsIn } from './terms.ts';
 

@@ -1,4 +1,4 @@
-import { compile, diffSurface, surface } from '@statewright/engine';
+import { compile, diffSurface, surface } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
 import { termsIn } from './terms.ts';
 

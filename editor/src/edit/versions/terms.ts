@@ -1,4 +1,4 @@
-import type { SurfaceChange, SurfaceColumn, SurfaceRow } from '@statewright/engine';
+import type { SurfaceChange, SurfaceColumn, SurfaceRow } from '@statewright/engine/internal';
 
 /** The entries of a capability surface that an author may never have written, and what each means. */
 const TERMS: [column: SurfaceColumn, entry: string, meaning: string][] = [

@@ -1,4 +1,4 @@
-import { compile, replay } from '@statewright/engine';
+import { compile, replay } from '@statewright/engine/internal';
 
 /** The entries that the gateway would store for these inputs. */
 export function logFor(definition, inputs, children = {}) {

@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { describe, listsTool, positionOf, workflowsOf, type State } from '@statewright/engine';
+import { describe, listsTool, positionOf, workflowsOf, type State } from '@statewright/engine/internal';
 import { Problem, quoted } from '../../errors.ts';
 import { newId } from '../../ids.ts';
 import { resultRequest } from '../../runs/inputs.ts';

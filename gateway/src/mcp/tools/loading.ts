@@ -1,5 +1,5 @@
 import { data } from '@statewright/api';
-import { needsWitness } from '@statewright/engine';
+import { needsWitness } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { forbidden, Problem } from '../../errors.ts';
 import type { Services } from '../../services.ts';

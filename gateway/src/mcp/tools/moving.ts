@@ -1,5 +1,5 @@
 import { data } from '@statewright/api';
-import { isFinished } from '@statewright/engine';
+import { isFinished } from '@statewright/engine/internal';
 import { z } from 'zod';
 import type { Request, Stepped } from '../../runs/runs.ts';
 import type { Services } from '../../services.ts';

@@ -1,5 +1,5 @@
 // The JSON that the workflow tools answer with. The model pays for every word of it.
-import { briefing, isFinished, snapshot, type RunEvent } from '@statewright/engine';
+import { briefing, isFinished, snapshot, type RunEvent } from '@statewright/engine/internal';
 import { linkToPending } from '../../approvals/records.ts';
 import { Problem } from '../../errors.ts';
 import type { Links } from '../../links.ts';

@@ -1,5 +1,5 @@
 import { workflowName } from '@statewright/api';
-import { snapshot } from '@statewright/engine';
+import { snapshot } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { Problem } from '../../errors.ts';
 import { parse } from '../../http/parse.ts';

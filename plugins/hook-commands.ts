@@ -1,11 +1,11 @@
 // Hosts start this on every tool call, so it loads as little as it can.
 import {
-  bridge,
+  answerMcpMessage,
   isObject,
-  messageOf,
-  recall,
-  statusLine,
-  withoutBom,
+  errorMessage,
+  readSessionCache,
+  formatStatusLine,
+  stripBom,
   type JsonObject,
 } from '@statewright/client';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -25,12 +25,12 @@ const ADAPTERS = new Map<string, (payload: JsonObject) => Promise<JsonObject | u
 ]);
 
 function readPayload(): JsonObject {
-  const text = withoutBom(readFileSync(0, 'utf8'));
+  const text = stripBom(readFileSync(0, 'utf8'));
   try {
     const payload: unknown = JSON.parse(text);
     if (isObject(payload)) return payload;
   } catch (error) {
-    throw new Error(`The host's payload is not valid JSON: ${messageOf(error)}`, { cause: error });
+    throw new Error(`The host's payload is not valid JSON: ${errorMessage(error)}`, { cause: error });
   }
   throw new Error("The host's payload is not a JSON object.");
 }
@@ -38,7 +38,7 @@ function readPayload(): JsonObject {
 function serveMcp(bare: boolean): void {
   const lines = process.getBuiltinModule('node:readline').createInterface({ input: process.stdin });
   lines.on('line', async (line) => {
-    const reply = line.trim() && (await bridge(line, bare));
+    const reply = line.trim() && (await answerMcpMessage(line, bare));
     if (reply) process.stdout.write(`${JSON.stringify(reply)}\n`);
   });
 }
@@ -47,7 +47,10 @@ export async function main([command = '', option]: string[]): Promise<void> {
   if (command === 'mcp') return serveMcp(option === '--bare');
   if (command === '--help' || command === '-h') return writeFileSync(1, `${USAGE}\n`);
   if (command === 'status-line') {
-    return writeFileSync(1, statusLine(recall('claude-code', String(readPayload().session_id)) ?? {}));
+    return writeFileSync(
+      1,
+      formatStatusLine(readSessionCache('claude-code', String(readPayload().session_id)) ?? {}),
+    );
   }
   const respond = ADAPTERS.get(command);
   if (!respond) throw new Error(`Unknown host "${command}".\n${USAGE}`);

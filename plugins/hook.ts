@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Hosts start the hook on every tool call, and compiling it anew would be a fifth of its work.
 // So its commands are a bundle of their own, and V8's code for them is kept from one run to the next.
-import { messageOf, stateFolder, writeText } from '@statewright/client';
+import { errorMessage, stateFolder, writeText } from '@statewright/client';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
@@ -51,7 +51,7 @@ async function run(args: string[]): Promise<void> {
 }
 
 run(process.argv.slice(2)).catch((error: unknown) => {
-  writeFileSync(2, `statewright-hook: ${messageOf(error)}\n`);
+  writeFileSync(2, `statewright-hook: ${errorMessage(error)}\n`);
   // Every host takes this status as a refusal.
   process.exit(2);
 });

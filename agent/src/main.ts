@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { messageOf } from '@statewright/client';
+import { errorMessage } from '@statewright/client';
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { UsageError } from './errors.ts';
@@ -40,8 +40,8 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
   else {
-    console.error(`sw-agent: ${printable(messageOf(error))}`);
-    if (program.opts().jsonEvents) emitter(printJson)({ event: 'agent_failed', error: messageOf(error) });
+    console.error(`sw-agent: ${printable(errorMessage(error))}`);
+    if (program.opts().jsonEvents) emitter(printJson)({ event: 'agent_failed', error: errorMessage(error) });
     process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failure;
   }
 }

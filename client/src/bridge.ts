@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { requireCredentials } from './credentials.ts';
 import { readText, writeText } from './files.ts';
 import { stateFolder } from './folders.ts';
-import { isObject, messageOf, type JsonObject } from './json.ts';
-import { deadline } from './sessions/gateway.ts';
-import { markOf } from './sessions/memory.ts';
-import { request } from './transport.ts';
+import { isObject, errorMessage, type JsonObject } from './json.ts';
+import { gatewayTimeoutMs } from './sessions/gateway.ts';
+import { shortHash } from './sessions/cache.ts';
+import { requestJson } from './transport.ts';
 
 export const TOOL_PREFIX = 'statewright_';
 
@@ -14,16 +14,16 @@ export const TOOL_PREFIX = 'statewright_';
 const CALL_TIMEOUT_MS = 3600_000;
 
 /** A tool's name at the gateway, from its name without our prefix. Only proxied tools hold `__`. */
-export const withPrefix = (bare: string): string => (bare.includes('__') ? bare : TOOL_PREFIX + bare);
+export const addToolPrefix = (bare: string): string => (bare.includes('__') ? bare : TOOL_PREFIX + bare);
 
-async function forward(message: JsonObject): Promise<JsonObject> {
+async function forwardToGateway(message: JsonObject): Promise<JsonObject> {
   const credentials = requireCredentials();
   const kept = message.method === 'initialize' || message.method === 'tools/list';
-  const copy = join(stateFolder(), 'mcp', markOf(`${credentials.key} ${String(message.method)}`));
-  const timeout = message.method === 'tools/call' ? CALL_TIMEOUT_MS : deadline(true);
+  const copy = join(stateFolder(), 'mcp', shortHash(`${credentials.key} ${String(message.method)}`));
+  const timeout = message.method === 'tools/call' ? CALL_TIMEOUT_MS : gatewayTimeoutMs(true);
   let reply: JsonObject;
   try {
-    reply = (await request(credentials, {
+    reply = (await requestJson(credentials, {
       method: 'POST',
       path: '/mcp',
       body: message,
@@ -42,8 +42,8 @@ async function forward(message: JsonObject): Promise<JsonObject> {
   return reply;
 }
 
-function failure(method: unknown, error: unknown): JsonObject {
-  const message = messageOf(error);
+function describeFailure(method: unknown, error: unknown): JsonObject {
+  const message = errorMessage(error);
   if (method === 'ping') return { result: {} };
   if (method === 'tools/call')
     return { result: { isError: true, content: [{ type: 'text', text: message }] } };
@@ -52,7 +52,7 @@ function failure(method: unknown, error: unknown): JsonObject {
 }
 
 /** The reply to one line from the host, if it needs one. `bare` is for hosts that add our prefix themselves. */
-export async function bridge(line: string, bare: boolean): Promise<JsonObject | undefined> {
+export async function answerMcpMessage(line: string, bare: boolean): Promise<JsonObject | undefined> {
   let message: unknown;
   try {
     message = JSON.parse(line);
@@ -62,8 +62,8 @@ export async function bridge(line: string, bare: boolean): Promise<JsonObject | 
   // The gateway keeps no MCP session, so a notification has nothing to act on.
   if (!isObject(message) || message.id === undefined) return undefined;
   const { id, method, params } = message;
-  if (bare && method === 'tools/call' && isObject(params)) params.name = withPrefix(String(params.name));
-  const reply = await forward(message).catch((error: unknown) => failure(method, error));
+  if (bare && method === 'tools/call' && isObject(params)) params.name = addToolPrefix(String(params.name));
+  const reply = await forwardToGateway(message).catch((error: unknown) => describeFailure(method, error));
   if (bare && isObject(reply.result) && Array.isArray(reply.result.tools)) {
     for (const tool of reply.result.tools as { name: string }[]) {
       if (!tool.name.includes('__')) tool.name = tool.name.slice(TOOL_PREFIX.length);

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { expect, it, vi } from 'vitest';
-import { credentialsFile, gatewayUrl, loadCredentials, saveCredentials } from './credentials.ts';
+import { credentialsFile, parseGatewayUrl, loadCredentials, saveCredentials } from './credentials.ts';
 import { useScratch } from './testing/scratch.ts';
 
 const scratch = useScratch();
@@ -27,9 +27,9 @@ it('reports a damaged file without quoting it', () => {
 });
 
 it('takes an address as people paste it', () => {
-  expect([' host:3001 ', 'http://host:3001/', 'http://host:3001/mcp'].map(gatewayUrl)).toEqual(
+  expect([' host:3001 ', 'http://host:3001/', 'http://host:3001/mcp'].map(parseGatewayUrl)).toEqual(
     Array(3).fill('http://host:3001'),
   );
-  expect(gatewayUrl('https://host/team/')).toBe('https://host/team');
-  expect(() => gatewayUrl('ftp://host')).toThrow('not a gateway address');
+  expect(parseGatewayUrl('https://host/team/')).toBe('https://host/team');
+  expect(() => parseGatewayUrl('ftp://host')).toThrow('not a gateway address');
 });

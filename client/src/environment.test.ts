@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { expect, it, vi } from 'vitest';
-import { scopeCommand } from './environment.ts';
+import { prefixEnvironment } from './environment.ts';
 import { useScratch } from './testing/scratch.ts';
 
 const scratch = useScratch();
 const run = (shell, command, env) =>
-  execFileSync(shell, ['-c', scopeCommand(command, env)], { cwd: scratch.root, encoding: 'utf8' });
+  execFileSync(shell, ['-c', prefixEnvironment(command, env)], { cwd: scratch.root, encoding: 'utf8' });
 
 it.each(['sh', 'bash'])('gives %s a value as text, whatever it holds', (shell) => {
   const value = `it's "$(echo run)" \`echo run\` \\ ~ ; 计划\nnext`;
@@ -20,5 +20,5 @@ it('removes variables by name and by pattern, for every command of a chain', () 
 });
 
 it('leaves a command alone when there is nothing to scope', () => {
-  expect(scopeCommand('ls', { unset: ['NO_SUCH_*'], set: {} })).toBe('ls');
+  expect(prefixEnvironment('ls', { unset: ['NO_SUCH_*'], set: {} })).toBe('ls');
 });

@@ -1,11 +1,11 @@
 import type { Environment } from '@statewright/engine/internal';
 
 /** One word of a POSIX shell, whatever it holds. */
-export const quote = (text: string): string =>
+export const quoteShellWord = (text: string): string =>
   /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** The variables to remove. A name with `*` stands for those of the host's own that it matches. */
-export const namesToUnset = ({ unset }: Environment): string[] =>
+export const listVariablesToUnset = ({ unset }: Environment): string[] =>
   unset.flatMap((name) => {
     if (!name.includes('*')) return [name];
     const pattern = new RegExp(`^${name.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`);
@@ -13,11 +13,13 @@ export const namesToUnset = ({ unset }: Environment): string[] =>
   });
 
 /** The command, run under the state's environment. For hosts that offer no other way to set it. */
-export function scopeCommand(command: string, env: Environment): string {
-  const unset = namesToUnset(env);
-  const exports = Object.entries(env.set).map(([name, value]) => `${quote(name)}=${quote(value)}`);
+export function prefixEnvironment(command: string, env: Environment): string {
+  const unset = listVariablesToUnset(env);
+  const exports = Object.entries(env.set).map(
+    ([name, value]) => `${quoteShellWord(name)}=${quoteShellWord(value)}`,
+  );
   const steps = [
-    ...(unset.length > 0 ? [`unset -- ${unset.map(quote).join(' ')}`] : []),
+    ...(unset.length > 0 ? [`unset -- ${unset.map(quoteShellWord).join(' ')}`] : []),
     ...(exports.length > 0 ? [`export -- ${exports.join(' ')}`] : []),
   ];
   return [...steps, command].join('; ');

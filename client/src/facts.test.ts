@@ -2,12 +2,12 @@ import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { gatherFacts, placeOf } from './facts.ts';
+import { gatherFacts, resolvePlace } from './facts.ts';
 import { findProject } from './project.ts';
 import { useScratch } from './testing/scratch.ts';
 
 const scratch = useScratch();
-const factsOf = (tool, input) => gatherFacts({ tool, input }, placeOf({ cwd: scratch.root }));
+const factsOf = (tool, input) => gatherFacts({ tool, input }, resolvePlace({ cwd: scratch.root }));
 const fileOf = (file_path) => factsOf('Write', { file_path }).files[file_path];
 
 it('finds the git top from a subfolder, and takes the folder itself outside a repository', () => {

@@ -10,13 +10,13 @@ export interface Project {
   worktrees: string[];
 }
 
-function topOf(folder: string): string | undefined {
+function findGitRoot(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
-  return dirname(folder) === folder ? undefined : topOf(dirname(folder));
+  return dirname(folder) === folder ? undefined : findGitRoot(dirname(folder));
 }
 
 /** The path that one of git's one-line files holds. */
-function pointer(file: string): string | undefined {
+function readGitPointer(file: string): string | undefined {
   const path = readText(file)
     ?.replace(/^gitdir: /, '')
     .trim();
@@ -24,19 +24,19 @@ function pointer(file: string): string | undefined {
 }
 
 /** Read from git's own files, since starting git would cost more than the whole hook. */
-function worktreesOf(top: string): string[] {
+function listWorktrees(top: string): string[] {
   const dotGit = join(top, '.git');
-  const own = statSync(dotGit).isFile() ? (pointer(dotGit) ?? dotGit) : dotGit;
-  const common = pointer(join(own, 'commondir')) ?? realPath(own);
+  const own = statSync(dotGit).isFile() ? (readGitPointer(dotGit) ?? dotGit) : dotGit;
+  const common = readGitPointer(join(own, 'commondir')) ?? realPath(own);
   const linked = existsSync(join(common, 'worktrees')) ? readdirSync(join(common, 'worktrees')) : [];
-  return [common, ...linked.map((name) => pointer(join(common, 'worktrees', name, 'gitdir')))].flatMap(
+  return [common, ...linked.map((name) => readGitPointer(join(common, 'worktrees', name, 'gitdir')))].flatMap(
     (path) => (path?.endsWith('/.git') && existsSync(path) ? [dirname(path)] : []),
   );
 }
 
 export function findProject(folder: string): Project {
   const real = realPath(folder);
-  const top = isAbsolute(real) ? topOf(real) : undefined;
+  const top = isAbsolute(real) ? findGitRoot(real) : undefined;
   if (top === undefined) return { root: real, worktrees: [] };
-  return { root: top, worktrees: worktreesOf(top).filter((other) => other !== top) };
+  return { root: top, worktrees: listWorktrees(top).filter((other) => other !== top) };
 }

@@ -7,14 +7,14 @@ import { ifPresent } from './files.ts';
 const ABSOLUTE = /^(\/|[a-z]:[\\/])/i;
 
 /** Follows symlinks as the system would, dangling ones too, and keeps the part that does not exist yet. */
-function follow(path: string): string {
+function followSymlinks(path: string): string {
   const there = ifPresent(() => lstatSync(path, { throwIfNoEntry: false }));
   const real = there && ifPresent(() => realpathSync.native(path));
   if (real !== undefined || dirname(path) === path) return real ?? path;
-  const folder = follow(dirname(path));
+  const folder = followSymlinks(dirname(path));
   if (!there) return join(folder, basename(path));
   const link = readlinkSync(path);
-  return follow(ABSOLUTE.test(link) ? link : `${folder}/${link}`);
+  return followSymlinks(ABSOLUTE.test(link) ? link : `${folder}/${link}`);
 }
 
 /**
@@ -27,5 +27,5 @@ export function realPath(path: string, base = process.cwd()): string {
     path.replace(/^~(?=$|[\\/])/, () => homedir()),
   );
   const foreign = !plain.startsWith('/') && process.platform !== 'win32';
-  return foreign ? plain : resolvePath('/', follow(plain));
+  return foreign ? plain : resolvePath('/', followSymlinks(plain));
 }

@@ -1,13 +1,13 @@
 import { getNodeValue, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { withoutBom, type JsonObject } from './json.ts';
+import { stripBom, type JsonObject } from './json.ts';
 
-function repeatedKey(node: Node): Node | undefined {
+function findRepeatedKey(node: Node): Node | undefined {
   const seen = new Set<unknown>();
   for (const child of node.children ?? []) {
     const key = child.type === 'property' ? child.children?.[0] : undefined;
     if (key && seen.has(key.value)) return key;
     seen.add(key?.value);
-    const deeper = repeatedKey(child);
+    const deeper = findRepeatedKey(child);
     if (deeper) return deeper;
   }
   return undefined;
@@ -15,7 +15,7 @@ function repeatedKey(node: Node): Node | undefined {
 
 /** Reads a settings file as people save it: a BOM, comments and trailing commas are fine, and so is nothing at all. */
 export function parseSettings(saved: string, file: string): JsonObject {
-  const text = withoutBom(saved);
+  const text = stripBom(saved);
   if (text.includes('\0')) throw new Error(`${file} is not UTF-8 text. Save it as UTF-8.`);
   const fault = (offset: number, what: string): Error =>
     new Error(`${file}, line ${text.slice(0, offset).split('\n').length}: ${what}.`);
@@ -27,7 +27,7 @@ export function parseSettings(saved: string, file: string): JsonObject {
   }
   if (!tree) return {};
   if (tree.type !== 'object') throw fault(tree.offset, 'expected an object in { }');
-  const repeated = repeatedKey(tree);
+  const repeated = findRepeatedKey(tree);
   if (repeated) throw fault(repeated.offset, `${JSON.stringify(repeated.value)} is given twice`);
   return getNodeValue(tree) as JsonObject;
 }

@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
-import { request } from './transport.ts';
+import { requestJson } from './transport.ts';
 
 async function ask(handler, { key = 'k', timeout = 30_000, body = {} } = {}) {
   const server = createServer(handler);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
-  return request(
+  return requestJson(
     { url: `http://127.0.0.1:${server.address().port}/team`, key },
     { method: 'POST', path: '/x', body, timeout },
   );

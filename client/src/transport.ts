@@ -15,7 +15,7 @@ export class GatewayError extends Error {
   }
 }
 
-export interface Request {
+export interface GatewayRequest {
   method: 'GET' | 'POST';
   path: string;
   body?: unknown;
@@ -65,7 +65,10 @@ function parse(received: Buffer, closed: boolean): Response | undefined {
   return body && { status: Number(head.split(' ')[1]), text: body.toString() };
 }
 
-function exchange({ url, key }: Credentials, { method, path, body, timeout }: Request): Promise<Response> {
+function exchange(
+  { url, key }: Credentials,
+  { method, path, body, timeout }: GatewayRequest,
+): Promise<Response> {
   const target = new URL(url + path);
   const payload = body === undefined ? '' : JSON.stringify(body);
   const head = [
@@ -104,7 +107,7 @@ function exchange({ url, key }: Credentials, { method, path, body, timeout }: Re
 }
 
 /** One JSON request. Anything but a 2xx answer in JSON is a `GatewayError`. */
-export async function request(credentials: Credentials, options: Request): Promise<unknown> {
+export async function requestJson(credentials: Credentials, options: GatewayRequest): Promise<unknown> {
   if (!/^[!-~]+$/.test(credentials.key)) {
     throw new GatewayError('The key holds a space or a character that no key has.', 401);
   }

@@ -3,7 +3,7 @@ import {
   parseSettings,
   readText,
   Session,
-  slashWords,
+  matchSlashCommand,
   type JsonObject,
   type SessionOptions,
 } from '@statewright/client';
@@ -42,7 +42,7 @@ async function beforeTool(payload: JsonObject): Promise<JsonObject | undefined> 
 async function onPrompt(payload: JsonObject): Promise<JsonObject | undefined> {
   const prompt = textOf(payload.prompt) ?? '';
   if (isByPerson(payload)) {
-    return reply('UserPromptSubmit', await answerPrompt(optionsOf(payload), slashWords(prompt)));
+    return reply('UserPromptSubmit', await answerPrompt(optionsOf(payload), matchSlashCommand(prompt)));
   }
   const session = new Session(optionsOf(payload));
   const notes: string[] = [];

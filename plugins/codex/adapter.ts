@@ -1,4 +1,10 @@
-import { answerPrompt, Session, slashWords, type JsonObject, type SessionOptions } from '@statewright/client';
+import {
+  answerPrompt,
+  Session,
+  matchSlashCommand,
+  type JsonObject,
+  type SessionOptions,
+} from '@statewright/client';
 import { refusal, reply, rewritten, sourceOf } from '../shared/hook-protocol.ts';
 import { needsNoPrompt, ownMcpCall, required, textOf } from '../shared/payload.ts';
 import { codexFolder } from './places.ts';
@@ -45,7 +51,7 @@ export async function respond(payload: JsonObject): Promise<JsonObject | undefin
       const options = optionsOf(payload);
       // A subagent's prompt comes from its parent, not from a person.
       if (options.actor) return reply(event, await new Session(options).prompt(false));
-      return reply(event, await answerPrompt(options, slashWords(textOf(payload.prompt) ?? '')));
+      return reply(event, await answerPrompt(options, matchSlashCommand(textOf(payload.prompt) ?? '')));
     }
     case 'Stop':
       return reply(event, { notes: [], notice: await new Session(optionsOf(payload)).stop() });

@@ -1,5 +1,11 @@
 // opencode drops a plugin that throws while loading or exports anything but functions, and then runs unguarded.
-import { answerPrompt, namesToUnset, SLASH_PROMPT, SLASH_USAGE, type Answer } from '@statewright/client';
+import {
+  answerPrompt,
+  listVariablesToUnset,
+  SLASH_PROMPT,
+  SLASH_USAGE,
+  type Answer,
+} from '@statewright/client';
 import { refusalText } from '../shared/in-process.ts';
 import { hookProgram } from '../shared/program.ts';
 import { Conversation } from './conversation.ts';
@@ -95,7 +101,7 @@ export async function statewright({
     async 'shell.env'({ sessionID, callID }, { env }) {
       const scope = running.get(`${sessionID} ${callID}`)?.env;
       if (!scope) return;
-      for (const name of namesToUnset(scope)) env[name] = undefined;
+      for (const name of listVariablesToUnset(scope)) env[name] = undefined;
       Object.assign(env, scope.set);
     },
 

@@ -1,4 +1,4 @@
-import { messageOf, PROBE_SESSION } from '@statewright/client';
+import { errorMessage, PROBE_SESSION } from '@statewright/client';
 import type { Installer } from '../setup/installer.ts';
 import { loadModule, moduleInstaller } from '../setup/module.ts';
 import { isOnPath } from '../setup/programs.ts';
@@ -15,6 +15,6 @@ export const opencode: Installer = {
     const client = { session: { get: async () => ({ data: {} }) } } as unknown as Client;
     const hooks = await statewright({ client, directory });
     const use = { tool: 'bash', sessionID: PROBE_SESSION, callID: 'probe' };
-    return hooks['tool.execute.before'](use, { args: { command } }).then(() => undefined, messageOf);
+    return hooks['tool.execute.before'](use, { args: { command } }).then(() => undefined, errorMessage);
   },
 };

@@ -1,5 +1,5 @@
 import type { CallResult } from '@statewright/api';
-import { withPrefix, type HostCall, type JsonObject } from '@statewright/client';
+import { addToolPrefix, type HostCall, type JsonObject } from '@statewright/client';
 import { findTool } from '@statewright/engine/tools';
 import { blocksText, objectOf, ownCall, renamed, textOf } from '../shared/payload.ts';
 
@@ -33,7 +33,7 @@ export function callOf(name: string, args: JsonObject, servers: string[]): HostC
   if (server === undefined) return { tool: name, input: args };
   const tool = name.slice(server.length + 1);
   return server === 'statewright'
-    ? ownCall(withPrefix(tool), args)
+    ? ownCall(addToolPrefix(tool), args)
     : { tool: `mcp__${server}__${tool}`, input: args };
 }
 

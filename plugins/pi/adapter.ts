@@ -1,6 +1,6 @@
 import {
   answerPrompt,
-  readSlash,
+  parseSlashCommand,
   Session,
   SLASH_USAGE,
   type Answer,
@@ -74,7 +74,7 @@ export default function statewright(pi: Pi): void {
     async handler(words, context) {
       const { notes, run } = await ask(context, () => answerPrompt(optionsOf(context), words));
       pi.sendMessage(message(notes));
-      const { tool, task } = readSlash(words);
+      const { tool, task } = parseSlashCommand(words);
       if (run && governed && task && tool === 'statewright_load_workflow') pi.sendUserMessage(task);
     },
   });

@@ -1,4 +1,4 @@
-import { statusLine, TOOL_PREFIX, type Answer } from '@statewright/client';
+import { formatStatusLine, TOOL_PREFIX, type Answer } from '@statewright/client';
 import { chooseModel, missingModel, tuningOf, type ModelName, type Tuning } from '../shared/in-process.ts';
 import type { Context, Pi } from './host.ts';
 import { callOf, isWrapper } from './translate.ts';
@@ -23,7 +23,7 @@ export class Tuner {
 
   async follow(answer: Answer, context: Context): Promise<void> {
     if (answer.notice) context.ui.notify(answer.notice, 'info');
-    context.ui.setStatus('statewright', statusLine(answer) || undefined);
+    context.ui.setStatus('statewright', formatStatusLine(answer) || undefined);
     if (!answer.governed || answer.tools) this.#offer(answer.governed ? answer.tools : undefined);
     const tuning = tuningOf(answer);
     if (tuning && JSON.stringify(tuning) !== JSON.stringify(this.#tuning)) await this.#tune(tuning, context);

@@ -1,5 +1,5 @@
 // Hosts start a copy of the client, so that the folder it came from may move, change or go.
-import { ifPresent, quote, realPath, stateFolder, writeText } from '@statewright/client';
+import { ifPresent, quoteShellWord, realPath, stateFolder, writeText } from '@statewright/client';
 import {
   cpSync,
   existsSync,
@@ -20,9 +20,9 @@ const link = (): string => join(homedir(), '.local', 'bin', 'statewright');
 /** A desktop app may have no Node on its PATH, and an upgrade may take this one away: so it tries both. */
 export function writeLauncher(file: string, program: string): void {
   const script = `#!/bin/sh
-node=${quote(process.execPath)}
+node=${quoteShellWord(process.execPath)}
 [ -x "$node" ] || node=node
-exec "$node" ${quote(installed(program))} "$@"
+exec "$node" ${quoteShellWord(installed(program))} "$@"
 `;
   writeText(file, script, 0o755);
 }

@@ -1,12 +1,5 @@
 // Changes a host's JSON settings in place, leaving the rest of the file as it is, comments included.
-import {
-  isObject,
-  parseSettings,
-  readText,
-  withoutBom,
-  writeText,
-  type JsonObject,
-} from '@statewright/client';
+import { isObject, parseSettings, readText, stripBom, writeText, type JsonObject } from '@statewright/client';
 import { applyEdits, modify, type JSONPath } from 'jsonc-parser';
 import { rmSync } from 'node:fs';
 
@@ -19,7 +12,7 @@ export const valueAt = (value: unknown, ...path: string[]): unknown =>
 export function setSetting(file: string, path: JSONPath, value: unknown): void {
   const saved = readText(file) ?? '{}\n';
   parseSettings(saved, file);
-  const text = withoutBom(saved);
+  const text = stripBom(saved);
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
   const changed = applyEdits(text, modify(text, path, value, { formattingOptions }));

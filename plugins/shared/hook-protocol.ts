@@ -1,5 +1,5 @@
 // The replies that Claude Code defined and Codex took over.
-import { scopeCommand, type Answer, type JsonObject, type StartSource } from '@statewright/client';
+import { prefixEnvironment, type Answer, type JsonObject, type StartSource } from '@statewright/client';
 
 export function sourceOf({ source, hook_event_name }: JsonObject): StartSource {
   if (hook_event_name === 'SubagentStart') return 'subagent';
@@ -27,6 +27,6 @@ export const refusal = (answer: Answer): JsonObject | undefined =>
 export function rewritten(input: JsonObject, { stamp, env }: Answer): JsonObject | undefined {
   if (stamp) return { ...input, _session: stamp };
   if (!env || typeof input.command !== 'string') return undefined;
-  const command = scopeCommand(input.command, env);
+  const command = prefixEnvironment(input.command, env);
   return command === input.command ? undefined : { ...input, command };
 }

@@ -1,4 +1,4 @@
-import { quote, stateFolder } from '@statewright/client';
+import { quoteShellWord, stateFolder } from '@statewright/client';
 import { join } from 'node:path';
 
 export const WINDOWS = process.platform === 'win32';
@@ -15,7 +15,9 @@ export const hookProgram = (...args: string[]): [string, ...string[]] =>
 /** The same, as a line for the host's shell. */
 export const hookCommand = (...args: string[]): string =>
   hookProgram(...args)
-    .map((word) => (WINDOWS && /[\\\s]/.test(word) ? `"${word.replaceAll('\\', '/')}"` : quote(word)))
+    .map((word) =>
+      WINDOWS && /[\\\s]/.test(word) ? `"${word.replaceAll('\\', '/')}"` : quoteShellWord(word),
+    )
     .join(' ');
 
 /** Our MCP server, as an entry of a host's settings. It holds no key. */

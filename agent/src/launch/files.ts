@@ -1,4 +1,4 @@
-import { isMissing, messageOf, parseSettings, type JsonObject } from '@statewright/client';
+import { isMissingFileError, errorMessage, parseSettings, type JsonObject } from '@statewright/client';
 import { LIMITS } from '@statewright/engine/internal';
 import { isUtf8 } from 'node:buffer';
 import { createReadStream, realpathSync, statSync } from 'node:fs';
@@ -10,14 +10,16 @@ export function asUsage<T>(read: () => T): T {
   try {
     return read();
   } catch (error) {
-    throw new UsageError(messageOf(error));
+    throw new UsageError(errorMessage(error));
   }
 }
 
 export async function readUserFile(file: string): Promise<string> {
   const bytes = await buffer(createReadStream(file, { end: LIMITS.fileBytes })).catch((error: unknown) => {
     throw new UsageError(
-      isMissing(error) ? `There is no file "${file}".` : `${file} cannot be read: ${messageOf(error)}`,
+      isMissingFileError(error)
+        ? `There is no file "${file}".`
+        : `${file} cannot be read: ${errorMessage(error)}`,
     );
   });
   if (bytes.length > LIMITS.fileBytes) throw new UsageError(`${file} is over the limit of 1 MiB.`);

@@ -1,4 +1,4 @@
-import { messageOf, quote } from '@statewright/client';
+import { errorMessage, quoteShellWord } from '@statewright/client';
 import { isFinished, workflowsOf } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { emitter, type AgentEvent } from '../events.ts';
@@ -31,7 +31,7 @@ function checkReply({ session }: Opened, options: RunOptions): void {
 }
 
 function resumeCommand({ session }: Opened, program: string): string {
-  const command = `${program} --resume ${quote(session.id)}`;
+  const command = `${program} --resume ${quoteShellWord(session.id)}`;
   if (viewOf(session).question) return `${command} --answer TEXT`;
   return session.run.pending && !(session instanceof GatewaySession)
     ? `${command} --approve  # or --reject`
@@ -74,7 +74,7 @@ export async function run(
     await settle(work, ending);
     if (options.report) emit({ event: 'report', report: await session.report() });
   } catch (error) {
-    if (ending.kind !== 'unavailable') ending = { kind: 'unavailable', error: messageOf(error) };
+    if (ending.kind !== 'unavailable') ending = { kind: 'unavailable', error: errorMessage(error) };
   }
   const done = ending.kind === 'moved' || (ending.kind !== 'unavailable' && isFinished(session.run));
   if (done) forget(saved.id);

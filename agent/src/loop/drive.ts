@@ -1,4 +1,4 @@
-import { messageOf } from '@statewright/client';
+import { errorMessage } from '@statewright/client';
 import { ModelError } from '../model/model.ts';
 import { Ladders } from './ladders.ts';
 import { Models } from './models.ts';
@@ -44,7 +44,7 @@ export async function drive(work: Work): Promise<Ending> {
       else await stay.step(models, ++memory.steps);
     } catch (error) {
       if (signal.aborted) return { kind: 'interrupted' };
-      if (!(error instanceof ModelError)) return { kind: 'unavailable', error: messageOf(error) };
+      if (!(error instanceof ModelError)) return { kind: 'unavailable', error: errorMessage(error) };
       if (!ladders.climb(error.message))
         return { kind: 'unavailable', error: `${error.message} ${error.remedy}` };
       stay = undefined;

@@ -1,4 +1,4 @@
-import { gatherFacts, messageOf, placeOf } from '@statewright/client';
+import { gatherFacts, errorMessage, resolvePlace } from '@statewright/client';
 import { findTool, governs, type Call, type Place, type Snapshot } from '@statewright/engine/internal';
 import { randomUUID } from 'node:crypto';
 import { oneLine, preview } from '../text.ts';
@@ -34,7 +34,7 @@ export function announceCall({ emit }: Work, { tool, input }: Call): void {
 }
 
 /** The working folder is the whole project, and there is no scratch space outside it. */
-const placeIn = (root: string): Place => ({ ...placeOf({ cwd: root }), root, worktrees: [], temp: [] });
+const placeIn = (root: string): Place => ({ ...resolvePlace({ cwd: root }), root, worktrees: [], temp: [] });
 
 function prepare(
   { tool, input }: Call,
@@ -86,7 +86,7 @@ async function useTool(work: Work, asked: Call): Promise<Performed> {
     if (prepared instanceof Error) throw prepared;
     [ok, result] = [true, await prepared.run({ env: outcome.env, signal })];
   } catch (error) {
-    result.output = `Error: ${messageOf(error)}`;
+    result.output = `Error: ${errorMessage(error)}`;
   }
   const { output, exitCode } = result;
   const visit = visitOf(session);

@@ -1,5 +1,5 @@
 import { ApiError, type Client, type Job } from '@statewright/api';
-import { messageOf, readText, writeText } from '@statewright/client';
+import { errorMessage, readText, writeText } from '@statewright/client';
 import { isFinished } from '@statewright/engine/internal';
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -112,7 +112,7 @@ export async function doJob(post: Post, job: Job): Promise<string> {
   const { lost, release } = lease(post.api, job);
   const body = await work(post, job, lost).catch((error: unknown) => ({
     success: false,
-    summary: messageOf(error).slice(0, SUMMARY_CHARS),
+    summary: errorMessage(error).slice(0, SUMMARY_CHARS),
   }));
   release();
   // If the gateway misses this, the lease runs out to the same effect.

@@ -1,5 +1,5 @@
 import { ApiError, type Job } from '@statewright/api';
-import { messageOf } from '@statewright/client';
+import { errorMessage } from '@statewright/client';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listModels } from '../model/ollama.ts';
 import { isOutage } from '../session/gateway.ts';
@@ -28,7 +28,7 @@ export async function patiently<T>(
     } catch (error) {
       if (signal.aborted) break;
       if (error instanceof ApiError && !isOutage(error) && error.status < 429) throw error;
-      if (!told) say(`${messageOf(error)} Trying again until it answers.`);
+      if (!told) say(`${errorMessage(error)} Trying again until it answers.`);
       await sleep(RETRY_MS, undefined, { signal }).catch(() => {});
     }
   }

@@ -1,4 +1,4 @@
-import { quote } from '@statewright/client';
+import { quoteShellWord } from '@statewright/client';
 import type { Environment } from '@statewright/engine/internal';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -27,7 +27,9 @@ export interface Finished {
 function ownCommand(): NodeJS.ProcessEnv {
   const program = fileURLToPath(new URL('statewright.js', import.meta.url));
   return existsSync(program)
-    ? { 'BASH_FUNC_statewright%%': `() { ${quote(process.execPath)} ${quote(program)} "$@"; }` }
+    ? {
+        'BASH_FUNC_statewright%%': `() { ${quoteShellWord(process.execPath)} ${quoteShellWord(program)} "$@"; }`,
+      }
     : {};
 }
 

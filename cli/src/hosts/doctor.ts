@@ -4,7 +4,7 @@ import {
   findProject,
   GatewayError,
   loadCredentials,
-  messageOf,
+  errorMessage,
   readConfig,
   type Credentials,
 } from '@statewright/client';
@@ -40,7 +40,7 @@ async function examineGateway(credentials: Credentials | undefined): Promise<Dia
     const remedy = away
       ? 'Start it, or run "statewright setup --url URL".'
       : 'Run "statewright setup --key KEY" with a new agent key.';
-    return fault(messageOf(error), remedy);
+    return fault(errorMessage(error), remedy);
   }
 }
 
@@ -51,7 +51,7 @@ async function examineProject(root: string, credentials: Credentials | undefined
     const api = createClient({ url: credentials.url, token: credentials.key });
     const missing = await api
       .request('GET /api/workflows/:name', { params: { name: workflow } })
-      .then(() => undefined, messageOf);
+      .then(() => undefined, errorMessage);
     if (missing) return fault(missing, `Publish that workflow, or change "default" in ${CONFIG_FILE}.`);
   }
   const reach =
@@ -74,7 +74,7 @@ async function examineHost(host: Installer, root: string, connected: boolean): P
 }
 
 async function report(subject: string, remedy: string, examine: () => Promise<Diagnosis>): Promise<boolean> {
-  const diagnosis = await examine().catch((error: unknown) => fault(messageOf(error), remedy));
+  const diagnosis = await examine().catch((error: unknown) => fault(errorMessage(error), remedy));
   if (typeof diagnosis === 'string') {
     printLines([`✓ ${subject}: ${diagnosis}.`]);
     return true;

@@ -1,9 +1,9 @@
-import { findProject, governedSessions, release, statusLine } from '@statewright/client';
+import { findProject, listGovernedSessions, releaseSessions, formatStatusLine } from '@statewright/client';
 import { printLines, section } from '../terminal/output.ts';
 
 export async function releaseProject(): Promise<void> {
   const { root } = findProject(process.cwd());
-  const governed = governedSessions();
+  const governed = listGovernedSessions();
   const here = governed.filter((session) => session.root === root);
   if (here.length === 0) {
     const elsewhere = [...new Set(governed.map((session) => session.root))];
@@ -12,10 +12,10 @@ export async function releaseProject(): Promise<void> {
       ...section('Run this there to free the sessions in:', elsewhere),
     ]);
   }
-  const { reported } = await release(here);
+  const { reported } = await releaseSessions(here);
   printLines([
     ...here.map(
-      (session) => `Released a ${session.host} session from ${statusLine(session) || 'its workflow'}.`,
+      (session) => `Released a ${session.host} session from ${formatStatusLine(session) || 'its workflow'}.`,
     ),
     reported
       ? 'The gateway has recorded it.'

@@ -1,12 +1,12 @@
 import {
   credentialsFile,
-  DEFAULT_URL,
-  forgetCredentials,
-  gatewayUrl,
-  messageOf,
+  DEFAULT_GATEWAY_URL,
+  deleteCredentials,
+  parseGatewayUrl,
+  errorMessage,
   rememberPin,
   saveCredentials,
-  storedCredentials,
+  readStoredCredentials,
   type Credentials,
 } from '@statewright/client';
 import { HOSTS, installClient, removeClient, type Installer } from '@statewright/plugins';
@@ -27,7 +27,7 @@ const BUILT = fileURLToPath(new URL('.', import.meta.url));
 
 function storedIfSound(): Credentials | undefined {
   try {
-    return storedCredentials();
+    return readStoredCredentials();
   } catch {
     // Setting up again is the remedy for a damaged file.
     return undefined;
@@ -36,7 +36,9 @@ function storedIfSound(): Credentials | undefined {
 
 async function credentialsFor(options: SetupOptions): Promise<Credentials> {
   const stored = storedIfSound();
-  const url = gatewayUrl(options.url || process.env.STATEWRIGHT_GATEWAY_URL || stored?.url || DEFAULT_URL);
+  const url = parseGatewayUrl(
+    options.url || process.env.STATEWRIGHT_GATEWAY_URL || stored?.url || DEFAULT_GATEWAY_URL,
+  );
   // A stored key goes only to the gateway that it was stored for.
   const key = options.key || process.env.STATEWRIGHT_API_KEY || (stored?.url === url && stored.key);
   if (key) return { url, key: key.trim() };
@@ -55,7 +57,7 @@ async function forEach(
     try {
       printLines([`✓ ${host.title} ${done}.`, ...(await work(host)).map((note) => `    ${note}`)]);
     } catch (error) {
-      console.error(`✗ ${host.title}: ${messageOf(error)}`);
+      console.error(`✗ ${host.title}: ${errorMessage(error)}`);
       process.exitCode = 1;
     }
   }
@@ -67,7 +69,7 @@ async function remove(names: string[]): Promise<void> {
   await forEach(hosts, 'no longer uses Statewright', (host) => host.remove().then(() => []));
   if (HOSTS.some((host) => host.installed())) return;
   removeClient();
-  forgetCredentials();
+  deleteCredentials();
   printLines(['The client and its stored key are removed.']);
 }
 

@@ -1,5 +1,5 @@
 import { ApiError, createClient } from '@statewright/api/client';
-import { findProject, governedSessions, requireCredentials } from '@statewright/client';
+import { findProject, listGovernedSessions, requireCredentials } from '@statewright/client';
 import { setTimeout } from 'node:timers/promises';
 import { printLines } from '../terminal/output.ts';
 
@@ -9,7 +9,7 @@ const RETRY_MS = 2000;
 function ownRun(): string | undefined {
   const { CLAUDE_CODE_SESSION_ID, CODEX_SESSION_ID, PI_SESSION_ID } = process.env;
   const { root } = findProject(process.cwd());
-  const sessions = governedSessions();
+  const sessions = listGovernedSessions();
   const own = sessions.find(({ session }) =>
     [CLAUDE_CODE_SESSION_ID, CODEX_SESSION_ID, PI_SESSION_ID].includes(session),
   );

@@ -9,7 +9,7 @@ import {
   workflowChoices,
   type RunOptions,
 } from '@statewright/agent';
-import { messageOf } from '@statewright/client';
+import { errorMessage } from '@statewright/client';
 import { chooseModel } from './models.ts';
 import type { Screen } from './screen.ts';
 import { watch } from './watch.ts';
@@ -30,7 +30,7 @@ async function fill(
       screen.update({ lines: [] });
       return text;
     } catch (error) {
-      screen.update({ lines: [{ tone: 'bad', text: messageOf(error) }] });
+      screen.update({ lines: [{ tone: 'bad', text: errorMessage(error) }] });
     }
   }
 }

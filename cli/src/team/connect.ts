@@ -1,5 +1,5 @@
 import { ApiError, createClient, type Client } from '@statewright/api/client';
-import { DEFAULT_URL, gatewayUrl, loadCredentials } from '@statewright/client';
+import { DEFAULT_GATEWAY_URL, parseGatewayUrl, loadCredentials } from '@statewright/client';
 import type { JsonOption } from '../terminal/output.ts';
 import { ask, atTerminal } from '../terminal/prompt.ts';
 
@@ -34,7 +34,9 @@ export async function withGateway<T>(
   const { STATEWRIGHT_GATEWAY_URL, STATEWRIGHT_ADMIN_TOKEN, STATEWRIGHT_API_KEY, STATEWRIGHT_EMAIL } =
     process.env;
   const credentials = loadCredentials();
-  const url = gatewayUrl(options.url || STATEWRIGHT_GATEWAY_URL || credentials?.url || DEFAULT_URL);
+  const url = parseGatewayUrl(
+    options.url || STATEWRIGHT_GATEWAY_URL || credentials?.url || DEFAULT_GATEWAY_URL,
+  );
 
   if (!options.email) {
     if (STATEWRIGHT_ADMIN_TOKEN) return work(createClient({ url, token: STATEWRIGHT_ADMIN_TOKEN.trim() }));

@@ -1,8 +1,8 @@
 import type { HookReply, HookRequest } from '@statewright/api';
 import type { Credentials } from '../credentials.ts';
 import { isObject } from '../json.ts';
-import { GatewayError, request } from '../transport.ts';
-import type { Memory } from './memory.ts';
+import { GatewayError, requestJson } from '../transport.ts';
+import type { SessionCache } from './cache.ts';
 
 /** Hosts are told to wait this long for the hook, which is well past its own deadline. */
 export const HOST_TIMEOUT_SECONDS = 120;
@@ -10,11 +10,11 @@ export const HOST_TIMEOUT_SECONDS = 120;
 const LONGEST_MS = (HOST_TIMEOUT_SECONDS * 1000) / 2;
 
 /** How long the hook waits for the gateway: briefly when no run depends on the answer. */
-export const deadline = (matters: boolean): number =>
+export const gatewayTimeoutMs = (matters: boolean): number =>
   Math.min(Number(process.env.STATEWRIGHT_HOOK_TIMEOUT_MS) || (matters ? 8000 : 1500), LONGEST_MS);
 
 export async function post(credentials: Credentials, body: HookRequest, timeout: number): Promise<HookReply> {
-  const reply = await request(credentials, { method: 'POST', path: '/api/hook', body, timeout });
+  const reply = await requestJson(credentials, { method: 'POST', path: '/api/hook', body, timeout });
   if (isObject(reply) && typeof reply.governed === 'boolean' && Array.isArray(reply.notes))
     return reply as HookReply;
   throw new GatewayError(`${credentials.url} answered, but not as a Statewright gateway.`);
@@ -27,7 +27,7 @@ export const isBadRequest = (error: unknown): boolean =>
 /** Sends what a session could not report earlier, taking each report off its list. Gives the gateway's notes. */
 export async function deliver(
   credentials: Credentials,
-  { unsent = [] }: Memory,
+  { unsent = [] }: SessionCache,
   timeout: number,
 ): Promise<string[]> {
   const notes: string[] = [];

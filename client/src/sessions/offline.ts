@@ -1,7 +1,7 @@
 import type { Call, Facts } from '@statewright/engine/internal';
 import { isSecret } from '@statewright/engine/targets';
 import { findTool } from '@statewright/engine/tools';
-import { messageOf } from '../json.ts';
+import { errorMessage } from '../json.ts';
 import { isBadRequest } from './gateway.ts';
 
 /** Whether a governed session may make this call with no gateway to ask. */
@@ -17,9 +17,9 @@ export function passesOffline({ tool }: Call, facts: Facts): boolean {
 
 export function offlineRefusal(fault: unknown, root: string): string {
   if (isBadRequest(fault))
-    return `Statewright could not judge this call, so it is refused. ${messageOf(fault)}`;
+    return `Statewright could not judge this call, so it is refused. ${errorMessage(fault)}`;
   return (
-    `${messageOf(fault)} A workflow governs this session, so only read tools work until the gateway answers again. ` +
+    `${errorMessage(fault)} A workflow governs this session, so only read tools work until the gateway answers again. ` +
     `Tell the user. To go on without the workflow, they can run "statewright release" in ${root}.`
   );
 }

@@ -1,15 +1,15 @@
 import { loadCredentials } from '../credentials.ts';
-import { deadline, deliver } from './gateway.ts';
-import { markOf, recallAll, remember, type Memory } from './memory.ts';
+import { gatewayTimeoutMs, deliver } from './gateway.ts';
+import { shortHash, listSessionCaches, writeSessionCache, type SessionCache } from './cache.ts';
 
 /** Reports for these sessions, as far as they are this key's. False if something has to wait. */
-export async function deliverAll(memories: Memory[]): Promise<boolean> {
+export async function deliverAll(memories: SessionCache[]): Promise<boolean> {
   try {
     for (const memory of memories.filter(({ unsent }) => unsent?.length)) {
       const credentials = loadCredentials();
-      if (!credentials || memory.key !== markOf(credentials.key)) continue;
-      await deliver(credentials, memory, deadline(false));
-      remember(memory);
+      if (!credentials || memory.key !== shortHash(credentials.key)) continue;
+      await deliver(credentials, memory, gatewayTimeoutMs(false));
+      writeSessionCache(memory);
     }
   } catch {
     // They stay on disk for the next try.
@@ -17,15 +17,16 @@ export async function deliverAll(memories: Memory[]): Promise<boolean> {
   return memories.every(({ unsent }) => !unsent?.length);
 }
 
-export const governedSessions = (): Memory[] => recallAll().filter(({ governed }) => governed);
+export const listGovernedSessions = (): SessionCache[] =>
+  listSessionCaches().filter(({ governed }) => governed);
 
 /** Frees these sessions at once, whether or not the gateway can be told now. */
-export async function release(sessions: Memory[]): Promise<{ reported: boolean }> {
-  const freed = sessions.map(({ run, unsent = [], ...memory }): Memory => {
+export async function releaseSessions(sessions: SessionCache[]): Promise<{ reported: boolean }> {
+  const freed = sessions.map(({ run, unsent = [], ...memory }): SessionCache => {
     const { host, session, root: project } = memory;
     const report = { event: 'release', host, session, project, run_id: run?.id } as const;
     return { ...memory, governed: false, unsent: [...unsent, report] };
   });
-  freed.forEach(remember);
+  freed.forEach(writeSessionCache);
   return { reported: await deliverAll(freed) };
 }

@@ -3,14 +3,14 @@ import { createServer } from 'node:net';
 import { startTestGateway } from '@statewright/gateway/testing';
 import { obtainPocketBase } from '@statewright/pocketbase';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { bridge } from '../bridge.ts';
+import { answerMcpMessage } from '../bridge.ts';
 import { CONFIG_FILE } from '../config.ts';
 import { credentialsFile } from '../credentials.ts';
 import { stateFolder } from '../folders.ts';
 import { useScratch } from '../testing/scratch.ts';
-import { governedSessions, release } from './release.ts';
+import { listGovernedSessions, releaseSessions } from './release.ts';
 import { Session } from './session.ts';
-import { answerPrompt, readSlash } from './slash-command.ts';
+import { answerPrompt, parseSlashCommand } from './slash-command.ts';
 
 const scratch = useScratch();
 let team,
@@ -85,7 +85,7 @@ describe('with the gateway away', () => {
     await session().start('startup');
     await offline(async () => {
       expect((await write('new')).verdict).toBe('deny');
-      await release(governedSessions());
+      await releaseSessions(listGovernedSessions());
       expect((await write('new')).verdict).toBe('allow');
     });
   });
@@ -101,7 +101,9 @@ describe('with the gateway away', () => {
 
   it('reports a release through the next session that starts', async () => {
     const { run } = await slash('start bugfix');
-    await offline(async () => expect(await release(governedSessions())).toEqual({ reported: false }));
+    await offline(async () =>
+      expect(await releaseSessions(listGovernedSessions())).toEqual({ reported: false }),
+    );
     expect(await statusOf(run)).toBe('active');
     await session('another').start('startup');
     expect(await statusOf(run)).toBe('abandoned');
@@ -134,7 +136,7 @@ describe('with the gateway away', () => {
   });
 
   it('keeps the list of tools for a host that starts meanwhile', async () => {
-    const list = () => bridge('{"jsonrpc":"2.0","id":7,"method":"tools/list"}', false);
+    const list = () => answerMcpMessage('{"jsonrpc":"2.0","id":7,"method":"tools/list"}', false);
     const online = await list();
     expect(online.result.tools.map(({ name }) => name)).toContain('statewright_transition');
     await offline(async () => expect(await list()).toEqual(online));
@@ -178,6 +180,6 @@ it("does not take over another process's run on a clear", async () => {
 });
 
 it('reads a quoted name and a task, and gives the usage for anything else', async () => {
-  expect(readSlash(' start "[a] b/c" fix\nit')).toMatchObject({ name: '[a] b/c', task: 'fix\nit' });
+  expect(parseSlashCommand(' start "[a] b/c" fix\nit')).toMatchObject({ name: '[a] b/c', task: 'fix\nit' });
   for (const words of ['start', 'constructor']) expect((await slash(words)).notes[0]).toContain('Usage');
 });

@@ -2,16 +2,24 @@ import type { CallResult, HookReply, HookRequest } from '@statewright/api';
 import type { Call, Facts, Place } from '@statewright/engine/internal';
 import { readConfig, type RepositoryConfig } from '../config.ts';
 import { requireCredentials } from '../credentials.ts';
-import { gatherFacts, placeOf, type Whereabouts } from '../facts.ts';
-import { messageOf } from '../json.ts';
+import { gatherFacts, resolvePlace, type SessionPaths } from '../facts.ts';
+import { errorMessage } from '../json.ts';
 import { realPath } from '../real-path.ts';
 import { GatewayError } from '../transport.ts';
-import { deadline, deliver, isBadRequest, post } from './gateway.ts';
-import { isPinned, markOf, recall, recallAll, remember, rememberPin, type Memory } from './memory.ts';
+import { gatewayTimeoutMs, deliver, isBadRequest, post } from './gateway.ts';
+import {
+  isPinned,
+  shortHash,
+  readSessionCache,
+  listSessionCaches,
+  writeSessionCache,
+  rememberPin,
+  type SessionCache,
+} from './cache.ts';
 import { offlineRefusal, passesOffline } from './offline.ts';
 import { deliverAll } from './release.ts';
 
-export interface SessionOptions extends Whereabouts {
+export interface SessionOptions extends SessionPaths {
   host: string;
   /** A subagent gives its parent's id, and its own as `actor`. */
   id: string;
@@ -50,14 +58,14 @@ const isLoad = ({ own, tool }: HostCall): boolean =>
 export class Session {
   readonly #options: SessionOptions;
   readonly #place: Place;
-  readonly #memory: Memory;
+  readonly #memory: SessionCache;
   #stored: string;
 
   constructor(options: SessionOptions) {
     const { host, id: session, process } = options;
-    const known = recall(host, session);
+    const known = readSessionCache(host, session);
     this.#options = options;
-    this.#place = placeOf(options);
+    this.#place = resolvePlace(options);
     this.#stored = JSON.stringify(known);
     this.#memory = { ...known, host, session, process, root: this.#place.root };
   }
@@ -71,7 +79,7 @@ export class Session {
     return this.#memory.governed === true;
   }
 
-  get run(): Memory['run'] {
+  get run(): SessionCache['run'] {
     return this.#memory.run;
   }
 
@@ -82,7 +90,7 @@ export class Session {
 
   async start(source: StartSource): Promise<Answer> {
     const others =
-      source === 'subagent' ? [] : recallAll().filter(({ session }) => session !== this.#options.id);
+      source === 'subagent' ? [] : listSessionCaches().filter(({ session }) => session !== this.#options.id);
     const previous = source === 'clear' || source === 'fork' ? this.#previous(others, source) : undefined;
     if (previous?.governed) Object.assign(this.#memory, { governed: true, run: previous.run });
     if (previous) await deliverAll([previous]);
@@ -113,11 +121,11 @@ export class Session {
       facts = { ...gatherFacts(call, place), ...this.#options.traits };
     } catch (error) {
       const answer = await this.status();
-      const reason = `Statewright cannot look at the files of this call, so it is refused: ${messageOf(error)}`;
+      const reason = `Statewright cannot look at the files of this call, so it is refused: ${errorMessage(error)}`;
       return answer.governed ? refuse(answer, reason) : answer;
     }
     if (this.#options.id === PROBE_SESSION) {
-      return post(requireCredentials(), this.#whole({ event: 'probe', call, facts }), deadline(true));
+      return post(requireCredentials(), this.#whole({ event: 'probe', call, facts }), gatewayTimeoutMs(true));
     }
     const answer = await this.#send({ event: 'call', id, call, facts, own, ...this.#settings() }, own);
     if (!answer.fault)
@@ -125,7 +133,7 @@ export class Session {
     if (answer.governed && !passesOffline(call, facts))
       return refuse(answer, offlineRefusal(answer.fault, facts.root));
     return own
-      ? refuse(answer, `${messageOf(answer.fault)} Tell the user; "statewright doctor" says more.`)
+      ? refuse(answer, `${errorMessage(answer.fault)} Tell the user; "statewright doctor" says more.`)
       : answer;
   }
 
@@ -141,7 +149,7 @@ export class Session {
   }
 
   /** No host names the conversation that was cleared or forked, so it is the one last heard from. */
-  #previous(others: Memory[], source: StartSource): Memory | undefined {
+  #previous(others: SessionCache[], source: StartSource): SessionCache | undefined {
     const { host, root, process } = this.#memory;
     const here = others.filter((other) => other.host === host && other.root === root);
     return here.find((other) => other.process === process) ?? (source === 'fork' ? here[0] : undefined);
@@ -151,7 +159,7 @@ export class Session {
     try {
       return { settings: readConfig(this.#place.root) };
     } catch (error) {
-      return { settings_error: messageOf(error).slice(0, 1000) };
+      return { settings_error: errorMessage(error).slice(0, 1000) };
     }
   }
 
@@ -171,18 +179,18 @@ export class Session {
     this.#memory.told = told;
     this.#store(true);
     if (!told || !fresh) return answer;
-    const notice = `Statewright: ${messageOf(answer.fault)} ${told}`;
+    const notice = `Statewright: ${errorMessage(answer.fault)} ${told}`;
     return { ...answer, notes: [notice], notice };
   }
 
   /** Written before the load, so that no crash can leave a run that this machine does not know of. */
   #expectRun(answer: Answer): Answer {
     try {
-      remember({ ...this.#memory, governed: true });
+      writeSessionCache({ ...this.#memory, governed: true });
       return answer;
     } catch (error) {
       const remedy = 'The user can set XDG_STATE_HOME to a folder that can be written.';
-      return refuse(answer, `Statewright cannot record this session (${messageOf(error)}). ${remedy}`);
+      return refuse(answer, `Statewright cannot record this session (${errorMessage(error)}). ${remedy}`);
     }
   }
 
@@ -196,11 +204,11 @@ export class Session {
     const unknownCall = memory.governed === undefined && report.event === 'call';
     try {
       const credentials = requireCredentials();
-      memory.key = markOf(credentials.key);
+      memory.key = shortHash(credentials.key);
       if (isPinned(credentials.key) && !memory.unsent?.length) memory.governed ??= true;
       const matters = urgent || memory.governed === true;
       if (!matters && Date.now() < (memory.quietUntil ?? 0)) throw new Error('The gateway does not answer.');
-      const timeout = deadline(
+      const timeout = gatewayTimeoutMs(
         matters || unknownCall || (report.event !== 'call' && !!report.settings?.default),
       );
       const earlier = await deliver(credentials, memory, timeout);
@@ -229,7 +237,7 @@ export class Session {
   #store(touch = false, also?: () => void): void {
     const now = JSON.stringify(this.#memory);
     try {
-      if (touch || now !== this.#stored) remember(this.#memory);
+      if (touch || now !== this.#stored) writeSessionCache(this.#memory);
       this.#stored = now;
       also?.();
     } catch {

@@ -1,9 +1,9 @@
 // `/statewright …` is carried out here, so it does not depend on a model understanding it.
 import type { ToolResult } from '@statewright/api/client';
 import { requireCredentials } from '../credentials.ts';
-import { messageOf } from '../json.ts';
-import { request } from '../transport.ts';
-import { deadline } from './gateway.ts';
+import { errorMessage } from '../json.ts';
+import { requestJson } from '../transport.ts';
+import { gatewayTimeoutMs } from './gateway.ts';
 import { Session, type Answer, type SessionOptions } from './session.ts';
 
 export const SLASH_USAGE = 'list | start <workflow> [task] | status | stop';
@@ -24,18 +24,18 @@ Only if no result is given, call the matching statewright tool yourself (${[...T
 `;
 
 /** The words after `/statewright`, if the prompt is that command. */
-export const slashWords = (prompt: string): string | undefined =>
+export const matchSlashCommand = (prompt: string): string | undefined =>
   /^\s*\/statewright(?::statewright)?(?:\s+|$)(.*)/s.exec(prompt)?.[1];
 
 /** A workflow's name with spaces in it goes in quotes. */
-export function readSlash(words: string): { tool?: string; name?: string; task: string } {
+export function parseSlashCommand(words: string): { tool?: string; name?: string; task: string } {
   const [, verb = '', double, single, plain, task = ''] =
     /^(\S*)\s*(?:"([^"]+)"|'([^']+)'|(\S+))?\s*(.*)/s.exec(words.trim()) ?? [];
   return { tool: TOOLS.get(verb.toLowerCase() || 'status'), name: double ?? single ?? plain, task };
 }
 
 async function carryOut(options: SessionOptions, words: string): Promise<string> {
-  const { tool, name } = readSlash(words);
+  const { tool, name } = parseSlashCommand(words);
   const starts = tool === TOOLS.get('start');
   if (!tool || (starts && !name)) return `Nothing was done. Usage: /statewright ${SLASH_USAGE}`;
   const input = starts ? { name } : {};
@@ -46,11 +46,11 @@ async function carryOut(options: SessionOptions, words: string): Promise<string>
   });
   if (verdict !== 'allow') return `Refused. ${reason}`;
   const params = { name: tool, arguments: { ...input, _session: stamp } };
-  const { result, error } = (await request(requireCredentials(), {
+  const { result, error } = (await requestJson(requireCredentials(), {
     method: 'POST',
     path: '/mcp',
     body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
-    timeout: deadline(true),
+    timeout: gatewayTimeoutMs(true),
   })) as { result?: ToolResult; error?: { message: string } };
   return `${result && !result.isError ? '' : 'Refused. '}${result?.content[0]?.text ?? error?.message}`;
 }
@@ -61,7 +61,7 @@ export async function answerPrompt(options: SessionOptions, words: string | unde
   if (words === undefined) return session.prompt();
   // As a prompt the command would start the default workflow first, which is only worth it to lift a hold.
   if (session.governed && session.run?.status === 'failed') await session.prompt();
-  const result = await carryOut(options, words).catch(messageOf);
+  const result = await carryOut(options, words).catch(errorMessage);
   const answer = await new Session(options).status();
   return { ...answer, notes: [`Result of the user's /statewright command: ${result}`] };
 }

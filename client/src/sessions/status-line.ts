@@ -1,7 +1,7 @@
-import type { Memory } from './memory.ts';
+import type { SessionCache } from './cache.ts';
 
 /** Where a session stands, in a few words; empty when no workflow governs it. */
-export function statusLine({ governed, run }: Pick<Memory, 'governed' | 'run'>): string {
+export function formatStatusLine({ governed, run }: Pick<SessionCache, 'governed' | 'run'>): string {
   if (!governed || !run) return '';
   const calls = run.max_iterations === null ? '' : ` ${run.iteration}/${run.max_iterations}`;
   const status = run.status === 'active' ? '' : ` (${run.status})`;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { ifPresent, readText, writeText } from '../files.ts';
 import { stateFolder } from '../folders.ts';
 
-export interface Memory {
+export interface SessionCache {
   host: string;
   session: string;
   root: string;
@@ -32,38 +32,38 @@ const KEEP_MS = 30 * 24 * 3600 * 1000;
 const folder = (): string => join(stateFolder(), 'sessions');
 
 /** Tells texts apart without giving them away, and without the cost of loading `node:crypto`. */
-export const markOf = (text: string): string =>
+export const shortHash = (text: string): string =>
   Buffer.from(text)
     .reduce((hash, byte) => Math.imul(hash ^ byte, 16777619) >>> 0, 2166136261)
     .toString(36);
 
 const fileOf = (host: string, session: string): string =>
-  join(folder(), `${host}-${session.replace(/\W/g, '-').slice(0, 80)}-${markOf(session)}.json`);
+  join(folder(), `${host}-${session.replace(/\W/g, '-').slice(0, 80)}-${shortHash(session)}.json`);
 
-function read(file: string): Partial<Memory> | undefined {
+function read(file: string): Partial<SessionCache> | undefined {
   try {
     const text = readText(file);
-    return text === undefined ? undefined : { ...(JSON.parse(text) as Memory) };
+    return text === undefined ? undefined : { ...(JSON.parse(text) as SessionCache) };
   } catch {
     // A record that cannot be read may have said "governed".
     return { governed: true };
   }
 }
 
-export const recall = (host: string, session: string): Partial<Memory> | undefined =>
+export const readSessionCache = (host: string, session: string): Partial<SessionCache> | undefined =>
   read(fileOf(host, session));
 
-export const remember = (memory: Memory): void =>
+export const writeSessionCache = (memory: SessionCache): void =>
   writeText(fileOf(memory.host, memory.session), JSON.stringify(memory), 0o600);
 
 /** The latest first. Sessions that are long over are forgotten on the way. */
-export function recallAll(): Memory[] {
+export function listSessionCaches(): SessionCache[] {
   const found = (ifPresent(() => readdirSync(folder())) ?? []).flatMap((name) => {
     const file = join(folder(), name);
     const memory = name.endsWith('.json') ? read(file) : undefined;
     const age = Date.now() - (ifPresent(() => statSync(file).mtimeMs) ?? 0);
     if (age < KEEP_MS || memory?.governed || memory?.unsent?.length) {
-      return memory?.session ? [{ memory: memory as Memory, age }] : [];
+      return memory?.session ? [{ memory: memory as SessionCache, age }] : [];
     }
     rmSync(file, { force: true });
     return [];
@@ -71,7 +71,7 @@ export function recallAll(): Memory[] {
   return found.sort((a, b) => a.age - b.age).map(({ memory }) => memory);
 }
 
-const pinFile = (key: string): string => join(stateFolder(), 'pinned', markOf(key));
+const pinFile = (key: string): string => join(stateFolder(), 'pinned', shortHash(key));
 
 export const isPinned = (key: string): boolean => existsSync(pinFile(key));
 

@@ -1,11 +1,11 @@
 // Browsers load this module on the first page, so it imports no library.
-import type { RequestOf, ResponseOf, RouteName } from './routes/index.ts';
-import type { ErrorBody, List } from './schemas/common.ts';
+import type { RouteRequest, RouteResponse, RouteName } from './routes/index.ts';
+import type { ErrorBody, ListPage } from './schemas/common.ts';
 import type { StreamEvent } from './schemas/operations.ts';
 import { readEvents } from './sse.ts';
 
-export { logOf } from './log.ts';
-export { pages } from './pages.ts';
+export { toReplayLog } from './log.ts';
+export { pagePaths } from './pages.ts';
 export * from './roles.ts';
 
 /** The gateway's refusal. `status` is 0 when no answer came. */
@@ -22,25 +22,27 @@ export class ApiError extends Error {
   }
 }
 
-export interface ClientOptions {
+export interface ApiClientOptions {
   /** Empty in a page that the gateway serves. */
   url: string;
   token?: string | (() => string | undefined);
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
-interface Extras {
+interface RequestOptions {
   headers?: Record<string, string>;
   signal?: AbortSignal;
 }
-interface Parts extends Extras {
+interface RequestParts extends RequestOptions {
   params?: Record<string, string>;
   query?: Record<string, unknown>;
   body?: unknown;
 }
-type Arguments<N extends RouteName> =
-  object extends RequestOf<N> ? [request?: RequestOf<N> & Extras] : [request: RequestOf<N> & Extras];
-type ItemOf<N extends RouteName> = ResponseOf<N> extends List<infer Item> ? Item : never;
+type RequestArguments<N extends RouteName> =
+  object extends RouteRequest<N>
+    ? [request?: RouteRequest<N> & RequestOptions]
+    : [request: RouteRequest<N> & RequestOptions];
+type ListItem<N extends RouteName> = RouteResponse<N> extends ListPage<infer Item> ? Item : never;
 
 export interface StreamOptions {
   run_id?: string;
@@ -48,11 +50,11 @@ export interface StreamOptions {
   onConnection?: (connected: boolean) => void;
 }
 
-export interface ToolResult {
+export interface McpToolResult {
   content: { type: string; text?: string }[];
   isError?: boolean;
 }
-export interface ToolDescription {
+export interface McpToolDescription {
   name: string;
   description?: string;
   inputSchema: Record<string, unknown>;
@@ -60,10 +62,13 @@ export interface ToolDescription {
 
 const RECONNECT_MS = 2000;
 
-export type Client = ReturnType<typeof createClient>;
+export type ApiClient = ReturnType<typeof createClient>;
 
-export function createClient({ url, token, fetch = globalThis.fetch }: ClientOptions) {
-  async function send(route: RouteName, { params = {}, query = {}, body, headers, signal }: Parts = {}) {
+export function createClient({ url, token, fetch = globalThis.fetch }: ApiClientOptions) {
+  async function send(
+    route: RouteName,
+    { params = {}, query = {}, body, headers, signal }: RequestParts = {},
+  ) {
     const [method, pattern = ''] = route.split(' ');
     const path = pattern.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''));
     const given = Object.entries(query).filter(([, value]) => value !== undefined);
@@ -102,18 +107,23 @@ export function createClient({ url, token, fetch = globalThis.fetch }: ClientOpt
   }
 
   return {
-    async request<N extends RouteName>(route: N, ...[request]: Arguments<N>): Promise<ResponseOf<N>> {
-      const response = await send(route, request as Parts);
+    async request<N extends RouteName>(
+      route: N,
+      ...[request]: RequestArguments<N>
+    ): Promise<RouteResponse<N>> {
+      const response = await send(route, request as RequestParts);
       const isFile = response.headers.get('content-type') === 'application/octet-stream';
-      return (await (isFile ? response.blob() : response.json())) as ResponseOf<N>;
+      return (await (isFile ? response.blob() : response.json())) as RouteResponse<N>;
     },
 
     /** Every item of a list, page after page. */
-    async all<N extends RouteName>(route: N, ...[request]: Arguments<N>): Promise<ItemOf<N>[]> {
-      const parts = (request ?? {}) as Parts;
-      const items: ItemOf<N>[] = [];
+    async all<N extends RouteName>(route: N, ...[request]: RequestArguments<N>): Promise<ListItem<N>[]> {
+      const parts = (request ?? {}) as RequestParts;
+      const items: ListItem<N>[] = [];
       for (let query: object = { limit: 1000, ...parts.query }; ;) {
-        const page = (await (await send(route, { ...parts, query: { ...query } })).json()) as List<ItemOf<N>>;
+        const page = (await (await send(route, { ...parts, query: { ...query } })).json()) as ListPage<
+          ListItem<N>
+        >;
         items.push(...page.items);
         if (page.next === null) return items;
         query = { ...query, cursor: page.next };
@@ -141,8 +151,8 @@ export function createClient({ url, token, fetch = globalThis.fetch }: ClientOpt
     },
 
     callTool: (name: string, args: Record<string, unknown> = {}, signal?: AbortSignal) =>
-      rpc<ToolResult>('tools/call', { name, arguments: args }, signal),
+      rpc<McpToolResult>('tools/call', { name, arguments: args }, signal),
 
-    listTools: async () => (await rpc<{ tools: ToolDescription[] }>('tools/list', {})).tools,
+    listTools: async () => (await rpc<{ tools: McpToolDescription[] }>('tools/list', {})).tools,
   };
 }

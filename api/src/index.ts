@@ -3,7 +3,7 @@ export * from './routes/index.ts';
 export type { Route } from './routes/route.ts';
 export type * from './schemas/approvals.ts';
 export type * from './schemas/common.ts';
-export { data, errorBody, workflowName } from './schemas/common.ts';
+export { jsonObject, errorBody, workflowName } from './schemas/common.ts';
 export type * from './schemas/hook.ts';
 export type * from './schemas/operations.ts';
 export type * from './schemas/people.ts';

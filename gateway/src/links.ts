@@ -1,4 +1,4 @@
-import { pages } from '@statewright/api';
+import { pagePaths } from '@statewright/api';
 import { BUILD } from './version.ts';
 
 /** Addresses of the editor's pages, as people reach them. */
@@ -6,10 +6,10 @@ export class Links {
   /** Known once the gateway listens. */
   base = '';
 
-  run = (id: string) => this.base + pages.run(id);
-  approval = (id: string) => this.base + pages.approval(id);
-  workflow = (name: string) => this.base + pages.workflow(name);
-  join = (token: string) => this.base + pages.join(token);
+  run = (id: string) => this.base + pagePaths.run(id);
+  approval = (id: string) => this.base + pagePaths.approval(id);
+  workflow = (name: string) => this.base + pagePaths.workflow(name);
+  join = (token: string) => this.base + pagePaths.join(token);
   /** npx never downloads an address twice, so each build has its own. */
   client = () => `${this.base}/client-${BUILD}.tgz`;
 }

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createClient, logOf } from '@statewright/api/client';
+import { createClient, toReplayLog } from '@statewright/api/client';
 import { compile, replay } from '@statewright/engine/internal';
 import { expect } from 'vitest';
 import { readRun } from '../../gateway/src/runs/storage.ts';
@@ -92,7 +92,7 @@ export async function expectWhole(stack, { run_id, told }) {
   }
   expect(of('decision').map(({ approval }) => approval)).toEqual(approvals.map((_, index) => index + 1));
 
-  const steps = replay(compile(LOOP), logOf(entries));
+  const steps = replay(compile(LOOP), toReplayLog(entries));
   const store = new Store({ url: stack.store.url, email: '', password: '' });
   store.connection.client.authStore.save(await stack.superuser());
   expect(steps.map(({ outcome }) => outcome)).toEqual(entries.map(({ outcome }) => outcome));

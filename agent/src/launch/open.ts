@@ -1,4 +1,4 @@
-import { ApiError, createClient, type Client, type RunnerStart } from '@statewright/api';
+import { ApiError, createClient, type ApiClient, type RunnerStart } from '@statewright/api';
 import { loadCredentials, readConfig, requireCredentials } from '@statewright/client';
 import { TEMPLATES, type Context } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
@@ -18,7 +18,7 @@ export interface Opened {
   saved: Saved;
 }
 
-export function connect(): Client {
+export function connect(): ApiClient {
   const { url, key } = asUsage(requireCredentials);
   return createClient({ url, token: key });
 }
@@ -30,7 +30,7 @@ function rethrow(error: unknown): never {
     : error;
 }
 
-async function attach(api: Client, body: RunnerStart): Promise<GatewaySession> {
+async function attach(api: ApiClient, body: RunnerStart): Promise<GatewaySession> {
   return GatewaySession.attach(api, await api.request('POST /api/runner/runs', { body }).catch(rethrow));
 }
 
@@ -39,7 +39,7 @@ export async function findWorkflow(
   { workflow: flag, control, local, config: file }: RunOptions,
   config: Config,
   preferred?: string,
-): Promise<Source & { api?: Client }> {
+): Promise<Source & { api?: ApiClient }> {
   const workflow = flag ?? config.workflow ?? preferred ?? 'bugfix';
   if (control) return CONTROL;
   if (typeof workflow !== 'string') return fileSource(file ?? '', JSON.stringify(workflow));

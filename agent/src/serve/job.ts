@@ -1,4 +1,4 @@
-import { ApiError, type Client, type Job } from '@statewright/api';
+import { ApiError, type ApiClient, type RunnerJob } from '@statewright/api';
 import { errorMessage, readText, writeText } from '@statewright/client';
 import { isFinished } from '@statewright/engine/internal';
 import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
@@ -15,19 +15,19 @@ import type { Settings } from '../settings.ts';
 import { inside, shown } from '../tools/workdir.ts';
 
 export interface Post {
-  api: Client;
+  api: ApiClient;
   settings: Settings;
   /** The one folder in which all jobs work. Without it each run gets its own under `scratch`. */
   workspace?: string;
   scratch: string;
   signal: AbortSignal;
-  onEvent(job: Job, event: AgentEvent): void;
+  onEvent(job: RunnerJob, event: AgentEvent): void;
 }
 
 const SUMMARY_CHARS = 3000;
 
 /** Keeps the job's lease. The signal aborts if the job is lost all the same, as when a person stops the run. */
-function lease(api: Client, { job_id, lease_seconds }: Job): { lost: AbortSignal; release(): void } {
+function lease(api: ApiClient, { job_id, lease_seconds }: RunnerJob): { lost: AbortSignal; release(): void } {
   const lost = new AbortController();
   const beat = (): unknown =>
     api.request('POST /api/runner/jobs/:id/heartbeat', { params: { id: job_id } }).catch((error: unknown) => {
@@ -38,7 +38,7 @@ function lease(api: Client, { job_id, lease_seconds }: Job): { lost: AbortSignal
 }
 
 /** A run that comes back after a pause keeps the files that it has. */
-async function fetchInputs(api: Client, job: Job, root: string, again: boolean): Promise<void> {
+async function fetchInputs(api: ApiClient, job: RunnerJob, root: string, again: boolean): Promise<void> {
   for (const { id, name, kind } of job.files) {
     const path = inside(root, name);
     if (kind !== 'input' || (again && existsSync(path))) continue;
@@ -53,12 +53,16 @@ async function fetchInputs(api: Client, job: Job, root: string, again: boolean):
 }
 
 /** The state's paths and checks are relative to the project, so a folder in it is only a hint. */
-function taskOf({ task, workdir }: Job, root: string): string | undefined {
+function taskOf({ task, workdir }: RunnerJob, root: string): string | undefined {
   const folder = workdir ? shown(root, inside(root, workdir)) : '.';
   return [task, folder !== '.' && `Work in the folder "${folder}".`].filter(Boolean).join('\n') || undefined;
 }
 
-async function work(post: Post, job: Job, lost: AbortSignal): Promise<{ success: boolean; summary: string }> {
+async function work(
+  post: Post,
+  job: RunnerJob,
+  lost: AbortSignal,
+): Promise<{ success: boolean; summary: string }> {
   const handoff = job.kind === 'handoff';
   const own = join(post.scratch, encodeURIComponent(job.run_id));
   if (!post.workspace) mkdirSync(own, { recursive: true, mode: 0o700 });
@@ -108,7 +112,7 @@ async function work(post: Post, job: Job, lost: AbortSignal): Promise<{ success:
 }
 
 /** Works on a job and gives it back, whatever goes wrong. */
-export async function doJob(post: Post, job: Job): Promise<string> {
+export async function doJob(post: Post, job: RunnerJob): Promise<string> {
   const { lost, release } = lease(post.api, job);
   const body = await work(post, job, lost).catch((error: unknown) => ({
     success: false,

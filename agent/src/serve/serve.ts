@@ -1,4 +1,4 @@
-import { ApiError, type Job } from '@statewright/api';
+import { ApiError, type RunnerJob } from '@statewright/api';
 import { errorMessage } from '@statewright/client';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listModels } from '../model/ollama.ts';
@@ -35,7 +35,7 @@ export async function patiently<T>(
   return undefined;
 }
 
-async function take({ api, name, project, settings, signal }: Service): Promise<Job | null> {
+async function take({ api, name, project, settings, signal }: Service): Promise<RunnerJob | null> {
   // With no Ollama it can still run echo.
   const models = (await listModels(settings.ollamaUrl).catch(() => [])).slice(0, MOST_MODELS);
   const body = { name, project, models };
@@ -49,7 +49,7 @@ export async function serve(service: Service): Promise<void> {
   const signal = AbortSignal.any([service.signal, refused.signal]);
 
   /** Resolves when the job ends or, in a folder of its own, when it first waits for a person. */
-  const occupy = (job: Job): Promise<void> =>
+  const occupy = (job: RunnerJob): Promise<void> =>
     new Promise((free) => {
       const onEvent: Post['onEvent'] = (_, event) => {
         service.onEvent(job, event);

@@ -1,8 +1,8 @@
 import {
   ApiError,
   type AttachedRun,
-  type Client,
-  type HeldRun,
+  type ApiClient,
+  type RunnerRunState,
   type RunnerEvent,
   type RunnerInput,
 } from '@statewright/api';
@@ -35,11 +35,11 @@ export class GatewaySession implements Session {
   readonly actor: string;
   readonly workflow: Workflow;
   proxy: Session['proxy'];
-  readonly #api: Client;
-  #held: HeldRun;
+  readonly #api: ApiClient;
+  #held: RunnerRunState;
   #unsent: RunnerEvent[] = [];
 
-  private constructor(api: Client, attached: AttachedRun & { actor?: string }) {
+  private constructor(api: ApiClient, attached: AttachedRun & { actor?: string }) {
     this.id = attached.run_id;
     this.name = attached.workflow;
     this.url = attached.url;
@@ -49,7 +49,7 @@ export class GatewaySession implements Session {
     this.#held = attached;
   }
 
-  static async attach(api: Client, attached: AttachedRun & { actor?: string }): Promise<GatewaySession> {
+  static async attach(api: ApiClient, attached: AttachedRun & { actor?: string }): Promise<GatewaySession> {
     const session = new GatewaySession(api, attached);
     const listed = (await api.listTools()).filter(({ name }) => !name.startsWith('statewright_'));
     session.proxy = {

@@ -1,28 +1,28 @@
 import { z } from 'zod';
-import { byId, data, id, ok } from '../schemas/common.ts';
+import { byId, jsonObject, id, ok } from '../schemas/common.ts';
 import { hookReply, hookRequest } from '../schemas/hook.ts';
 import {
   attachedRun,
-  heldRun,
-  job,
-  jobEnd,
+  runnerRunState,
+  runnerJob,
+  jobResult,
   runnerInput,
-  runnerOffer,
+  jobRequest,
   runnerStart,
   runnerStep,
 } from '../schemas/runner.ts';
-import { report, runFile, runnerEvent, upload } from '../schemas/runs.ts';
-import { DRIVERS, MIB, type RouteTable } from './route.ts';
+import { report, runFile, runnerEvent, fileUpload } from '../schemas/runs.ts';
+import { RUN_DRIVERS, MIB, type RouteTable } from './route.ts';
 
-const driven = { access: DRIVERS, params: byId };
+const drivenRun = { access: RUN_DRIVERS, params: byId };
 
 export const agentRoutes = {
   'POST /mcp': {
     summary: 'The workflow tools and the proxied tools, over stateless Streamable HTTP',
-    access: DRIVERS,
+    access: RUN_DRIVERS,
     query: z.object({ tools: z.enum(['all', 'state']).default('all') }),
     bodyLimit: 16 * MIB,
-    response: data,
+    response: jsonObject,
   },
   'POST /api/hook': {
     summary: "Report an event of a host's session, and get the verdict on a call",
@@ -38,57 +38,57 @@ export const agentRoutes = {
     response: attachedRun,
   },
   'GET /api/runner/runs/:id': {
-    ...driven,
+    ...drivenRun,
     summary: 'Read a run that the caller drives. With `wait_seconds`, first wait while it is `waiting`.',
     query: z.object({ wait_seconds: z.coerce.number<number>().int().min(0).max(50).default(0) }),
-    response: heldRun,
+    response: runnerRunState,
   },
   'GET /api/runner/runs/:id/report': {
-    ...driven,
+    ...drivenRun,
     summary: 'What the run cost, state by state',
     response: report,
   },
   'POST /api/runner/runs/:id/inputs': {
-    ...driven,
+    ...drivenRun,
     summary: 'Take one step',
     body: runnerInput,
     bodyLimit: 16 * MIB,
     response: runnerStep,
   },
   'POST /api/runner/runs/:id/events': {
-    ...driven,
+    ...drivenRun,
     summary: "Add the runner's own events to the log",
     body: z.object({ events: z.array(runnerEvent).min(1).max(200) }),
     response: ok,
   },
   'POST /api/runner/runs/:id/files': {
-    ...driven,
+    ...drivenRun,
     summary: 'Upload a result file, in place of any of that name',
-    body: upload,
+    body: fileUpload,
     bodyLimit: 32 * MIB,
     response: runFile,
   },
   'GET /api/runner/runs/:id/files/:file': {
-    ...driven,
+    ...drivenRun,
     summary: 'Download an input file',
     params: byId.extend({ file: id }),
     response: 'file',
   },
   'POST /api/runner/jobs/take': {
     summary: "Wait for work: an agent key's own handoffs, or for a runner key the runs from the editor",
-    access: DRIVERS,
-    body: runnerOffer,
-    response: z.object({ job: job.nullable() }),
+    access: RUN_DRIVERS,
+    body: jobRequest,
+    response: z.object({ job: runnerJob.nullable() }),
   },
   'POST /api/runner/jobs/:id/heartbeat': {
-    ...driven,
+    ...drivenRun,
     summary: 'Keep a job. 404 means that it is lost or its run has ended: stop working on it.',
     response: ok,
   },
   'POST /api/runner/jobs/:id/finish': {
-    ...driven,
+    ...drivenRun,
     summary: 'Give a job back. A run from the editor that is still active is paused.',
-    body: jobEnd,
+    body: jobResult,
     response: ok,
   },
 } satisfies RouteTable;

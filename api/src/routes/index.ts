@@ -19,16 +19,16 @@ export type RouteName = keyof Routes;
 
 type Part = 'params' | 'query' | 'body';
 type Schema<N extends RouteName, P extends string> = Routes[N] extends Record<P, infer S> ? S : never;
-type PartsOf<N extends RouteName> = Extract<keyof Routes[N], Part>;
+type DeclaredParts<N extends RouteName> = Extract<keyof Routes[N], Part>;
 
 /** What a caller sends. */
-export type RequestOf<N extends RouteName> = {
-  [P in Exclude<PartsOf<N>, 'query'>]: z.input<Schema<N, P>>;
-} & { [P in Extract<PartsOf<N>, 'query'>]?: z.input<Schema<N, P>> };
+export type RouteRequest<N extends RouteName> = {
+  [P in Exclude<DeclaredParts<N>, 'query'>]: z.input<Schema<N, P>>;
+} & { [P in Extract<DeclaredParts<N>, 'query'>]?: z.input<Schema<N, P>> };
 
 /** What a handler is given, once checked. */
-export type ParsedRequestOf<N extends RouteName> = { [P in PartsOf<N>]: z.output<Schema<N, P>> };
+export type ParsedRouteRequest<N extends RouteName> = { [P in DeclaredParts<N>]: z.output<Schema<N, P>> };
 
-export type ResponseOf<N extends RouteName> = Routes[N]['response'] extends z.ZodType
+export type RouteResponse<N extends RouteName> = Routes[N]['response'] extends z.ZodType
   ? z.output<Routes[N]['response']>
   : Blob;

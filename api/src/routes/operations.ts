@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { byId, data, id, listOf, ok, paging } from '../schemas/common.ts';
+import { byId, jsonObject, id, listPage, ok, paging } from '../schemas/common.ts';
 import {
   backup,
-  delivery,
+  webhookDelivery,
   proxiedTool,
   upstream,
   upstreamName,
@@ -22,7 +22,7 @@ export const operationRoutes = {
     access: 'public',
     response: z.object({ status: z.literal('ok'), version: z.string() }),
   },
-  'GET /api/openapi.json': { summary: 'This document', access: 'public', response: data },
+  'GET /api/openapi.json': { summary: 'This document', access: 'public', response: jsonObject },
   'GET /api/stream': {
     summary: 'Changes as server-sent events. Last-Event-ID resumes.',
     access: PEOPLE,
@@ -32,9 +32,13 @@ export const operationRoutes = {
   'GET /api/tools': {
     summary: 'The tools of every upstream server',
     access: PEOPLE,
-    response: listOf(proxiedTool),
+    response: listPage(proxiedTool),
   },
-  'GET /api/upstreams': { summary: 'List upstream MCP servers', access: ADMINS, response: listOf(upstream) },
+  'GET /api/upstreams': {
+    summary: 'List upstream MCP servers',
+    access: ADMINS,
+    response: listPage(upstream),
+  },
   'PUT /api/upstreams/:name': {
     ...oneUpstream,
     summary: 'Register or change an upstream server, and try to connect',
@@ -42,7 +46,7 @@ export const operationRoutes = {
     response: upstream,
   },
   'DELETE /api/upstreams/:name': { ...oneUpstream, summary: 'Remove an upstream server', response: ok },
-  'GET /api/webhooks': { summary: 'List webhooks', access: ADMINS, response: listOf(webhook) },
+  'GET /api/webhooks': { summary: 'List webhooks', access: ADMINS, response: listPage(webhook) },
   'POST /api/webhooks': {
     summary: 'Add a webhook',
     access: ADMINS,
@@ -56,14 +60,14 @@ export const operationRoutes = {
     response: webhook,
   },
   'DELETE /api/webhooks/:id': { ...oneWebhook, summary: 'Remove a webhook', response: ok },
-  'POST /api/webhooks/:id/test': { ...oneWebhook, summary: 'Send a test message', response: delivery },
+  'POST /api/webhooks/:id/test': { ...oneWebhook, summary: 'Send a test message', response: webhookDelivery },
   'GET /api/webhooks/:id/deliveries': {
     ...oneWebhook,
     summary: 'List deliveries, newest first',
     query: paging,
-    response: listOf(delivery),
+    response: listPage(webhookDelivery),
   },
-  'GET /api/backups': { summary: 'List backups', access: ADMINS, response: listOf(backup) },
+  'GET /api/backups': { summary: 'List backups', access: ADMINS, response: listPage(backup) },
   'POST /api/backups': { summary: 'Back up all stored data', access: ADMINS, response: backup },
   'GET /api/backups/:name': { ...oneBackup, summary: 'Download a backup', response: 'file' },
   'DELETE /api/backups/:name': { ...oneBackup, summary: 'Delete a backup', response: ok },

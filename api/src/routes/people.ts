@@ -1,17 +1,17 @@
 import { z } from 'zod';
 import { ROLES, USER_ROLES } from '../roles.ts';
-import { byId, id, label, listOf, ok, paging } from '../schemas/common.ts';
+import { byId, id, label, listPage, ok, paging } from '../schemas/common.ts';
 import {
   auditEntry,
   email,
   invitation,
   issuedInvitation,
-  issuedKey,
-  key,
-  me,
-  newKey,
+  issuedApiKey,
+  apiKey,
+  currentCredential,
+  newApiKey,
   password,
-  signedIn,
+  signInResult,
   user,
 } from '../schemas/people.ts';
 import { ADMINS, PEOPLE, type RouteTable } from './route.ts';
@@ -32,23 +32,23 @@ export const peopleRoutes = {
     summary: 'Use such a link, once, and sign in',
     access: 'public',
     body: z.object({ token: id, email: email.optional(), name: label.optional(), password }),
-    response: signedIn,
+    response: signInResult,
   },
   'POST /api/sign-in': {
     summary: 'Sign in',
     access: 'public',
     body: z.object({ email, password: z.string().min(1).max(200) }),
-    response: signedIn,
+    response: signInResult,
   },
   'POST /api/sign-out': { summary: 'End this sign-in', access: PEOPLE, response: ok },
-  'GET /api/me': { summary: 'Whose credential this is', access: ROLES, response: me },
+  'GET /api/me': { summary: 'Whose credential this is', access: ROLES, response: currentCredential },
   'POST /api/me/password': {
     summary: 'Change your password, which ends your other sign-ins',
     access: PEOPLE,
     body: z.object({ current: z.string().min(1).max(200), password }),
-    response: signedIn,
+    response: signInResult,
   },
-  'GET /api/users': { summary: 'List users', access: ADMINS, query: paging, response: listOf(user) },
+  'GET /api/users': { summary: 'List users', access: ADMINS, query: paging, response: listPage(user) },
   'PATCH /api/users/:id': {
     summary: 'Change a user. Disabling ends their sign-ins and revokes their keys.',
     access: ADMINS,
@@ -66,7 +66,7 @@ export const peopleRoutes = {
     summary: 'List open invitations',
     access: ADMINS,
     query: paging,
-    response: listOf(invitation),
+    response: listPage(invitation),
   },
   'POST /api/invitations': {
     summary: 'Invite someone',
@@ -84,20 +84,20 @@ export const peopleRoutes = {
     summary: "List your keys, or as an admin everyone's",
     access: PEOPLE,
     query: paging,
-    response: listOf(key),
+    response: listPage(apiKey),
   },
   'POST /api/keys': {
     summary: 'Make a key. Members can make only agent keys.',
     access: PEOPLE,
-    body: newKey,
-    response: issuedKey,
+    body: newApiKey,
+    response: issuedApiKey,
   },
-  'GET /api/keys/:id': { summary: 'Read a key', access: PEOPLE, params: byId, response: key },
+  'GET /api/keys/:id': { summary: 'Read a key', access: PEOPLE, params: byId, response: apiKey },
   'DELETE /api/keys/:id': { summary: 'Revoke a key', access: PEOPLE, params: byId, response: ok },
   'GET /api/audit': {
     summary: 'Who published, approved or changed what, newest first',
     access: ADMINS,
     query: paging,
-    response: listOf(auditEntry),
+    response: listPage(auditEntry),
   },
 } satisfies RouteTable;

@@ -22,6 +22,6 @@ export const ADMINS = ['admin'] as const;
 export const PEOPLE = ['member', 'admin'] as const;
 export const AUTHORS = ['agent', ...PEOPLE] as const;
 export const REVIEWERS = ['approver', ...PEOPLE] as const;
-export const DRIVERS = ['agent', 'runner'] as const;
+export const RUN_DRIVERS = ['agent', 'runner'] as const;
 
 export const MIB = 1024 * 1024;

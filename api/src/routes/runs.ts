@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { approval, approvalStatus, decision } from '../schemas/approvals.ts';
-import { byId, id, listOf, note, paging } from '../schemas/common.ts';
-import { runner } from '../schemas/runner.ts';
+import { approval, approvalStatus, approvalDecision } from '../schemas/approvals.ts';
+import { byId, id, listPage, note, paging } from '../schemas/common.ts';
+import { runnerSummary } from '../schemas/runner.ts';
 import {
   logEntry,
   newRun,
@@ -20,7 +20,7 @@ export const runRoutes = {
     summary: 'List runs, newest first',
     access: PEOPLE,
     query: runFilter,
-    response: listOf(runSummary),
+    response: listPage(runSummary),
   },
   'POST /api/runs': {
     summary: 'Start a run for a runner to take',
@@ -44,7 +44,7 @@ export const runRoutes = {
         .regex(/^\d{1,15}$/)
         .optional(),
     }),
-    response: listOf(logEntry),
+    response: listPage(logEntry),
   },
   'GET /api/runs/:id/report': {
     ...oneRun,
@@ -75,13 +75,13 @@ export const runRoutes = {
   'GET /api/runners': {
     summary: 'The runners that take runs from the editor',
     access: PEOPLE,
-    response: listOf(runner),
+    response: listPage(runnerSummary),
   },
   'GET /api/approvals': {
     summary: 'List approvals, newest first',
     access: REVIEWERS,
     query: paging.extend({ status: approvalStatus.optional(), run_id: id.optional() }),
-    response: listOf(approval),
+    response: listPage(approval),
   },
   'GET /api/approvals/:id': {
     summary: 'Read an approval',
@@ -92,7 +92,7 @@ export const runRoutes = {
   'POST /api/approval-callback': {
     summary: 'Decide an approval. The same decision again does nothing; another one is 409.',
     access: REVIEWERS,
-    body: decision,
+    body: approvalDecision,
     response: approval,
   },
 } satisfies RouteTable;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { byName, data, flag, id, listOf, paging } from '../schemas/common.ts';
+import { byName, jsonObject, flag, id, listPage, paging } from '../schemas/common.ts';
 import {
   definition,
   savedWorkflow,
-  template,
+  workflowTemplate,
   versionSummary,
   workflowDetail,
   workflowStats,
@@ -14,13 +14,21 @@ import { AUTHORS, PEOPLE, type RouteTable } from './route.ts';
 const version = z.coerce.number<number>().int().min(1);
 
 export const workflowRoutes = {
-  'GET /api/schema.json': { summary: 'The JSON Schema of a workflow', access: 'public', response: data },
-  'GET /api/templates': { summary: 'The built-in workflows', access: AUTHORS, response: listOf(template) },
+  'GET /api/schema.json': {
+    summary: 'The JSON Schema of a workflow',
+    access: 'public',
+    response: jsonObject,
+  },
+  'GET /api/templates': {
+    summary: 'The built-in workflows',
+    access: AUTHORS,
+    response: listPage(workflowTemplate),
+  },
   'GET /api/workflows': {
     summary: 'List workflows by name',
     access: AUTHORS,
     query: z.object({ archived: flag.optional().describe('List the archived ones instead') }),
-    response: listOf(workflowSummary),
+    response: listPage(workflowSummary),
   },
   'GET /api/workflows/:name': {
     summary: 'Read the latest version, a numbered one, or the published one with the children that it pins',
@@ -58,7 +66,7 @@ export const workflowRoutes = {
     access: AUTHORS,
     params: byName,
     query: paging,
-    response: listOf(versionSummary),
+    response: listPage(versionSummary),
   },
   'POST /api/workflows/:name/restore': {
     summary: 'Save an earlier version as a new draft',

@@ -1,7 +1,7 @@
 import type { Witnessed } from '@statewright/engine/internal';
 import { z } from 'zod';
-import { data, id, note, objectOf, time } from './common.ts';
-import { party } from './people.ts';
+import { jsonObject, id, note, opaqueObject, time } from './common.ts';
+import { identity } from './people.ts';
 
 export const approvalStatus = z.enum(['pending', 'approved', 'rejected', 'expired', 'withdrawn', 'voided']);
 export type ApprovalStatus = z.infer<typeof approvalStatus>;
@@ -13,7 +13,7 @@ export const approval = z.object({
   run_id: z.string(),
   workflow: z.string(),
   project: z.string().nullable(),
-  owner: party.describe('Whose agent asks'),
+  owner: identity.describe('Whose agent asks'),
   self_approval: z.boolean().describe('false: the owner cannot approve'),
   message: z.string(),
   from_state: z.string(),
@@ -21,25 +21,25 @@ export const approval = z.object({
   to_state: z.string().nullable(),
   leave: z.enum(['pause', 'deactivate']).nullable(),
   call: z
-    .object({ tool: z.string(), summary: z.string(), input: data.optional() })
+    .object({ tool: z.string(), summary: z.string(), input: jsonObject.optional() })
     .nullable()
     .describe("The call that waits. An edit's contents are left out unless the workflow captures output."),
-  claimed: data.describe('What the agent sent with its request. Nothing has checked it.'),
-  context: data.describe("The run's context before the request"),
-  witnessed: objectOf<Witnessed>('What the engine saw: files edited, commands run and checks'),
+  claimed: jsonObject.describe('What the agent sent with its request. Nothing has checked it.'),
+  context: jsonObject.describe("The run's context before the request"),
+  witnessed: opaqueObject<Witnessed>('What the engine saw: files edited, commands run and checks'),
   url: z.string(),
   requested_at: time,
   expires_at: time.nullable(),
   decided_at: time.nullable(),
-  decided_by: party.nullable(),
+  decided_by: identity.nullable(),
   review_note: z.string().nullable(),
 });
 export type ApprovalRequest = z.infer<typeof approval>;
 
-export const decision = z.object({
+export const approvalDecision = z.object({
   approval_id: id,
   status: z.enum(['approved', 'rejected']),
   review_note: note.nullish(),
-  edited_context: data.nullish(),
+  edited_context: jsonObject.nullish(),
 });
-export type Decision = z.infer<typeof decision>;
+export type ApprovalDecision = z.infer<typeof approvalDecision>;

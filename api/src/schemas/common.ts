@@ -3,10 +3,10 @@ import { z } from 'zod';
 const isObject = (value: unknown) => typeof value === 'object' && value !== null && !Array.isArray(value);
 
 /** A JSON object that is passed on as it came, so that every key survives, `__proto__` included. */
-export const objectOf = <T>(description: string) =>
+export const opaqueObject = <T>(description: string) =>
   z.custom<T>(isObject, 'Expected an object').meta({ type: 'object', description });
 
-export const data = objectOf<Record<string, unknown>>('Any fields');
+export const jsonObject = opaqueObject<Record<string, unknown>>('Any fields');
 export const id = z.string().min(1).max(200);
 export const label = z.string().trim().min(1).max(200);
 export const note = z.string().max(4000);
@@ -32,9 +32,9 @@ export const paging = z.object({
   cursor: id.optional().describe('The `next` of the page before'),
   limit: z.coerce.number<number>().int().min(1).max(1000).default(100),
 });
-export const listOf = <T extends z.ZodType>(item: T) =>
+export const listPage = <T extends z.ZodType>(item: T) =>
   z.object({ items: z.array(item), next: z.string().nullable() });
-export interface List<T> {
+export interface ListPage<T> {
   items: T[];
   next: string | null;
 }

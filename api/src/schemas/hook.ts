@@ -1,13 +1,13 @@
 import type { Call, Environment, Facts } from '@statewright/engine/internal';
 import { z } from 'zod';
-import { count, data, id, label, note, objectOf, workflowName } from './common.ts';
+import { count, jsonObject, id, label, note, opaqueObject, workflowName } from './common.ts';
 import { snapshot } from './runs.ts';
 
 export const path = z.string().min(1).max(4096);
 
 const paths = z.array(path).optional();
 
-export const call: z.ZodType<Call, Call> = z.object({ tool: z.string().min(1).max(500), input: data });
+export const call: z.ZodType<Call, Call> = z.object({ tool: z.string().min(1).max(500), input: jsonObject });
 
 export const facts: z.ZodType<Facts, Facts> = z.looseObject({
   root: path,
@@ -42,7 +42,7 @@ export const callResult = z.object({
 });
 export type CallResult = z.infer<typeof callResult>;
 
-export const origin = z.object({
+export const hookOrigin = z.object({
   host: label,
   session: id.describe("The host's session id; a subagent sends its parent's"),
   actor: id.optional().describe("The host's subagent id"),
@@ -54,16 +54,16 @@ export const origin = z.object({
 });
 
 export const hookRequest = z.discriminatedUnion('event', [
-  origin.extend({
+  hookOrigin.extend({
     event: z.literal('start'),
     source: z.enum(['startup', 'resume', 'clear', 'fork', 'compact', 'subagent']).default('startup'),
     previous: id.optional().describe('The session whose run carries over, after clear or fork'),
   }),
-  origin.extend({
+  hookOrigin.extend({
     event: z.literal('prompt'),
     person: z.boolean().default(true).describe("false for the host's own notifications"),
   }),
-  origin.extend({
+  hookOrigin.extend({
     event: z.literal('call'),
     id,
     call,
@@ -73,20 +73,20 @@ export const hookRequest = z.discriminatedUnion('event', [
       .optional()
       .describe("A tool of the gateway's MCP server: it is stamped here and judged there"),
   }),
-  origin.extend({
+  hookOrigin.extend({
     event: z.literal('result'),
     ...callResult.shape,
     run_id: id
       .optional()
       .describe('From a load result, where the hook could not stamp: ties the session to it'),
   }),
-  origin.extend({ event: z.literal('stop') }),
-  origin.extend({
+  hookOrigin.extend({ event: z.literal('stop') }),
+  hookOrigin.extend({
     event: z.literal('release'),
     run_id: id.optional().describe('The run that was released, so that a late report cannot end a newer one'),
   }),
-  origin.extend({ event: z.literal('status') }),
-  origin
+  hookOrigin.extend({ event: z.literal('status') }),
+  hookOrigin
     .extend({ event: z.literal('probe'), call, facts })
     .describe('A trial verdict that belongs to no run'),
 ]);
@@ -98,7 +98,7 @@ export const hookReply = z.object({
   reason: z.string().optional(),
   notes: z.array(z.string()).describe('For the model'),
   notice: z.string().optional().describe('For the person, such as the link to an approval'),
-  env: objectOf<Environment>("To be applied to the command's environment").optional(),
+  env: opaqueObject<Environment>("To be applied to the command's environment").optional(),
   stamp: z.string().optional().describe('The `_session` argument, in replies to `start` and to own calls'),
   governed: z.boolean(),
   pinned: z.boolean(),

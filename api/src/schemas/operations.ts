@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { approval } from './approvals.ts';
-import { count, data, httpUrl, label, time } from './common.ts';
+import { count, jsonObject, httpUrl, label, time } from './common.ts';
 import { logEntry, runSummary } from './runs.ts';
 
 export const upstreamName = z
@@ -46,7 +46,7 @@ export const proxiedTool = z.object({
   name: z.string().describe('As workflows name it: mcp__<server>__<tool>'),
   server: z.string(),
   description: z.string(),
-  input_schema: data,
+  input_schema: jsonObject,
 });
 export type ProxiedTool = z.infer<typeof proxiedTool>;
 
@@ -63,7 +63,7 @@ export const webhookSettings = z.object({
 export const webhook = webhookSettings.extend({ id: z.string(), created_at: time });
 export type Webhook = z.infer<typeof webhook>;
 
-export const delivery = z.object({
+export const webhookDelivery = z.object({
   id: z.string(),
   event: z.string(),
   status: z.enum(['pending', 'delivered', 'failed']),
@@ -72,7 +72,7 @@ export const delivery = z.object({
   created_at: time,
   next_attempt_at: time.nullable(),
 });
-export type Delivery = z.infer<typeof delivery>;
+export type WebhookDelivery = z.infer<typeof webhookDelivery>;
 
 export const backup = z.object({ name: z.string(), size: count, created_at: time });
 export type Backup = z.infer<typeof backup>;

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { KEY_ROLES, ROLES, USER_ROLES } from '../roles.ts';
-import { data, label, time, workflowName } from './common.ts';
+import { jsonObject, label, time, workflowName } from './common.ts';
 
 export const email = z
   .string()
@@ -14,8 +14,8 @@ export const password = z
   .refine((text) => new TextEncoder().encode(text).length <= 71, 'A password can be at most 71 bytes long');
 
 /** Who did something. The name is the one they had then. */
-export const party = z.object({ id: z.string(), name: z.string() });
-export type Party = z.infer<typeof party>;
+export const identity = z.object({ id: z.string(), name: z.string() });
+export type Identity = z.infer<typeof identity>;
 
 export const user = z.object({
   id: z.string(),
@@ -27,10 +27,14 @@ export const user = z.object({
 });
 export type User = z.infer<typeof user>;
 
-export const signedIn = z.object({ token: z.string().describe('A bearer token'), expires_at: time, user });
-export type SignedIn = z.infer<typeof signedIn>;
+export const signInResult = z.object({
+  token: z.string().describe('A bearer token'),
+  expires_at: time,
+  user,
+});
+export type SignInResult = z.infer<typeof signInResult>;
 
-export const me = party.extend({
+export const currentCredential = identity.extend({
   kind: z.enum(['user', 'key', 'admin_token']),
   role: z.enum(ROLES),
   email: z.string().optional(),
@@ -42,7 +46,7 @@ export const me = party.extend({
     client: z.string().describe('The package that installs the client of this build'),
   }),
 });
-export type Me = z.infer<typeof me>;
+export type CurrentCredential = z.infer<typeof currentCredential>;
 
 export const invitation = z.object({
   id: z.string(),
@@ -59,7 +63,7 @@ export const issuedInvitation = invitation.extend({
 });
 export type IssuedInvitation = z.infer<typeof issuedInvitation>;
 
-export const newKey = z.strictObject({
+export const newApiKey = z.strictObject({
   name: label,
   role: z.enum(KEY_ROLES).default('agent'),
   workflow: workflowName
@@ -67,30 +71,30 @@ export const newKey = z.strictObject({
     .describe('Pins an agent key: each of its sessions starts in this workflow, locked'),
 });
 
-export const key = z.object({
+export const apiKey = z.object({
   id: z.string(),
   name: z.string(),
   role: z.enum(KEY_ROLES),
   workflow: z.string().nullable(),
   prefix: z.string().describe("The key's first characters"),
-  owner: party,
+  owner: identity,
   created_at: time,
   revoked_at: time.nullable(),
   last_used_at: time.nullable(),
   last_hook_at: time.nullable(),
   last_host: z.string().nullable(),
 });
-export type Key = z.infer<typeof key>;
+export type ApiKey = z.infer<typeof apiKey>;
 
-export const issuedKey = key.extend({ key: z.string().describe('Shown once') });
-export type IssuedKey = z.infer<typeof issuedKey>;
+export const issuedApiKey = apiKey.extend({ key: z.string().describe('Shown once') });
+export type IssuedApiKey = z.infer<typeof issuedApiKey>;
 
 export const auditEntry = z.object({
   id: z.string(),
   at: time,
-  by: party,
+  by: identity,
   action: z.string().describe('Such as workflow.published or approval.rejected'),
   subject: z.string(),
-  details: data,
+  details: jsonObject,
 });
 export type AuditEntry = z.infer<typeof auditEntry>;

@@ -1,20 +1,20 @@
 import type { Run } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { approval } from './approvals.ts';
-import { count, data, id, label, note, objectOf, time, workflowName } from './common.ts';
+import { count, jsonObject, id, label, note, opaqueObject, time, workflowName } from './common.ts';
 import { call, callResult, facts, path, repositorySettings } from './hook.ts';
 import { outcome, runDefinition, runEvents, runFile } from './runs.ts';
 
 /** A run as the gateway holds it. With the definitions, the engine's `snapshot` gives the rest. */
-export const heldRun = z.object({
+export const runnerRunState = z.object({
   run_id: z.string(),
   seq: count,
-  run: objectOf<Run>("The engine's own record of the run"),
+  run: opaqueObject<Run>("The engine's own record of the run"),
   approval: approval.nullable().describe('The latest approval, open or closed'),
 });
-export type HeldRun = z.infer<typeof heldRun>;
+export type RunnerRunState = z.infer<typeof runnerRunState>;
 
-export const attachedRun = heldRun.extend({
+export const attachedRun = runnerRunState.extend({
   ...runDefinition.shape,
   workflow: z.string(),
   stamp: z.string().describe('The `_session` argument for proxied tools at /mcp'),
@@ -27,41 +27,41 @@ export const runnerStart = z.object({
   project: path,
   settings: repositorySettings.optional(),
   task: z.string().max(20_000).optional(),
-  inputs: data.optional(),
+  inputs: jsonObject.optional(),
   state: z.string().min(1).optional().describe('Begin here. Such a run counts as forced.'),
   resume: z.boolean().optional().describe("Go on with the key's latest unfinished run of this workflow here"),
   run_id: id.optional().describe('Go on with this run'),
 });
 export type RunnerStart = z.infer<typeof runnerStart>;
 
-const by = z.object({ actor: id.optional() });
+const withActor = z.object({ actor: id.optional() });
 export const runnerInput = z.discriminatedUnion('type', [
-  by.extend({ type: z.literal('call'), id, call, facts }),
-  by.extend({ type: z.literal('result'), ...callResult.shape }),
-  by.extend({
+  withActor.extend({ type: z.literal('call'), id, call, facts }),
+  withActor.extend({ type: z.literal('result'), ...callResult.shape }),
+  withActor.extend({
     type: z.literal('transition'),
     event: z.string(),
-    data: data.optional(),
+    data: jsonObject.optional(),
     from: z.string().optional(),
   }),
-  by.extend({ type: z.literal('answer'), answer: z.unknown() }),
-  by.extend({ type: z.literal('claim'), branch: z.string() }),
-  by.extend({ type: z.enum(['pause', 'deactivate']) }),
-  by.extend({ type: z.enum(['fail', 'suspend']), reason: note }),
+  withActor.extend({ type: z.literal('answer'), answer: z.unknown() }),
+  withActor.extend({ type: z.literal('claim'), branch: z.string() }),
+  withActor.extend({ type: z.enum(['pause', 'deactivate']) }),
+  withActor.extend({ type: z.enum(['fail', 'suspend']), reason: note }),
 ]);
 export type RunnerInput = z.infer<typeof runnerInput>;
 
-export const runnerStep = heldRun.extend({ outcome, events: runEvents });
+export const runnerStep = runnerRunState.extend({ outcome, events: runEvents });
 export type RunnerStep = z.infer<typeof runnerStep>;
 
-export const runnerOffer = z.object({
+export const jobRequest = z.object({
   name: label.describe('Tells this runner from others with the same key'),
   project: path.optional().describe('With an agent key: the checkout whose handoffs it takes'),
   models: z.array(label).max(200).default([]),
   wait_seconds: z.int().min(0).max(50).default(25),
 });
 
-export const job = attachedRun.extend({
+export const runnerJob = attachedRun.extend({
   job_id: z.string(),
   kind: z.enum(['run', 'handoff']).describe('A whole run from the editor, or one state from `run_agent`'),
   actor: z.string(),
@@ -71,10 +71,10 @@ export const job = attachedRun.extend({
   files: z.array(runFile),
   lease_seconds: count.describe('Send a heartbeat well within this, or lose the job'),
 });
-export type Job = z.infer<typeof job>;
+export type RunnerJob = z.infer<typeof runnerJob>;
 
-export const jobEnd = z.object({ success: z.boolean(), summary: note });
-export type JobEnd = z.infer<typeof jobEnd>;
+export const jobResult = z.object({ success: z.boolean(), summary: note });
+export type JobResult = z.infer<typeof jobResult>;
 
-export const runner = z.object({ name: z.string(), models: z.array(z.string()), last_seen_at: time });
-export type Runner = z.infer<typeof runner>;
+export const runnerSummary = z.object({ name: z.string(), models: z.array(z.string()), last_seen_at: time });
+export type RunnerSummary = z.infer<typeof runnerSummary>;

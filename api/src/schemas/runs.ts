@@ -10,13 +10,13 @@ import {
 } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { approval } from './approvals.ts';
-import { count, data, id, label, objectOf, paging, time, workflowName } from './common.ts';
-import { party } from './people.ts';
+import { count, jsonObject, id, label, opaqueObject, paging, time, workflowName } from './common.ts';
+import { identity } from './people.ts';
 import { children, definition } from './workflows.ts';
 
-export const snapshot = objectOf<Snapshot>('Where the agent works and what holds there');
-export const outcome = objectOf<Outcome>("The engine's verdict");
-export const runEvents = z.array(objectOf<RunEvent>('Something that a step caused'));
+export const snapshot = opaqueObject<Snapshot>('Where the agent works and what holds there');
+export const outcome = opaqueObject<Outcome>("The engine's verdict");
+export const runEvents = z.array(opaqueObject<RunEvent>('Something that a step caused'));
 
 export const runSummary = z.object({
   id: z.string(),
@@ -33,7 +33,7 @@ export const runSummary = z.object({
   project: z.string().nullable(),
   task: z.string().nullable(),
   model: z.string().nullable().describe('The model chosen when the run was started from the editor'),
-  owner: party,
+  owner: identity,
   seq: count.describe('The number of the last log entry'),
   transitions: count,
   calls: count,
@@ -52,8 +52,8 @@ const filePath = z
     (path) => !/[\\:\p{Cc}]/u.test(path) && path.split('/').every((part) => !/^\.{0,2}$/.test(part)),
     'Expected a path inside the working folder, such as notes/a.pdf',
   );
-export const upload = z.object({ name: filePath, content: z.base64().describe('The bytes, in base64') });
-export type Upload = z.infer<typeof upload>;
+export const fileUpload = z.object({ name: filePath, content: z.base64().describe('The bytes, in base64') });
+export type FileUpload = z.infer<typeof fileUpload>;
 
 export const runFile = z.object({
   id: z.string(),
@@ -65,8 +65,8 @@ export type RunFile = z.infer<typeof runFile>;
 
 export const runDetail = runSummary.extend({
   snapshot,
-  context: data.describe("The outermost workflow's context, which holds the result fields"),
-  witnessed: objectOf<Witnessed>('What the engine saw'),
+  context: jsonObject.describe("The outermost workflow's context, which holds the result fields"),
+  witnessed: opaqueObject<Witnessed>('What the engine saw'),
   pending_approval: approval.nullable(),
   reason: z.string().nullable().describe('Why it was stopped, failed or suspended'),
   files: z.array(runFile),
@@ -76,7 +76,7 @@ export type RunDetail = z.infer<typeof runDetail>;
 export const runDefinition = z.object({ definition, children });
 export type RunDefinition = z.infer<typeof runDefinition>;
 
-export const report = objectOf<CostReport>('Calls and tokens per state, and who picked the way');
+export const report = opaqueObject<CostReport>('Calls and tokens per state, and who picked the way');
 
 export const runFilter = paging.extend({
   workflow: workflowName.optional(),
@@ -102,11 +102,11 @@ const entry = z.object({ seq: count.describe('From 1, with no gaps'), at: time, 
 
 export const stepEntry = entry.extend({
   kind: z.literal('step'),
-  input: objectOf<StartInput | Input>('Exactly what the engine was given'),
+  input: opaqueObject<StartInput | Input>('Exactly what the engine was given'),
   outcome,
   events: runEvents,
   captured: z
-    .object({ input: data.optional(), output: z.string().optional() })
+    .object({ input: jsonObject.optional(), output: z.string().optional() })
     .optional()
     .describe('Only under meta.capture_output'),
 });
@@ -121,8 +121,8 @@ export type LogEntry = z.infer<typeof logEntry>;
 
 export const newRun = z.object({
   workflow: workflowName,
-  inputs: data.optional().describe('An input of type file holds the name of one of `files`'),
-  files: z.array(upload).max(20).optional(),
+  inputs: jsonObject.optional().describe('An input of type file holds the name of one of `files`'),
+  files: z.array(fileUpload).max(20).optional(),
   task: z.string().max(20_000).optional(),
   model: label
     .optional()

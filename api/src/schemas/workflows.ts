@@ -1,10 +1,10 @@
 import type { Children, Definition, PathStep, Rule } from '@statewright/engine/internal';
 import { z } from 'zod';
-import { count, objectOf, time } from './common.ts';
-import { party } from './people.ts';
+import { count, opaqueObject, time } from './common.ts';
+import { identity } from './people.ts';
 
-export const definition = objectOf<Definition>('A workflow. A draft with errors may have any shape.');
-export const children = objectOf<Children>('Every workflow invoked at any depth, by name');
+export const definition = opaqueObject<Definition>('A workflow. A draft with errors may have any shape.');
+export const children = opaqueObject<Children>('Every workflow invoked at any depth, by name');
 
 export const finding = z.object({
   severity: z.enum(['error', 'warning', 'notice']),
@@ -14,7 +14,7 @@ export const finding = z.object({
   line: z.int().optional(),
   message: z.string(),
   hint: z.string(),
-  trace: z.array(objectOf<PathStep>('A state on the way to breaking an assertion')).optional(),
+  trace: z.array(opaqueObject<PathStep>('A state on the way to breaking an assertion')).optional(),
 });
 
 export const workflowSummary = z.object({
@@ -29,7 +29,7 @@ export const workflowSummary = z.object({
       version: z.int(),
       hash: z.string(),
       at: time,
-      by: party,
+      by: identity,
       description: z.string().nullable(),
       states: count,
       internal: z.boolean(),
@@ -43,7 +43,7 @@ export const workflowSummary = z.object({
   internal: z.boolean(),
   archived: z.boolean(),
   updated_at: time,
-  updated_by: party,
+  updated_by: identity,
 });
 export type WorkflowSummary = z.infer<typeof workflowSummary>;
 
@@ -58,14 +58,18 @@ export const versionSummary = z.object({
   version: z.int(),
   hash: z.string(),
   created_at: time,
-  created_by: party,
+  created_by: identity,
   by_agent: z.boolean(),
   published: z.boolean().describe('It is the version that runs start in now'),
 });
 export type VersionSummary = z.infer<typeof versionSummary>;
 
-export const template = z.object({ name: z.string(), description: z.string().nullable(), definition });
-export type Template = z.infer<typeof template>;
+export const workflowTemplate = z.object({
+  name: z.string(),
+  description: z.string().nullable(),
+  definition,
+});
+export type WorkflowTemplate = z.infer<typeof workflowTemplate>;
 
 export const workflowStats = z.object({
   runs: count.describe('How many of the latest runs the figures cover'),

@@ -1,4 +1,4 @@
-import type { ApprovalRequest, ApprovalStatus, Decision } from '@statewright/api';
+import type { ApprovalRequest, ApprovalStatus, ApprovalDecision } from '@statewright/api';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { evidence } from './evidence.ts';
 import { facts, fields, print, printLines, printList, section, when } from '../terminal/output.ts';
@@ -62,7 +62,7 @@ interface DecideOptions extends TeamOptions {
   yes?: boolean;
 }
 
-export const decide = (id: string, status: Decision['status'], options: DecideOptions) =>
+export const decide = (id: string, status: ApprovalDecision['status'], options: DecideOptions) =>
   withGateway(options, 'approver', async (api) => {
     if (status === 'approved' && atTerminal() && !options.yes && !options.json) {
       printLines([...describe(await api.request('GET /api/approvals/:id', { params: { id } })), '']);

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import type { Client } from '@statewright/api';
+import type { ApiClient } from '@statewright/api';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { print, printList, when } from '../terminal/output.ts';
 
@@ -14,7 +14,7 @@ function requireNew(file: string | undefined): void {
     throw new Error(`There is no folder ${dirname(file)} to put the backup in.`);
 }
 
-async function save(api: Client, name: string, file: string, options: TeamOptions): Promise<void> {
+async function save(api: ApiClient, name: string, file: string, options: TeamOptions): Promise<void> {
   const archive = await api.request('GET /api/backups/:name', { params: { name } });
   await writeFile(file, archive.stream(), { flag: 'wx', mode: 0o600 });
   print(options, { name, file, size: archive.size }, [

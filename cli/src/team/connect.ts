@@ -1,4 +1,4 @@
-import { ApiError, createClient, type Client } from '@statewright/api/client';
+import { ApiError, createClient, type ApiClient } from '@statewright/api/client';
 import { DEFAULT_GATEWAY_URL, parseGatewayUrl, loadCredentials } from '@statewright/client';
 import type { JsonOption } from '../terminal/output.ts';
 import { ask, atTerminal } from '../terminal/prompt.ts';
@@ -11,7 +11,7 @@ export interface TeamOptions extends JsonOption {
 /** The kind of key that is enough for a command. A person's credential always is. */
 export type Needs = 'agent' | 'approver' | 'person';
 
-async function suffices(api: Client, needs: Needs): Promise<boolean> {
+async function suffices(api: ApiClient, needs: Needs): Promise<boolean> {
   try {
     const { kind, role } = await api.request('GET /api/me');
     return kind !== 'key' || role === needs;
@@ -29,7 +29,7 @@ async function suffices(api: Client, needs: Needs): Promise<boolean> {
 export async function withGateway<T>(
   options: TeamOptions,
   needs: Needs,
-  work: (api: Client) => Promise<T>,
+  work: (api: ApiClient) => Promise<T>,
 ): Promise<T> {
   const { STATEWRIGHT_GATEWAY_URL, STATEWRIGHT_ADMIN_TOKEN, STATEWRIGHT_API_KEY, STATEWRIGHT_EMAIL } =
     process.env;

@@ -1,4 +1,4 @@
-import type { Client, LogEntry, StepEntry } from '@statewright/api';
+import type { ApiClient, LogEntry, StepEntry } from '@statewright/api';
 import { isFinished, summarize, type Outcome, type RunEvent } from '@statewright/engine/internal';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { printJson, printLines, when } from '../terminal/output.ts';
@@ -49,7 +49,7 @@ function lines(entry: LogEntry): string[] {
 }
 
 /** The stream only says when to look; reading from the log means that no entry is missed or shown twice. */
-async function* follow(api: Client, id: string, live: boolean): AsyncGenerator<LogEntry> {
+async function* follow(api: ApiClient, id: string, live: boolean): AsyncGenerator<LogEntry> {
   let seq = 0;
   async function* catchUp(): AsyncGenerator<LogEntry, boolean> {
     const run = await api.request('GET /api/runs/:id', { params: { id } });

@@ -1,5 +1,5 @@
 // `/statewright …` is carried out here, so it does not depend on a model understanding it.
-import type { ToolResult } from '@statewright/api/client';
+import type { McpToolResult } from '@statewright/api/client';
 import { requireCredentials } from '../credentials.ts';
 import { errorMessage } from '../json.ts';
 import { requestJson } from '../transport.ts';
@@ -51,7 +51,7 @@ async function carryOut(options: SessionOptions, words: string): Promise<string>
     path: '/mcp',
     body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
     timeout: gatewayTimeoutMs(true),
-  })) as { result?: ToolResult; error?: { message: string } };
+  })) as { result?: McpToolResult; error?: { message: string } };
   return `${result && !result.isError ? '' : 'Refused. '}${result?.content[0]?.text ?? error?.message}`;
 }
 

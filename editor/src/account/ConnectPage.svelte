@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { IssuedKey } from '@statewright/api';
+  import type { IssuedApiKey } from '@statewright/api';
   import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
@@ -13,7 +13,7 @@
 
   let name = $state('My computer');
   let host = $state('');
-  let issued = $state.raw<IssuedKey>();
+  let issued = $state.raw<IssuedApiKey>();
 
   const key = new Resource(
     async () => issued && api.request('GET /api/keys/:id', { params: { id: issued.id } }),

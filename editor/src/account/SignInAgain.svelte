@@ -1,9 +1,9 @@
 <script lang="ts">
-  import type { Me } from '@statewright/api';
+  import type { CurrentCredential } from '@statewright/api';
   import Dialog from '../ui/Dialog.svelte';
   import SignInForm from './SignInForm.svelte';
 
-  let { me }: { me: Me } = $props();
+  let { me }: { me: CurrentCredential } = $props();
 </script>
 
 <Dialog title="Your sign-in has expired" width="24rem">

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import type { ApprovalRequest, Decision } from '@statewright/api';
+  import type { ApprovalRequest, ApprovalDecision } from '@statewright/api';
   import { api, session } from '../shell/session.svelte.ts';
   import Field from '../ui/Field.svelte';
   import { show } from '../ui/format.ts';
@@ -17,7 +17,7 @@
   const context = $derived({ ...approval.context, ...approval.claimed });
   const isOwn = $derived(!approval.self_approval && approval.owner.id === session.me?.id);
 
-  const decide = (status: Decision['status']) =>
+  const decide = (status: ApprovalDecision['status']) =>
     task.run(async () => {
       const edited_context =
         status === 'approved' && edited !== undefined ? editsOf(context, edited) : undefined;

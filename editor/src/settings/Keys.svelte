@@ -1,6 +1,6 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
-  import type { IssuedKey, Key } from '@statewright/api';
+  import type { IssuedApiKey, ApiKey } from '@statewright/api';
   import { setupCommand } from '../account/commands.ts';
   import { hostName } from '../account/hosts.ts';
   import { Pages } from '../shell/resource.svelte.ts';
@@ -21,14 +21,14 @@
   let shown = $state<Shown>();
   let doubt = $state<Doubt>();
 
-  function reveal({ key, role }: IssuedKey) {
+  function reveal({ key, role }: IssuedApiKey) {
     const texts: Shown['texts'] = [['The key', key]];
     if (role === 'agent') texts.push(['The command that connects an agent', setupCommand(key)]);
     shown = { title: 'Your new key', about: 'Keep it as you would a password.', texts };
     void keys.refresh();
   }
 
-  const revoke = ({ id, name }: Key) =>
+  const revoke = ({ id, name }: ApiKey) =>
     (doubt = {
       verb: 'Revoke',
       subject: name,

@@ -1,7 +1,7 @@
 <!-- @component A settings section: a sentence, a button, and a table of what there is. -->
 <script lang="ts" generics="T">
   import Plus from '@lucide/svelte/icons/plus';
-  import type { List } from '@statewright/api';
+  import type { ListPage } from '@statewright/api';
   import type { Component, Snippet } from 'svelte';
   import Loaded from '../shell/Loaded.svelte';
   import More from '../shell/More.svelte';
@@ -24,7 +24,7 @@
   {#if add}<button class="btn primary" onclick={add.onclick}><Plus />{add.label}</button>{/if}
 </div>
 <Loaded resource={pages}>
-  {#snippet children({ items }: List<T>)}
+  {#snippet children({ items }: ListPage<T>)}
     <div class="card">
       {#if items.length > 0}
         <table class="fixed">

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { IssuedKey, KeyRole } from '@statewright/api';
+  import type { IssuedApiKey, KeyRole } from '@statewright/api';
   import { KEY_ROLES } from '@statewright/api/client';
   import { Resource } from '../shell/resource.svelte.ts';
   import { api, session } from '../shell/session.svelte.ts';
@@ -12,7 +12,7 @@
     approver: 'Lists and decides approvals, for a chat bot or another outside reviewer.',
   };
 
-  let { onmade, onclose }: { onmade: (key: IssuedKey) => void; onclose: () => void } = $props();
+  let { onmade, onclose }: { onmade: (key: IssuedApiKey) => void; onclose: () => void } = $props();
   const workflows = new Resource(() => api.all('GET /api/workflows'));
   let name = $state('');
   let role = $state<KeyRole>('agent');

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Compass from '@lucide/svelte/icons/compass';
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
-  import type { Me } from '@statewright/api';
+  import type { CurrentCredential } from '@statewright/api';
   import { untrack } from 'svelte';
   import { on } from 'svelte/events';
   import SignInAgain from '../account/SignInAgain.svelte';
@@ -15,7 +15,7 @@
   import { session } from './session.svelte.ts';
   import Sidebar from './Sidebar.svelte';
 
-  let { me }: { me: Me } = $props();
+  let { me }: { me: CurrentCredential } = $props();
   const path = $derived(route.path);
   const page = $derived(match(path));
   let main = $state<HTMLElement>();

@@ -9,7 +9,7 @@
   import Settings from '@lucide/svelte/icons/settings';
   import Sun from '@lucide/svelte/icons/sun';
   import Workflow from '@lucide/svelte/icons/workflow';
-  import type { Me } from '@statewright/api';
+  import type { CurrentCredential } from '@statewright/api';
   import type { Component } from 'svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import GoTo from './GoTo.svelte';
@@ -19,7 +19,7 @@
 
   const MOST_COUNTED = 20;
 
-  let { me, slim = false }: { me: Me; slim?: boolean } = $props();
+  let { me, slim = false }: { me: CurrentCredential; slim?: boolean } = $props();
 
   const pending = new Resource(
     () => api.request('GET /api/approvals', { query: { status: 'pending', limit: MOST_COUNTED } }),

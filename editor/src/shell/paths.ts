@@ -1,9 +1,9 @@
-import { pages } from '@statewright/api/client';
+import { pagePaths } from '@statewright/api/client';
 
 export const paths = {
-  ...pages,
-  insights: (name: string) => `${pages.workflow(name)}/insights`,
-  whatIf: (name: string, run: string) => `${pages.workflow(name)}?whatif=${run}`,
+  ...pagePaths,
+  insights: (name: string) => `${pagePaths.workflow(name)}/insights`,
+  whatIf: (name: string, run: string) => `${pagePaths.workflow(name)}?whatif=${run}`,
   start: (name: string) => `/start/${encodeURIComponent(name)}`,
   runsOf: (name: string) => `/runs?workflow=${encodeURIComponent(name)}`,
 };

@@ -1,4 +1,4 @@
-import type { List, StreamEvent } from '@statewright/api';
+import type { ListPage, StreamEvent } from '@statewright/api';
 import { ApiError } from '@statewright/api/client';
 import { messageOf } from '../ui/errors.ts';
 import { listen } from './live.svelte.ts';
@@ -65,10 +65,13 @@ export class Resource<T> {
 }
 
 /** A list of which the reader asks for one more page at a time. */
-export class Pages<T> extends Resource<List<T>> {
+export class Pages<T> extends Resource<ListPage<T>> {
   readonly more: () => void;
 
-  constructor(page: (paging: { cursor?: string; limit: number }) => Promise<List<T>>, concerns?: Concerns) {
+  constructor(
+    page: (paging: { cursor?: string; limit: number }) => Promise<ListPage<T>>,
+    concerns?: Concerns,
+  ) {
     const limit = 50;
     let wanted = $state(1);
     super(async () => {

@@ -1,4 +1,4 @@
-import type { Me, SignedIn } from '@statewright/api';
+import type { CurrentCredential, SignInResult } from '@statewright/api';
 import { ApiError, createClient } from '@statewright/api/client';
 
 const TOKEN = 'statewright.token';
@@ -28,7 +28,7 @@ export const direct = createClient({ url: '', token });
 
 class Session {
   /** null when nobody is signed in, undefined until that is known. */
-  me = $state.raw<Me | null>();
+  me = $state.raw<CurrentCredential | null>();
   expired = $state(false);
   readonly isAdmin = $derived(this.me?.role === 'admin');
 
@@ -43,7 +43,7 @@ class Session {
     held = [];
   }
 
-  async begin(signedIn: SignedIn): Promise<void> {
+  async begin(signedIn: SignInResult): Promise<void> {
     localStorage.setItem(TOKEN, signedIn.token);
     await this.restore();
   }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Runner, WorkflowDetail } from '@statewright/api';
+  import type { RunnerSummary, WorkflowDetail } from '@statewright/api';
   import { paths } from '../shell/paths.ts';
   import { navigate } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
@@ -15,7 +15,7 @@
     /** It is not the published version, which only echo may run. */
     draft: boolean;
     model: string;
-    runners?: Runner[];
+    runners?: RunnerSummary[];
   }
   let { workflow, draft, model, runners }: Props = $props();
   let task = $state('');

@@ -1,4 +1,4 @@
-import type { Upload } from '@statewright/api';
+import type { FileUpload } from '@statewright/api';
 import type { FieldDefinition } from '@statewright/engine/internal';
 import { labelOf } from '../ui/format.ts';
 import { parseJson } from '../ui/json.ts';
@@ -57,11 +57,11 @@ const base64Of = (file: File) =>
 /** `given` holds what each field's control holds: text, or a file. */
 export async function readInputs(
   given: [name: string, field: FieldDefinition, entry: string | File | undefined][],
-): Promise<{ inputs: Record<string, unknown>; files: Upload[] }> {
+): Promise<{ inputs: Record<string, unknown>; files: FileUpload[] }> {
   const bytes = given.reduce((sum, [, , entry]) => sum + (entry instanceof File ? entry.size : 0), 0);
   if (bytes > MOST_FILE_MB * 1e6) throw new Error(`The files may come to ${MOST_FILE_MB} MB at most.`);
 
-  const files: Upload[] = [];
+  const files: FileUpload[] = [];
   const values: [string, unknown][] = [];
   for (const [name, field, entry = ''] of given) {
     if (entry instanceof File) {

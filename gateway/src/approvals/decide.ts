@@ -1,4 +1,4 @@
-import type { ApprovalRequest, Decision } from '@statewright/api';
+import type { ApprovalRequest, ApprovalDecision } from '@statewright/api';
 import { notFound, Problem } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { audit, SYSTEM } from '../people/audit.ts';
@@ -44,7 +44,7 @@ export function approvalHandlers(services: Services) {
 
   async function decide(
     by: Principal,
-    { approval_id, status, review_note, edited_context }: Decision,
+    { approval_id, status, review_note, edited_context }: ApprovalDecision,
   ): Promise<ApprovalRecord> {
     const asked = await approvalOf(approval_id);
     if (status === 'approved') requireOtherReviewer(by, asked);

@@ -1,4 +1,4 @@
-import type { ParsedRequestOf, ResponseOf, RouteName, routes } from '@statewright/api';
+import type { ParsedRouteRequest, RouteResponse, RouteName, routes } from '@statewright/api';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Principal } from '../people/credentials.ts';
 
@@ -10,7 +10,7 @@ interface Exchange {
 }
 
 /** A request whose sender has the route's rights, and whose parts have passed its schemas. */
-export type Checked<N extends RouteName> = ParsedRequestOf<N> &
+export type Checked<N extends RouteName> = ParsedRouteRequest<N> &
   Exchange &
   ((typeof routes)[N]['access'] extends 'public' ? unknown : { principal: Principal });
 
@@ -18,7 +18,7 @@ export type Checked<N extends RouteName> = ParsedRequestOf<N> &
 export type Handlers = {
   [N in RouteName]: (
     request: Checked<N>,
-  ) => Promise<ResponseOf<N> | FastifyReply> | ResponseOf<N> | FastifyReply;
+  ) => Promise<RouteResponse<N> | FastifyReply> | RouteResponse<N> | FastifyReply;
 };
 
 /** Always a download, so that a browser never runs a user's file on the editor's origin. */

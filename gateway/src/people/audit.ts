@@ -1,17 +1,17 @@
-import type { AuditEntry, Party } from '@statewright/api';
+import type { AuditEntry, Identity } from '@statewright/api';
 import { isoTime, newId } from '../ids.ts';
 import { Table, type Write } from '../store/index.ts';
 
 export const auditTable = new Table<AuditEntry>('audit');
 
-export const partyOf = ({ id, name }: Party): Party => ({ id, name });
+export const partyOf = ({ id, name }: Identity): Identity => ({ id, name });
 
 /** Stands for the gateway itself. */
-export const SYSTEM: Party = { id: 'system', name: 'Statewright' };
+export const SYSTEM: Identity = { id: 'system', name: 'Statewright' };
 
 /** Commit it with the change that it records. */
 export const audit = (
-  by: Party,
+  by: Identity,
   action: string,
   subject: string,
   details: Record<string, unknown> = {},

@@ -1,13 +1,16 @@
-import type { Me, Party } from '@statewright/api';
+import type { CurrentCredential, Identity } from '@statewright/api';
 import { LRUCache } from 'lru-cache';
 import { hashSecret, PREFIXES } from '../secrets.ts';
 import type { Store, Write } from '../store/index.ts';
 import { keyTable, loginTable, userTable } from './tables.ts';
 
 /** Whoever sent a request. */
-export interface Principal extends Pick<Me, 'id' | 'name' | 'kind' | 'role' | 'email' | 'workflow'> {
+export interface Principal extends Pick<
+  CurrentCredential,
+  'id' | 'name' | 'kind' | 'role' | 'email' | 'workflow'
+> {
   /** The person behind a key; otherwise the principal itself. */
-  owner: Party;
+  owner: Identity;
   /** The id of a user's sign-in. */
   login?: string;
 }

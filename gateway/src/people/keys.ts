@@ -1,4 +1,4 @@
-import type { IssuedKey, Key, ParsedRequestOf } from '@statewright/api';
+import type { IssuedApiKey, ApiKey, ParsedRouteRequest } from '@statewright/api';
 import { badRequest, forbidden, notFound } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { isoTime, newId } from '../ids.ts';
@@ -11,7 +11,7 @@ import { keyTable, type KeyRecord } from './tables.ts';
 
 const PREFIX_LENGTH = 9;
 
-const viewOf = async ({ activity }: Services, { hash, ...key }: KeyRecord): Promise<Key> => ({
+const viewOf = async ({ activity }: Services, { hash, ...key }: KeyRecord): Promise<ApiKey> => ({
   ...key,
   ...(await activity.of(key.id)),
 });
@@ -21,8 +21,8 @@ export const revoke = (key: KeyRecord): Write => keyTable.update({ ...key, revok
 export async function issueKey(
   services: Services,
   by: Principal,
-  { name, role, workflow = null }: ParsedRequestOf<'POST /api/keys'>['body'],
-): Promise<IssuedKey> {
+  { name, role, workflow = null }: ParsedRouteRequest<'POST /api/keys'>['body'],
+): Promise<IssuedApiKey> {
   if (role !== 'agent' && by.role !== 'admin') throw forbidden(`Only an admin can make ${role} keys.`);
   if (workflow !== null) {
     if (role !== 'agent') throw badRequest('Only an agent key can be pinned to a workflow.');

@@ -1,4 +1,4 @@
-import type { SignedIn, User } from '@statewright/api';
+import type { SignInResult, User } from '@statewright/api';
 import { forbidden, Problem } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { RateLimit } from '../http/rate-limit.ts';
@@ -16,7 +16,7 @@ const TRIES_PER_ADDRESS = 100;
 
 export const passwordFields = (password: string) => ({ password, passwordConfirm: password });
 
-export function newLogin(user: User): [SignedIn, Write] {
+export function newLogin(user: User): [SignInResult, Write] {
   const token = newSecret('login');
   const expires = Date.now() + LOGIN_MS;
   return [

@@ -1,8 +1,8 @@
-import type { Invitation, Key, User } from '@statewright/api';
+import type { Invitation, ApiKey, User } from '@statewright/api';
 import { Table } from '../store/index.ts';
 
-type Activity = Pick<Key, 'last_used_at' | 'last_hook_at' | 'last_host'>;
-export type KeyRecord = Omit<Key, keyof Activity> & { hash: string };
+type Activity = Pick<ApiKey, 'last_used_at' | 'last_hook_at' | 'last_host'>;
+export type KeyRecord = Omit<ApiKey, keyof Activity> & { hash: string };
 /** Kept apart from its key, so that noting a use can never undo a revocation. */
 export type ActivityRecord = Activity & { id: string };
 export type InvitationRecord = Invitation & { hash: string; user?: string };

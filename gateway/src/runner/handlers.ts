@@ -1,4 +1,4 @@
-import type { AttachedRun, HeldRun, Job, RunnerInput, RunnerStart } from '@statewright/api';
+import type { AttachedRun, RunnerRunState, RunnerJob, RunnerInput, RunnerStart } from '@statewright/api';
 import { isFinished, MAIN } from '@statewright/engine/internal';
 import { latestApproval } from '../approvals/records.ts';
 import { badRequest, conflict, forbidden, notFound, quoted } from '../errors.ts';
@@ -22,7 +22,7 @@ const MOST_FILES = 100;
 export function runnerHandlers(services: Services) {
   const { store, runs, catalog, links, roster, jobs, handoffs } = services;
 
-  const heldView = async ({ record }: Held): Promise<HeldRun> => ({
+  const heldView = async ({ record }: Held): Promise<RunnerRunState> => ({
     run_id: record.id,
     seq: record.seq,
     run: record.run,
@@ -100,7 +100,7 @@ export function runnerHandlers(services: Services) {
     offer: Offer,
     seconds: number,
     signal: AbortSignal,
-  ): Promise<Job | null> {
+  ): Promise<RunnerJob | null> {
     const lease_seconds = LEASE_SECONDS;
     if (key.role === 'runner') {
       const held = await jobs.take(key, offer, seconds, signal);

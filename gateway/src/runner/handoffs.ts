@@ -1,4 +1,4 @@
-import type { JobEnd } from '@statewright/api';
+import type { JobResult } from '@statewright/api';
 import { LRUCache } from 'lru-cache';
 import { Alarms } from '../alarms.ts';
 import { conflict, Problem } from '../errors.ts';
@@ -22,7 +22,7 @@ export interface Handoff extends Work {
   /** The run when the state was handed over. */
   before: RunRecord;
   runner?: Offer;
-  end?: JobEnd;
+  end?: JobResult;
 }
 
 /**
@@ -66,7 +66,7 @@ export class Handoffs {
     return handoff;
   }
 
-  async outcome(handoff: Handoff, seconds: number, signal: AbortSignal): Promise<JobEnd | undefined> {
+  async outcome(handoff: Handoff, seconds: number, signal: AbortSignal): Promise<JobResult | undefined> {
     const end = await this.#waiting.until(handoff.id, seconds, signal, async () => handoff.end);
     if (end) this.#handoffs.delete(handoff.id);
     return end;
@@ -93,7 +93,7 @@ export class Handoffs {
     this.#renew(handoff);
   }
 
-  finish(handoff: Handoff, end: JobEnd): void {
+  finish(handoff: Handoff, end: JobResult): void {
     handoff.end = end;
     this.#alarms.clear(handoff.id);
     this.#waiting.wake(handoff.id);

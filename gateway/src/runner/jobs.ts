@@ -1,4 +1,4 @@
-import type { JobEnd } from '@statewright/api';
+import type { JobResult } from '@statewright/api';
 import { Alarms } from '../alarms.ts';
 import { notFound } from '../errors.ts';
 import { newId } from '../ids.ts';
@@ -75,7 +75,7 @@ export class Jobs {
     this.#lend(id, record.id, runner);
   }
 
-  async finish(key: Principal, id: string, { summary }: JobEnd): Promise<void> {
+  async finish(key: Principal, id: string, { summary }: JobResult): Promise<void> {
     await this.#end(id, (await this.#held(key, id)).record.id, summary);
   }
 

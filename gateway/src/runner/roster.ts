@@ -1,4 +1,4 @@
-import type { Runner } from '@statewright/api';
+import type { RunnerSummary } from '@statewright/api';
 import { isoTime } from '../ids.ts';
 import type { Principal } from '../people/credentials.ts';
 
@@ -42,7 +42,7 @@ export class Roster {
   }
 
   /** Those that take runs from the editor. */
-  list(): Runner[] {
+  list(): RunnerSummary[] {
     const runners = this.#now().filter(({ key }) => key.role === 'runner');
     return runners.map(({ name, models, seen }) => ({ name, models, last_seen_at: isoTime(seen) }));
   }

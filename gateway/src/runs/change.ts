@@ -1,5 +1,5 @@
 // What a step means for the stored run and its log. Nothing here does I/O.
-import type { Party, StepEntry } from '@statewright/api';
+import type { Identity, StepEntry } from '@statewright/api';
 import {
   governs,
   isFinished,
@@ -22,7 +22,7 @@ export interface Held {
 /** What the gateway knows about an input that the engine does not. */
 export interface Circumstances {
   /** The person who gave it. The agent is told what came of it when its hook is next heard. */
-  by?: Party;
+  by?: Identity;
   call?: Call;
   output?: string;
   /** Set on the record, unless the input is refused. */
@@ -50,7 +50,7 @@ function capturedOf({ meta }: Workflow, { call, output }: Circumstances): StepEn
   return { input: call && bounded(call.input), output: output && cut(output) };
 }
 
-function newsOf(input: StartInput | Input, { outcome }: Step, { name }: Party): string[] {
+function newsOf(input: StartInput | Input, { outcome }: Step, { name }: Identity): string[] {
   const notes = 'notes' in outcome ? outcome.notes : [];
   if (input.type === 'grant')
     return [`${name} allowed one refused call. Send it again, with exactly the same arguments.`];

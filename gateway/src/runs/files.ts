@@ -1,4 +1,4 @@
-import type { RunFile, Upload } from '@statewright/api';
+import type { RunFile, FileUpload } from '@statewright/api';
 import type { FastifyReply } from 'fastify';
 import { notFound } from '../errors.ts';
 import { sendFile } from '../http/handlers.ts';
@@ -7,7 +7,7 @@ import type { Store, Write } from '../store/index.ts';
 import { fileTable, type RunRecord } from './tables.ts';
 
 export function newFile(
-  { name, content }: Upload,
+  { name, content }: FileUpload,
   kind: RunFile['kind'],
 ): { file: RunFile; write: (run: RunRecord) => Write } {
   const file = { id: newId(), name, kind, size: Buffer.byteLength(content, 'base64') };

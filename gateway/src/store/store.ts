@@ -1,4 +1,4 @@
-import type { List } from '@statewright/api';
+import type { ListPage } from '@statewright/api';
 import { Batcher } from './batcher.ts';
 import { Connection, statusOf, StoreUnavailable, type PocketBaseAddress } from './connection.ts';
 import { storable, type Table, type Value, type Write } from './table.ts';
@@ -82,7 +82,7 @@ export class Store {
     table: Table<Doc>,
     where: Condition[],
     { cursor, limit }: { cursor?: string; limit: number },
-  ): Promise<List<Doc>> {
+  ): Promise<ListPage<Doc>> {
     const found = await this.find(table, {
       where: [...where, ['id', '<', cursor]],
       sort: '-id',
@@ -106,8 +106,8 @@ export class Store {
   }
 }
 
-export const mapList = <T, U>({ items, next }: List<T>, view: (item: T) => U): List<U> => ({
+export const mapList = <T, U>({ items, next }: ListPage<T>, view: (item: T) => U): ListPage<U> => ({
   items: items.map(view),
   next,
 });
-export const wholeList = <T>(items: T[]): List<T> => ({ items, next: null });
+export const wholeList = <T>(items: T[]): ListPage<T> => ({ items, next: null });

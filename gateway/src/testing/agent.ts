@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import { createClient, type Client } from '@statewright/api/client';
+import { createClient, type ApiClient } from '@statewright/api/client';
 
 export const ROOT = '/project';
 
 /** Calls a workflow tool, and returns its JSON with `isError`. */
-export async function tool(api: Client, name: string, args = {}) {
+export async function tool(api: ApiClient, name: string, args = {}) {
   const { content, isError = false } = await api.callTool(`statewright_${name}`, args);
   const text = content[0]?.text ?? '';
   return { isError, ...(text.startsWith('{') ? JSON.parse(text) : { error: text }) };

@@ -1,4 +1,4 @@
-import type { Delivery, Webhook } from '@statewright/api';
+import type { WebhookDelivery, Webhook } from '@statewright/api';
 import { Webhook as Signer } from 'standardwebhooks';
 import { explain } from '../errors.ts';
 import { isoTime, newId } from '../ids.ts';
@@ -10,7 +10,7 @@ const ANSWER_TIMEOUT_MS = 15_000;
 const RETRY_SECONDS = [2, 10, 30, 120, 600, 1800, 3600, 3 * 3600, 6 * 3600, 12 * 3600];
 
 export type WebhookRecord = Webhook & { secret: string };
-export type DeliveryRecord = Delivery & { webhook: string; body: string };
+export type DeliveryRecord = WebhookDelivery & { webhook: string; body: string };
 
 export const webhookTable = new Table<WebhookRecord>('webhooks');
 

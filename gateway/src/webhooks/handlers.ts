@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Delivery, Webhook } from '@statewright/api';
+import type { WebhookDelivery, Webhook } from '@statewright/api';
 import { badRequest, notFound } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { isoTime, newId } from '../ids.ts';
@@ -17,7 +17,7 @@ import {
 import { Outbox } from './outbox.ts';
 
 const webhookView = ({ secret, ...webhook }: WebhookRecord): Webhook => webhook;
-const deliveryView = ({ webhook, body, ...delivery }: DeliveryRecord): Delivery => delivery;
+const deliveryView = ({ webhook, body, ...delivery }: DeliveryRecord): WebhookDelivery => delivery;
 
 function requireSendable(url: string): void {
   const { username, password } = new URL(url);

@@ -1,4 +1,4 @@
-import type { Party, SavedWorkflow } from '@statewright/api';
+import type { Identity, SavedWorkflow } from '@statewright/api';
 import { hasErrors, LIMITS, type Definition } from '@statewright/engine/internal';
 import { Problem, quoted } from '../errors.ts';
 import { idFor, isoTime, nthId } from '../ids.ts';
@@ -8,7 +8,7 @@ import type { Write } from '../store/index.ts';
 import { invalid } from './catalog.ts';
 import { versionTable, workflowTable, type WorkflowRecord } from './tables.ts';
 
-type Author = Party & { role?: string };
+type Author = Identity & { role?: string };
 
 /** One lock for all workflows, since publishing one reads others. */
 const editing = <T>({ locks }: Services, work: () => Promise<T>): Promise<T> => locks.hold('workflows', work);
@@ -77,7 +77,12 @@ export function saveDraft(
   });
 }
 
-export function publish(services: Services, by: Party, name: string, hash: string): Promise<WorkflowRecord> {
+export function publish(
+  services: Services,
+  by: Identity,
+  name: string,
+  hash: string,
+): Promise<WorkflowRecord> {
   const { catalog } = services;
   return editing(services, async () => {
     const record = await catalog.require(name);
@@ -100,7 +105,7 @@ export function publish(services: Services, by: Party, name: string, hash: strin
 
 export const archive = (
   services: Services,
-  by: Party,
+  by: Identity,
   name: string,
   archived: boolean,
 ): Promise<WorkflowRecord> =>

@@ -1,4 +1,4 @@
-import type { Party } from '@statewright/api';
+import type { Identity } from '@statewright/api';
 import type { Definition } from '@statewright/engine/internal';
 import { Table } from '../store/index.ts';
 
@@ -24,7 +24,7 @@ export interface VersionRecord {
   definition: Definition;
   errors: number;
   created_at: string;
-  created_by: Party;
+  created_by: Identity;
   by_agent: boolean;
 }
 
@@ -33,7 +33,7 @@ export interface WorkflowRecord {
   name: string;
   version: number;
   archived: boolean;
-  published?: { pin: Pin; at: string; by: Party };
+  published?: { pin: Pin; at: string; by: Identity };
 }
 
 export const workflowTable = new Table<WorkflowRecord>('workflows');

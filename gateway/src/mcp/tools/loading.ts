@@ -1,4 +1,4 @@
-import { data } from '@statewright/api';
+import { jsonObject } from '@statewright/api';
 import { needsWitness } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { forbidden, Problem } from '../../errors.ts';
@@ -81,7 +81,7 @@ export const loadingTools = [
       resume: z.boolean().optional().describe('Go on with the paused run'),
       run_id: runId,
       branch: z.string().optional().describe('As a subagent, take this branch of a fork'),
-      inputs: data.optional(),
+      inputs: jsonObject.optional(),
     },
     run: (services, caller, args) =>
       loadWorkflow(services, caller, {
@@ -93,7 +93,7 @@ export const loadingTools = [
 
   defineTool('start', {
     description: 'The same as load_workflow.',
-    input: { workflow: z.string(), inputs: data.optional() },
+    input: { workflow: z.string(), inputs: jsonObject.optional() },
     run: (services, caller, { workflow, inputs }) =>
       loadWorkflow(services, caller, { name: workflow, inputs }),
   }),

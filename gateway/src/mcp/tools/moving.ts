@@ -1,4 +1,4 @@
-import { data } from '@statewright/api';
+import { jsonObject } from '@statewright/api';
 import { isFinished } from '@statewright/engine/internal';
 import { z } from 'zod';
 import type { Request, Stepped } from '../../runs/runs.ts';
@@ -28,7 +28,7 @@ export const movingTools = [
     description: "Send one of the state's events. The result holds the new state's instructions and rules.",
     input: {
       event: z.string(),
-      data: data.optional().describe("Merged into the run's context"),
+      data: jsonObject.optional().describe("Merged into the run's context"),
       from: z.string().optional().describe('Refuse unless the run is in this state'),
       run_id: runId,
     },
@@ -50,7 +50,7 @@ export const movingTools = [
 
   defineTool('force_state', {
     description: 'Jump to a state. Only in a workflow with meta.debug.',
-    input: { state: z.string(), context: data.optional(), run_id: runId },
+    input: { state: z.string(), context: jsonObject.optional(), run_id: runId },
     async run(services, caller, { state, context }) {
       const current = await requireRun(services, caller);
       const stepped = await take(services, current, { type: 'force', state, context });

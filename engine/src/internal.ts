@@ -45,7 +45,7 @@ export {
 } from './simulate/simulation.ts';
 export { mismatchOf, readStep, type SimulationStep } from './simulate/steps.ts';
 export { whatIf, type Difference, type WhatIf } from './simulate/what-if.ts';
-export { pathsNamed } from './shell/named-paths.ts';
+export { listNamedPaths } from './shell/named-paths.ts';
 export { PRIVILEGE_NAMES } from './analysis/abilities.ts';
 export { costReport, type Cost, type CostReport, type ModelUsage, type StateCost } from './analysis/cost.ts';
 export {

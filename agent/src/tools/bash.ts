@@ -1,4 +1,4 @@
-import { pathsNamed } from '@statewright/engine/internal';
+import { listNamedPaths } from '@statewright/engine/internal';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
@@ -19,7 +19,7 @@ export const bash = defineTool(
   { command: z.string().min(1), timeout: number.optional().describe('Seconds') },
   ({ command, timeout }, root, declared) => {
     const pathsOf = (text: string): string[] =>
-      pathsNamed(text, { root, cwd: root, home: homedir(), temp: [] });
+      listNamedPaths(text, { root, cwd: root, home: homedir(), temp: [] });
     const granted = declared.flatMap(pathsOf);
     for (const path of pathsOf(command)) if (isReal(path) && !granted.includes(path)) inside(root, path);
     const seconds = timeout && timeout > 0 ? Math.min(timeout, COMMAND_SECONDS) : COMMAND_SECONDS;

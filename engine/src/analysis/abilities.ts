@@ -7,9 +7,9 @@ import { alwaysPasses, offersTool } from '../rules/tools.ts';
 import {
   compileShellRules,
   mayChangeFiles,
-  mayRun,
-  READ_ONLY,
-  shellPrivilege,
+  couldRunPrefix,
+  READ_ONLY_POLICY,
+  rankShellPrivilege,
   type ShellPolicy,
 } from '../shell/index.ts';
 
@@ -46,7 +46,7 @@ export function privilegeOf(state: State): Privilege {
   return Math.max(
     ...registry.filter(({ kind }) => kind !== 'shell').map(({ privilege }) => privilege),
     ...new Set(foreignTools(state).map((entry) => (isMcp(entry) || entry.includes('*') ? 4 : 1))),
-    ...policiesOf(state).map(shellPrivilege),
+    ...policiesOf(state).map(rankShellPrivilege),
   ) as Privilege;
 }
 
@@ -75,10 +75,10 @@ export function mayRunCommand(
   command: string,
   onlyReading: boolean,
 ): boolean {
-  if (onlyReading && !mayRun(READ_ONLY, command, true)) return false;
+  if (onlyReading && !couldRunPrefix(READ_ONLY_POLICY, command, true)) return false;
   const granted = checkCommands(workflow, state.exitChecks);
   const policies = [...policiesOf(state), ...(granted.length > 0 ? [granting(granted)] : [])];
-  return policies.some((policy) => mayRun(policy, command, true));
+  return policies.some((policy) => couldRunPrefix(policy, command, true));
 }
 
 /** Whether project files could change, other than by commands that start with `except`. */

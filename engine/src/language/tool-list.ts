@@ -1,5 +1,5 @@
 import { findTool } from '../calls/tools.ts';
-import { matchesPieces } from '../shell/index.ts';
+import { matchesWildcardPieces } from '../shell/index.ts';
 
 /** Workflows often name our tools with the prefix that a host gives them. */
 const HOST_PREFIX = /^mcp__\w*statewright__(?=statewright_)/i;
@@ -27,6 +27,8 @@ export function toolList(
     // With `*` disallowed or needing approval, a state must still have a way out.
     const reaches = ([start = '']: string[]): boolean =>
       start.startsWith('statewright') || !name.startsWith('statewright_');
-    return names.has(name) || wildcards.some((pieces) => reaches(pieces) && matchesPieces(pieces, name));
+    return (
+      names.has(name) || wildcards.some((pieces) => reaches(pieces) && matchesWildcardPieces(pieces, name))
+    );
   };
 }

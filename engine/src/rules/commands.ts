@@ -4,7 +4,13 @@ import type { Workflow } from '../language/workflow.ts';
 import type { Position } from '../run/position.ts';
 import { Refused } from '../run/refused.ts';
 import type { Proof, Run } from '../run/run.ts';
-import { judgeCommand, parseCommand, READ_ONLY, witness, type ShellRuling } from '../shell/index.ts';
+import {
+  judgeCommand,
+  parseCommand,
+  READ_ONLY_POLICY,
+  matchCheckCommand,
+  type ShellRuling,
+} from '../shell/index.ts';
 import { code } from '../words.ts';
 import { provingCommandsOf } from './checks.ts';
 
@@ -43,14 +49,14 @@ export function commandRuling(
     unnamedFiles,
     proves: [],
     note: undefined,
-    onlyReads: () => !judgeCommand(READ_ONLY, parsed, { ...context, granted: [] }).refusal,
+    onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
   };
   // Another tool may run its command anywhere, so only the host's own shell is a witness.
   if (!isShell) return ruling;
 
   let inVain: Refused | undefined;
   for (const proving of checks) {
-    const seen = witness(parsed, proving, place);
+    const seen = matchCheckCommand(parsed, proving, place);
     if (seen?.counts) ruling.proves.push(...proving.proves);
     else if (seen) {
       const note = `This does not count for the check "${proving.check}": ${seen.why}. Run ${code(proving.text)} by itself at the project root.`;

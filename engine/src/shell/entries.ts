@@ -2,7 +2,7 @@ import { shellQuote } from '../words.ts';
 import { parseCommand } from './parse.ts';
 import { bareName } from './programs/index.ts';
 import { allSteps, type Step } from './step.ts';
-import { GLOB, holdsAnyText, isKnown, splitWords, matchesPieces, show } from './words.ts';
+import { GLOB, holdsAnyText, isKnown, splitWords, matchesWildcardPieces, show } from './words.ts';
 
 /** One line of `allowed_commands` or `blocked_commands`. */
 export interface Entry {
@@ -65,7 +65,9 @@ function matchesWords({ words, pieces }: Entry, command: readonly string[]): boo
   if (!pieces)
     return words.length <= command.length && words.every((word, at) => word === show(command[at] ?? ''));
   const line = show(command.join(' '));
-  return matchesPieces(pieces, line) || (words.at(-1) === '*' && matchesPieces(pieces, `${line} `));
+  return (
+    matchesWildcardPieces(pieces, line) || (words.at(-1) === '*' && matchesWildcardPieces(pieces, `${line} `))
+  );
 }
 
 /** Git's options that only say where to work and how to print. */

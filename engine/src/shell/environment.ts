@@ -1,6 +1,6 @@
 import { hasEffect, isOpaque, subject, type ParsedCommand, type Step } from './step.ts';
-import type { Refusal } from './types.ts';
-import { holdsAnyText, matchesPieces, quote } from './words.ts';
+import type { ShellRefusal } from './types.ts';
+import { holdsAnyText, matchesWildcardPieces, quote } from './words.ts';
 
 const READS_ENVIRONMENT =
   /\benviron\b|\bprocess\s*\.\s*env\b|\b(?:Deno|Bun)\.env\b|\bgetenv\b|\bENV\b|\$_(?:ENV|SERVER)\b/;
@@ -9,7 +9,7 @@ const READS_ENVIRONMENT =
 function isEnvironFile(word: string, cwd: string): boolean {
   if (!word.includes('/proc') && !cwd.startsWith('/proc')) return false;
   const name = word.slice(word.lastIndexOf('/') + 1);
-  return holdsAnyText(name) || matchesPieces(name.split(/[\ufdd2\ufdd3]/), 'environ');
+  return holdsAnyText(name) || matchesWildcardPieces(name.split(/[\ufdd2\ufdd3]/), 'environ');
 }
 
 function dumps(step: Step): boolean {
@@ -26,13 +26,13 @@ export function exposure(
   blocked: readonly string[][],
   parsed: ParsedCommand,
   steps: readonly Step[],
-): Refusal {
+): ShellRefusal {
   if (blocked.length === 0) return undefined;
   // The expanded words too, since quotes and escapes can split a name.
   const texts = new Set([parsed.text.replaceAll('\\\n', '')]);
   for (const { words, written } of steps) for (const text of [written, ...words]) texts.add(text);
   for (const name of new Set([...texts].join(' ').match(/\w+/g))) {
-    if (blocked.some((pieces) => matchesPieces(pieces, name)))
+    if (blocked.some((pieces) => matchesWildcardPieces(pieces, name)))
       return {
         rule: 'blocked_env',
         why: `The command names ${quote(name)}, a variable that is blocked in this state.`,

@@ -2,7 +2,7 @@ import { locate, relativeTo, resolvePath, type Location, type Place } from '../c
 import type { Effect } from './effects.ts';
 import type { Step, Touch } from './step.ts';
 import type { ShellContext, ShellRuling } from './types.ts';
-import { HOME, ROOT, START, TEMP, isKnown, matchesPieces, quote } from './words.ts';
+import { HOME, ROOT, START, TEMP, isKnown, matchesWildcardPieces, quote } from './words.ts';
 
 export const DEVICE = /^\/dev\/(?:null|stdout|stderr|tty|fd\/\d+)$/;
 
@@ -25,7 +25,9 @@ export function holdsProject(place: Place, path: string): boolean {
   const root = place.root.split('/');
   return path
     .split('/')
-    .every((part, at) => at >= root.length || matchesPieces(part.split(/[\ufdd0-\ufdd3]/), root[at] ?? ''));
+    .every(
+      (part, at) => at >= root.length || matchesWildcardPieces(part.split(/[\ufdd0-\ufdd3]/), root[at] ?? ''),
+    );
 }
 
 export interface FileEffects {

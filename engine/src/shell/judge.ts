@@ -3,7 +3,7 @@ import { exposure } from './environment.ts';
 import type { ShellPolicy } from './policy.ts';
 import { selfProtection } from './protection.ts';
 import { FORM, allSteps, isOpaque, roleOf, subject, type ParsedCommand, type Step } from './step.ts';
-import type { CheckCommand, Refusal, ShellContext, ShellRule, ShellRuling } from './types.ts';
+import type { CheckCommand, ShellRefusal, ShellContext, ShellRule, ShellRuling } from './types.ts';
 import { Weighing } from './weighing.ts';
 import { isWhole } from './witness.ts';
 import { quote } from './words.ts';
@@ -12,7 +12,7 @@ function firstRefusal(
   rule: ShellRule,
   steps: readonly Step[],
   reason: (step: Step) => string | undefined,
-): Refusal {
+): ShellRefusal {
   for (const step of steps) {
     const why = reason(step);
     if (why !== undefined) return { rule, why };

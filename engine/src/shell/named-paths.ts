@@ -11,7 +11,7 @@ const isSeparator = (word: string, before = ''): boolean => word === '/' && /^-[
 const knownPart = (path: string): string => path.replace(/\/[^/]*[\ufdd0-\ufdd3].*$/s, '');
 
 /** Where each argument and redirect of a command would lead if it were a path. Programs and devices are left out. */
-export function pathsNamed(command: string, place: Place): string[] {
+export function listNamedPaths(command: string, place: Place): string[] {
   const paths = allSteps(parseCommand(command).steps).flatMap(({ words, inner, sources, touches, cwd }) => {
     const given = TAKES_TEXT.test(words[0] ?? '') ? [] : words.slice(1);
     const own = given.filter(

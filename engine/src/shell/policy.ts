@@ -24,7 +24,7 @@ export function compileShellRules(rules: ShellRules): ShellPolicy {
 }
 
 /** What holds while a run stands still. */
-export const READ_ONLY: ShellPolicy = {
+export const READ_ONLY_POLICY: ShellPolicy = {
   level: 'read',
   mayRead: true,
   allowed: undefined,

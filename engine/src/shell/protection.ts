@@ -3,7 +3,7 @@ import { SECRETS, SETTINGS, isProtected, isSecret } from '../calls/protected.ts'
 import { explain } from './effects.ts';
 import { holdsProject, resolve } from './files.ts';
 import { hasEffect, subject, type Step } from './step.ts';
-import { GLOB, HOME, isKnown, joinPath, matchesPieces, quote, setOf } from './words.ts';
+import { GLOB, HOME, isKnown, joinPath, matchesWildcardPieces, quote, setOf } from './words.ts';
 
 const inParts = (names: readonly string[]): string[][] => names.map((name) => name.split('/'));
 /** Only the hidden ones: `*.json` is rarely meant for `opencode.json`. */
@@ -16,7 +16,7 @@ const BLIND = setOf('echo printf ls test [ stat du cd pushd which dirname basena
 
 /** Whether a part of a path, as the pieces between its wildcards, could be this name. */
 const fits = (pieces: readonly string[] = [], name: string): boolean =>
-  matchesPieces(pieces, name) && name.startsWith('.') === pieces[0]?.startsWith('.');
+  matchesWildcardPieces(pieces, name) && name.startsWith('.') === pieces[0]?.startsWith('.');
 
 /**
  * The disk cannot be listed from here, so a path with wildcards is tried as each of the hidden `names`

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../limits.ts';
-import { parseCommand, witness } from './index.ts';
+import { parseCommand, matchCheckCommand } from './index.ts';
 import { TABLES } from './programs/index.ts';
 import { POLICIES, judge, place, sections } from './testing/verdicts.ts';
 
@@ -81,7 +81,7 @@ describe('any text', () => {
         expect(permitted).toEqual(permitted.toSorted());
         expect(parseCommand(command).problem?.why ?? '').not.toContain('could not be analysed');
         for (const rules of [POLICIES.test_only, POLICIES.secret_env]) judge(rules, command);
-        witness(parseCommand(command), { text: 'pytest', flags: [] }, place);
+        matchCheckCommand(parseCommand(command), { text: 'pytest', flags: [] }, place);
       }),
       { seed: 3, numRuns: 3000 },
     );

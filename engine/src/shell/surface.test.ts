@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { mayChangeFiles, mayRun, parseCommand, shellPrivilege } from './index.ts';
+import { mayChangeFiles, couldRunPrefix, parseCommand, rankShellPrivilege } from './index.ts';
 import { allSteps } from './step.ts';
 import { POLICIES, judge, policyOf, sections } from './testing/verdicts.ts';
 
@@ -30,7 +30,7 @@ describe('mayRun', () => {
     [listing('*push*'), 'git push', false],
     [listing('uv run'), 'mypy src', true],
   ])('under %j, for %s, is %s', (rules, prefix, wanted) =>
-    expect(mayRun(policyOf(rules), prefix)).toBe(wanted),
+    expect(couldRunPrefix(policyOf(rules), prefix)).toBe(wanted),
   );
 });
 
@@ -58,7 +58,7 @@ describe('shellPrivilege', () => {
     [listing('pytest'), 3],
     [listing('git push'), 4],
     [listing('npm'), 4],
-  ])('of %j is %i', (rules, wanted) => expect(shellPrivilege(policyOf(rules))).toBe(wanted));
+  ])('of %j is %i', (rules, wanted) => expect(rankShellPrivilege(policyOf(rules))).toBe(wanted));
 });
 
 describe('what the prover is told', () => {
@@ -80,7 +80,9 @@ describe('what the prover is told', () => {
       ),
     );
     expect(
-      [...new Set(prefixes)].filter((prefix) => /^[\w./ =-]+$/.test(prefix) && !mayRun(policy, prefix)),
+      [...new Set(prefixes)].filter(
+        (prefix) => /^[\w./ =-]+$/.test(prefix) && !couldRunPrefix(policy, prefix),
+      ),
     ).toEqual([]);
     if (!mayChangeFiles(policy))
       expect(permitted.filter((command) => judge(rules, command).changes)).toEqual([]);

@@ -65,7 +65,7 @@ function overlaps({ pieces, step }: Entry, words: readonly string[]): boolean {
  * Whether any permitted command line could run a command that starts with these words. Errs toward yes.
  * With `inEarnest`, a form that is known to do nothing, such as `make deploy -n`, does not count for one that acts.
  */
-export function mayRun(policy: ShellPolicy, commandPrefix: string, inEarnest = false): boolean {
+export function couldRunPrefix(policy: ShellPolicy, commandPrefix: string, inEarnest = false): boolean {
   if (policy.level === 'none') return false;
   return readEntries(commandPrefix).some(({ step }) => {
     if (!step) return true;
@@ -92,7 +92,7 @@ export function mayChangeFiles(policy: ShellPolicy, exceptPrefix?: string): bool
 }
 
 /** 0 nothing, 1 read, 3 run programs, 4 act outside. A shell that can edit can also run programs. */
-export function shellPrivilege(policy: ShellPolicy): 0 | 1 | 2 | 3 | 4 {
+export function rankShellPrivilege(policy: ShellPolicy): 0 | 1 | 2 | 3 | 4 {
   if (policy.level === 'none') return 0;
   if (!policy.allowed) return ({ read: 1, run: 3, edit: 3, any: 4 } as const)[policy.level];
   if (policy.level === 'any' && policy.allowed.some(({ launches }) => launches)) return 4;

@@ -37,11 +37,11 @@ export type ShellRule =
   'shell' | 'allowed_commands' | 'blocked_commands' | 'blocked_env' | 'protected' | 'limit';
 
 /** `why` is a whole sentence that names the offending part. The caller adds what is allowed instead. */
-export type Refusal = { rule: ShellRule; why: string } | undefined;
+export type ShellRefusal = { rule: ShellRule; why: string } | undefined;
 
 /** `changes` and `files` hold for a refused command too, since observe mode or a person may let it run. */
 export interface ShellRuling {
-  refusal?: Refusal;
+  refusal?: ShellRefusal;
   /** It might change project files. */
   changes: boolean;
   /** Files that it names and alters, for the path and file limits. A folder that it only creates is marked. */
@@ -51,7 +51,7 @@ export interface ShellRuling {
 }
 
 /** How a command line relates to a check's command. */
-export type Witness =
+export type CheckMatch =
   /** Its exit status is that command's. */
   | { counts: true }
   /** It runs that command, or one that begins with its words, in a form that proves nothing. */

@@ -3,7 +3,7 @@ import { admitting, namesInner, type Entry } from './entries.ts';
 import { fileEffects } from './files.ts';
 import type { ShellPolicy } from './policy.ts';
 import { FORM, isOpaque, roleOf, subject, type ParsedCommand, type Step } from './step.ts';
-import type { ShellContext, Refusal, ShellRuling } from './types.ts';
+import type { ShellContext, ShellRefusal, ShellRuling } from './types.ts';
 import { partsOf } from './witness.ts';
 
 /** What the command around a step has settled for it. */
@@ -17,7 +17,7 @@ interface Outer {
 const changes = ({ kind }: Effect): boolean => EFFECTS[kind].changes;
 
 /** Nobody who lists `pytest` means `--basetemp=src`, and nobody who lists `*test*` means `rm -rf tests`. */
-function unmeantDestruction(step: Step, files: readonly Effect[], entry: Entry | undefined): Refusal {
+function unmeantDestruction(step: Step, files: readonly Effect[], entry: Entry | undefined): ShellRefusal {
   if (!entry || entry.text === '*') return undefined;
   const { program, touches = [] } = entry.step ?? {};
   const onlyRuns = typeof program === 'object' && program.does === 'run' && touches.length === 0;
@@ -30,7 +30,7 @@ function unmeantDestruction(step: Step, files: readonly Effect[], entry: Entry |
 export class Weighing {
   readonly ruling: ShellRuling = { changes: false, files: [], unnamedFiles: false };
   /** The first one. */
-  refusal: Refusal;
+  refusal: ShellRefusal;
   sawGranted = false;
   readonly #policy: ShellPolicy;
   readonly #context: ShellContext;
@@ -70,13 +70,13 @@ export class Weighing {
     return matching.find((entry) => entry.step && !entry.reads) ?? matching[0];
   }
 
-  #byLevel(step: Step, effects: readonly Effect[]): Refusal {
+  #byLevel(step: Step, effects: readonly Effect[]): ShellRefusal {
     const beyond = effects.filter(({ kind }) => !permits(this.#policy.level, kind));
     const gravest = beyond.findLast(({ kind }) => EFFECTS[kind].level === 'any') ?? beyond.at(-1);
     return gravest && { rule: 'shell', why: explain(subject(step), gravest) };
   }
 
-  #command(step: Step, effects: readonly Effect[], entry: Entry | undefined, outer: Outer): Refusal {
+  #command(step: Step, effects: readonly Effect[], entry: Entry | undefined, outer: Outer): ShellRefusal {
     const { level, allowed } = this.#policy;
     if (level === 'none')
       return this.#isCompany(step, effects) && effects.length === 0
@@ -102,7 +102,7 @@ export class Weighing {
   }
 
   /** A listed command may always keep its output in a scratch file. */
-  #redirects(effects: readonly Effect[], listed: boolean): Refusal {
+  #redirects(effects: readonly Effect[], listed: boolean): ShellRefusal {
     const { level, allowed } = this.#policy;
     const refused = effects.find(({ kind }) =>
       kind === 'scratch' ? !listed && !permits(level, kind) : allowed !== undefined || !permits(level, kind),

@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { parseCommand, witness } from './index.ts';
+import { parseCommand, matchCheckCommand } from './index.ts';
 import { judge, place } from './testing/verdicts.ts';
 
 const pytest = { text: 'pytest', flags: ['-x', '-q', '-n auto'] };
 const web = { text: 'cd web && CI=1 npm test', flags: [] };
 const logged = { text: 'rm -rf build && make test > build.log', flags: [] };
 const seen = (command, check = pytest, cwd = '/project') =>
-  witness(parseCommand(command), check, { ...place, cwd });
+  matchCheckCommand(parseCommand(command), check, { ...place, cwd });
 
 describe('witness', () => {
   it.each([

@@ -3,7 +3,7 @@ import { startsWith } from './entries.ts';
 import { DEVICE, resolve } from './files.ts';
 import { parseCommand } from './parse.ts';
 import { FORM, allSteps, type ParsedCommand, type Step } from './step.ts';
-import type { CheckCommand, Witness } from './types.ts';
+import type { CheckCommand, CheckMatch } from './types.ts';
 import { splitWords, quote, setOf } from './words.ts';
 
 interface Check {
@@ -143,7 +143,11 @@ function flaw(step: Step, wanted: Step, parsed: ParsedCommand, place: Place): st
 }
 
 /** How a command line relates to a check's command; undefined when it has nothing to do with it. */
-export function witness(parsed: ParsedCommand, command: CheckCommand, place: Place): Witness | undefined {
+export function matchCheckCommand(
+  parsed: ParsedCommand,
+  command: CheckCommand,
+  place: Place,
+): CheckMatch | undefined {
   if (parsed.text === command.text && resolvePath('/', place.cwd) === resolvePath('/', place.root))
     return parsed.problem ? undefined : { counts: true };
   const { steps, flags, main } = compiled(command);
@@ -171,7 +175,7 @@ export function witness(parsed: ParsedCommand, command: CheckCommand, place: Pla
 
 /** Whether the line is the check and no more. The check's own redirects belong to it; added ones do not. */
 export function isWhole(parsed: ParsedCommand, command: CheckCommand, place: Place): boolean {
-  if (!witness(parsed, command, place)?.counts) return false;
+  if (!matchCheckCommand(parsed, command, place)?.counts) return false;
   const own = compiled(command).redirects.map((path) => resolve({ ...place, cwd: place.root }, path));
   return redirectsOf(parsed.steps).every((path) => own.includes(resolve(place, path)));
 }

@@ -65,7 +65,7 @@ export function quote(text: string): string {
 }
 
 /** Matches text against the pieces between a pattern's wildcards, without backtracking. */
-export function matchesPieces(pieces: readonly string[], text: string): boolean {
+export function matchesWildcardPieces(pieces: readonly string[], text: string): boolean {
   const first = pieces[0] ?? '';
   const last = pieces.at(-1) ?? '';
   if (pieces.length < 2) return text === first;

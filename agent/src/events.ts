@@ -1,4 +1,4 @@
-import type { Context, CostReport, RunStatus } from '@statewright/engine/internal';
+import type { ContextData, CostReport, RunStatus } from '@statewright/engine/internal';
 
 /** What a run tells its watchers. `--json-events` prints each as a line, so names and fields are fixed. */
 export type EventBody =
@@ -42,9 +42,9 @@ export type EventBody =
   | { event: 'check'; name: string; command: string; result: 'pass' | 'fail' }
   | { event: 'transition'; from: string; to: string; trigger: string; by: 'agent' | 'code' | 'person' }
   | { event: 'approval_gate'; message: string; state: string; url?: string }
-  | { event: 'question'; question: string; fields: Context; state: string; url?: string }
+  | { event: 'question'; question: string; fields: ContextData; state: string; url?: string }
   | { event: 'notice'; kind: 'retry' | 'model' | 'context' | 'forced' | 'person' | 'result'; message: string }
-  | { event: 'result'; fields: Context; files: string[] }
+  | { event: 'result'; fields: ContextData; files: string[] }
   | { event: 'report'; report: CostReport }
   | { event: 'paused'; reason: string; resume?: string }
   | { event: 'completed'; steps: number; success: boolean; state: string; status: RunStatus }

@@ -1,4 +1,4 @@
-import type { Context } from '@statewright/engine/internal';
+import type { ContextData } from '@statewright/engine/internal';
 import { ECHO } from './model/echo.ts';
 import type { EventBody } from './events.ts';
 import { RECORDING } from './model/recording.ts';
@@ -19,7 +19,7 @@ const block = (tone: Tone, text: string, indent = ''): Line[] =>
     .split('\n')
     .map((line) => ({ tone, text: indent + line }));
 
-const fieldLines = (fields: Context): Line[] =>
+const fieldLines = (fields: ContextData): Line[] =>
   Object.entries(fields).flatMap(([name, value]) => block('plain', `${name}: ${written(value)}`));
 
 const goOn = (resume?: string): Line[] => (resume ? block('plain', `Go on with: ${resume}`) : []);

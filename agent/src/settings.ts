@@ -1,4 +1,4 @@
-import type { Snapshot, StateDefinition } from '@statewright/engine/internal';
+import type { RunSnapshot, StateDefinition } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { ECHO } from './model/echo.ts';
 import { DEFAULT_OLLAMA_URL, ollamaUrl } from './model/http.ts';
@@ -47,7 +47,7 @@ export const DEFAULTS: Settings = {
 /** The models to try in a state, in order. A rung has no model when nothing names one. */
 export function ladderOf(
   settings: Settings,
-  view: Snapshot,
+  view: RunSnapshot,
   state: StateDefinition,
 ): (Omit<Route, 'model'> & { model?: string })[] {
   const routed = settings.routing.find(([name]) => name === view.state)?.[1] ?? {};

@@ -1,8 +1,8 @@
-import type { Input, Log } from '@statewright/engine/internal';
+import type { Input, InputLog } from '@statewright/engine/internal';
 import type { LogEntry } from './schemas/runs.ts';
 
 /** The inputs of a run's entries, read from the first, as `replay` takes them. */
-export function toReplayLog(entries: readonly LogEntry[]): Log {
+export function toReplayLog(entries: readonly LogEntry[]): InputLog {
   const [first, ...rest] = entries.flatMap((entry) => (entry.kind === 'step' ? [entry.input] : []));
   if (first?.type !== 'start') throw new Error('A log must be read from its first entry.');
   return [first, ...(rest as Input[])];

@@ -1,11 +1,11 @@
-import type { Environment } from '@statewright/engine/internal';
+import type { CommandEnvironment } from '@statewright/engine/internal';
 
 /** One word of a POSIX shell, whatever it holds. */
 export const quoteShellWord = (text: string): string =>
   /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** The variables to remove. A name with `*` stands for those of the host's own that it matches. */
-export const listVariablesToUnset = ({ unset }: Environment): string[] =>
+export const listVariablesToUnset = ({ unset }: CommandEnvironment): string[] =>
   unset.flatMap((name) => {
     if (!name.includes('*')) return [name];
     const pattern = new RegExp(`^${name.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`);
@@ -13,7 +13,7 @@ export const listVariablesToUnset = ({ unset }: Environment): string[] =>
   });
 
 /** The command, run under the state's environment. For hosts that offer no other way to set it. */
-export function prefixEnvironment(command: string, env: Environment): string {
+export function prefixEnvironment(command: string, env: CommandEnvironment): string {
   const unset = listVariablesToUnset(env);
   const exports = Object.entries(env.set).map(
     ([name, value]) => `${quoteShellWord(name)}=${quoteShellWord(value)}`,

@@ -1,5 +1,5 @@
 import type { Call, Facts, FileFacts, Place } from '@statewright/engine/internal';
-import { countLines, replacementsOf, targetsOf } from '@statewright/engine/targets';
+import { countLines, listReplacements, listCallTargets } from '@statewright/engine/targets';
 import { readFileSync, statSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { ifPresent } from './files.ts';
@@ -35,10 +35,10 @@ const normalizeLineEnds = (text: string): string => text.replaceAll('\r\n', '\n'
 
 /** What only this machine knows about a call. Throws when a file that matters cannot be read. */
 export function gatherFacts(call: Call, place: Place): Facts {
-  const replacements = /^(Multi)?Edit$/.test(call.tool) ? replacementsOf(call) : undefined;
+  const replacements = /^(Multi)?Edit$/.test(call.tool) ? listReplacements(call) : undefined;
   const files: [string, FileFacts][] = [];
   let occurrences: number[] | undefined;
-  for (const { path, whole } of targetsOf(call)) {
+  for (const { path, whole } of listCallTargets(call)) {
     const real = realPath(path, place.cwd);
     const stats = ifPresent(() => statSync(real, { throwIfNoEntry: false }));
     const needed = stats?.isFile() && (whole || replacements?.some(({ all }) => all));

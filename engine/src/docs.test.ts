@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { FINDING_CODES, jsonSchema, TEMPLATES, TOOLS, validateText } from './internal.ts';
+import { FINDING_CODES, buildJsonSchema, TEMPLATES, TOOLS, validateText } from './internal.ts';
 import * as language from './language/schema.ts';
 
 const page = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');
@@ -45,7 +45,7 @@ it('documents exactly the fields that the JSON Schema has anywhere', () => {
       : [];
   const explainedInTheirParentsRow = ['x', 'y', 'url'];
   expect(sorted([...fieldsIn(page('language')), ...explainedInTheirParentsRow])).toEqual(
-    sorted(keysIn(jsonSchema())),
+    sorted(keysIn(buildJsonSchema())),
   );
 });
 

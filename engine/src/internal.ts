@@ -1,6 +1,6 @@
 // What the other packages of this repository use. It is not in the published package, and may change freely.
-export { locate, resolvePath, type Location, type Place } from './calls/paths.ts';
-export { countLines, readPatch, replacementsOf, targetsOf } from './calls/targets.ts';
+export { locatePath, resolvePath, type PathLocation, type Place } from './calls/paths.ts';
+export { countLines, readPatch, listReplacements, listCallTargets } from './calls/targets.ts';
 export type * from './calls/types.ts';
 export * from './language/schema.ts';
 export * from './language/workflow.ts';
@@ -10,24 +10,24 @@ export type * from './run/outcomes.ts';
 export * from './run/run.ts';
 export type * from './run/snapshot.ts';
 export { SHELL_LEVELS, type ShellLevel } from './shell/types.ts';
-export { describe, summarize } from './calls/describe.ts';
+export { describe, summarizeAction } from './calls/describe.ts';
 export { findTool, TOOLS, type Privilege, type Tool, type ToolKind } from './calls/tools.ts';
-export { compile, needsWitness, workflowsOf } from './language/compile.ts';
-export { conditionText } from './language/conditions.ts';
-export { edgesOf, invokedBy, moveOf, targetOf } from './language/edges.ts';
-export { isFailure } from './language/failure.ts';
+export { compile, needsObservedChecks, listWorkflows } from './language/compile.ts';
+export { describeCondition } from './language/conditions.ts';
+export { listEdges, listInvokedWorkflows, parseMove, getMoveTarget } from './language/edges.ts';
+export { isFailureState } from './language/failure.ts';
 export { listsTool, offersTool } from './rules/tools.ts';
-export { advice, briefing } from './run/briefing.ts';
-export { positionOf, type Position } from './run/position.ts';
+export { formatAdvice, formatBriefing } from './run/briefing.ts';
+export { getPosition, type Position } from './run/position.ts';
 export { replay, start, step } from './run/step.ts';
-export { snapshot, witnessed } from './run/view.ts';
+export { takeSnapshot, getObservedActivity } from './run/take-snapshot.ts';
 export { hashDefinition } from './files/hash.ts';
-export { jsonSchema } from './files/json-schema.ts';
+export { buildJsonSchema } from './files/json-schema.ts';
 export { readWorkflows, type FoundWorkflow, type WorkflowFile } from './files/read.ts';
 export { TEMPLATES } from './templates/index.ts';
-export { tooLarge } from './validate/bounds.ts';
+export { createTooLargeFinding } from './validate/bounds.ts';
 export {
-  finding,
+  createFinding,
   FINDING_CODES,
   formatPath,
   hasErrors,
@@ -38,19 +38,25 @@ export { validate, validateFile, validateText, type ValidateOptions } from './va
 export { describePath, type PathStep } from './analysis/path.ts';
 export {
   createSimulation,
-  type Entry as SimulationEntry,
+  type SimulationEntry,
   type Simulation,
   type SimulationOptions,
   type SimulationResult,
 } from './simulate/simulation.ts';
-export { mismatchOf, readStep, type SimulationStep } from './simulate/steps.ts';
-export { whatIf, type Difference, type WhatIf } from './simulate/what-if.ts';
+export { findMismatch, parseSimulationStep, type SimulationStep } from './simulate/steps.ts';
+export { replayWhatIf, type OutcomeDifference, type WhatIfReport } from './simulate/what-if.ts';
 export { listNamedPaths } from './shell/named-paths.ts';
 export { PRIVILEGE_NAMES } from './analysis/abilities.ts';
-export { costReport, type Cost, type CostReport, type ModelUsage, type StateCost } from './analysis/cost.ts';
+export {
+  buildCostReport,
+  type Cost,
+  type CostReport,
+  type ModelUsage,
+  type StateCost,
+} from './analysis/cost.ts';
 export {
   diffSurface,
-  surface,
+  buildSurface,
   SURFACE_COLUMNS,
   type SurfaceChange,
   type SurfaceColumn,

@@ -1,4 +1,4 @@
-import type { Context, Definition } from '@statewright/engine/internal';
+import type { ContextData, Definition } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { parseJson } from '../json.ts';
 import { inside, isFileIn, shown } from '../tools/workdir.ts';
@@ -9,7 +9,7 @@ export function inputsOf(
   { inputs }: Definition,
   task: string | undefined,
   root: string,
-): Context {
+): ContextData {
   const declared = new Map(Object.entries(inputs ?? {}));
   const given = pairs.map((pair): [string, unknown] => {
     const name =

@@ -1,6 +1,6 @@
 import { ApiError, createClient, type ApiClient, type RunnerStart } from '@statewright/api';
 import { loadCredentials, readConfig, requireCredentials } from '@statewright/client';
-import { TEMPLATES, type Context } from '@statewright/engine/internal';
+import { TEMPLATES, type ContextData } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { newMemory } from '../loop/conversation.ts';
 import { visitOf } from '../loop/work.ts';
@@ -72,7 +72,7 @@ async function openNew(options: RunOptions, config: Config): Promise<Opened> {
   const { name, definition } = source;
   if (!task && !definition.inputs && state === undefined)
     throw new UsageError('Say what to do with --task "…".');
-  const context: Context = contextFile === undefined ? {} : await readObject(contextFile);
+  const context: ContextData = contextFile === undefined ? {} : await readObject(contextFile);
   const inputs = inputsOf(options.input ?? [], definition, task, root);
   const common = { format: 1, workflow: name, root, task, settings } as const;
   if (api) {

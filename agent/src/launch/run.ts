@@ -1,5 +1,5 @@
 import { errorMessage, quoteShellWord } from '@statewright/client';
-import { isFinished, workflowsOf } from '@statewright/engine/internal';
+import { isFinished, listWorkflows } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { emitter, type AgentEvent } from '../events.ts';
 import { begin, closing, settle } from '../loop/conclude.ts';
@@ -39,7 +39,7 @@ function resumeCommand({ session }: Opened, program: string): string {
 }
 
 function warnOfUnusedRouting({ session, settings, emit }: Work): void {
-  const workflows = workflowsOf(session.workflow);
+  const workflows = listWorkflows(session.workflow);
   for (const [state] of settings.routing)
     if (!workflows.some(({ states }) => states.has(state)))
       emit({

@@ -1,6 +1,6 @@
 import {
   hasErrors,
-  invokedBy,
+  listInvokedWorkflows,
   readWorkflows,
   TEMPLATES,
   validate,
@@ -41,7 +41,7 @@ export function templateSource(name: string): Source {
   );
 }
 
-function refuseErrors(file: string, { lineOf }: WorkflowFile, findings: Finding[]): void {
+function refuseErrors(file: string, { findLine: lineOf }: WorkflowFile, findings: Finding[]): void {
   if (!hasErrors(findings)) return;
   const errors = findings.filter(({ severity }) => severity === 'error');
   const lines = errors.map(
@@ -69,7 +69,7 @@ export async function fileSource(file: string, text?: string): Promise<Source> {
   const definition = chosen.definition as Definition;
 
   const found = new Map<string, Definition>();
-  const wanted = new Set(invokedBy(definition));
+  const wanted = new Set(listInvokedWorkflows(definition));
   for (const name of wanted) {
     const beside = ENDINGS.map((ending) => join(dirname(file), `${name}.${ending}`)).find((path) =>
       existsSync(path),
@@ -83,7 +83,7 @@ export async function fileSource(file: string, text?: string): Promise<Source> {
         `${file} invokes "${name}". Put that workflow in the same file, or beside it as ${name}.json.`,
       );
     found.set(name, child as Definition);
-    for (const next of invokedBy(child as Definition)) wanted.add(next);
+    for (const next of listInvokedWorkflows(child as Definition)) wanted.add(next);
   }
   const children = Object.fromEntries(found);
   const findings = validate(definition, { children, missingChild: 'error' });

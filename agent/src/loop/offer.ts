@@ -2,7 +2,7 @@ import {
   offersTool,
   listsTool,
   type FieldDefinition,
-  type Snapshot,
+  type RunSnapshot,
   type State,
 } from '@statewright/engine/internal';
 import type { JsonSchema, ToolSpec } from '../model/model.ts';
@@ -11,7 +11,7 @@ import { FEW_FILES, filesUnder, shown } from '../tools/workdir.ts';
 
 export const TRANSITION = 'transition';
 
-export const eventsOf = ({ transitions }: Snapshot): string[] => [
+export const eventsOf = ({ transitions }: RunSnapshot): string[] => [
   ...new Set(transitions.map(({ event }) => event)),
 ];
 
@@ -23,7 +23,7 @@ function fieldSchema({ type, description, enum: choices }: FieldDefinition): Jso
   };
 }
 
-export function transitionSpec(view: Snapshot): ToolSpec {
+export function transitionSpec(view: RunSnapshot): ToolSpec {
   const fields = Object.entries(view.output ?? {});
   const data = view.output && {
     properties: Object.fromEntries(fields.map(([name, field]) => [name, fieldSchema(field)])),

@@ -1,5 +1,5 @@
 import { gatherFacts, errorMessage, resolvePlace } from '@statewright/client';
-import { findTool, governs, type Call, type Place, type Snapshot } from '@statewright/engine/internal';
+import { findTool, isEnforcing, type Call, type Place, type RunSnapshot } from '@statewright/engine/internal';
 import { randomUUID } from 'node:crypto';
 import { oneLine, preview } from '../text.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';
@@ -11,7 +11,7 @@ import { transition } from './transition.ts';
 import { announce, hereIn, viewOf, visitOf, type Work } from './work.ts';
 
 /** The call under the registry's name. A model that calls an event as if it were a tool means to send it. */
-export function normalized({ tool, input }: Call, view: Snapshot): Call {
+export function normalized({ tool, input }: Call, view: RunSnapshot): Call {
   if (/^(statewright_)?transition$/i.test(tool)) return { tool: TRANSITION, input };
   const known = findTool(tool)?.name;
   if (known === 'LS') return { tool: 'Glob', input: { ...input, pattern: '**' } };
@@ -39,7 +39,7 @@ const placeIn = (root: string): Place => ({ ...resolvePlace({ cwd: root }), root
 function prepare(
   { tool, input }: Call,
   root: string,
-  { allowed_commands, checks = [] }: Snapshot,
+  { allowed_commands, checks = [] }: RunSnapshot,
 ): Prepared | Error {
   try {
     const local = LOCAL_TOOLS.find(({ spec }) => spec.name === tool);
@@ -70,7 +70,7 @@ async function useTool(work: Work, asked: Call): Promise<Performed> {
   const facts = prepared instanceof Error ? placeIn(root) : gatherFacts(call, placeIn(root));
   const { outcome } = await session.send({ type: 'call', id, call, facts });
   // A run that a person stopped while the model was thinking has no rules left, so its verdict is worth nothing.
-  if (!governs(session.run)) return { told: `The run is ${session.run.status}.`, ok: false };
+  if (!isEnforcing(session.run)) return { told: `The run is ${session.run.status}.`, ok: false };
   if (outcome.verdict === 'pending') {
     work.memory.held = asked;
     return WAITING;

@@ -1,4 +1,4 @@
-import { advice, type Refusal } from '@statewright/engine/internal';
+import { formatAdvice, type Refusal } from '@statewright/engine/internal';
 import { viewOf, type Work } from './work.ts';
 
 export interface Performed {
@@ -15,7 +15,10 @@ export const WAITING: Performed = { told: 'A person has been asked to approve th
 export function blocked(work: Work, tool: string, refusal: Refusal): Performed {
   const view = viewOf(work.session);
   // The engine's advice is written for any host. The model gets the one that fits its prompt.
-  const reason = refusal.reason.replace(advice(view, true), '').replace(advice(view, false), '').trim();
+  const reason = refusal.reason
+    .replace(formatAdvice(view, true), '')
+    .replace(formatAdvice(view, false), '')
+    .trim();
   work.emit({
     event: 'guard_blocked',
     tool,

@@ -1,4 +1,4 @@
-import { advice, briefing, type Snapshot } from '@statewright/engine/internal';
+import { formatAdvice, formatBriefing, type RunSnapshot } from '@statewright/engine/internal';
 import type { Message } from '../model/model.ts';
 import { written } from '../text.ts';
 import { FEW_FILES, filesUnder, shown } from '../tools/workdir.ts';
@@ -38,7 +38,7 @@ function suited(commands: string[], files: string[]): string[] {
 }
 
 /** The state as this model needs to know it: without what concerns other hosts, or the ways that code picks. */
-function tailored(view: Snapshot, tools: string[], files: string[]): Snapshot {
+function tailored(view: RunSnapshot, tools: string[], files: string[]): RunSnapshot {
   return {
     ...view,
     allowed_tools: tools,
@@ -56,7 +56,7 @@ function tailored(view: Snapshot, tools: string[], files: string[]): Snapshot {
   };
 }
 
-export const stepOf = ({ state, instructions }: Snapshot): string =>
+export const stepOf = ({ state, instructions }: RunSnapshot): string =>
   `You are now in the state "${state}". ${instructions ?? ''}`.trim();
 
 export interface Prompt {
@@ -66,7 +66,7 @@ export interface Prompt {
   advise(withTools: boolean): string;
 }
 
-export function promptOf(view: Snapshot, tools: string[], task: string | undefined, root: string): Prompt {
+export function promptOf(view: RunSnapshot, tools: string[], task: string | undefined, root: string): Prompt {
   const listing = filesUnder(root, FEW_FILES);
   const files = listing.files.map((file) => shown(root, file));
   const own = tailored(view, tools, files);
@@ -78,10 +78,10 @@ export function promptOf(view: Snapshot, tools: string[], task: string | undefin
     given.push(`Files: ${files.join(', ')}${listing.complete ? '' : ', …'}`);
   return {
     opening: [
-      { role: 'system', content: `You work by calling tools, one at a time.\n${briefing(own)}` },
+      { role: 'system', content: `You work by calling tools, one at a time.\n${formatBriefing(own)}` },
       { role: 'user', content: given.join('\n\n') || 'Begin.' },
     ],
     // The commands are already cut to those that suit, and this model has no tool that lists the rest.
-    advise: (withTools) => advice(own, withTools, Infinity),
+    advise: (withTools) => formatAdvice(own, withTools, Infinity),
   };
 }

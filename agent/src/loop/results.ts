@@ -1,4 +1,4 @@
-import { workflowsOf, type Context } from '@statewright/engine/internal';
+import { listWorkflows, type ContextData } from '@statewright/engine/internal';
 import { readFileSync, statSync } from 'node:fs';
 import { inside, isFileIn, shown } from '../tools/workdir.ts';
 import type { Work } from './work.ts';
@@ -6,8 +6,11 @@ import type { Work } from './work.ts';
 const UPLOAD_BYTES = 20 * 1024 * 1024;
 
 /** What `meta.result` names, as far as the run has made it. */
-export function resultsOf({ session: { workflow, run }, root }: Work): { fields: Context; files: string[] } {
-  const declared = workflowsOf(workflow).flatMap(({ definition }) => [
+export function resultsOf({ session: { workflow, run }, root }: Work): {
+  fields: ContextData;
+  files: string[];
+} {
+  const declared = listWorkflows(workflow).flatMap(({ definition }) => [
     definition.inputs,
     ...Object.values(definition.states).map(({ output }) => output),
   ]);

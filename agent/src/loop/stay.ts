@@ -1,4 +1,4 @@
-import { findTool, type Call, type Snapshot } from '@statewright/engine/internal';
+import { findTool, type Call, type RunSnapshot } from '@statewright/engine/internal';
 import { recoverCalls } from '../model/calls.ts';
 import { ECHO } from '../model/echo.ts';
 import type { Reply, Route, ToolSpec } from '../model/model.ts';
@@ -128,7 +128,7 @@ export class Stay {
   }
 
   /** Whether the model must now choose an event. It is told so the first time. */
-  #force(view: Snapshot): boolean {
+  #force(view: RunSnapshot): boolean {
     const { meta } = hereIn(this.#work.session).workflow;
     const capped =
       view.iteration >= (view.max_iterations ?? Infinity) && !meta.soft_iterations && view.mode !== 'observe';
@@ -147,7 +147,7 @@ export class Stay {
     return true;
   }
 
-  #offered(view: Snapshot, forced: boolean): ToolSpec[] {
+  #offered(view: RunSnapshot, forced: boolean): ToolSpec[] {
     // A check is never counted, and the way on may need it.
     if (forced)
       return this.#tools.filter(
@@ -156,7 +156,7 @@ export class Stay {
     return this.#repeats >= 2 ? this.#tools.filter(({ name }) => !READING.includes(name)) : this.#tools;
   }
 
-  #askForCall({ text, cut }: Reply, view: Snapshot): void {
+  #askForCall({ text, cut }: Reply, view: RunSnapshot): void {
     this.#work.emit({ event: 'parse_fail', preview: preview(text) });
     this.#unreadable++;
     this.#constrained = true;

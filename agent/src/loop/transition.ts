@@ -1,5 +1,5 @@
 import { isObject } from '@statewright/client';
-import type { Context, Snapshot } from '@statewright/engine/internal';
+import type { ContextData, RunSnapshot } from '@statewright/engine/internal';
 import { parseJson } from '../json.ts';
 import { isFileIn } from '../tools/workdir.ts';
 import { eventsOf, TRANSITION } from './offer.ts';
@@ -7,14 +7,14 @@ import { blocked, WAITING, type Performed } from './performed.ts';
 import { announce, viewOf, type Work } from './work.ts';
 
 /** Small models put the fields beside the event, or send `data` as a string. */
-function dataOf({ event: _event, data, ...beside }: Context, { output = {} }: Snapshot): Context {
+function dataOf({ event: _event, data, ...beside }: ContextData, { output = {} }: RunSnapshot): ContextData {
   const given = typeof data === 'string' ? parseJson(data) : data;
   const declared = Object.entries(beside).filter(([name]) => Object.hasOwn(output, name));
   return { ...Object.fromEntries(declared), ...(isObject(given) && given) };
 }
 
 /** `echoed`: the reply is from `echo`, which makes no file, so the files that it names need not exist. */
-export async function transition(work: Work, input: Context, echoed: boolean): Promise<Performed> {
+export async function transition(work: Work, input: ContextData, echoed: boolean): Promise<Performed> {
   const view = viewOf(work.session);
   const events = eventsOf(view);
   const event = typeof input.event === 'string' ? input.event : events.length === 1 ? events[0] : undefined;

@@ -1,9 +1,9 @@
 import {
-  positionOf,
-  snapshot,
-  type Context,
+  getPosition,
+  takeSnapshot,
+  type ContextData,
   type Position,
-  type Snapshot,
+  type RunSnapshot,
 } from '@statewright/engine/internal';
 import type { Emit } from '../events.ts';
 import type { StandIn } from '../model/model.ts';
@@ -13,7 +13,7 @@ import type { Memory } from './conversation.ts';
 
 /** Whoever is at the terminal. Each promise resolves to nothing if they leave without replying. */
 export interface Person {
-  approve(message: string, claims: Context, signal: AbortSignal): Promise<Decision | undefined>;
+  approve(message: string, claims: ContextData, signal: AbortSignal): Promise<Decision | undefined>;
   answer(question: string, signal: AbortSignal): Promise<string | undefined>;
 }
 
@@ -36,9 +36,9 @@ export interface Work {
   onlyVisit?: number;
 }
 
-export const viewOf = ({ workflow, run, actor }: Session): Snapshot => snapshot(workflow, run, actor);
+export const viewOf = ({ workflow, run, actor }: Session): RunSnapshot => takeSnapshot(workflow, run, actor);
 
-export const hereIn = ({ workflow, run, actor }: Session): Position => positionOf(workflow, run, actor);
+export const hereIn = ({ workflow, run, actor }: Session): Position => getPosition(workflow, run, actor);
 
 /** Numbers the stay in the current state. No other stay in the run has the same number. */
 export const visitOf = (session: Session): number => hereIn(session).frame.counters.visit;

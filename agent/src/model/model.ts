@@ -1,4 +1,4 @@
-import type { Call, Snapshot } from '@statewright/engine/internal';
+import type { Call, RunSnapshot } from '@statewright/engine/internal';
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -32,7 +32,7 @@ export interface Request {
   /** The tools as the schema for that gives them. It is no part of the prompt, so it can be narrower at no cost. */
   strictTools: ToolSpec[];
   /** Where the run stands. It is not sent: only `echo` reads it. */
-  state: Snapshot;
+  state: RunSnapshot;
   signal: AbortSignal;
 }
 

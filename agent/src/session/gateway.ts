@@ -6,7 +6,7 @@ import {
   type RunnerEvent,
   type RunnerInput,
 } from '@statewright/api';
-import { compile, MAIN, type CostReport, type Run, type Workflow } from '@statewright/engine/internal';
+import { compile, MAIN_ACTOR, type CostReport, type Run, type Workflow } from '@statewright/engine/internal';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent } from '../events.ts';
 import type { Decision, Session, Taken } from './session.ts';
@@ -43,7 +43,7 @@ export class GatewaySession implements Session {
     this.id = attached.run_id;
     this.name = attached.workflow;
     this.url = attached.url;
-    this.actor = attached.actor ?? MAIN;
+    this.actor = attached.actor ?? MAIN_ACTOR;
     this.workflow = compile(attached.definition, attached.children);
     this.#api = api;
     this.#held = attached;

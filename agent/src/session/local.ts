@@ -1,18 +1,18 @@
 import type { RunnerInput } from '@statewright/api';
 import {
   compile,
-  costReport,
+  buildCostReport,
   type CostReport,
   type ModelUsage,
   describe,
-  MAIN,
+  MAIN_ACTOR,
   start,
   step,
-  type Children,
+  type ChildDefinitions,
   type Definition,
   type Input,
   type Run,
-  type Stamp,
+  type InputMeta,
   type StartInput,
   type Workflow,
 } from '@statewright/engine/internal';
@@ -24,7 +24,7 @@ import type { Decision, Session, Taken } from './session.ts';
 export interface Source {
   name: string;
   definition: Definition;
-  children: Children;
+  children: ChildDefinitions;
 }
 
 /** All of a run that no gateway holds, as plain JSON. */
@@ -35,7 +35,7 @@ export interface LocalRun extends Source {
   usage: ModelUsage[];
 }
 
-const stamp = (): Stamp => ({ at: Date.now(), actor: MAIN });
+const stamp = (): InputMeta => ({ at: Date.now(), actor: MAIN_ACTOR });
 
 function toInput(input: RunnerInput): Input {
   switch (input.type) {
@@ -63,7 +63,7 @@ export function startLocal(
 export class LocalSession implements Session {
   readonly id: string;
   readonly name: string;
-  readonly actor = MAIN;
+  readonly actor = MAIN_ACTOR;
   readonly workflow: Workflow;
   readonly #held: LocalRun;
   readonly #save: () => void;
@@ -93,7 +93,7 @@ export class LocalSession implements Session {
 
   async report(): Promise<CostReport> {
     const { log, usage } = this.#held;
-    return costReport(
+    return buildCostReport(
       this.workflow,
       log.map((input) => ({ input })),
       usage,

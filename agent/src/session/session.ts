@@ -1,9 +1,9 @@
 import type { RunnerInput } from '@statewright/api';
-import type { Call, CostReport, Run, Step, Workflow } from '@statewright/engine/internal';
+import type { Call, CostReport, Run, StepResult, Workflow } from '@statewright/engine/internal';
 import type { AgentEvent } from '../events.ts';
 import type { ToolSpec } from '../model/model.ts';
 
-export type Taken = Pick<Step, 'outcome' | 'events'>;
+export type Taken = Pick<StepResult, 'outcome' | 'events'>;
 
 export interface Decision {
   approved: boolean;

@@ -1,5 +1,5 @@
 import { quoteShellWord } from '@statewright/client';
-import type { Environment } from '@statewright/engine/internal';
+import type { CommandEnvironment } from '@statewright/engine/internal';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
@@ -33,7 +33,7 @@ function ownCommand(): NodeJS.ProcessEnv {
     : {};
 }
 
-function environment({ unset, set }: Environment = { unset: [], set: {} }): NodeJS.ProcessEnv {
+function environment({ unset, set }: CommandEnvironment = { unset: [], set: {} }): NodeJS.ProcessEnv {
   const hidden = picomatch([...OUR_SECRETS, ...unset]);
   const kept = Object.entries(process.env).filter(([name]) => !hidden(name));
   return {
@@ -49,7 +49,12 @@ function environment({ unset, set }: Environment = { unset: [], set: {} }): Node
 /** Runs a command line in a process group of its own, of which nothing outlives the call. */
 export async function runCommand(
   command: string,
-  { cwd, env, seconds, signal }: { cwd: string; env?: Environment; seconds: number; signal: AbortSignal },
+  {
+    cwd,
+    env,
+    seconds,
+    signal,
+  }: { cwd: string; env?: CommandEnvironment; seconds: number; signal: AbortSignal },
 ): Promise<Finished> {
   signal.throwIfAborted();
   const child = spawn('bash', ['--norc', '-c', WATCHED, 'bash', command], {

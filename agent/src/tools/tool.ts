@@ -1,4 +1,4 @@
-import type { Call, Environment } from '@statewright/engine/internal';
+import type { Call, CommandEnvironment } from '@statewright/engine/internal';
 import { z } from 'zod';
 import type { ToolSpec } from '../model/model.ts';
 
@@ -15,7 +15,7 @@ export interface ToolResult {
 /** A call made exact, so that the engine judges the very thing that `run` then does. */
 export interface Prepared {
   input: Call['input'];
-  run(scope: { env?: Environment; signal: AbortSignal }): ToolResult | Promise<ToolResult>;
+  run(scope: { env?: CommandEnvironment; signal: AbortSignal }): ToolResult | Promise<ToolResult>;
 }
 
 export interface Tool {

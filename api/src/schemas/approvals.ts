@@ -1,4 +1,4 @@
-import type { Witnessed } from '@statewright/engine/internal';
+import type { ObservedActivity } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { jsonObject, id, note, opaqueObject, time } from './common.ts';
 import { identity } from './people.ts';
@@ -26,7 +26,7 @@ export const approval = z.object({
     .describe("The call that waits. An edit's contents are left out unless the workflow captures output."),
   claimed: jsonObject.describe('What the agent sent with its request. Nothing has checked it.'),
   context: jsonObject.describe("The run's context before the request"),
-  witnessed: opaqueObject<Witnessed>('What the engine saw: files edited, commands run and checks'),
+  witnessed: opaqueObject<ObservedActivity>('What the engine saw: files edited, commands run and checks'),
   url: z.string(),
   requested_at: time,
   expires_at: time.nullable(),

@@ -1,4 +1,4 @@
-import type { Call, Environment, Facts } from '@statewright/engine/internal';
+import type { Call, CommandEnvironment, Facts } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { count, jsonObject, id, label, note, opaqueObject, workflowName } from './common.ts';
 import { snapshot } from './runs.ts';
@@ -98,7 +98,7 @@ export const hookReply = z.object({
   reason: z.string().optional(),
   notes: z.array(z.string()).describe('For the model'),
   notice: z.string().optional().describe('For the person, such as the link to an approval'),
-  env: opaqueObject<Environment>("To be applied to the command's environment").optional(),
+  env: opaqueObject<CommandEnvironment>("To be applied to the command's environment").optional(),
   stamp: z.string().optional().describe('The `_session` argument, in replies to `start` and to own calls'),
   governed: z.boolean(),
   pinned: z.boolean(),

@@ -4,9 +4,9 @@ import {
   type Input,
   type Outcome,
   type RunEvent,
-  type Snapshot,
+  type RunSnapshot,
   type StartInput,
-  type Witnessed,
+  type ObservedActivity,
 } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { approval } from './approvals.ts';
@@ -14,7 +14,7 @@ import { count, jsonObject, id, label, opaqueObject, paging, time, workflowName 
 import { identity } from './people.ts';
 import { children, definition } from './workflows.ts';
 
-export const snapshot = opaqueObject<Snapshot>('Where the agent works and what holds there');
+export const snapshot = opaqueObject<RunSnapshot>('Where the agent works and what holds there');
 export const outcome = opaqueObject<Outcome>("The engine's verdict");
 export const runEvents = z.array(opaqueObject<RunEvent>('Something that a step caused'));
 
@@ -66,7 +66,7 @@ export type RunFile = z.infer<typeof runFile>;
 export const runDetail = runSummary.extend({
   snapshot,
   context: jsonObject.describe("The outermost workflow's context, which holds the result fields"),
-  witnessed: opaqueObject<Witnessed>('What the engine saw'),
+  witnessed: opaqueObject<ObservedActivity>('What the engine saw'),
   pending_approval: approval.nullable(),
   reason: z.string().nullable().describe('Why it was stopped, failed or suspended'),
   files: z.array(runFile),

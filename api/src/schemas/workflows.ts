@@ -1,10 +1,10 @@
-import type { Children, Definition, PathStep, Rule } from '@statewright/engine/internal';
+import type { ChildDefinitions, Definition, PathStep, RefusalRule } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { count, opaqueObject, time } from './common.ts';
 import { identity } from './people.ts';
 
 export const definition = opaqueObject<Definition>('A workflow. A draft with errors may have any shape.');
-export const children = opaqueObject<Children>('Every workflow invoked at any depth, by name');
+export const children = opaqueObject<ChildDefinitions>('Every workflow invoked at any depth, by name');
 
 export const finding = z.object({
   severity: z.enum(['error', 'warning', 'notice']),
@@ -75,7 +75,7 @@ export const workflowStats = z.object({
   runs: count.describe('How many of the latest runs the figures cover'),
   statuses: z.array(z.object({ status: z.string(), count })),
   refusals: z.array(
-    z.object({ state: z.string(), rule: z.string() as z.ZodType<Rule>, count, example: z.string() }),
+    z.object({ state: z.string(), rule: z.string() as z.ZodType<RefusalRule>, count, example: z.string() }),
   ),
   states: z.array(
     z.object({

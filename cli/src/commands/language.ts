@@ -58,7 +58,7 @@ Exits 1 if an expectation is not met, and 2 if a file or a step cannot be used.`
     .command('schema')
     .description('print the JSON Schema of a workflow, for completion in an editor')
     .action(async () => {
-      const { jsonSchema } = await import('@statewright/engine/internal');
-      console.log(JSON.stringify(jsonSchema(), null, 2));
+      const { buildJsonSchema } = await import('@statewright/engine/internal');
+      console.log(JSON.stringify(buildJsonSchema(), null, 2));
     });
 }

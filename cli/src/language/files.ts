@@ -2,13 +2,13 @@ import { createReadStream, existsSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import {
   compile,
-  finding,
+  createFinding,
   hasErrors,
   LIMITS,
   readWorkflows,
-  tooLarge,
+  createTooLargeFinding,
   validateFile,
-  type Children,
+  type ChildDefinitions,
   type Definition,
   type Finding,
   type Workflow,
@@ -31,18 +31,18 @@ const CAUSES: Record<string, [message: string, hint: string]> = {
 const failed = (cause: Finding): WorkflowFile => ({
   workflows: [],
   findings: [{ ...cause, line: 1 }],
-  lineOf: () => 1,
+  findLine: () => 1,
 });
 
 async function read(file: string): Promise<WorkflowFile> {
   try {
     const bytes = await buffer(createReadStream(file, { end: LIMITS.fileBytes }));
-    if (bytes.length > LIMITS.fileBytes) return failed(tooLarge());
+    if (bytes.length > LIMITS.fileBytes) return failed(createTooLargeFinding());
     return readWorkflows(new TextDecoder('utf-8', { fatal: true }).decode(bytes), { fileName: file });
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
     const [cause, hint] = CAUSES[code] ?? [`The file cannot be read: ${message}.`, 'Check its permissions.'];
-    return failed(finding('unreadable_file', [], cause, hint));
+    return failed(createFinding('unreadable_file', [], cause, hint));
   }
 }
 
@@ -99,7 +99,7 @@ export async function loadWorkflow(args: string[], wanted?: string): Promise<Wor
   const { workflows } = first;
   const name = wanted ?? (workflows.length > 1 ? first.default : workflows[0]?.name);
   const chosen = workflows.find((found) => found.name === name);
-  if (chosen) return compile(chosen.definition as Definition, childrenOf(files) as Children);
+  if (chosen) return compile(chosen.definition as Definition, childrenOf(files) as ChildDefinitions);
   const names = workflows.map((found) => JSON.stringify(found.name)).join(', ');
   console.error(plain(`${first.file} holds ${names}. Choose one with --workflow NAME.`));
   return undefined;

@@ -1,18 +1,18 @@
 import { createInterface } from 'node:readline';
 import {
   createSimulation,
-  mismatchOf,
-  readStep,
+  findMismatch,
+  parseSimulationStep,
   type SimulationResult,
   type SimulationStep,
 } from '@statewright/engine/internal';
 import { plain } from '../terminal/output.ts';
 import { loadWorkflow } from './files.ts';
 
-function parse(line: string): ReturnType<typeof readStep> {
+function parse(line: string): ReturnType<typeof parseSimulationStep> {
   if (/[\0\uFFFD]/.test(line)) return { error: 'This is not UTF-8 text. Save the script as UTF-8.' };
   try {
-    return readStep(JSON.parse(line));
+    return parseSimulationStep(JSON.parse(line));
   } catch (error) {
     return { error: `Each step must be JSON on one line. ${(error as SyntaxError).message}` };
   }
@@ -69,7 +69,7 @@ export async function simulate(
     steps++;
     const result = simulation.apply(parsed.step);
     console.log(options.json ? JSON.stringify(result) : format(parsed.step, result));
-    const mismatch = mismatchOf(parsed.step, result);
+    const mismatch = findMismatch(parsed.step, result);
     if (mismatch) {
       console.error(plain(`line ${number}: ${mismatch}`));
       exitCode = 1;

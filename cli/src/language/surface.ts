@@ -1,7 +1,7 @@
 import {
   diffSurface,
   PRIVILEGE_NAMES,
-  surface,
+  buildSurface,
   SURFACE_COLUMNS,
   type SurfaceChange,
   type SurfaceRow,
@@ -53,8 +53,8 @@ export async function showSurface(
   const workflow = await loadWorkflow(args, name);
   const earlier = against && (await loadWorkflow(against, name));
   if (!workflow || (against && !earlier)) return 2;
-  const rows = surface(workflow);
-  const changes = earlier && diffSurface(surface(earlier), rows);
+  const rows = buildSurface(workflow);
+  const changes = earlier && diffSurface(buildSurface(earlier), rows);
   if (json) console.log(JSON.stringify(changes ?? rows, null, 2));
   else console.log(paragraphs(changes ? changes.map(formatChange) : rows.map(formatRow)) || 'No change.');
   return 0;

@@ -1,7 +1,7 @@
-import type { Witnessed } from '@statewright/engine/internal';
+import type { ObservedActivity } from '@statewright/engine/internal';
 import { section } from '../terminal/output.ts';
 
-export const evidence = ({ files_edited, commands, checks }: Witnessed): string[] => [
+export const evidence = ({ files_edited, commands, checks }: ObservedActivity): string[] => [
   ...section('Files edited', files_edited),
   ...section(
     'Commands run',

@@ -1,9 +1,9 @@
 import type { WorkflowDetail } from '@statewright/api';
-import { compile, diffSurface, surface } from '@statewright/engine/internal';
+import { compile, diffSurface, buildSurface } from '@statewright/engine/internal';
 import { formatChange, formatRow } from '../language/surface.ts';
 import { printLines, section } from '../terminal/output.ts';
 
-const surfaceOf = ({ definition, children }: WorkflowDetail) => surface(compile(definition, children));
+const surfaceOf = ({ definition, children }: WorkflowDetail) => buildSurface(compile(definition, children));
 
 /** Shows what publishing would allow: all of it the first time, and after that what differs. */
 export function review(latest: WorkflowDetail, published: WorkflowDetail | null): void {

@@ -1,12 +1,12 @@
 import type { ApiClient, LogEntry, StepEntry } from '@statewright/api';
-import { isFinished, summarize, type Outcome, type RunEvent } from '@statewright/engine/internal';
+import { isFinished, summarizeAction, type Outcome, type RunEvent } from '@statewright/engine/internal';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { printJson, printLines, when } from '../terminal/output.ts';
 
 function happened(input: StepEntry['input']): string {
   switch (input.type) {
     case 'action':
-      return summarize(input.action);
+      return summarizeAction(input.action);
     case 'result':
       return `result: ${input.exitCode === undefined ? input.status : `exit ${input.exitCode}`}`;
     case 'transition':

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import type { WorkflowSummary } from '@statewright/api';
-import { hasErrors, invokedBy, type Definition } from '@statewright/engine/internal';
+import { hasErrors, listInvokedWorkflows, type Definition } from '@statewright/engine/internal';
 import { findingsOf, formatFinding, readFiles } from '../language/files.ts';
 import { withGateway, type TeamOptions } from './connect.ts';
 import { plain, print, printJson, printLines, printList, when } from '../terminal/output.ts';
@@ -57,7 +57,7 @@ function childrenFirst(definitions: Map<string, Definition>): Map<string, Defini
   function visit(name: string): void {
     const definition = definitions.get(name);
     if (!definition || ordered.has(name)) return;
-    invokedBy(definition).forEach(visit);
+    listInvokedWorkflows(definition).forEach(visit);
     ordered.set(name, definition);
   }
   [...definitions.keys()].forEach(visit);

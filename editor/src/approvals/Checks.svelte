@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { Witnessed } from '@statewright/engine/internal';
+  import type { ObservedActivity } from '@statewright/engine/internal';
   import Badge from '../ui/Badge.svelte';
 
-  let { checks }: { checks: Witnessed['checks'] } = $props();
+  let { checks }: { checks: ObservedActivity['checks'] } = $props();
 </script>
 
 {#each checks as { name, command, result, current }, index (index)}

@@ -1,12 +1,12 @@
 <!-- @component What the engine itself saw. Nothing here rests on the agent's word. -->
 <script lang="ts">
-  import type { Witnessed } from '@statewright/engine/internal';
+  import type { ObservedActivity } from '@statewright/engine/internal';
   import { plural } from '../ui/format.ts';
   import Checks from './Checks.svelte';
 
   const FEW = 5;
 
-  let { witnessed }: { witnessed: Witnessed } = $props();
+  let { witnessed }: { witnessed: ObservedActivity } = $props();
   const { checks, files_edited: files, commands } = $derived(witnessed);
 </script>
 

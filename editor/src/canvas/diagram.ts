@@ -1,4 +1,4 @@
-import { isFailure, type Definition } from '@statewright/engine/internal';
+import { isFailureState, type Definition } from '@statewright/engine/internal';
 import { get, isObject, keysOf, textsOf } from './json.ts';
 import type { Point } from './layout/geometry.ts';
 import { linksBy, linksOf, type Link } from './links.ts';
@@ -36,7 +36,7 @@ function kindOfState(definition: unknown, name: string, incoming: Link[]): Card[
     meta: { failure_states: textsOf(get(definition, 'meta', 'failure_states')) },
   };
   const events = incoming.length > 0 ? incoming.map((link) => link.event) : [undefined];
-  return events.every((event) => isFailure({ definition: sound }, name, event)) ? 'failure' : 'success';
+  return events.every((event) => isFailureState({ definition: sound }, name, event)) ? 'failure' : 'success';
 }
 
 function positionOf(state: unknown): Point | undefined {

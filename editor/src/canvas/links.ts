@@ -1,4 +1,4 @@
-import { RETURN } from '@statewright/engine/internal';
+import { RETURN_TARGET } from '@statewright/engine/internal';
 import { exitsOf, guardsOf, guardText, kindOf, targetOf, type Exit } from './exits.ts';
 import { entriesOf, get, keysOf, textOf, type Path } from './json.ts';
 import type { Mark } from './marks.ts';
@@ -113,7 +113,8 @@ export function linksOf(definition: unknown): Link[] {
       typeof to === 'string' && names.has(link.from) ? [{ ...link, to, id: `${index}:${name}` }] : [],
     ),
   );
-  for (const link of links) if (!names.has(link.to)) link.folded = link.to === RETURN ? 'return' : 'missing';
+  for (const link of links)
+    if (!names.has(link.to)) link.folded = link.to === RETURN_TARGET ? 'return' : 'missing';
   return links;
 }
 

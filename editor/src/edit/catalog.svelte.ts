@@ -1,5 +1,5 @@
 import type { ProxiedTool } from '@statewright/api';
-import type { Children } from '@statewright/engine/internal';
+import type { ChildDefinitions } from '@statewright/engine/internal';
 import { get, textOf } from '../canvas/json.ts';
 import { api } from '../shell/session.svelte.ts';
 import { allExits } from './model/references.ts';
@@ -9,10 +9,10 @@ export class Catalog {
   tools = $state.raw<ProxiedTool[]>([]);
   workflows = $state.raw<string[]>([]);
   /** The published versions of invoked workflows, which are the ones that publishing would pin. */
-  children = $state.raw<Children>({});
+  children = $state.raw<ChildDefinitions>({});
   #unfetched: string[] = [];
 
-  constructor(children: Children) {
+  constructor(children: ChildDefinitions) {
     this.children = children;
   }
 

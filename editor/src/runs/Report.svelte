@@ -1,7 +1,7 @@
 <!-- @component Where a run's effort went. -->
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
-  import type { Mover, StateCost } from '@statewright/engine/internal';
+  import type { MovedBy, StateCost } from '@statewright/engine/internal';
   import Loaded from '../shell/Loaded.svelte';
   import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
@@ -24,9 +24,9 @@
     status === 'completed' ? 'skipped' : run.finished_at ? 'not reached' : 'not reached yet',
   );
 
-  const byWhom = (moves: Record<Mover, number>) =>
+  const byWhom = (moves: Record<MovedBy, number>) =>
     Object.entries(moves)
-      .flatMap(([mover, made]) => (made ? `${count(made)} ${MOVERS[mover as Mover]}` : []))
+      .flatMap(([mover, made]) => (made ? `${count(made)} ${MOVERS[mover as MovedBy]}` : []))
       .join(', ') || 'none';
   const known = (value: number | null) => (value === null ? '–' : count(value));
   const tokensOf = ({ prompt_tokens, completion_tokens }: StateCost) =>

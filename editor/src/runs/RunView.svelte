@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
-  import { snapshot, witnessed } from '@statewright/engine/internal';
+  import { takeSnapshot, getObservedActivity } from '@statewright/engine/internal';
   import ApprovalCard from '../approvals/ApprovalCard.svelte';
   import Outcome from '../start/Outcome.svelte';
   import Skip from '../ui/Skip.svelte';
@@ -73,7 +73,10 @@
           {:else if seq === undefined}
             <StatePanel snapshot={run.snapshot} witnessed={run.witnessed} />
           {:else if replayed}
-            <StatePanel snapshot={snapshot(history.workflow, replayed)} witnessed={witnessed(replayed)} />
+            <StatePanel
+              snapshot={takeSnapshot(history.workflow, replayed)}
+              witnessed={getObservedActivity(replayed)}
+            />
           {:else}
             <p class="muted" aria-busy="true">Replaying…</p>
           {/if}

@@ -1,10 +1,10 @@
 <!-- @component What held for the agent at one moment of a run. -->
 <script lang="ts">
-  import type { Snapshot, Witnessed } from '@statewright/engine/internal';
+  import type { RunSnapshot, ObservedActivity } from '@statewright/engine/internal';
   import Evidence from '../approvals/Evidence.svelte';
   import Fields from '../ui/Fields.svelte';
 
-  let { snapshot, witnessed }: { snapshot: Snapshot; witnessed: Witnessed } = $props();
+  let { snapshot, witnessed }: { snapshot: RunSnapshot; witnessed: ObservedActivity } = $props();
 
   const list = (names?: string[]) => names?.join(', ') || undefined;
   const { iteration, max_iterations, allowed_tools, transitions } = $derived(snapshot);

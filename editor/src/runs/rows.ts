@@ -1,5 +1,5 @@
 import type { LogEntry, RunnerEvent, StepEntry } from '@statewright/api';
-import { summarize, type Mover, type RunEvent } from '@statewright/engine/internal';
+import { summarizeAction, type MovedBy, type RunEvent } from '@statewright/engine/internal';
 import { count, show } from '../ui/format.ts';
 import type { Tone } from '../ui/tone.ts';
 import { STATUSES } from './status.ts';
@@ -14,7 +14,7 @@ export interface Row {
 }
 type Line = Omit<Row, 'entry'>;
 
-export const MOVERS: Record<Mover, string> = {
+export const MOVERS: Record<MovedBy, string> = {
   agent: 'by the agent',
   code: 'by code',
   person: 'by a person',
@@ -89,7 +89,7 @@ function ofInput({ input, outcome, state, captured }: StepEntry): Line | undefin
   if (outcome.verdict === 'deny' || outcome.verdict === 'refused') {
     const what =
       input.type === 'action'
-        ? summarize(input.action)
+        ? summarizeAction(input.action)
         : input.type === 'transition'
           ? input.event
           : input.type;
@@ -101,13 +101,13 @@ function ofInput({ input, outcome, state, captured }: StepEntry): Line | undefin
         return line(
           'refusal',
           'waiting',
-          summarize(input.action),
+          summarizeAction(input.action),
           `Only observed: ${outcome.observed.reason}`,
         );
       return line(
         'call',
         outcome.verdict === 'pending' ? 'waiting' : 'neutral',
-        summarize(input.action),
+        summarizeAction(input.action),
         state,
         subagent,
       );

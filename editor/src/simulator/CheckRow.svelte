@@ -1,10 +1,10 @@
 <!-- @component A check, which is passed or failed by running its first command. -->
 <script lang="ts">
-  import type { Snapshot } from '@statewright/engine/internal';
+  import type { RunSnapshot } from '@statewright/engine/internal';
   import Badge from '../ui/Badge.svelte';
   import type { Trial } from './trial.svelte.ts';
 
-  let { trial, check }: { trial: Trial; check: NonNullable<Snapshot['checks']>[number] } = $props();
+  let { trial, check }: { trial: Trial; check: NonNullable<RunSnapshot['checks']>[number] } = $props();
   const command = $derived(check.commands[0]);
 </script>
 

@@ -1,7 +1,7 @@
 <!-- @component One difference in full, with those like it folded away. -->
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
-  import { summarize, type Difference, type Outcome } from '@statewright/engine/internal';
+  import { summarizeAction, type OutcomeDifference, type Outcome } from '@statewright/engine/internal';
   import Badge from '../ui/Badge.svelte';
   import { count } from '../ui/format.ts';
   import type { Alike } from './alike.ts';
@@ -14,8 +14,8 @@
   const [first, ...others] = $derived(group);
   const { before, after, state: where } = $derived(first);
 
-  function subjectOf({ input }: Difference): string {
-    if (input.type === 'action') return summarize(input.action);
+  function subjectOf({ input }: OutcomeDifference): string {
+    if (input.type === 'action') return summarizeAction(input.action);
     return input.type === 'transition' ? input.event : input.type;
   }
 </script>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { LogEntry } from '@statewright/api';
-  import { whatIf, type Workflow } from '@statewright/engine/internal';
+  import { replayWhatIf, type Workflow } from '@statewright/engine/internal';
   import { count, plural } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import { groupAlike } from './alike.ts';
@@ -13,7 +13,7 @@
   }: { workflow: Workflow; log: LogEntry[]; onselect: (state: string) => void } = $props();
 
   const { changes, diverged, calls } = $derived(
-    whatIf(
+    replayWhatIf(
       workflow,
       log.filter((entry) => entry.kind === 'step'),
     ),

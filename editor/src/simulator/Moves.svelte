@@ -1,19 +1,24 @@
 <!-- @component What can move the simulated run now: events, or a person's decision or answer. -->
 <script lang="ts">
-  import { DELIVER, WITHDRAW, type Approval, type Snapshot } from '@statewright/engine/internal';
+  import {
+    DELIVER_EVENT,
+    WITHDRAW_EVENT,
+    type Approval,
+    type RunSnapshot,
+  } from '@statewright/engine/internal';
   import Notice from '../ui/Notice.svelte';
   import { Task } from '../ui/task.svelte.ts';
   import { exampleData, readData } from './steps.ts';
   import type { Trial } from './trial.svelte.ts';
 
-  let { trial, snapshot, pending }: { trial: Trial; snapshot: Snapshot; pending?: Approval } = $props();
+  let { trial, snapshot, pending }: { trial: Trial; snapshot: RunSnapshot; pending?: Approval } = $props();
   const task = new Task();
   const example = $derived(exampleData(snapshot.output));
   let data = $derived(example);
   let answer = $state('');
 
   const events = $derived.by(() => {
-    const names = snapshot.transitions.map(({ event }) => event || DELIVER);
+    const names = snapshot.transitions.map(({ event }) => event || DELIVER_EVENT);
     return names.filter((name, at) => names.indexOf(name) === at);
   });
   const describe = (event: string) =>
@@ -33,7 +38,7 @@
   <div class="row">
     <button class="btn primary" onclick={() => trial.take({ approval: 'approved' })}>Approve</button>
     <button class="btn" onclick={() => trial.take({ approval: 'rejected' })}>Reject</button>
-    <button class="btn ghost" onclick={() => trial.take({ event: WITHDRAW })}>Withdraw</button>
+    <button class="btn ghost" onclick={() => trial.take({ event: WITHDRAW_EVENT })}>Withdraw</button>
   </div>
 {:else if snapshot.question}
   <Notice tone="waiting"><span class="prose">{snapshot.question.text}</span></Notice>

@@ -1,6 +1,6 @@
 import {
   createSimulation,
-  snapshot,
+  takeSnapshot,
   type SimulationResult,
   type SimulationStep,
   type Workflow,
@@ -24,7 +24,7 @@ export class Trial {
     const played = this.steps.map((step): Played => ({ step, result: simulation.apply(step) }));
     const { run, started, entries } = simulation;
     const events = entries.flatMap((entry) => entry.events);
-    return { played, started, run, events, snapshot: snapshot(workflow, run) };
+    return { played, started, run, events, snapshot: takeSnapshot(workflow, run) };
   });
 
   readonly light = $derived(this.now && runLight(this.now.run, this.now.events));

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
-  import { workflowsOf, type Workflow } from '@statewright/engine/internal';
+  import { listWorkflows, type Workflow } from '@statewright/engine/internal';
   import { api } from '../shell/session.svelte.ts';
   import { labelOf, show } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
@@ -15,7 +15,7 @@
 
   const { state: name, subflow = '', context, reads } = $derived(run.snapshot);
   const asking = $derived(
-    workflowsOf(workflow)
+    listWorkflows(workflow)
       .find(({ scope }) => scope === subflow)
       ?.states.get(name),
   );

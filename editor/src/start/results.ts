@@ -1,5 +1,5 @@
 import type { RunDetail, RunFile } from '@statewright/api';
-import type { Meta } from '@statewright/engine/internal';
+import type { WorkflowMeta } from '@statewright/engine/internal';
 
 export type Format = 'text' | 'markdown' | 'html';
 
@@ -10,7 +10,10 @@ export interface Results {
 }
 
 /** What `meta.result` asks to show, as far as the run has it. */
-export function resultsOf({ context, files }: Pick<RunDetail, 'context' | 'files'>, meta: Meta): Results {
+export function resultsOf(
+  { context, files }: Pick<RunDetail, 'context' | 'files'>,
+  meta: WorkflowMeta,
+): Results {
   const wanted = (meta.result ?? []).map((item) => (typeof item === 'string' ? { field: item } : item));
   const made = files.filter(({ kind }) => kind === 'result');
   const valueOf = (field: string) => (Object.hasOwn(context, field) ? context[field] : undefined);

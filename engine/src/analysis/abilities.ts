@@ -1,9 +1,9 @@
 // What an agent could do in a state, over all the calls that it might make. Every doubt is answered with yes.
 import { findTool, TOOLS, type Privilege } from '../calls/tools.ts';
 import type { StateDefinition } from '../language/schema.ts';
-import { toolList } from '../language/tool-list.ts';
+import { compileToolList } from '../language/tool-list.ts';
 import type { State, Workflow } from '../language/workflow.ts';
-import { alwaysPasses, offersTool } from '../rules/tools.ts';
+import { isAlwaysAllowed, offersTool } from '../rules/tools.ts';
 import {
   compileShellRules,
   mayChangeFiles,
@@ -16,56 +16,60 @@ import {
 export const PRIVILEGE_NAMES = ['nothing', 'read', 'edit', 'run programs', 'act outside'] as const;
 
 /** Code leaves the state on entry, so the agent never works in it. */
-export const passesThrough = ({ type, always, output, ask }: StateDefinition): boolean =>
+export const isPassThroughState = ({ type, always, output, ask }: StateDefinition): boolean =>
   type !== 'final' && always != null && !output && !ask;
 
-export const isWorkedIn = (state: StateDefinition): boolean =>
-  state.type !== 'final' && !state.ask && !passesThrough(state);
+export const isWorkingState = (state: StateDefinition): boolean =>
+  state.type !== 'final' && !state.ask && !isPassThroughState(state);
 
-const isOurs = (entry: string): boolean => /^(mcp__\w*statewright__)?statewright_/i.test(entry);
-export const isMcp = (entry: string): boolean => /^mcp__/i.test(entry);
+const isWorkflowTool = (entry: string): boolean => /^(mcp__\w*statewright__)?statewright_/i.test(entry);
+export const isMcpTool = (entry: string): boolean => /^mcp__/i.test(entry);
 
 /** The entries of `allowed_tools` that the registry lacks: MCP tools, wildcards and skills. */
-export const foreignTools = ({ definition, disallows }: State): string[] =>
-  (definition.allowed_tools ?? []).filter((entry) => !findTool(entry) && !isOurs(entry) && !disallows(entry));
+export const listUnregisteredTools = ({ definition, disallows }: State): string[] =>
+  (definition.allowed_tools ?? []).filter(
+    (entry) => !findTool(entry) && !isWorkflowTool(entry) && !disallows(entry),
+  );
 
 /** The registry's tools that the state offers, without those that pass everywhere. */
-export const registryTools = (state: State): string[] =>
-  TOOLS.map(({ name }) => name).filter((tool) => !alwaysPasses({ tool }) && offersTool(state, tool));
+export const listRegisteredTools = (state: State): string[] =>
+  TOOLS.map(({ name }) => name).filter((tool) => !isAlwaysAllowed({ tool }) && offersTool(state, tool));
 
-function policiesOf(state: State): ShellPolicy[] {
+function listShellPolicies(state: State): ShellPolicy[] {
   const { commandTool, definition, shellPolicy } = state;
   const tool = definition.allowed_commands_tool ?? '';
   const offered = tool.includes('*') || offersTool(state, tool);
   return commandTool && offered ? [shellPolicy, commandTool.policy] : [shellPolicy];
 }
 
-export function privilegeOf(state: State): Privilege {
+export function getPrivilege(state: State): Privilege {
   if (!state.allows) return 4;
-  const registry = registryTools(state).flatMap((name) => findTool(name) ?? []);
+  const registry = listRegisteredTools(state).flatMap((name) => findTool(name) ?? []);
   return Math.max(
     ...registry.filter(({ kind }) => kind !== 'shell').map(({ privilege }) => privilege),
-    ...new Set(foreignTools(state).map((entry) => (isMcp(entry) || entry.includes('*') ? 4 : 1))),
-    ...policiesOf(state).map(rankShellPrivilege),
+    ...new Set(
+      listUnregisteredTools(state).map((entry) => (isMcpTool(entry) || entry.includes('*') ? 4 : 1)),
+    ),
+    ...listShellPolicies(state).map(rankShellPrivilege),
   ) as Privilege;
 }
 
-const granting = (allowed: string[]): ShellPolicy =>
+const compileAllowList = (allowed: string[]): ShellPolicy =>
   compileShellRules({ level: 'run', allowed, blocked: [], blockedEnv: [], mayRead: true });
 
-export const checkCommands = ({ checks }: Workflow, names: readonly string[]): string[] =>
+export const listCheckCommands = ({ checks }: Workflow, names: readonly string[]): string[] =>
   names.flatMap((name) => checks.get(name) ?? []).map(({ text }) => text);
 
 /** Whether this tool, or one that its name includes, could be called. `onlyReading` is for a run that stands still. */
-export function mayCall(state: State, name: string, onlyReading: boolean): boolean {
-  const covered = toolList([name]);
+export function mayCallTool(state: State, name: string, onlyReading: boolean): boolean {
+  const covered = compileToolList([name]);
   const tools = [name, ...TOOLS.map((tool) => tool.name).filter(covered)];
   const reads = (tool: string): boolean =>
-    ['read', 'web', 'shell'].includes(findTool(tool)?.kind ?? '') || alwaysPasses({ tool });
+    ['read', 'web', 'shell'].includes(findTool(tool)?.kind ?? '') || isAlwaysAllowed({ tool });
   if (tools.some((tool) => offersTool(state, tool) && (!onlyReading || reads(tool)))) return true;
-  if (onlyReading || isMcp(name)) return false;
+  if (onlyReading || isMcpTool(name)) return false;
   // A skill is allowed by `Skill` or by its own name.
-  if (covered('Skill')) return !state.disallows('Skill') && !foreignTools(state).every(isMcp);
+  if (covered('Skill')) return !state.disallows('Skill') && !listUnregisteredTools(state).every(isMcpTool);
   return !findTool(name) && !state.disallows(name) && offersTool(state, 'Skill');
 }
 
@@ -76,15 +80,16 @@ export function mayRunCommand(
   onlyReading: boolean,
 ): boolean {
   if (onlyReading && !couldRunPrefix(READ_ONLY_POLICY, command, true)) return false;
-  const granted = checkCommands(workflow, state.exitChecks);
-  const policies = [...policiesOf(state), ...(granted.length > 0 ? [granting(granted)] : [])];
+  const granted = listCheckCommands(workflow, state.exitChecks);
+  const policies = [...listShellPolicies(state), ...(granted.length > 0 ? [compileAllowList(granted)] : [])];
   return policies.some((policy) => couldRunPrefix(policy, command, true));
 }
 
 /** Whether project files could change, other than by commands that start with `except`. */
-export function mayChange(state: State, except?: string): boolean {
+export function mayChangeProject(state: State, except?: string): boolean {
   const changing = (name: string): boolean => findTool(name)?.kind === 'edit' || name === 'PowerShell';
   return (
-    registryTools(state).some(changing) || policiesOf(state).some((policy) => mayChangeFiles(policy, except))
+    listRegisteredTools(state).some(changing) ||
+    listShellPolicies(state).some((policy) => mayChangeFiles(policy, except))
   );
 }

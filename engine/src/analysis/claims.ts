@@ -1,11 +1,11 @@
-import { workflowsOf } from '../language/compile.ts';
+import { listWorkflows } from '../language/compile.ts';
 import { OBSERVED } from '../language/conditions.ts';
 import type { Condition, Edge, State, Workflow } from '../language/workflow.ts';
-import { memoized } from '../memoized.ts';
-import { compare } from '../rules/guards.ts';
-import { checkCommands, mayCall, mayChange, mayRunCommand } from './abilities.ts';
+import { memoize } from '../memoize.ts';
+import { compareValues } from '../rules/guards.ts';
+import { listCheckCommands, mayCallTool, mayChangeProject, mayRunCommand } from './abilities.ts';
 
-export interface Subject {
+export interface ClaimSubject {
   kind: 'tool' | 'command' | 'state';
   name: string;
 }
@@ -18,19 +18,22 @@ const isGated = (state: State, event: string): boolean =>
   !!state.events.get(event)?.some((edge) => edge.approval);
 
 /** The workflows in which a name counts: the asserting one if it has the name, otherwise those it invokes that do. */
-export function homesOf(root: Workflow, { kind, name }: Prerequisite): Workflow[] {
+export function findDefiningWorkflows(root: Workflow, { kind, name }: Prerequisite): Workflow[] {
   const has = ({ states, checks }: Workflow): boolean =>
     kind === 'approval'
       ? [...states.values()].some((state) => isGated(state, name))
       : (kind === 'state' ? states : checks).has(name);
-  return has(root) ? [root] : workflowsOf(root).filter(has);
+  return has(root) ? [root] : listWorkflows(root).filter(has);
 }
 
 /** Whether a condition holds when one field has this value; undefined when that depends on other fields. */
-function truthWhen(field: string, value: string | undefined): (condition: Condition) => boolean | undefined {
-  const truth: (condition: Condition) => boolean | undefined = memoized((condition) => {
+function createPartialEvaluator(
+  field: string,
+  value: string | undefined,
+): (condition: Condition) => boolean | undefined {
+  const truth: (condition: Condition) => boolean | undefined = memoize((condition) => {
     if (condition.kind === 'compare')
-      return condition.field === field ? compare(value, condition.op, condition.value) : undefined;
+      return condition.field === field ? compareValues(value, condition.op, condition.value) : undefined;
     const parts = [condition.of].flat().map(truth);
     const deciding = condition.kind === 'any';
     const result = parts.includes(deciding) ? deciding : parts.includes(undefined) ? undefined : !deciding;
@@ -41,18 +44,20 @@ function truthWhen(field: string, value: string | undefined): (condition: Condit
 
 /** One "this only after that", as the questions that a search asks at each state and edge. */
 export class Claim {
-  readonly #subject: Subject;
+  readonly #subject: ClaimSubject;
   readonly #after: Prerequisite;
   readonly #subjectHomes: Workflow[];
   readonly #homes: Workflow[];
-  readonly #unlessPassed: ReturnType<typeof truthWhen>[];
+  readonly #unlessPassed: ReturnType<typeof createPartialEvaluator>[];
 
-  constructor(root: Workflow, subject: Subject, after: Prerequisite) {
+  constructor(root: Workflow, subject: ClaimSubject, after: Prerequisite) {
     this.#subject = subject;
     this.#after = after;
-    this.#subjectHomes = homesOf(root, { kind: 'state', name: subject.name });
-    this.#homes = homesOf(root, after);
-    this.#unlessPassed = ['fail', undefined].map((value) => truthWhen(OBSERVED + after.name, value));
+    this.#subjectHomes = findDefiningWorkflows(root, { kind: 'state', name: subject.name });
+    this.#homes = findDefiningWorkflows(root, after);
+    this.#unlessPassed = ['fail', undefined].map((value) =>
+      createPartialEvaluator(OBSERVED + after.name, value),
+    );
   }
 
   /** An approval and a visit stay true for the rest of the run; a check does not. */
@@ -68,7 +73,7 @@ export class Claim {
   forbidsWorking(workflow: Workflow, state: State, onlyReading: boolean): boolean {
     const { kind, name } = this.#subject;
     if (kind === 'command') return mayRunCommand(workflow, state, name, onlyReading);
-    return kind === 'tool' && mayCall(state, name, onlyReading);
+    return kind === 'tool' && mayCallTool(state, name, onlyReading);
   }
 
   metByEntering(workflow: Workflow, state: State): boolean {
@@ -90,9 +95,9 @@ export class Claim {
   /** Whether work in this state can undo a passed check: by a change, or by running it again. */
   lostByWorking(workflow: Workflow, state: State): boolean {
     if (this.lasts) return false;
-    const commands = this.#homes.flatMap((home) => checkCommands(home, [this.#after.name]));
+    const commands = this.#homes.flatMap((home) => listCheckCommands(home, [this.#after.name]));
     return (
-      mayChange(state, this.#subject.kind === 'command' ? this.#subject.name : undefined) ||
+      mayChangeProject(state, this.#subject.kind === 'command' ? this.#subject.name : undefined) ||
       state.exitChecks.includes(this.#after.name) ||
       commands.some((command) => mayRunCommand(workflow, state, command, false))
     );

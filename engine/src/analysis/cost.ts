@@ -1,10 +1,10 @@
 import type { State, Workflow } from '../language/workflow.ts';
 import type { Input, StartInput } from '../run/inputs.ts';
-import type { Mover, Step } from '../run/outcomes.ts';
-import { positionOf } from '../run/position.ts';
+import type { MovedBy, StepResult } from '../run/outcomes.ts';
+import { getPosition } from '../run/position.ts';
 import { start, step } from '../run/step.ts';
-import { foreignTools, isWorkedIn, registryTools } from './abilities.ts';
-import { statesWithin } from './reach.ts';
+import { listUnregisteredTools, isWorkingState, listRegisteredTools } from './abilities.ts';
+import { listReachableStates } from './reach.ts';
 
 /** One call of a model, as the runner reports it. */
 export interface ModelUsage {
@@ -40,17 +40,20 @@ export interface CostReport {
   reached: number;
   skipped: number;
   /** Moves from one state to another, by who picked the way. */
-  moves: Record<Mover, number>;
+  moves: Record<MovedBy, number>;
   /** `all` is the number of tools over all states; `carried` the mean over the visits in which the model worked. */
   tools: { all: number; carried: number };
 }
 
-const toolsOf = (state: State): string[] =>
-  isWorkedIn(state.definition) ? [...registryTools(state), ...foreignTools(state)] : [];
+const listOfferedTools = (state: State): string[] =>
+  isWorkingState(state.definition) ? [...listRegisteredTools(state), ...listUnregisteredTools(state)] : [];
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-function modelCost(usage: readonly ModelUsage[], known: boolean): Omit<Cost, 'tool_calls' | 'denied_calls'> {
+function sumModelCost(
+  usage: readonly ModelUsage[],
+  known: boolean,
+): Omit<Cost, 'tool_calls' | 'denied_calls'> {
   const tokens = (key: 'prompt_tokens' | 'completion_tokens'): number | null =>
     known && (usage.length === 0 || usage.some((call) => call[key] !== undefined))
       ? sum(usage.map((call) => call[key] ?? 0))
@@ -63,32 +66,32 @@ function modelCost(usage: readonly ModelUsage[], known: boolean): Omit<Cost, 'to
 }
 
 /** Where a run's effort went. `entries` is its log from the start on. */
-export function costReport(
+export function buildCostReport(
   root: Workflow,
   entries: readonly { input: StartInput | Input }[],
   usage: readonly ModelUsage[] = [],
 ): CostReport {
-  const reachable = statesWithin(root, root.definition.initial);
+  const reachable = listReachableStates(root, root.definition.initial);
   const states = reachable.map(([{ scope }, state]) => ({
     ...(scope && { workflow: scope }),
     state: state.name,
     visits: 0,
-    tools: toolsOf(state).length,
+    tools: listOfferedTools(state).length,
     tool_calls: 0,
     denied_calls: 0,
   }));
   const byKey = new Map(states.map((row) => [JSON.stringify([row.workflow ?? '', row.state]), row]));
-  const rowOf = (workflow: string | undefined, state: string) =>
+  const findRow = (workflow: string | undefined, state: string) =>
     byKey.get(JSON.stringify([workflow ?? '', state]));
   const moves = { agent: 0, code: 0, person: 0 };
 
-  let last: Step | undefined;
+  let last: StepResult | undefined;
   for (const { input } of entries) {
     const before = last?.run;
     last = input.type === 'start' ? start(root, input) : before && step(root, before, input);
     if (before && input.type === 'action') {
-      const { workflow, state } = positionOf(root, before, input.actor);
-      const row = rowOf(workflow.scope, state.name);
+      const { workflow, state } = getPosition(root, before, input.actor);
+      const row = findRow(workflow.scope, state.name);
       if (row && last?.outcome.verdict === 'allow') row.tool_calls++;
       if (row && last?.outcome.verdict === 'deny') row.denied_calls++;
     }
@@ -96,18 +99,18 @@ export function costReport(
       if (event.type === 'forked' || event.type === 'invoked')
         moves[input.type === 'decision' ? 'person' : 'agent']++;
       if (event.type !== 'entered') continue;
-      const row = rowOf(event.workflow, event.state);
+      const row = findRow(event.workflow, event.state);
       if (row) row.visits++;
       if (event.from !== undefined) moves[event.by]++;
     }
   }
 
   const known = usage.length > 0;
-  const homeOf = ({ workflow, state }: ModelUsage) =>
-    rowOf(workflow, state) ?? states.find((row) => row.state === state && row.visits > 0);
-  const homes = usage.map(homeOf);
+  const findUsageRow = ({ workflow, state }: ModelUsage) =>
+    findRow(workflow, state) ?? states.find((row) => row.state === state && row.visits > 0);
+  const usageRows = usage.map(findUsageRow);
   const worked = reachable.flatMap(
-    ([{ scope }, { name, definition }]) => (isWorkedIn(definition) && rowOf(scope, name)) || [],
+    ([{ scope }, { name, definition }]) => (isWorkingState(definition) && findRow(scope, name)) || [],
   );
   const carried =
     sum(worked.map(({ tools, visits }) => tools * visits)) / (sum(worked.map(({ visits }) => visits)) || 1);
@@ -115,21 +118,21 @@ export function costReport(
   return {
     states: states.map((row) => ({
       ...row,
-      ...modelCost(
-        usage.filter((_, index) => homes[index] === row),
+      ...sumModelCost(
+        usage.filter((_, index) => usageRows[index] === row),
         known,
       ),
     })),
     total: {
       tool_calls: sum(states.map((row) => row.tool_calls)),
       denied_calls: sum(states.map((row) => row.denied_calls)),
-      ...modelCost(usage, known),
+      ...sumModelCost(usage, known),
     },
     reached,
     skipped: states.length - reached,
     moves,
     tools: {
-      all: new Set(reachable.flatMap(([, state]) => toolsOf(state))).size,
+      all: new Set(reachable.flatMap(([, state]) => listOfferedTools(state))).size,
       carried: Math.round(carried * 10) / 10,
     },
   };

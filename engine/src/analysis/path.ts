@@ -19,15 +19,15 @@ export const describePath = (path: readonly PathStep[]): string =>
     .join(' ');
 
 /** A path made of shared pieces, so that a search can extend it at no cost. `via` labels its first step. */
-export type Trail = PathStep | { parts: Trail[]; via?: string };
+export type PathPieces = PathStep | { parts: PathPieces[]; via?: string };
 
-const LONGEST_PATH = 2000;
+const MAX_PATH_STEPS = 2000;
 
 /** The steps of a trail. Of one that repeated invocations make very long, only the last are kept. */
-export function stepsOf(trail: Trail): PathStep[] {
+export function flattenPath(trail: PathPieces): PathStep[] {
   const backwards: PathStep[] = [];
-  const todo: (Trail | string)[] = [trail];
-  for (let next = todo.pop(); next !== undefined && backwards.length < LONGEST_PATH; next = todo.pop()) {
+  const todo: (PathPieces | string)[] = [trail];
+  for (let next = todo.pop(); next !== undefined && backwards.length < MAX_PATH_STEPS; next = todo.pop()) {
     const earliest = backwards.at(-1);
     if (typeof next === 'string') {
       if (earliest) earliest.via ??= next;

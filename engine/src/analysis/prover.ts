@@ -1,26 +1,26 @@
 import type { Fork, State, Workflow } from '../language/workflow.ts';
-import { isWorkedIn, mayChange } from './abilities.ts';
+import { isWorkingState, mayChangeProject } from './abilities.ts';
 import type { Claim } from './claims.ts';
 import type { PathStep } from './path.ts';
-import { statesWithin } from './reach.ts';
+import { listReachableStates } from './reach.ts';
 import {
-  Broken,
+  ClaimBroken,
   FrameSearch,
-  type Ending,
-  type Facts,
-  type Frame,
-  type Habits,
-  type Search,
+  type FrameEnding,
+  type SearchFacts,
+  type SearchFrame,
+  type StateEffects,
+  type ClaimSearch,
 } from './search.ts';
 
-export type Proof =
+export type ProofResult =
   | { result: 'proved' }
   | { result: 'broken'; trace: PathStep[] }
   /** The budget ran out, so nothing is known. */
   | { result: 'undecided' };
 
 /** Search steps that may still be spent. All claims of a workflow share one. */
-export interface Budget {
+export interface SearchBudget {
   left: number;
 }
 
@@ -30,13 +30,13 @@ class OutOfBudget extends Error {}
  * Explores a claim frame by frame. What a frame can do depends only on how it is entered, so each branch and each
  * invoked workflow is explored once for each set of facts, and branches are never interleaved.
  */
-class Prover implements Search {
+class Prover implements ClaimSearch {
   readonly claim: Claim;
-  readonly #budget: Budget;
-  readonly #endings = new Map<string, Ending[]>();
-  readonly #habits = new Map<State, Habits>();
+  readonly #budget: SearchBudget;
+  readonly #endings = new Map<string, FrameEnding[]>();
+  readonly #effects = new Map<State, StateEffects>();
 
-  constructor(claim: Claim, budget: Budget) {
+  constructor(claim: Claim, budget: SearchBudget) {
     this.claim = claim;
     this.#budget = budget;
   }
@@ -45,41 +45,43 @@ class Prover implements Search {
     if ((this.#budget.left -= steps) < 0) throw new OutOfBudget();
   }
 
-  habitsOf(workflow: Workflow, state: State): Habits {
-    let habits = this.#habits.get(state);
-    if (!habits) {
+  getStateEffects(workflow: Workflow, state: State): StateEffects {
+    let effects = this.#effects.get(state);
+    if (!effects) {
       const { allowed_commands: allowed, allowed_tools: tools } = state.definition;
       this.spend(10 + (allowed?.length ?? 0) + (tools?.length ?? 0));
-      const works = isWorkedIn(state.definition);
-      habits = {
+      const works = isWorkingState(state.definition);
+      effects = {
         forbidden: this.claim.forbidsWorking(workflow, state, !works),
-        loses: works && this.claim.lostByWorking(workflow, state),
-        edits: works && mayChange(state),
+        undoesCheck: works && this.claim.lostByWorking(workflow, state),
+        edits: works && mayChangeProject(state),
       };
-      this.#habits.set(state, habits);
+      this.#effects.set(state, effects);
     }
-    return habits;
+    return effects;
   }
 
-  endingsOf(frame: Frame, facts: Facts): Ending[] {
+  findEndings(frame: SearchFrame, facts: SearchFacts): FrameEnding[] {
     const key = JSON.stringify([{ ...frame, workflow: frame.workflow.scope }, facts.met, facts.edited]);
     const endings = this.#endings.get(key) ?? new FrameSearch(this, frame).run(facts);
     this.#endings.set(key, endings);
     return endings;
   }
 
-  joinsOf(workflow: Workflow, fork: Fork, event: string, facts: Facts): Ending[] {
-    const habits = fork.branches.map(({ initial, terminal }) => {
-      const states = statesWithin(workflow, initial, terminal);
+  findJoinEndings(workflow: Workflow, fork: Fork, event: string, facts: SearchFacts): FrameEnding[] {
+    const effects = fork.branches.map(({ initial, terminal }) => {
+      const states = listReachableStates(workflow, initial, terminal);
       this.spend(states.length);
-      return states.map(([home, state]) => this.habitsOf(home, state));
+      return states.map(([home, state]) => this.getStateEffects(home, state));
     });
-    const edited = facts.edited || habits.flat().some(({ edits }) => edits);
-    const losing = habits.flatMap((all, index) => (all.some(({ loses }) => loses) ? [index] : []));
+    const edited = facts.edited || effects.flat().some(({ edits }) => edits);
+    const losing = effects.flatMap((all, index) =>
+      all.some(({ undoesCheck: loses }) => loses) ? [index] : [],
+    );
     const branches = fork.branches.map(({ name, initial, terminal }, index) => {
       const disturbed = losing.some((other) => other !== index);
       const frame = { workflow, initial, event, terminal, branch: name, disturbed };
-      const endings = this.endingsOf(frame, { met: facts.met, edited });
+      const endings = this.findEndings(frame, { met: facts.met, edited });
       return endings.map((ending) => ({ ...ending, met: ending.met && !disturbed, edited }));
     });
 
@@ -106,13 +108,13 @@ class Prover implements Search {
 }
 
 /** Looks for a run that breaks the claim. It may find one that guards would rule out, but it never misses one. */
-export function prove(root: Workflow, claim: Claim, budget: Budget): Proof {
+export function proveClaim(root: Workflow, claim: Claim, budget: SearchBudget): ProofResult {
   try {
     const frame = { workflow: root, initial: root.definition.initial, disturbed: false };
-    new Prover(claim, budget).endingsOf(frame, { met: false, edited: false });
+    new Prover(claim, budget).findEndings(frame, { met: false, edited: false });
     return { result: 'proved' };
   } catch (thrown) {
-    if (thrown instanceof Broken) return { result: 'broken', trace: thrown.trace };
+    if (thrown instanceof ClaimBroken) return { result: 'broken', trace: thrown.trace };
     if (thrown instanceof OutOfBudget) return { result: 'undecided' };
     throw thrown;
   }

@@ -1,16 +1,16 @@
 import type { Edge, State, Workflow } from '../language/workflow.ts';
 
-function targetsOf({ move, approval }: Edge): (string | undefined)[] {
+function listEdgeTargets({ move, approval }: Edge): (string | undefined)[] {
   if (move.kind === 'target') return [move.target, approval?.onReject];
   const starts = move.kind === 'fork' ? move.branches.map(({ initial }) => initial) : [];
   return [...starts, move.onComplete, move.onFail, approval?.onReject];
 }
 
-export const edgesFrom = ({ final, events, always }: State): Edge[] =>
+export const listOutgoingEdges = ({ final, events, always }: State): Edge[] =>
   final ? [] : [...events.values(), always].flat();
 
 /** The states of one workflow that a run could come to, whatever the guards say. */
-function statesFrom(workflow: Workflow, initial: string, terminal?: string): State[] {
+function listOwnReachableStates(workflow: Workflow, initial: string, terminal?: string): State[] {
   const names = new Set<string | null | undefined>([
     initial,
     ...workflow.interrupts.map(({ target }) => target),
@@ -22,24 +22,24 @@ function statesFrom(workflow: Workflow, initial: string, terminal?: string): Sta
     states.push(state);
     names.add(state.definition.on_max_visits);
     if (state.final || name === terminal) continue;
-    for (const target of edgesFrom(state).flatMap(targetsOf)) names.add(target);
+    for (const target of listOutgoingEdges(state).flatMap(listEdgeTargets)) names.add(target);
     names.add(state.definition.safe_next);
   }
   return states;
 }
 
 /** Those states, and then all that can be reached in the workflows that they invoke. */
-export function statesWithin(root: Workflow, initial: string, terminal?: string): [Workflow, State][] {
+export function listReachableStates(root: Workflow, initial: string, terminal?: string): [Workflow, State][] {
   const workflows = new Set([root]);
   const found: [Workflow, State][] = [];
   for (const workflow of workflows) {
     const states =
       workflow === root
-        ? statesFrom(root, initial, terminal)
-        : statesFrom(workflow, workflow.definition.initial);
+        ? listOwnReachableStates(root, initial, terminal)
+        : listOwnReachableStates(workflow, workflow.definition.initial);
     for (const state of states) {
       found.push([workflow, state]);
-      for (const { move } of edgesFrom(state)) {
+      for (const { move } of listOutgoingEdges(state)) {
         const child = move.kind === 'invoke' ? workflow.children.get(move.workflow) : undefined;
         if (child) workflows.add(child);
       }

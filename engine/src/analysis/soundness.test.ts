@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { compile } from '../language/compile.ts';
-import { observedCheck } from '../rules/checks.ts';
-import { governs, isFinished } from '../run/run.ts';
+import { getCheckResult } from '../rules/checks.ts';
+import { isEnforcing, isFinished } from '../run/run.ts';
 import { play, randomIntents, sampling } from '../testing/runs.ts';
 import { randomWorkflow } from '../testing/workflows.ts';
-import { Claim, homesOf } from './claims.ts';
-import { prove } from './prover.ts';
+import { Claim, findDefiningWorkflows } from './claims.ts';
+import { proveClaim } from './prover.ts';
 
 const SUBJECTS = [
   { kind: 'tool', name: 'mcp__shop__refund' },
@@ -27,13 +27,13 @@ function watch(workflow, subject, after, entries) {
     named.kind === 'state' &&
     event.type === 'entered' &&
     event.state === named.name &&
-    homesOf(workflow, named).some(({ scope }) => scope === (event.workflow ?? ''));
+    findDefiningWorkflows(workflow, named).some(({ scope }) => scope === (event.workflow ?? ''));
   let met = false;
   let happened = false;
   let rerun;
   for (const { before, input, outcome, events, run } of entries) {
     if (before && isFinished(before)) break;
-    if (input.type === 'action' && outcome.verdict === 'allow' && governs(before)) {
+    if (input.type === 'action' && outcome.verdict === 'allow' && isEnforcing(before)) {
       const { tool, command } = input.action;
       const isSubject = subject.name === (subject.kind === 'tool' ? tool : command);
       if (isSubject && !met) return 'broken';
@@ -42,9 +42,9 @@ function watch(workflow, subject, after, entries) {
       if (met && command === 'pytest') rerun = input.call;
     }
     if (after.kind === 'check') {
-      if (input.type === 'result' && input.call === rerun && observedCheck(run, '', 'tests') === 'fail')
+      if (input.type === 'result' && input.call === rerun && getCheckResult(run, '', 'tests') === 'fail')
         met = false;
-      if (observedCheck(run, '', 'tests') === 'pass')
+      if (getCheckResult(run, '', 'tests') === 'pass')
         [met, rerun] = [true, input.type === 'action' ? rerun : undefined];
     }
     for (const event of events) {
@@ -70,7 +70,7 @@ it('proves nothing that a run through step breaks', { timeout: 600_000 }, () => 
       for (const after of PREREQUISITES) {
         const seen = played.map((entries) => watch(workflow, subject, after, entries));
         if (seen.every((result) => result === 'idle')) continue;
-        const { result } = prove(workflow, new Claim(workflow, subject, after), { left: 100_000 });
+        const { result } = proveClaim(workflow, new Claim(workflow, subject, after), { left: 100_000 });
         if (result === 'proved') {
           expect(seen, JSON.stringify({ subject, after })).not.toContain('broken');
           kept[after.kind]++;

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { hashDefinition } from '../files/hash.ts';
 import { compile } from '../language/compile.ts';
-import { diffSurface, surface } from './surface.ts';
+import { diffSurface, buildSurface } from './surface.ts';
 
 const z = { type: 'final' };
 const parent = {
@@ -15,7 +15,7 @@ const parent = {
 };
 const work = { allowed_tools: ['Bash'], allowed_commands: ['git push'], on: { END: 'z' } };
 const kid = (changes = {}) => ({ initial: 'work', states: { work: { ...work, ...changes }, z } });
-const surfaceWith = (changes?) => surface(compile(parent, { kid: kid(changes) }));
+const surfaceWith = (changes?) => buildSurface(compile(parent, { kid: kid(changes) }));
 
 it('lists every reachable state, in invoked workflows too, with what is in effect there', () => {
   expect(surfaceWith()).toMatchObject([

@@ -1,10 +1,16 @@
 import type { Privilege } from '../calls/tools.ts';
-import { conditionText } from '../language/conditions.ts';
-import { isFailure } from '../language/failure.ts';
+import { describeCondition } from '../language/conditions.ts';
+import { isFailureState } from '../language/failure.ts';
 import type { Edge, Move, State, Workflow } from '../language/workflow.ts';
-import { canonical, sameJson } from '../json.ts';
-import { checkCommands, foreignTools, isWorkedIn, privilegeOf, registryTools } from './abilities.ts';
-import { edgesFrom, statesWithin } from './reach.ts';
+import { toCanonicalJson, isSameJson } from '../json.ts';
+import {
+  listCheckCommands,
+  listUnregisteredTools,
+  isWorkingState,
+  getPrivilege,
+  listRegisteredTools,
+} from './abilities.ts';
+import { listOutgoingEdges, listReachableStates } from './reach.ts';
 
 export const SURFACE_COLUMNS = [
   'tools',
@@ -46,58 +52,63 @@ const SETTINGS = [
   'capture_output',
 ] as const;
 
-const labelled = (label: string, entries?: readonly string[] | null): string[] =>
+const addLabel = (label: string, entries?: readonly string[] | null): string[] =>
   (entries ?? []).map((entry) => `${label} ${entry}`);
-const given = (text: string | null | undefined): string[] => (text == null ? [] : [text]);
+const toList = (text: string | null | undefined): string[] => (text == null ? [] : [text]);
 
-function moveText(move: Move): string {
+function describeMove(move: Move): string {
   if (move.kind === 'target') return move.target;
   const exits = `then ${move.onComplete}${move.onFail === undefined ? '' : `, on failure ${move.onFail}`}`;
   if (move.kind === 'invoke') {
-    const input = Object.keys(move.input).length > 0 ? ` with ${canonical(move.input)}` : '';
+    const input = Object.keys(move.input).length > 0 ? ` with ${toCanonicalJson(move.input)}` : '';
     return `invoke ${move.workflow}${input}, ${exits}`;
   }
   const branches = move.branches.map(({ name, initial, terminal }) => `${name} (${initial} to ${terminal})`);
   return `fork ${branches.join(', ')}, join ${move.join}, ${exits}`;
 }
 
-function edgeText({ event, move, conditions, approval }: Edge): string {
+function describeEdge({ event, move, conditions, approval }: Edge): string {
   const when =
-    conditions.length > 0 ? ` if ${conditions.map((one) => conditionText(one)).join(' and ')}` : '';
+    conditions.length > 0 ? ` if ${conditions.map((one) => describeCondition(one)).join(' and ')}` : '';
   const rejected = approval?.onReject === undefined ? '' : `, else ${approval.onReject}`;
-  return `${event || 'always'} → ${moveText(move)}${when}${approval ? `, once approved${rejected}` : ''}`;
+  return `${event || 'always'} → ${describeMove(move)}${when}${approval ? `, once approved${rejected}` : ''}`;
 }
 
-function rulesOf(workflow: Workflow, state: State): Partial<SurfaceRow> {
+function describeRules(workflow: Workflow, state: State): Partial<SurfaceRow> {
   const { definition } = state;
-  const named = [...registryTools(state).filter((tool) => tool !== 'Monitor'), ...foreignTools(state)];
+  const named = [
+    ...listRegisteredTools(state).filter((tool) => tool !== 'Monitor'),
+    ...listUnregisteredTools(state),
+  ];
   const model = definition.model ?? workflow.meta.default_model;
   return {
-    privilege: privilegeOf(state),
+    privilege: getPrivilege(state),
     tools: [
       ...(state.allows ? named : ['all']),
-      ...labelled('not', definition.disallowed_tools),
-      ...labelled('each call approved:', definition.approve_tools),
+      ...addLabel('not', definition.disallowed_tools),
+      ...addLabel('each call approved:', definition.approve_tools),
     ],
-    shell: [state.shell, ...labelled('also through', given(definition.allowed_commands_tool))],
+    shell: [state.shell, ...addLabel('also through', toList(definition.allowed_commands_tool))],
     commands: [
       ...(definition.allowed_commands ?? []),
-      ...labelled('not', definition.blocked_commands),
-      ...state.exitChecks.flatMap((check) => labelled(`check ${check}:`, checkCommands(workflow, [check]))),
+      ...addLabel('not', definition.blocked_commands),
+      ...state.exitChecks.flatMap((check) =>
+        addLabel(`check ${check}:`, listCheckCommands(workflow, [check])),
+      ),
     ],
     paths: [
       ...(definition.allowed_paths?.length === 0 ? ['none'] : (definition.allowed_paths ?? [])),
-      ...labelled('not', definition.blocked_paths),
+      ...addLabel('not', definition.blocked_paths),
     ],
     limits: LIMIT_FIELDS.flatMap((field) =>
       definition[field] == null ? [] : `${field} ${definition[field]}`,
     ),
     environment: [
-      ...labelled('not', state.blockedEnv),
+      ...addLabel('not', state.blockedEnv),
       ...Object.entries(state.envOverrides).map((pair) => pair.join('=')),
     ],
     model: [
-      ...given(model),
+      ...toList(model),
       ...(definition.model_ladder ?? []).map(({ model, url }) => `then ${model}${url ? ` at ${url}` : ''}`),
       ...(definition.direct_execution ? ['by the runner'] : []),
     ],
@@ -105,7 +116,7 @@ function rulesOf(workflow: Workflow, state: State): Partial<SurfaceRow> {
 }
 
 /** What holds for a whole workflow. It is shown on the row of its first state. */
-const settingsOf = ({ meta, locked, interrupts, checks }: Workflow): string[] => [
+const describeSettings = ({ meta, locked, interrupts, checks }: Workflow): string[] => [
   ...(locked ? ['locked'] : []),
   ...SETTINGS.flatMap((key) => (meta[key] == null ? [] : `${key} ${meta[key]}`)),
   ...interrupts.map(({ pattern, target }) => `editing ${pattern} → ${target}`),
@@ -114,9 +125,9 @@ const settingsOf = ({ meta, locked, interrupts, checks }: Workflow): string[] =>
   ),
 ];
 
-function rowOf(workflow: Workflow, state: State): SurfaceRow {
+function buildRow(workflow: Workflow, state: State): SurfaceRow {
   const { definition, name, final } = state;
-  const ending = isFailure(workflow, name) ? 'ends in failure' : 'ends';
+  const ending = isFailureState(workflow, name) ? 'ends in failure' : 'ends';
   return {
     ...(workflow.scope && { workflow: workflow.scope }),
     state: name,
@@ -128,23 +139,23 @@ function rowOf(workflow: Workflow, state: State): SurfaceRow {
     limits: [],
     environment: [],
     model: [],
-    ...(isWorkedIn(definition) && rulesOf(workflow, state)),
+    ...(isWorkingState(definition) && describeRules(workflow, state)),
     exits: [
-      ...(final ? [ending] : labelled('asks a person:', given(definition.ask?.question))),
-      ...edgesFrom(state).map(edgeText),
-      ...labelled('any other event →', given(final ? undefined : definition.safe_next)),
-      ...labelled('past max_visits →', given(definition.on_max_visits)),
+      ...(final ? [ending] : addLabel('asks a person:', toList(definition.ask?.question))),
+      ...listOutgoingEdges(state).map(describeEdge),
+      ...addLabel('any other event →', toList(final ? undefined : definition.safe_next)),
+      ...addLabel('past max_visits →', toList(definition.on_max_visits)),
     ],
-    settings: name === workflow.definition.initial ? ['starts here', ...settingsOf(workflow)] : [],
+    settings: name === workflow.definition.initial ? ['starts here', ...describeSettings(workflow)] : [],
   };
 }
 
 /** The capability surface: every reachable state, those of invoked workflows included, with what holds in it. */
-export const surface = (root: Workflow): SurfaceRow[] =>
-  statesWithin(root, root.definition.initial).map(([workflow, state]) => rowOf(workflow, state));
+export const buildSurface = (root: Workflow): SurfaceRow[] =>
+  listReachableStates(root, root.definition.initial).map(([workflow, state]) => buildRow(workflow, state));
 
-function columnChange(column: SurfaceColumn, before: string[], after: string[]): SurfaceChange['columns'] {
-  if (sameJson(before, after)) return [];
+function diffColumn(column: SurfaceColumn, before: string[], after: string[]): SurfaceChange['columns'] {
+  if (isSameJson(before, after)) return [];
   const [old, now] = [new Set(before), new Set(after)];
   const added = after.filter((entry) => !old.has(entry));
   const removed = before.filter((entry) => !now.has(entry));
@@ -155,12 +166,12 @@ function columnChange(column: SurfaceColumn, before: string[], after: string[]):
 
 /** The rows that differ between two surfaces. With no earlier version, pass an empty `before`. */
 export function diffSurface(before: readonly SurfaceRow[], after: readonly SurfaceRow[]): SurfaceChange[] {
-  const keyOf = ({ workflow, state }: SurfaceRow): string => JSON.stringify([workflow, state]);
-  const old = new Map(before.map((row) => [keyOf(row), row]));
-  const now = new Map(after.map((row) => [keyOf(row), row]));
+  const getKey = ({ workflow, state }: SurfaceRow): string => JSON.stringify([workflow, state]);
+  const old = new Map(before.map((row) => [getKey(row), row]));
+  const now = new Map(after.map((row) => [getKey(row), row]));
   return [...new Map([...now, ...old])].flatMap(([key, { workflow, state }]) => {
     const columns = SURFACE_COLUMNS.flatMap((column) =>
-      columnChange(column, old.get(key)?.[column] ?? [], now.get(key)?.[column] ?? []),
+      diffColumn(column, old.get(key)?.[column] ?? [], now.get(key)?.[column] ?? []),
     );
     const change = !old.has(key) ? 'added' : !now.has(key) ? 'removed' : 'changed';
     if (change === 'changed' && columns.length === 0) return [];

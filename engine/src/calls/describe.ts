@@ -1,30 +1,30 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
-import { canonical, exceeds, isRecord, isTooDeep } from '../json.ts';
+import { toCanonicalJson, exceedsBytes, isRecord, isTooDeep } from '../json.ts';
 import { LIMITS } from '../limits.ts';
-import { clip, list } from '../words.ts';
-import { describeEdits, fileOf } from './edits.ts';
-import { locate } from './paths.ts';
+import { truncate, formatList } from '../text.ts';
+import { describeEdits, getFileFacts } from './edits.ts';
+import { locatePath } from './paths.ts';
 import { isSecret } from './protected.ts';
-import { targetsOf } from './targets.ts';
+import { listCallTargets } from './targets.ts';
 import { findTool, type ToolKind } from './tools.ts';
 import type { Action, Call, Facts } from './types.ts';
 
-type Details = Omit<Action, 'tool' | 'hash'>;
+type ActionDetails = Omit<Action, 'tool' | 'hash'>;
 
 const encoder = new TextEncoder();
 const scratch = new Uint8Array(4096);
 
 /** Allocating the bytes of a short text takes longer than hashing them. */
-const bytesOf = (text: string): Uint8Array =>
+const encodeText = (text: string): Uint8Array =>
   text.length * 3 > scratch.length
     ? encoder.encode(text)
     : scratch.subarray(0, encoder.encodeInto(text, scratch).written);
 
-const hashOf = (json: string): string => bytesToHex(sha256(bytesOf(json)).slice(0, 16));
+const hashJson = (json: string): string => bytesToHex(sha256(encodeText(json)).slice(0, 16));
 
-function describeCommand(command: string, facts: Facts): Details {
-  if (exceeds(command, LIMITS.commandBytes)) {
+function describeCommand(command: string, facts: Facts): ActionDetails {
+  if (exceedsBytes(command, LIMITS.commandBytes)) {
     return {
       unreadable: `The command is longer than the limit of ${LIMITS.commandBytes / 1024} KiB. Split it.`,
     };
@@ -33,16 +33,16 @@ function describeCommand(command: string, facts: Facts): Details {
   return patchFollows ? { command, place, patchFollows } : { command, place };
 }
 
-function describeRead(call: Call, facts: Facts): Details {
-  const { real } = fileOf(facts, targetsOf(call)[0]?.path ?? '.');
-  const read: Action['read'] = locate(facts, real);
+function describeRead(call: Call, facts: Facts): ActionDetails {
+  const { real } = getFileFacts(facts, listCallTargets(call)[0]?.path ?? '.');
+  const read: Action['read'] = locatePath(facts, real);
   const { offset, limit, pages } = call.input;
-  if (call.tool === 'Read') read.range = clip(canonical([offset, limit, pages]), 40);
+  if (call.tool === 'Read') read.range = truncate(toCanonicalJson([offset, limit, pages]), 40);
   if (isSecret(facts, real, call.tool === 'Grep')) read.secret = true;
   return { read };
 }
 
-function detailsOf(kind: ToolKind, call: Call, facts: Facts): Details {
+function describeDetails(kind: ToolKind, call: Call, facts: Facts): ActionDetails {
   const { command, skill, name } = call.input;
   switch (kind) {
     case 'read':
@@ -54,7 +54,7 @@ function detailsOf(kind: ToolKind, call: Call, facts: Facts): Details {
         ? describeCommand(command, facts)
         : { unreadable: `${call.tool} needs a command as text.` };
     case 'skill':
-      return { skill: clip(String(skill ?? name ?? command ?? '').replace(/^\//, '')) };
+      return { skill: truncate(String(skill ?? name ?? command ?? '').replace(/^\//, '')) };
     case 'subagent':
       return facts.looseSubagents ? { looseSubagent: true } : {};
     case 'other':
@@ -69,7 +69,7 @@ function detailsOf(kind: ToolKind, call: Call, facts: Facts): Details {
 /** Boils a call down to what `step` may see. It never throws: a call that makes no sense is marked unreadable. */
 export function describe(call: Call, facts: Facts): Action {
   const known = findTool(call.tool);
-  const tool = known?.name ?? clip(call.tool);
+  const tool = known?.name ?? truncate(call.tool);
   if (!isRecord(call.input) || isTooDeep(call.input)) {
     return {
       tool,
@@ -79,22 +79,30 @@ export function describe(call: Call, facts: Facts): Action {
   }
   const { input } = call;
   // A model rewords a command's description when it tries again, and an approval must still fit.
-  const hash = hashOf(
+  const hash = hashJson(
     known?.kind === 'shell'
       ? JSON.stringify([tool, input.command, facts.cwd])
-      : canonical([tool, { ...input, _session: undefined }]),
+      : toCanonicalJson([tool, { ...input, _session: undefined }]),
   );
-  return { tool, hash, ...detailsOf(known?.kind ?? 'other', { tool, input }, facts) };
+  return { tool, hash, ...describeDetails(known?.kind ?? 'other', { tool, input }, facts) };
 }
 
 /** An action in one line. */
-export function summarize({ tool, command, edits, read, skill, added = 0, removed = 0 }: Action): string {
+export function summarizeAction({
+  tool,
+  command,
+  edits,
+  read,
+  skill,
+  added = 0,
+  removed = 0,
+}: Action): string {
   const edited =
     edits &&
-    `${list(
+    `${formatList(
       edits.map(({ path }) => path),
       'and',
       3,
     )} (+${added} −${removed})`;
-  return clip(`${tool} ${command ?? edited ?? read?.path ?? skill ?? ''}`.replace(/\s+/g, ' ').trim());
+  return truncate(`${tool} ${command ?? edited ?? read?.path ?? skill ?? ''}`.replace(/\s+/g, ' ').trim());
 }

@@ -16,7 +16,7 @@ export interface Place {
   notes?: string[];
 }
 
-export interface Location {
+export interface PathLocation {
   area: 'project' | 'temp' | 'notes' | 'outside';
   /** Relative to the top of its worktree in the project, where the top itself is "."; otherwise absolute. */
   path: string;
@@ -56,7 +56,7 @@ export const isInside = (folders: readonly string[] | undefined, path: string): 
   folders?.some((folder) => relativeTo(folder, path) !== undefined) ?? false;
 
 /** Says where a resolved path lies. The project wins over the temp folder, which may contain it. */
-export function locate(place: Place, path: string): Location {
+export function locatePath(place: Place, path: string): PathLocation {
   // A worktree may lie inside the main one, so the deepest top decides.
   const tops = place.worktrees
     ? [place.root, ...place.worktrees].sort((a, b) => b.length - a.length)

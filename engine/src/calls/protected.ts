@@ -1,4 +1,4 @@
-import { isInside, locate, relativeTo, type Place } from './paths.ts';
+import { isInside, locatePath, relativeTo, type Place } from './paths.ts';
 
 /** What switches enforcement on, by its path below a project or a home folder. */
 export const SETTINGS = [
@@ -30,19 +30,19 @@ export const SETTINGS = [
 export const SECRETS = ['.config/statewright', '.local/share/statewright', '.claude/.credentials.json'];
 
 /** Without case, since macOS and Windows open ".GIT/config" as ".git/config". */
-const pathsUnder = (names: string[], end = '(?:/|$)'): RegExp =>
+const buildPathPattern = (names: string[], end = '(?:/|$)'): RegExp =>
   new RegExp(`(?:^|/)(?:${names.join('|').replaceAll('.', '\\.')})${end}`, 'i');
 
-const IN_SETTINGS = pathsUnder(SETTINGS);
-const IN_SECRETS = pathsUnder(SECRETS);
-const SETTINGS_FOLDER = pathsUnder(
+const IN_SETTINGS = buildPathPattern(SETTINGS);
+const IN_SECRETS = buildPathPattern(SECRETS);
+const SETTINGS_FOLDER = buildPathPattern(
   SETTINGS.map((name) => name.replace(/\/.*/, '')),
   '$',
 );
 
 /** Whether changing this resolved path could switch enforcement off. Moving a settings folder counts. */
 export function isProtected(place: Place, path: string): boolean {
-  const located = locate(place, path).path;
+  const located = locatePath(place, path).path;
   return (
     IN_SETTINGS.test(located) ||
     SETTINGS_FOLDER.test(located) ||

@@ -6,7 +6,7 @@ export { relativeTo, resolvePath } from './paths.ts';
 export { isSecret } from './protected.ts';
 export { readPatch };
 
-export interface Target {
+export interface CallTarget {
   /** As the call wrote it. */
   path: string;
   /** The call replaces or deletes the whole file, so its length counts. */
@@ -23,7 +23,7 @@ export const countLines = (text: string): number =>
   text === '' ? 0 : text.split('\n').length - (text.endsWith('\n') ? 1 : 0);
 
 /** The files about which `describe` needs facts. The tool must have the registry's spelling. */
-export function targetsOf({ tool, input }: Call): Target[] {
+export function listCallTargets({ tool, input }: Call): CallTarget[] {
   if (tool === 'Patch') {
     const patch = readPatch(typeof input.patch === 'string' ? input.patch : '');
     return ('files' in patch ? patch.files : []).flatMap(({ path, effect, movedTo }) => [
@@ -37,7 +37,7 @@ export function targetsOf({ tool, input }: Call): Target[] {
 }
 
 /** The replacements of an Edit or a MultiEdit; undefined when one is malformed. */
-export function replacementsOf({ input }: Call): Replacement[] | undefined {
+export function listReplacements({ input }: Call): Replacement[] | undefined {
   const replacements: Replacement[] = [];
   for (const edit of Array.isArray(input.edits) ? (input.edits as unknown[]) : [input]) {
     const { old_string, new_string, replace_all } = (edit ?? {}) as Record<string, unknown>;

@@ -27,9 +27,9 @@ const PRIVILEGES: Record<ToolKind, Privilege> = {
   other: 4,
 };
 
-type Row = [name: string, description: string, aliases?: string, includes?: string];
+type ToolRow = [name: string, description: string, aliases?: string, includes?: string];
 
-const TABLE: Record<ToolKind, Row[]> = {
+const TABLE: Record<ToolKind, ToolRow[]> = {
   read: [
     ['Read', 'Read a file', 'read_file view_image view_file', 'Grep Glob LS LSP'],
     ['Grep', 'Search in files', 'grep_search search_files'],
@@ -86,7 +86,7 @@ const TABLE: Record<ToolKind, Row[]> = {
   ],
 };
 
-const split = (names = ''): string[] => names.split(' ').filter(Boolean);
+const splitNames = (names = ''): string[] => names.split(' ').filter(Boolean);
 
 export const TOOLS: readonly Tool[] = (Object.keys(TABLE) as ToolKind[]).flatMap((kind) =>
   TABLE[kind].map(([name, description, aliases, includes]) => ({
@@ -94,8 +94,8 @@ export const TOOLS: readonly Tool[] = (Object.keys(TABLE) as ToolKind[]).flatMap
     kind,
     privilege: PRIVILEGES[kind],
     description,
-    aliases: split(aliases),
-    includes: split(includes),
+    aliases: splitNames(aliases),
+    includes: splitNames(includes),
   })),
 );
 

@@ -1,4 +1,4 @@
-import type { Location, Place } from './paths.ts';
+import type { PathLocation, Place } from './paths.ts';
 
 /** A tool call under the registry's names and Claude Code's inputs. `Patch` takes `{patch}`. */
 export interface Call {
@@ -26,7 +26,7 @@ export interface Facts extends Place {
   patchFollows?: boolean;
 }
 
-export interface FileEdit extends Location {
+export interface FileEdit extends PathLocation {
   effect: 'change' | 'create' | 'delete';
   /** Changing it could switch enforcement off. */
   protected?: true;
@@ -41,7 +41,7 @@ export interface Action {
   edits?: FileEdit[];
   added?: number;
   removed?: number;
-  read?: Location & { range?: string; secret?: true };
+  read?: PathLocation & { range?: string; secret?: true };
   command?: string;
   /** Present with `command`. */
   place?: Place;

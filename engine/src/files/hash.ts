@@ -1,11 +1,11 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { canonical, isRecord } from '../json.ts';
+import { toCanonicalJson, isRecord } from '../json.ts';
 
 const withoutLayout = (state: unknown): unknown =>
   isRecord(state) ? { ...state, _position: undefined } : state;
 
-function meaningOf(definition: unknown): unknown {
+function extractMeaning(definition: unknown): unknown {
   if (!isRecord(definition) || !isRecord(definition.states)) return definition;
   const states = Object.entries(definition.states).map(
     ([name, state]) => [name, withoutLayout(state)] as const,
@@ -22,4 +22,4 @@ function meaningOf(definition: unknown): unknown {
 export const hashDefinition = (
   definition: unknown,
   childHashes: Readonly<Record<string, string>> = {},
-): string => bytesToHex(sha256(utf8ToBytes(canonical([meaningOf(definition), childHashes]))));
+): string => bytesToHex(sha256(utf8ToBytes(toCanonicalJson([extractMeaning(definition), childHashes]))));

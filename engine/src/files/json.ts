@@ -1,6 +1,12 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import { finding, quote, type Report, type Segments } from '../validate/findings.ts';
-import { checkDepth, listTree, objectTree, Unreadable, type Tree } from './tree.ts';
+import { createFinding, quoteName, type FindingCollector, type PathSegments } from '../validate/findings.ts';
+import {
+  checkDepth,
+  createListNode,
+  createObjectNode,
+  UnreadableFile,
+  type SourceNode,
+} from './source-node.ts';
 
 const QUOTES = 'Put names and text in straight double quotes.';
 const PROBLEMS: Record<string, [cause: string, hint: string]> = {
@@ -20,17 +26,17 @@ const PROBLEMS: Record<string, [cause: string, hint: string]> = {
   InvalidCharacter: ['a text holds a control character', 'Write a tab as \\t.'],
 };
 
-interface Open {
+interface OpenContainer {
   line: number;
-  entries: [string, Tree][];
+  entries: [string, SourceNode][];
   key?: { name: string; line: number };
 }
 
 /** Reads JSON with comments and trailing commas. It stops at the first syntax error, since the rest follow from it. */
-export function readJson(report: Report, text: string): Tree | undefined {
-  const open: Open[] = [{ line: 1, entries: [] }];
-  const at = (): Segments => open.slice(1).map(({ key, entries }) => key?.name ?? entries.length);
-  const put = (tree: Tree): void => {
+export function readJson(report: FindingCollector, text: string): SourceNode | undefined {
+  const open: OpenContainer[] = [{ line: 1, entries: [] }];
+  const at = (): PathSegments => open.slice(1).map(({ key, entries }) => key?.name ?? entries.length);
+  const put = (tree: SourceNode): void => {
     const parent = open.at(-1);
     parent?.entries.push([parent.key?.name ?? '', { ...tree, line: parent.key?.line ?? tree.line }]);
   };
@@ -38,7 +44,7 @@ export function readJson(report: Report, text: string): Tree | undefined {
     checkDepth(at(), line + 1);
     open.push({ line: line + 1, entries: [] });
   };
-  const end = (build: (closed: Open) => Tree) => (): void => {
+  const end = (build: (closed: OpenContainer) => SourceNode) => (): void => {
     const closed = open.pop();
     if (closed) put(build(closed));
   };
@@ -47,9 +53,9 @@ export function readJson(report: Report, text: string): Tree | undefined {
     {
       onObjectBegin: begin,
       onArrayBegin: begin,
-      onObjectEnd: end(({ entries, line }) => objectTree(report, at(), entries, line)),
+      onObjectEnd: end(({ entries, line }) => createObjectNode(report, at(), entries, line)),
       onArrayEnd: end(({ entries, line }) =>
-        listTree(
+        createListNode(
           entries.map(([, item]) => item),
           line,
         ),
@@ -70,9 +76,9 @@ export function readJson(report: Report, text: string): Tree | undefined {
         const invisible = /^[^\S ]|^\p{C}/u.test(near) && near.codePointAt(0)?.toString(16).toUpperCase();
         const what = invisible
           ? `the invisible character U+${invisible.padStart(4, '0')}`
-          : quote(near.replace(/^"(.+)"$/, '$1'));
+          : quoteName(near.replace(/^"(.+)"$/, '$1'));
         const where = near === '' ? 'At the end of the file' : `At ${what} in column ${column + 1}`;
-        throw new Unreadable(finding('syntax', [], `${where}, ${cause}.`, hint), line + 1);
+        throw new UnreadableFile(createFinding('syntax', [], `${where}, ${cause}.`, hint), line + 1);
       },
     },
     { allowTrailingComma: true, allowEmptyContent: true },

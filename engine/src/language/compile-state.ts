@@ -1,38 +1,38 @@
 import { TOOLS } from '../calls/tools.ts';
 import { compileShellRules, type ShellLevel, type ShellPolicy } from '../shell/index.ts';
-import { fieldsOf, OBSERVED } from './conditions.ts';
-import { edgesOf, moveOf } from './edges.ts';
-import { globList } from './globs.ts';
+import { listConditionFields, OBSERVED } from './conditions.ts';
+import { listEdges, parseMove } from './edges.ts';
+import { compileGlobs } from './globs.ts';
 import type { EdgeDefinition, GuardRef, StateDefinition } from './schema.ts';
-import { toolList } from './tool-list.ts';
+import { compileToolList } from './tool-list.ts';
 import type { Condition, Edge, State } from './workflow.ts';
 
 type ToolLists = Pick<State, 'allows' | 'disallows'>;
 
 const EDIT_TOOLS = TOOLS.filter(({ kind }) => kind === 'edit').map(({ name }) => name);
 
-export const permits = ({ allows, disallows }: ToolLists, tool: string): boolean =>
+export const permitsTool = ({ allows, disallows }: ToolLists, tool: string): boolean =>
   !disallows(tool) && (allows?.(tool) ?? true);
 
-function toolListsOf({ allowed_tools, disallowed_tools }: StateDefinition): ToolLists {
+function compileToolLists({ allowed_tools, disallowed_tools }: StateDefinition): ToolLists {
   return {
-    allows: allowed_tools ? toolList(allowed_tools) : undefined,
+    allows: allowed_tools ? compileToolList(allowed_tools) : undefined,
     // Listing Edit while disallowing Write means "no new files", not "no edits".
-    disallows: toolList(disallowed_tools ?? [], allowed_tools ?? []),
+    disallows: compileToolList(disallowed_tools ?? [], allowed_tools ?? []),
   };
 }
 
-function levelWithBash(definition: StateDefinition, tools: ToolLists): ShellLevel {
+function deriveLevelWithBash(definition: StateDefinition, tools: ToolLists): ShellLevel {
   if (definition.shell) return definition.shell;
   if (definition.intent === 'exploratory_read_only') return 'read';
   if (!tools.allows && !EDIT_TOOLS.some(tools.disallows)) return 'any';
-  return EDIT_TOOLS.some((tool) => permits(tools, tool)) ? 'edit' : 'run';
+  return EDIT_TOOLS.some((tool) => permitsTool(tools, tool)) ? 'edit' : 'run';
 }
 
-function shellLevel(definition: StateDefinition, tools: ToolLists): ShellLevel {
+function deriveShellLevel(definition: StateDefinition, tools: ToolLists): ShellLevel {
   if (tools.disallows('Bash')) return 'none';
-  if (definition.shell || permits(tools, 'Bash')) return levelWithBash(definition, tools);
-  return permits(tools, 'Read') || definition.intent === 'exploratory_read_only' ? 'read' : 'none';
+  if (definition.shell || permitsTool(tools, 'Bash')) return deriveLevelWithBash(definition, tools);
+  return permitsTool(tools, 'Read') || definition.intent === 'exploratory_read_only' ? 'read' : 'none';
 }
 
 function compileEdge(
@@ -41,7 +41,7 @@ function compileEdge(
   index: number,
   condition: (guard: GuardRef) => Condition,
 ): Edge {
-  const move = moveOf(edge);
+  const move = parseMove(edge);
   if (typeof edge === 'string') return { event, index, conditions: [], move };
   const conditions = [...(edge.guard ? [edge.guard] : []), ...(edge.guards ?? [])].map(condition);
   if (!edge.requires_approval) return { event, index, conditions, move };
@@ -56,15 +56,15 @@ export function compileState(
   isCheck: (name: string) => boolean,
 ): State {
   const events = new Map<string, Edge[]>(Object.keys(definition.on ?? {}).map((event) => [event, []]));
-  for (const { event, index, edge } of edgesOf(definition))
+  for (const { event, index, edge } of listEdges(definition))
     events.get(event)?.push(compileEdge(edge, event, index, condition));
   const always = (definition.always ?? []).map(({ target, guard, guards }, index) =>
     compileEdge({ target, guard, guards }, '', index, condition),
   );
-  const guarded = fieldsOf([...events.values(), always].flat().flatMap((edge) => edge.conditions));
+  const guarded = listConditionFields([...events.values(), always].flat().flatMap((edge) => edge.conditions));
 
-  const tools = toolListsOf(definition);
-  const shell = shellLevel(definition, tools);
+  const tools = compileToolLists(definition);
+  const shell = deriveShellLevel(definition, tools);
   const blockedEnv = [...new Set([...(definition.blocked_env ?? []), ...(definition.deny_env ?? [])])];
   const policyAt = (level: ShellLevel): ShellPolicy =>
     compileShellRules({
@@ -72,7 +72,7 @@ export function compileState(
       allowed: definition.allowed_commands ?? [],
       blocked: definition.blocked_commands ?? [],
       blockedEnv,
-      mayRead: permits(tools, 'Read'),
+      mayRead: permitsTool(tools, 'Read'),
     });
   const { allowed_commands_tool: commandTool, allowed_paths, blocked_paths } = definition;
 
@@ -83,14 +83,14 @@ export function compileState(
     events,
     always,
     ...tools,
-    needsApproval: toolList(definition.approve_tools ?? []),
+    needsApproval: compileToolList(definition.approve_tools ?? []),
     shell,
     shellPolicy: policyAt(shell),
     commandTool: commandTool
-      ? { matches: toolList([commandTool]), policy: policyAt(levelWithBash(definition, tools)) }
+      ? { matches: compileToolList([commandTool]), policy: policyAt(deriveLevelWithBash(definition, tools)) }
       : undefined,
-    allowsPath: allowed_paths ? globList(allowed_paths) : undefined,
-    blocksPath: blocked_paths?.length ? globList(blocked_paths) : undefined,
+    allowsPath: allowed_paths ? compileGlobs(allowed_paths) : undefined,
+    blocksPath: blocked_paths?.length ? compileGlobs(blocked_paths) : undefined,
     blockedEnv,
     envOverrides: { ...definition.env, ...definition.env_overrides },
     exitChecks: guarded

@@ -1,17 +1,17 @@
-import { own } from '../json.ts';
+import { getOwn } from '../json.ts';
 import { compileState } from './compile-state.ts';
 import { conditionCompiler } from './conditions.ts';
-import { invokedBy } from './edges.ts';
-import { globList } from './globs.ts';
-import type { Children, Definition } from './schema.ts';
+import { listInvokedWorkflows } from './edges.ts';
+import { compileGlobs } from './globs.ts';
+import type { ChildDefinitions, Definition } from './schema.ts';
 import type { State, Workflow } from './workflow.ts';
 
 /** Makes a validated definition ready for `step`. Do it once per version: the result is never changed. */
-export function compile(definition: Definition, children: Children = {}): Workflow {
+export function compile(definition: Definition, children: ChildDefinitions = {}): Workflow {
   const compiled = new Map<string, Workflow | undefined>();
 
   function child(name: string): [string, Workflow][] {
-    const source = own(children, name);
+    const source = getOwn(children, name);
     if (!source) return [];
     if (!compiled.has(name)) compiled.set(name, undefined).set(name, compileOne(name, source, child));
     const workflow = compiled.get(name);
@@ -44,10 +44,10 @@ function compileOne(
   const interrupts = Object.entries(definition.interrupts ?? {}).map(([name, { trigger, target }]) => ({
     name,
     pattern: trigger.file_pattern,
-    matches: globList([trigger.file_pattern]),
+    matches: compileGlobs([trigger.file_pattern]),
     target,
   }));
-  const children = new Map(invokedBy(definition).flatMap(child));
+  const children = new Map(listInvokedWorkflows(definition).flatMap(child));
   const locked =
     meta.locked ?? ([...states.values()].some(hasGate) || [...children.values()].some((one) => one.locked));
   return { scope, definition, meta, states, checks, interrupts, children, locked };
@@ -57,12 +57,12 @@ const hasGate = ({ definition, events }: State): boolean =>
   !!definition.approve_tools?.length || [...events.values()].flat().some((edge) => edge.approval);
 
 /** A workflow and all that it invokes, at any depth, each once. */
-export function workflowsOf(root: Workflow): Workflow[] {
+export function listWorkflows(root: Workflow): Workflow[] {
   const all = new Set([root]);
   for (const workflow of all) for (const child of workflow.children.values()) all.add(child);
   return [...all];
 }
 
 /** Whether a guard rests on a check, which only a hook or the runner can witness. */
-export const needsWitness = (root: Workflow): boolean =>
-  workflowsOf(root).some(({ states }) => [...states.values()].some((state) => state.exitChecks.length > 0));
+export const needsObservedChecks = (root: Workflow): boolean =>
+  listWorkflows(root).some(({ states }) => [...states.values()].some((state) => state.exitChecks.length > 0));

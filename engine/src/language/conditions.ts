@@ -1,4 +1,4 @@
-import { own } from '../json.ts';
+import { getOwn } from '../json.ts';
 import type { Comparison, Definition, GuardRef } from './schema.ts';
 import type { Condition } from './workflow.ts';
 
@@ -14,7 +14,7 @@ export function conditionCompiler(definition: Definition): (guard: GuardRef) => 
     const known = named.get(name);
     if (known) return known;
     if (named.has(name)) throw new Error(`The guard "${name}" refers to itself.`);
-    const guard = own(definition.guards, name);
+    const guard = getOwn(definition.guards, name);
     if (!guard) throw new Error(`The guard "${name}" is not defined.`);
     named.set(name, undefined);
     const condition = { ...compile(guard), name };
@@ -36,7 +36,7 @@ export function conditionCompiler(definition: Definition): (guard: GuardRef) => 
 }
 
 /** Every field that the conditions read. */
-export function fieldsOf(conditions: readonly Condition[]): string[] {
+export function listConditionFields(conditions: readonly Condition[]): string[] {
   const seen = new Set(conditions);
   const fields = new Set<string>();
   for (const condition of seen) {
@@ -60,15 +60,15 @@ const SYMBOLS: Record<Comparison['op'], string> = {
 };
 
 /** A condition in words. Deeper down, named guards stand by their names. */
-export function conditionText(condition: Condition, depth = 0): string {
+export function describeCondition(condition: Condition, depth = 0): string {
   if (condition.kind === 'compare') {
     const { field, op, value } = condition;
     return `${field} ${SYMBOLS[op]}${op.endsWith('exists') ? '' : ` ${JSON.stringify(value)}`}`;
   }
   if (condition.name !== undefined && depth > 1) return condition.name;
-  if (condition.kind === 'not') return `not (${conditionText(condition.of, depth + 1)})`;
+  if (condition.kind === 'not') return `not (${describeCondition(condition.of, depth + 1)})`;
   const text = condition.of
-    .map((inner) => conditionText(inner, depth + 1))
+    .map((inner) => describeCondition(inner, depth + 1))
     .join(condition.kind === 'all' ? ' and ' : ' or ');
   return condition.of.length > 1 ? `(${text})` : text;
 }

@@ -1,4 +1,4 @@
-import { byCodeUnit, isRecord } from '../json.ts';
+import { compareCodeUnits, isRecord } from '../json.ts';
 import type {
   Definition,
   EdgeDefinition,
@@ -10,12 +10,12 @@ import type {
 import type { Move } from './workflow.ts';
 
 /** Every edge under a state's `on`, with its place among its event's edges. */
-export const edgesOf = (state: StateDefinition): { event: string; index: number; edge: EdgeDefinition }[] =>
+export const listEdges = (state: StateDefinition): { event: string; index: number; edge: EdgeDefinition }[] =>
   Object.entries(state.on ?? {}).flatMap(([event, edges]) =>
     [edges].flat().map((edge, index) => ({ event, index, edge })),
   );
 
-export function moveOf(edge: EdgeDefinition): Move {
+export function parseMove(edge: EdgeDefinition): Move {
   if (typeof edge === 'string') return { kind: 'target', target: edge };
   if (isRecord(edge.fork)) {
     const { branches, join, on_complete, on_fail } = (edge as ForkEdgeDefinition).fork;
@@ -23,7 +23,7 @@ export function moveOf(edge: EdgeDefinition): Move {
       kind: 'fork',
       branches: Object.entries(branches)
         .map(([name, { initial, terminal }]) => ({ name, initial, terminal }))
-        .sort((a, b) => byCodeUnit(a.name, b.name)),
+        .sort((a, b) => compareCodeUnits(a.name, b.name)),
       join: join ?? 'all',
       onComplete: on_complete,
       onFail: on_fail ?? undefined,
@@ -42,12 +42,12 @@ export function moveOf(edge: EdgeDefinition): Move {
 }
 
 /** Where a move leads when all goes well. */
-export const targetOf = (move: Move): string => (move.kind === 'target' ? move.target : move.onComplete);
+export const getMoveTarget = (move: Move): string => (move.kind === 'target' ? move.target : move.onComplete);
 
 /** The workflows that a definition invokes itself. */
-export function invokedBy(definition: Definition): string[] {
+export function listInvokedWorkflows(definition: Definition): string[] {
   const moves = Object.values(definition.states).flatMap((state) =>
-    edgesOf(state).map(({ edge }) => moveOf(edge)),
+    listEdges(state).map(({ edge }) => parseMove(edge)),
   );
   return [...new Set(moves.flatMap((move) => (move.kind === 'invoke' ? [move.workflow] : [])))];
 }

@@ -1,4 +1,4 @@
-import { own } from '../json.ts';
+import { getOwn } from '../json.ts';
 import type { Workflow } from './workflow.ts';
 
 const FAILURE_WORD =
@@ -13,8 +13,12 @@ const soundsLikeFailure = (name: string): boolean =>
   );
 
 /** Whether reaching this state by this event ends the workflow in failure. */
-export function isFailure({ definition }: Pick<Workflow, 'definition'>, state: string, event = ''): boolean {
-  const found = own(definition.states, state);
+export function isFailureState(
+  { definition }: Pick<Workflow, 'definition'>,
+  state: string,
+  event = '',
+): boolean {
+  const found = getOwn(definition.states, state);
   if (found?.type !== 'final') return false;
   if (found.outcome) return found.outcome === 'failure';
   return (

@@ -14,7 +14,7 @@ function anyOf(globs: string[]): (path: string) => boolean {
 }
 
 /** Matches project paths. A folder stands for all that is in it, and `!glob` takes paths out again. */
-export function globList(globs: readonly string[]): (path: string) => boolean {
+export function compileGlobs(globs: readonly string[]): (path: string) => boolean {
   const wanted = globs.filter((glob) => !glob.startsWith('!'));
   const unwanted = globs.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1));
   const included = anyOf(wanted.length === 0 && unwanted.length > 0 ? ['**'] : wanted);

@@ -218,8 +218,8 @@ export type TargetEdgeDefinition = z.infer<typeof targetEdgeSchema>;
 export type ForkEdgeDefinition = z.infer<typeof forkEdgeSchema>;
 export type InvokeEdgeDefinition = z.infer<typeof invokeEdgeSchema>;
 export type FieldDefinition = z.infer<typeof inputSchema>;
-export type Meta = z.infer<typeof metaSchema>;
+export type WorkflowMeta = z.infer<typeof metaSchema>;
 export type Assertion = z.infer<typeof assertionSchema>;
 
 /** Every workflow invoked at any depth, by the name under which it is invoked. */
-export type Children = Readonly<Record<string, Definition>>;
+export type ChildDefinitions = Readonly<Record<string, Definition>>;

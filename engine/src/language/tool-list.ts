@@ -8,7 +8,7 @@ const HOST_PREFIX = /^mcp__\w*statewright__(?=statewright_)/i;
  * Whether a list covers a tool: by name, alias or wildcard, or through a tool that includes it. An entry
  * that includes one of `spared` stands for itself alone.
  */
-export function toolList(
+export function compileToolList(
   entries: readonly string[],
   spared: readonly string[] = [],
 ): (tool: string) => boolean {

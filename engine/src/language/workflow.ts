@@ -1,10 +1,10 @@
 import type { CheckCommand, ShellLevel, ShellPolicy } from '../shell/index.ts';
-import type { Comparison, Definition, Meta, StateDefinition } from './schema.ts';
+import type { Comparison, Definition, WorkflowMeta, StateDefinition } from './schema.ts';
 
-export const RETURN = '$return';
-export const WITHDRAW = '$withdraw';
+export const RETURN_TARGET = '$return';
+export const WITHDRAW_EVENT = '$withdraw';
 /** The event that delivers a state's `output` to its `always` edges. */
-export const DELIVER = 'DONE';
+export const DELIVER_EVENT = 'DONE';
 
 /** A guard with its names resolved. Named guards are shared, so walk it as a graph. */
 export type Condition = { name?: string } & (
@@ -13,17 +13,17 @@ export type Condition = { name?: string } & (
   | { kind: 'not'; of: Condition }
 );
 
-export interface Exits {
+export interface MoveExits {
   onComplete: string;
   onFail?: string;
 }
-export interface Fork extends Exits {
+export interface Fork extends MoveExits {
   kind: 'fork';
   /** In name order. */
   branches: { name: string; initial: string; terminal: string }[];
   join: 'all' | 'any';
 }
-export interface Invoke extends Exits {
+export interface Invoke extends MoveExits {
   kind: 'invoke';
   workflow: string;
   input: Record<string, unknown>;
@@ -75,7 +75,7 @@ export interface Workflow {
   /** The name under which it is invoked; empty for the workflow that a run starts in. */
   scope: string;
   definition: Definition;
-  meta: Meta;
+  meta: WorkflowMeta;
   states: Map<string, State>;
   checks: Map<string, CheckCommand[]>;
   interrupts: Interrupt[];

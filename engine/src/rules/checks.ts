@@ -1,8 +1,8 @@
-import { workflowsOf } from '../language/compile.ts';
+import { listWorkflows } from '../language/compile.ts';
 import type { Workflow } from '../language/workflow.ts';
-import type { Evidence, Proof, Run } from '../run/run.ts';
+import type { Evidence, CheckRef, Run } from '../run/run.ts';
 import type { CheckCommand } from '../shell/index.ts';
-import { shellQuote } from '../words.ts';
+import { shellQuote } from '../text.ts';
 
 /** A command whose exit status is evidence. */
 export interface ProvingCommand extends CheckCommand {
@@ -10,15 +10,15 @@ export interface ProvingCommand extends CheckCommand {
   check: string;
   /** It is the repository's, not the workflow's. */
   bound: boolean;
-  proves: Proof[];
+  proves: CheckRef[];
 }
 
-const boundCommands = (run: Run, check: string): string[] | undefined =>
+const findBoundCommands = (run: Run, check: string): string[] | undefined =>
   run.bindings.find((binding) => binding.check === check)?.commands;
 
-function provingCommandsIn({ scope, checks }: Workflow, run: Run): ProvingCommand[] {
+function buildProvingCommands({ scope, checks }: Workflow, run: Run): ProvingCommand[] {
   return [...checks].flatMap(([check, alternatives]) => {
-    const bound = boundCommands(run, check);
+    const bound = findBoundCommands(run, check);
     const proving = (text: string, flags: readonly string[], commands: string[]): ProvingCommand => ({
       text,
       flags,
@@ -38,26 +38,29 @@ function provingCommandsIn({ scope, checks }: Workflow, run: Run): ProvingComman
 
 // The shell guard keeps its parse of each command by object, so a run must get the same objects again.
 const cache = new WeakMap<Workflow, Map<string, ProvingCommand[]>>();
-const CACHED_BINDINGS = 64;
+const MAX_CACHED_BINDINGS = 64;
 
 /** The commands of every check in a run, its children's included. */
-export function provingCommandsOf(root: Workflow, run: Run): ProvingCommand[] {
+export function listProvingCommands(root: Workflow, run: Run): ProvingCommand[] {
   const key = run.bindings.length > 0 ? JSON.stringify(run.bindings) : '';
   let byBindings = cache.get(root);
-  if (!byBindings || byBindings.size > CACHED_BINDINGS)
+  if (!byBindings || byBindings.size > MAX_CACHED_BINDINGS)
     cache.set(root, (byBindings = new Map<string, ProvingCommand[]>()));
   let found = byBindings.get(key);
   if (!found)
-    byBindings.set(key, (found = workflowsOf(root).flatMap((workflow) => provingCommandsIn(workflow, run))));
+    byBindings.set(
+      key,
+      (found = listWorkflows(root).flatMap((workflow) => buildProvingCommands(workflow, run))),
+    );
   return found;
 }
 
 /** `observed.<check>`, as one workflow of the run defines that check. */
-export function observedCheck(run: Run, scope: string, check: string): Evidence['result'] | undefined {
+export function getCheckResult(run: Run, scope: string, check: string): Evidence['result'] | undefined {
   const seen = run.evidence.filter(
     (one) => one.check === check && one.scope === scope && one.since === run.changes,
   );
-  const bound = boundCommands(run, check);
+  const bound = findBoundCommands(run, check);
   if (!bound) return seen.at(-1)?.result;
   if (seen.some(({ result }) => result === 'fail')) return 'fail';
   return bound.every((command) => seen.some((one) => one.command === command)) ? 'pass' : undefined;

@@ -3,7 +3,7 @@ import type { Action } from '../calls/types.ts';
 import type { Workflow } from '../language/workflow.ts';
 import type { Position } from '../run/position.ts';
 import { Refused } from '../run/refused.ts';
-import type { Proof, Run } from '../run/run.ts';
+import type { CheckRef, Run } from '../run/run.ts';
 import {
   judgeCommand,
   parseCommand,
@@ -11,20 +11,20 @@ import {
   matchCheckCommand,
   type ShellRuling,
 } from '../shell/index.ts';
-import { code } from '../words.ts';
-import { provingCommandsOf } from './checks.ts';
+import { formatCode } from '../text.ts';
+import { listProvingCommands } from './checks.ts';
 
 export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
   refusal?: Refused;
   /** What its exit status will prove. */
-  proves: Proof[];
+  proves: CheckRef[];
   /** Why something that looks like a check will prove nothing. */
   note?: string;
   onlyReads: () => boolean;
 }
 
 /** Judges the command of a shell tool, or of the state's `allowed_commands_tool`. Undefined for other calls. */
-export function commandRuling(
+export function judgeCommandCall(
   root: Workflow,
   run: Run,
   { workflow, state }: Position,
@@ -36,7 +36,7 @@ export function commandRuling(
   if (!policy || command === undefined || !place) return undefined;
 
   const parsed = parseCommand(command);
-  const checks = provingCommandsOf(root, run);
+  const checks = listProvingCommands(root, run);
   const granted = checks.filter(
     ({ scope, check }) => scope === workflow.scope && state.exitChecks.includes(check),
   );
@@ -54,18 +54,18 @@ export function commandRuling(
   // Another tool may run its command anywhere, so only the host's own shell is a witness.
   if (!isShell) return ruling;
 
-  let inVain: Refused | undefined;
+  let formRefusal: Refused | undefined;
   for (const proving of checks) {
-    const seen = matchCheckCommand(parsed, proving, place);
-    if (seen?.counts) ruling.proves.push(...proving.proves);
-    else if (seen) {
-      const note = `This does not count for the check "${proving.check}": ${seen.why}. Run ${code(proving.text)} by itself at the project root.`;
+    const match = matchCheckCommand(parsed, proving, place);
+    if (match?.counts) ruling.proves.push(...proving.proves);
+    else if (match) {
+      const note = `This does not count for the check "${proving.check}": ${match.why}. Run ${formatCode(proving.text)} by itself at the project root.`;
       // Several commands may match, as `pytest` does within `python -m pytest`. Name the one that was typed.
       if (!ruling.note || command.includes(proving.text)) ruling.note = note;
-      if (proving.bound && seen.exact) inVain ??= new Refused('check_form', note);
+      if (proving.bound && match.exact) formRefusal ??= new Refused('check_form', note);
     }
   }
   if (ruling.proves.length > 0) ruling.note = undefined;
-  else if (inVain && refusal?.rule !== 'protected') ruling.refusal = inVain;
+  else if (formRefusal && refusal?.rule !== 'protected') ruling.refusal = formRefusal;
   return ruling;
 }

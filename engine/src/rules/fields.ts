@@ -1,10 +1,10 @@
-import { exceeds, isRecord, isTooDeep, own } from '../json.ts';
+import { exceedsBytes, isRecord, isTooDeep, getOwn } from '../json.ts';
 import { OBSERVED } from '../language/conditions.ts';
 import type { FieldDefinition } from '../language/schema.ts';
 import { LIMITS } from '../limits.ts';
-import type { Context } from '../run/run.ts';
+import type { ContextData } from '../run/run.ts';
 import { Refused } from '../run/refused.ts';
-import { clip, list } from '../words.ts';
+import { truncate, formatList } from '../text.ts';
 
 type Fields = Record<string, FieldDefinition>;
 
@@ -18,52 +18,52 @@ const HAS_TYPE: Record<FieldDefinition['type'], (value: unknown) => boolean> = {
   object: isRecord,
 };
 
-export const fieldType = (field: FieldDefinition): string =>
+export const describeFieldType = (field: FieldDefinition): string =>
   field.enum
-    ? `one of ${list(
+    ? `one of ${formatList(
         field.enum.map((value) => JSON.stringify(value)),
         'or',
       )}`
     : field.type;
 
-const fits = (field: FieldDefinition, value: unknown): boolean =>
+const fitsField = (field: FieldDefinition, value: unknown): boolean =>
   HAS_TYPE[field.type](value) && (field.enum?.some((one) => one === value) ?? true);
 
 /** What is wrong with values for declared fields. `spare` is the one undeclared name that is tolerated. */
-export function fieldProblems(
+export function findFieldProblems(
   fields: Fields,
-  values: Context,
+  values: ContextData,
   isRequired: (field: FieldDefinition) => boolean,
-  spare: string,
+  toleratedName: string,
 ): string[] {
-  const foreign = Object.keys(values).filter((name) => name !== spare && !own(fields, name));
+  const undeclared = Object.keys(values).filter((name) => name !== toleratedName && !getOwn(fields, name));
   const wrong = Object.entries(fields).flatMap(([name, field]) => {
-    const value = own(values, name);
-    if (value == null) return isRequired(field) ? [`${name} is missing (${fieldType(field)})`] : [];
-    return fits(field, value) ? [] : [`${name} must be ${fieldType(field)}`];
+    const value = getOwn(values, name);
+    if (value == null) return isRequired(field) ? [`${name} is missing (${describeFieldType(field)})`] : [];
+    return fitsField(field, value) ? [] : [`${name} must be ${describeFieldType(field)}`];
   });
-  return [...wrong, ...foreign.map((name) => `${clip(name, 60)} is not one of them`)];
+  return [...wrong, ...undeclared.map((name) => `${truncate(name, 60)} is not one of them`)];
 }
 
-export const without = (data: Context, drop: (name: string) => boolean): Context =>
+export const omitFields = (data: ContextData, drop: (name: string) => boolean): ContextData =>
   Object.keys(data).some(drop)
     ? Object.fromEntries(Object.entries(data).filter(([name]) => !drop(name)))
     : data;
 
 /** Guards never read these from a context, and keeping them there would only mislead a reader. */
-const posesAsEvidence = (name: string): boolean => name === 'observed' || name.startsWith(OBSERVED);
+const isObservedField = (name: string): boolean => name === 'observed' || name.startsWith(OBSERVED);
 
-export const isTooLarge = (context: Context): boolean =>
-  exceeds(JSON.stringify(context), LIMITS.contextBytes);
+export const isContextTooLarge = (context: ContextData): boolean =>
+  exceedsBytes(JSON.stringify(context), LIMITS.contextBytes);
 
 /** Lays data shallowly over a context, within the limits. */
-export function merge(context: Context, data: Context | undefined): Context {
+export function mergeContext(context: ContextData, data: ContextData | undefined): ContextData {
   if (data === undefined) return context;
   if (!isRecord(data) || isTooDeep(data)) {
     throw new Refused('limit', `The data must be an object at most ${LIMITS.nesting} levels deep.`);
   }
-  const merged = { ...context, ...without(data, posesAsEvidence) };
-  if (isTooLarge(merged)) {
+  const merged = { ...context, ...omitFields(data, isObservedField) };
+  if (isContextTooLarge(merged)) {
     const limit = LIMITS.contextBytes / 1024;
     throw new Refused(
       'limit',

@@ -1,57 +1,54 @@
-import type { Location } from '../calls/paths.ts';
+import type { PathLocation } from '../calls/paths.ts';
 import type { Action } from '../calls/types.ts';
-import { permits } from '../language/compile-state.ts';
+import { permitsTool } from '../language/compile-state.ts';
 import { mayMatchIn, pointsInto } from '../language/globs.ts';
 import type { State } from '../language/workflow.ts';
 import { Refused } from '../run/refused.ts';
-import type { Counters } from '../run/run.ts';
-import { clip, list, plural } from '../words.ts';
+import type { VisitCounters } from '../run/run.ts';
+import { truncate, formatList, formatCount } from '../text.ts';
 
-export type Touched = Location & { folder?: boolean };
+export type TouchedPath = PathLocation & { folder?: boolean };
 
-export const isScratch = ({ area }: Location): boolean => area === 'temp' || area === 'notes';
+export const isScratch = ({ area }: PathLocation): boolean => area === 'temp' || area === 'notes';
 
 /** What holds in every state of a run. */
-export function protectionRefusal({ edits, read }: Action): Refused | undefined {
+export function checkProtectedFiles({ edits, read }: Action): Refused | undefined {
   if (read?.secret)
     return new Refused(
       'protected',
-      `${clip(read.path)} holds Statewright's credentials, which an agent may not read.`,
+      `${truncate(read.path)} holds Statewright's credentials, which an agent may not read.`,
     );
   const edit = edits?.find((one) => one.protected);
   return (
     edit &&
     new Refused(
       'protected',
-      `${clip(edit.path)} controls enforcement, so only a person may change it during a run.`,
+      `${truncate(edit.path)} controls enforcement, so only a person may change it during a run.`,
     )
   );
 }
 
 /** What an edit tool may do, beyond the rules on paths. */
-export function editRefusal(
-  state: State,
-  { edits = [], added = 0, removed = 0 }: Action,
-): Refused | undefined {
+export function checkEdit(state: State, { edits = [], added = 0, removed = 0 }: Action): Refused | undefined {
   if (edits.every(isScratch)) return undefined;
   const created = edits.find((edit) => edit.effect === 'create' && !isScratch(edit));
-  if (created && !permits(state, 'Write')) {
-    const why = `${clip(created.path)} does not exist, and creating a file needs Write, which "${state.name}" does not allow.`;
+  if (created && !permitsTool(state, 'Write')) {
+    const why = `${truncate(created.path)} does not exist, and creating a file needs Write, which "${state.name}" does not allow.`;
     return new Refused('allowed_tools', why);
   }
   const limit = state.definition.max_edit_lines;
   if (limit == null || Math.max(added, removed) <= limit) return undefined;
-  const size = `This edit adds ${plural(added, 'line')} and removes ${removed}`;
+  const size = `This edit adds ${formatCount(added, 'line')} and removes ${removed}`;
   return new Refused(
     'max_edit_lines',
     `${size}, but "${state.name}" allows ${limit} a call (max_edit_lines). Make a smaller edit.`,
   );
 }
 
-export function pathRefusal(state: State, file: Touched): Refused | undefined {
+export function checkPath(state: State, file: TouchedPath): Refused | undefined {
   if (isScratch(file)) return undefined;
   const { allowed_paths: allowed, blocked_paths: blocked, disallowed_tools } = state.definition;
-  const name = clip(file.path);
+  const name = truncate(file.path);
   if (file.area === 'outside') {
     if (!state.allows && !disallowed_tools?.length && !allowed) return undefined;
     return new Refused(
@@ -75,7 +72,7 @@ export function pathRefusal(state: State, file: Touched): Refused | undefined {
 }
 
 /** A command that alters files without naming them cannot be held to limits on files. */
-export function unnamedFilesRefusal({ definition, name, blocksPath }: State): Refused | undefined {
+export function checkUnnamedFiles({ definition, name, blocksPath }: State): Refused | undefined {
   const rule =
     (definition.allowed_paths && 'allowed_paths') ||
     (blocksPath && 'blocked_paths') ||
@@ -87,15 +84,15 @@ export function unnamedFilesRefusal({ definition, name, blocksPath }: State): Re
   );
 }
 
-export function fileCountRefusal(state: State, counters: Counters, files: string[]): Refused | undefined {
+export function checkFileCount(state: State, counters: VisitCounters, files: string[]): Refused | undefined {
   const limit = state.definition.max_files_per_state;
   if (limit == null || files.length === 0) return undefined;
   const edited = counters.files.map(([path]) => path);
   if (new Set([...edited, ...files]).size <= limit) return undefined;
-  const sofar = edited.length > 0 ? ` You can still change ${list(edited)}.` : '';
-  const extra = list(files.filter((path) => !edited.includes(path)).map((path) => clip(path)));
+  const stillEditable = edited.length > 0 ? ` You can still change ${formatList(edited)}.` : '';
+  const extra = formatList(files.filter((path) => !edited.includes(path)).map((path) => truncate(path)));
   return new Refused(
     'max_files_per_state',
-    `Changing ${extra} would pass the limit of ${plural(limit, 'file')} in "${state.name}" (max_files_per_state).${sofar}`,
+    `Changing ${extra} would pass the limit of ${formatCount(limit, 'file')} in "${state.name}" (max_files_per_state).${stillEditable}`,
   );
 }

@@ -1,13 +1,13 @@
-import { RETURN, WITHDRAW } from '../language/workflow.ts';
-import { fieldType } from '../rules/fields.ts';
+import { RETURN_TARGET, WITHDRAW_EVENT } from '../language/workflow.ts';
+import { describeFieldType } from '../rules/fields.ts';
 import type { ShellLevel } from '../shell/index.ts';
-import { code, list, plural } from '../words.ts';
-import type { Snapshot, TransitionSnapshot } from './snapshot.ts';
+import { formatCode, formatList, formatCount } from '../text.ts';
+import type { RunSnapshot, TransitionSnapshot } from './snapshot.ts';
 
 type Sentence = string | false | null | undefined | 0;
-const prose = (sentences: Sentence[], gap = ' '): string => sentences.filter(Boolean).join(gap);
+const joinSentences = (sentences: Sentence[], gap = ' '): string => sentences.filter(Boolean).join(gap);
 
-const SHELL: Record<ShellLevel, string> = {
+const SHELL_LEVEL_TEXT: Record<ShellLevel, string> = {
   none: 'No shell commands.',
   read: 'The shell may only read.',
   run: 'The shell may read, build, test and commit, but not change files.',
@@ -16,20 +16,21 @@ const SHELL: Record<ShellLevel, string> = {
 };
 
 /** A briefing comes once a state, and a refusal may come at every call. */
-const BRIEFED_COMMANDS = 40;
-const ADVISED_COMMANDS = 4;
+const MAX_COMMANDS_IN_BRIEFING = 40;
+const MAX_COMMANDS_IN_ADVICE = 4;
 
-const commandList = (commands: string[], joint: string, most: number): string =>
-  list(commands, joint, most) + (commands.length > most ? ' (the get_state tool lists them all)' : '');
+const listCommands = (commands: string[], conjunction: string, most: number): string =>
+  formatList(commands, conjunction, most) +
+  (commands.length > most ? ' (the get_state tool lists them all)' : '');
 
 /** Leaves out what the sentence on checks is about to list, since the model pays for every word. */
-function commandsText({ allowed_commands, checks = [] }: Snapshot, most: number): string {
+function describeCommands({ allowed_commands, checks = [] }: RunSnapshot, most: number): string {
   const others = allowed_commands.filter((entry) => !checks.some(({ commands }) => commands.includes(entry)));
   const named = others.length < allowed_commands.length ? ['those that run a check'] : [];
-  return `Commands are limited to ${commandList([...named, ...others.map(code)], 'and', most)}.`;
+  return `Commands are limited to ${listCommands([...named, ...others.map(formatCode)], 'and', most)}.`;
 }
 
-function allowedText(view: Snapshot, most: number): string {
+function describePermissions(snapshot: RunSnapshot, most: number): string {
   const {
     allowed_tools: tools,
     disallowed_tools,
@@ -37,77 +38,80 @@ function allowedText(view: Snapshot, most: number): string {
     blocked_commands,
     allowed_paths,
     blocked_paths,
-  } = view;
-  const limited = view.shell !== 'none' && allowed_commands.length > 0;
-  return prose([
-    tools && (tools.length > 0 ? `You can use ${list(tools, 'and', 20)}.` : 'No tools are allowed.'),
-    disallowed_tools.length && `You cannot use ${list(disallowed_tools, 'or')}.`,
-    limited ? commandsText(view, most) : SHELL[view.shell],
-    blocked_commands?.length && `Never run ${commandList(blocked_commands.map(code), 'or', most)}.`,
-    allowed_paths && `Edit only ${list(allowed_paths.map(code)) || 'scratch files'}.`,
-    blocked_paths?.length && `Do not edit ${list(blocked_paths.map(code), 'or')}.`,
+  } = snapshot;
+  const limited = snapshot.shell !== 'none' && allowed_commands.length > 0;
+  return joinSentences([
+    tools && (tools.length > 0 ? `You can use ${formatList(tools, 'and', 20)}.` : 'No tools are allowed.'),
+    disallowed_tools.length && `You cannot use ${formatList(disallowed_tools, 'or')}.`,
+    limited ? describeCommands(snapshot, most) : SHELL_LEVEL_TEXT[snapshot.shell],
+    blocked_commands?.length && `Never run ${listCommands(blocked_commands.map(formatCode), 'or', most)}.`,
+    allowed_paths && `Edit only ${formatList(allowed_paths.map(formatCode)) || 'scratch files'}.`,
+    blocked_paths?.length && `Do not edit ${formatList(blocked_paths.map(formatCode), 'or')}.`,
   ]);
 }
 
-function limitsText(view: Snapshot): string {
+function describeLimits(snapshot: RunSnapshot): string {
   const limits = [
-    view.max_iterations !== null && plural(view.max_iterations, 'tool call'),
-    view.max_edit_lines !== undefined && `${plural(view.max_edit_lines, 'line')} an edit`,
-    view.max_files_per_state !== undefined && `${plural(view.max_files_per_state, 'file')} edited`,
+    snapshot.max_iterations !== null && formatCount(snapshot.max_iterations, 'tool call'),
+    snapshot.max_edit_lines !== undefined && `${formatCount(snapshot.max_edit_lines, 'line')} an edit`,
+    snapshot.max_files_per_state !== undefined &&
+      `${formatCount(snapshot.max_files_per_state, 'file')} edited`,
   ].filter((limit) => limit !== false);
-  return prose([
-    limits.length && `Limits: ${list(limits)}.`,
-    view.approve_tools?.length && `A person approves each call of ${list(view.approve_tools)}.`,
-    view.blocked_env.length && `Commands cannot see ${list(view.blocked_env, 'or')}.`,
+  return joinSentences([
+    limits.length && `Limits: ${formatList(limits)}.`,
+    snapshot.approve_tools?.length && `A person approves each call of ${formatList(snapshot.approve_tools)}.`,
+    snapshot.blocked_env.length && `Commands cannot see ${formatList(snapshot.blocked_env, 'or')}.`,
   ]);
 }
 
-function checksText({ checks = [] }: Snapshot, most: number): string {
-  return prose(
+function describeChecks({ checks = [] }: RunSnapshot, most: number): string {
+  return joinSentences(
     checks.map(({ name, commands, bound }) => {
-      const each = commandList(commands.map(code), bound ? 'and' : 'or', most);
+      const each = listCommands(commands.map(formatCode), bound ? 'and' : 'or', most);
       const run =
-        bound && commands.length > 1 ? `${code(`statewright check ${name}`)}, or each of ${each},` : each;
+        bound && commands.length > 1
+          ? `${formatCode(`statewright check ${name}`)}, or each of ${each},`
+          : each;
       return `For the check "${name}", run ${run} at the project root, with no pipe or chain; only a result seen after the last change counts.`;
     }),
   );
 }
 
-function eventText({ event, target, when, requires_approval, fork, invoke }: TransitionSnapshot): string {
+function describeEvent({ event, target, when, requires_approval, fork, invoke }: TransitionSnapshot): string {
   const way = fork
-    ? `forks into ${list(fork)}`
+    ? `forks into ${formatList(fork)}`
     : invoke
       ? `runs "${invoke}"`
-      : target === RETURN
+      : target === RETURN_TARGET
         ? 'goes back'
         : `to ${target}`;
-  return `${event} (${prose([way, when && `if ${when}`, requires_approval && 'once a person approves'], ', ')})`;
+  return `${event} (${joinSentences([way, when && `if ${when}`, requires_approval && 'once a person approves'], ', ')})`;
 }
 
-function exitsText({ transitions, output }: Snapshot): string {
+function describeExits({ transitions, output }: RunSnapshot): string {
   const fields = Object.entries(output ?? {}).map(
-    ([name, field]) => `${name} (${prose([fieldType(field), field.description], ': ')})`,
+    ([name, field]) => `${name} (${joinSentences([describeFieldType(field), field.description], ': ')})`,
   );
-  return prose([
+  return joinSentences([
     transitions.length &&
-      `To go on, call the transition tool with ${list(transitions.map(eventText), 'or', 20)}.`,
-    transitions.length && fields.length && `Its data must hold ${list(fields, 'and', 40)}.`,
+      `To go on, call the transition tool with ${formatList(transitions.map(describeEvent), 'or', 20)}.`,
+    transitions.length && fields.length && `Its data must hold ${formatList(fields, 'and', 40)}.`,
   ]);
 }
 
-function forkText({ fork }: Snapshot): Sentence {
+function describeFork({ fork }: RunSnapshot): Sentence {
   if (!fork) return undefined;
   const others = fork.branches.filter(
     ({ name, status, claimed }) => name !== fork.current_branch && status === 'active' && !claimed,
   );
-  return prose([
+  return joinSentences([
     `You are in the branch "${fork.current_branch}".`,
     others.length &&
-      `Still open: ${list(others.map(({ name }) => name))}. They follow in turn, or a subagent can take one with load_workflow {name, branch}.`,
+      `Still open: ${formatList(others.map(({ name }) => name))}. They follow in turn, or a subagent can take one with load_workflow {name, branch}.`,
   ]);
 }
 
-function standstillText({ status, state, held, question, transitions }: Snapshot): Sentence {
+function describeInactiveRun({ status, state, held, question, transitions }: RunSnapshot): Sentence {
   if (status === 'active') return undefined;
   if (status === 'paused')
     return `The run is paused in "${state}", and its rules are off until it is resumed.`;
@@ -115,39 +119,50 @@ function standstillText({ status, state, held, question, transitions }: Snapshot
     return `The run failed in "${state}". It is locked, so you can only read until the person's next prompt.`;
   if (status !== 'waiting')
     return `The run ${status === 'abandoned' ? 'was abandoned' : status} in "${state}". The workflow's rules are off.`;
-  return question && transitions[0]?.event !== WITHDRAW
+  return question && transitions[0]?.event !== WITHDRAW_EVENT
     ? `The run waits for a person to answer: ${question.text}`
-    : `The run waits in "${state}" for a person's approval. Until then you can only read; ${WITHDRAW} takes the request back.`;
+    : `The run waits in "${state}" for a person's approval. Until then you can only read; ${WITHDRAW_EVENT} takes the request back.`;
 }
 
 /** What follows a refusal: what is allowed now, and the events that lead on. */
-export const advice = (view: Snapshot, withTools: boolean, mostCommands = ADVISED_COMMANDS): string =>
-  standstillText(view) ||
-  prose([withTools && allowedText(view, mostCommands), checksText(view, mostCommands), exitsText(view)]);
+export const formatAdvice = (
+  snapshot: RunSnapshot,
+  withTools: boolean,
+  mostCommands = MAX_COMMANDS_IN_ADVICE,
+): string =>
+  describeInactiveRun(snapshot) ||
+  joinSentences([
+    withTools && describePermissions(snapshot, mostCommands),
+    describeChecks(snapshot, mostCommands),
+    describeExits(snapshot),
+  ]);
 
 /** A state's instructions, rules and exits, in short prose for the model. */
-export function briefing(view: Snapshot): string {
-  const { state, subflow, instructions, interrupt_handler: handler } = view;
-  const standstill = standstillText(view);
-  if (standstill)
-    return prose([standstill, view.is_final && view.status !== 'abandoned' && instructions], '\n');
-  return prose(
+export function formatBriefing(snapshot: RunSnapshot): string {
+  const { state, subflow, instructions, interrupt_handler: handler } = snapshot;
+  const inactive = describeInactiveRun(snapshot);
+  if (inactive)
+    return joinSentences(
+      [inactive, snapshot.is_final && snapshot.status !== 'abandoned' && instructions],
+      '\n',
+    );
+  return joinSentences(
     [
-      prose([
+      joinSentences([
         `You are in the state "${state}"${subflow ? ` of "${subflow}"` : ''}.`,
         handler &&
           `It handles the interrupt "${handler.name}"; then you return to "${handler.return_state}".`,
-        forkText(view),
+        describeFork(snapshot),
       ]),
       instructions,
-      view.direct_execution && 'Hand this state to the runner with the run_agent tool.',
-      prose([
-        allowedText(view, BRIEFED_COMMANDS),
-        limitsText(view),
-        view.mode && 'These rules are only observed, not enforced.',
+      snapshot.direct_execution && 'Hand this state to the runner with the run_agent tool.',
+      joinSentences([
+        describePermissions(snapshot, MAX_COMMANDS_IN_BRIEFING),
+        describeLimits(snapshot),
+        snapshot.mode && 'These rules are only observed, not enforced.',
       ]),
-      checksText(view, BRIEFED_COMMANDS),
-      exitsText(view),
+      describeChecks(snapshot, MAX_COMMANDS_IN_BRIEFING),
+      describeExits(snapshot),
     ],
     '\n',
   );

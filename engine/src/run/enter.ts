@@ -1,22 +1,22 @@
-import { isFailure } from '../language/failure.ts';
-import { RETURN, type State, type Workflow } from '../language/workflow.ts';
-import { clip, list, plural } from '../words.ts';
+import { isFailureState } from '../language/failure.ts';
+import { RETURN_TARGET, type State, type Workflow } from '../language/workflow.ts';
+import { truncate, formatList, formatCount } from '../text.ts';
 import type { RunEvent } from './outcomes.ts';
-import { siteOf, stateOf, type Spot } from './position.ts';
+import { getEventOrigin, getState, type BoundFrame } from './position.ts';
 import { Refused } from './refused.ts';
-import type { Context, Counters, Frame } from './run.ts';
-import { countOf, tallied } from './tally.ts';
-import type { Turn } from './turn.ts';
+import type { ContextData, VisitCounters, Frame } from './run.ts';
+import { getCount, addToTally } from './tally.ts';
+import type { StepDraft } from './draft.ts';
 
-export type Cause = Pick<
+export type EntryCause = Pick<
   Extract<RunEvent, { type: 'entered' }>,
   'from' | 'event' | 'by' | 'interrupt' | 'forced'
 >;
 
 /** Code alone can loop through forks and children in ways that validation does not see. */
-const MOST_ENTRIES = 5000;
+const MAX_ENTRIES_PER_STEP = 5000;
 
-const freshCounters = (visit: number): Counters => ({
+const createCounters = (visit: number): VisitCounters => ({
   visit,
   calls: 0,
   outputBytes: 0,
@@ -25,95 +25,100 @@ const freshCounters = (visit: number): Counters => ({
 });
 
 /** A frame that has yet to `enter` its first state. */
-export const newFrame = (state: string, context: Context): Frame => ({
+export const createFrame = (state: string, context: ContextData): Frame => ({
   state,
   context,
-  counters: freshCounters(0),
+  counters: createCounters(0),
   visits: [],
 });
 
-export function endFrame(turn: Turn, spot: Spot, success: boolean): void {
-  const { frame, branch, terminal } = spot;
+export function endFrame(draft: StepDraft, bound: BoundFrame, success: boolean): void {
+  const { frame, branch, terminal } = bound;
   frame.ended = success ? 'success' : 'failure';
   if (branch === undefined || terminal === undefined) return;
-  turn.events.push({ type: 'branch_ended', ...siteOf(spot), branch, state: frame.state, success });
-  turn.notes.push(`The branch "${branch}" ${success ? 'is done' : 'failed'}.`);
+  draft.events.push({ type: 'branch_ended', ...getEventOrigin(bound), branch, state: frame.state, success });
+  draft.notes.push(`The branch "${branch}" ${success ? 'is done' : 'failed'}.`);
 }
 
-function giveUp(turn: Turn, spot: Spot, why: string): void {
-  turn.failure ??= why;
-  turn.notes.push(why);
-  endFrame(turn, spot, false);
+function failFrame(draft: StepDraft, bound: BoundFrame, why: string): void {
+  draft.failure ??= why;
+  draft.notes.push(why);
+  endFrame(draft, bound, false);
 }
 
 /** The state that takes an entry: the target, or what `on_max_visits` leads to. Undefined when all are used up. */
-function admitting({ workflow, frame }: Spot, target: string): State | undefined {
+function findEnterableState({ workflow, frame }: BoundFrame, target: string): State | undefined {
   let name: string | null | undefined = target;
   for (let tried = 0; name && tried < workflow.states.size; tried++) {
-    const state = stateOf(workflow, name);
+    const state = getState(workflow, name);
     const limit = state.definition.max_visits;
-    if (limit == null || countOf(frame.visits, name) < limit) return state;
+    if (limit == null || getCount(frame.visits, name) < limit) return state;
     name = state.definition.on_max_visits;
   }
   return undefined;
 }
 
-const usedUp = ({ workflow }: Spot, target: string): string =>
-  `"${target}" may be entered only ${plural(stateOf(workflow, target).definition.max_visits ?? 0, 'time')} (max_visits).`;
+const describeMaxVisits = ({ workflow }: BoundFrame, target: string): string =>
+  `"${target}" may be entered only ${formatCount(getState(workflow, target).definition.max_visits ?? 0, 'time')} (max_visits).`;
 
-export const noSuchState = ({ states }: Workflow, name: string): Refused =>
+export const refuseUnknownState = ({ states }: Workflow, name: string): Refused =>
   new Refused(
     'event',
-    `There is no state "${clip(name, 80)}". The states are ${list([...states.keys()])}.`,
+    `There is no state "${truncate(name, 80)}". The states are ${formatList([...states.keys()])}.`,
     false,
   );
 
 /** Refuses a move that someone asks for and that cannot be made. */
-export function requireOpen(spot: Spot, target: string): void {
-  if (target === RETURN) {
-    if (!spot.frame.interrupted)
+export function requireEnterable(bound: BoundFrame, target: string): void {
+  if (target === RETURN_TARGET) {
+    if (!bound.frame.interrupted)
       throw new Refused('event', 'No interrupt is being handled, so there is nowhere to return to.');
-  } else if (!admitting(spot, target)) throw new Refused('max_visits', usedUp(spot, target));
+  } else if (!findEnterableState(bound, target))
+    throw new Refused('max_visits', describeMaxVisits(bound, target));
 }
 
-function returnFromInterrupt(turn: Turn, spot: Spot, cause: Cause): void {
-  const { frame } = spot;
+function returnFromInterrupt(draft: StepDraft, bound: BoundFrame, cause: EntryCause): void {
+  const { frame } = bound;
   if (!frame.interrupted)
-    return giveUp(turn, spot, `"${frame.state}" leads to ${RETURN}, but no interrupt is being handled.`);
+    return failFrame(
+      draft,
+      bound,
+      `"${frame.state}" leads to ${RETURN_TARGET}, but no interrupt is being handled.`,
+    );
   frame.state = frame.interrupted.state;
   frame.counters = frame.interrupted.counters;
   delete frame.interrupted;
-  turn.events.push({ type: 'entered', state: frame.state, ...cause, ...siteOf(spot) });
+  draft.events.push({ type: 'entered', state: frame.state, ...cause, ...getEventOrigin(bound) });
 }
 
 /** Puts a frame into a state. Where nobody can be asked for another way, a move that cannot be made fails the frame. */
-export function enter(turn: Turn, spot: Spot, target: string, cause: Cause): void {
-  const { workflow, frame, terminal } = spot;
-  if (++turn.entries > MOST_ENTRIES)
-    return giveUp(turn, spot, 'The workflow loops without ever waiting for an event.');
-  if (cause.from !== undefined) turn.run.transitions++;
-  if (target === RETURN) return returnFromInterrupt(turn, spot, cause);
+export function enterState(draft: StepDraft, bound: BoundFrame, target: string, cause: EntryCause): void {
+  const { workflow, frame, terminal } = bound;
+  if (++draft.entries > MAX_ENTRIES_PER_STEP)
+    return failFrame(draft, bound, 'The workflow loops without ever waiting for an event.');
+  if (cause.from !== undefined) draft.run.transitions++;
+  if (target === RETURN_TARGET) return returnFromInterrupt(draft, bound, cause);
 
-  const state = cause.forced ? stateOf(workflow, target) : admitting(spot, target);
-  if (!state) return giveUp(turn, spot, usedUp(spot, target));
+  const state = cause.forced ? getState(workflow, target) : findEnterableState(bound, target);
+  if (!state) return failFrame(draft, bound, describeMaxVisits(bound, target));
   if (state.name !== target)
-    turn.notes.push(`${usedUp(spot, target)} The run goes to "${state.name}" instead.`);
+    draft.notes.push(`${describeMaxVisits(bound, target)} The run goes to "${state.name}" instead.`);
 
   if (frame.interrupted && state.name !== frame.state) delete frame.interrupted;
-  if (state.definition.max_visits != null) frame.visits = tallied(frame.visits, [state.name]);
+  if (state.definition.max_visits != null) frame.visits = addToTally(frame.visits, [state.name]);
   frame.state = state.name;
-  frame.counters = freshCounters(++turn.run.visits);
-  turn.events.push({ type: 'entered', state: state.name, ...cause, ...siteOf(spot) });
+  frame.counters = createCounters(++draft.run.visits);
+  draft.events.push({ type: 'entered', state: state.name, ...cause, ...getEventOrigin(bound) });
 
-  if (state.name === terminal) endFrame(turn, spot, true);
+  if (state.name === terminal) endFrame(draft, bound, true);
   else if (state.final)
-    endFrame(turn, spot, terminal === undefined && !isFailure(workflow, state.name, cause.event));
+    endFrame(draft, bound, terminal === undefined && !isFailureState(workflow, state.name, cause.event));
   else if (state.definition.ask) {
-    turn.events.push({
+    draft.events.push({
       type: 'asked',
       state: state.name,
       question: state.definition.ask.question,
-      ...siteOf(spot),
+      ...getEventOrigin(bound),
     });
   }
 }

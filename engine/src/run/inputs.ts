@@ -1,9 +1,9 @@
 import type { Action } from '../calls/types.ts';
-import type { Context } from './run.ts';
+import type { ContextData } from './run.ts';
 
-export const MAIN = 'main';
+export const MAIN_ACTOR = 'main';
 
-export interface Stamp {
+export interface InputMeta {
   /** Milliseconds since 1970. */
   at: number;
   /** The host's subagent id, or `main`. */
@@ -11,9 +11,9 @@ export interface Stamp {
 }
 
 /** The first entry of every log. */
-export interface StartInput extends Stamp {
+export interface StartInput extends InputMeta {
   type: 'start';
-  inputs?: Context;
+  inputs?: ContextData;
   /** The repository's own commands for checks, fixed for the run. */
   bindings?: Record<string, string[]>;
   /** The version was never published, so the run may only narrow what the host allows. */
@@ -24,14 +24,14 @@ export interface StartInput extends Stamp {
   state?: string;
 }
 
-export interface ActionInput extends Stamp {
+export interface ActionInput extends InputMeta {
   type: 'action';
   /** The host's id for the call. */
   call: string;
   action: Action;
 }
 
-export interface ResultInput extends Stamp {
+export interface ResultInput extends InputMeta {
   type: 'result';
   call: string;
   /**
@@ -46,15 +46,15 @@ export interface ResultInput extends Stamp {
   outputBytes?: number;
 }
 
-export interface TransitionInput extends Stamp {
+export interface TransitionInput extends InputMeta {
   type: 'transition';
   event: string;
-  data?: Context;
+  data?: ContextData;
   /** Refused if the agent no longer works in this state. */
   from?: string;
 }
 
-export interface DecisionInput extends Stamp {
+export interface DecisionInput extends InputMeta {
   type: 'decision';
   /** `Approval.number`. */
   approval: number;
@@ -62,7 +62,7 @@ export interface DecisionInput extends Stamp {
   by?: string;
   note?: string;
   /** The reviewer's changes, merged shallowly. */
-  context?: Context;
+  context?: ContextData;
 }
 
 export type Input =
@@ -71,20 +71,20 @@ export type Input =
   | TransitionInput
   | DecisionInput
   /** A person allows one call, by its `Action.hash`, whatever rule refused it. */
-  | (Stamp & { type: 'grant'; hash: string; by?: string })
+  | (InputMeta & { type: 'grant'; hash: string; by?: string })
   /** A person answers the open question. */
-  | (Stamp & { type: 'answer'; answer: unknown; by?: string })
+  | (InputMeta & { type: 'answer'; answer: unknown; by?: string })
   /** The actor takes a branch of the open fork. */
-  | (Stamp & { type: 'claim'; branch: string })
-  | (Stamp & { type: 'force'; state: string; context?: Context })
+  | (InputMeta & { type: 'claim'; branch: string })
+  | (InputMeta & { type: 'force'; state: string; context?: ContextData })
   /** The agent asks to leave. In a locked run that waits for approval. */
-  | (Stamp & { type: 'pause' | 'deactivate' })
-  | (Stamp & { type: 'resume' })
+  | (InputMeta & { type: 'pause' | 'deactivate' })
+  | (InputMeta & { type: 'resume' })
   /** A person ends the run, or lifts the hold on a failed one. It needs no approval. */
-  | (Stamp & { type: 'stop'; by?: string; reason?: string })
+  | (InputMeta & { type: 'stop'; by?: string; reason?: string })
   /** Whoever drives the run cannot go on. It fails, or is paused for a later try, with no approval. */
-  | (Stamp & { type: 'fail' | 'suspend'; reason: string })
+  | (InputMeta & { type: 'fail' | 'suspend'; reason: string })
   /** A person typed a prompt. It lifts the hold on a locked run that failed. */
-  | (Stamp & { type: 'prompt' });
+  | (InputMeta & { type: 'prompt' });
 
-export type Log = readonly [StartInput, ...Input[]];
+export type InputLog = readonly [StartInput, ...Input[]];

@@ -1,51 +1,51 @@
-import { own, sameJson } from '../json.ts';
-import type { Edge, Exits, Fork, Invoke } from '../language/workflow.ts';
-import { merge, without } from '../rules/fields.ts';
-import { allHold } from '../rules/guards.ts';
-import { endFrame, enter, newFrame, type Cause } from './enter.ts';
-import type { Mover } from './outcomes.ts';
+import { getOwn, isSameJson } from '../json.ts';
+import type { Edge, MoveExits, Fork, Invoke } from '../language/workflow.ts';
+import { mergeContext, omitFields } from '../rules/fields.ts';
+import { allConditionsHold } from '../rules/guards.ts';
+import { endFrame, enterState, createFrame, type EntryCause } from './enter.ts';
+import type { MovedBy } from './outcomes.ts';
 import {
-  branchSpot,
-  childSpot,
-  forkAt,
-  invokeAt,
-  siteOf,
-  spotsUnder,
-  stateOf,
-  type Spot,
+  bindBranchFrame,
+  bindChildFrame,
+  getFork,
+  getInvoke,
+  getEventOrigin,
+  listInnerFrames,
+  getState,
+  type BoundFrame,
 } from './position.ts';
 import { Refused } from './refused.ts';
 import type { EdgeRef, Frame } from './run.ts';
 import { refreshStatus } from './status.ts';
-import { rootSpot, type Turn } from './turn.ts';
+import { bindRootFrame, type StepDraft } from './draft.ts';
 
 /** Stands as the event of a move to `on_fail`, so that a final state reached that way means failure. */
-export const FAILED = '$failed';
+export const FAILED_EVENT = '$failed';
 
-function openFork(turn: Turn, spot: Spot, edge: EdgeRef, fork: Fork, by: Mover): void {
+function openFork(draft: StepDraft, bound: BoundFrame, edge: EdgeRef, fork: Fork, by: MovedBy): void {
   // Validation finds every other way to a nested fork, but an interrupt can carry a branch anywhere.
-  if (spot.branch !== undefined)
-    throw new Refused('branch', `${edge.event} would fork inside the branch "${spot.branch}".`);
-  const { frame } = spot;
+  if (bound.branch !== undefined)
+    throw new Refused('branch', `${edge.event} would fork inside the branch "${bound.branch}".`);
+  const { frame } = bound;
   const branches = fork.branches.map(({ name, initial }) => ({
     name,
-    frame: newFrame(initial, frame.context),
+    frame: createFrame(initial, frame.context),
   }));
   frame.fork = { edge, branches };
-  turn.run.transitions++;
-  turn.run.joined = [];
-  turn.events.push({
+  draft.run.transitions++;
+  draft.run.joined = [];
+  draft.events.push({
     type: 'forked',
     state: frame.state,
     branches: branches.map(({ name }) => name),
-    ...siteOf(spot),
+    ...getEventOrigin(bound),
   });
   for (const branch of branches)
-    enter(turn, branchSpot(spot, edge, branch), branch.frame.state, { by, event: edge.event });
+    enterState(draft, bindBranchFrame(bound, edge, branch), branch.frame.state, { by, event: edge.event });
 }
 
-function openChild(turn: Turn, spot: Spot, edge: EdgeRef, invoke: Invoke, by: Mover): void {
-  const definition = spot.workflow.children.get(invoke.workflow)?.definition;
+function openChild(draft: StepDraft, bound: BoundFrame, edge: EdgeRef, invoke: Invoke, by: MovedBy): void {
+  const definition = bound.workflow.children.get(invoke.workflow)?.definition;
   if (!definition)
     throw new Refused(
       'event',
@@ -53,89 +53,114 @@ function openChild(turn: Turn, spot: Spot, edge: EdgeRef, invoke: Invoke, by: Mo
     );
   const child = {
     edge,
-    frame: newFrame(definition.initial, merge(merge({}, definition.context ?? {}), invoke.input)),
+    frame: createFrame(
+      definition.initial,
+      mergeContext(mergeContext({}, definition.context ?? {}), invoke.input),
+    ),
   };
-  spot.frame.child = child;
-  turn.run.transitions++;
-  turn.events.push({ type: 'invoked', state: spot.frame.state, child: invoke.workflow, ...siteOf(spot) });
-  enter(turn, childSpot(spot, child), definition.initial, { by });
+  bound.frame.child = child;
+  draft.run.transitions++;
+  draft.events.push({
+    type: 'invoked',
+    state: bound.frame.state,
+    child: invoke.workflow,
+    ...getEventOrigin(bound),
+  });
+  enterState(draft, bindChildFrame(bound, child), definition.initial, { by });
 }
 
 /** Takes an edge whose guards and approval are settled. */
-export function take(turn: Turn, spot: Spot, { event, index, move }: Edge, by: Mover): void {
-  if (move.kind === 'fork') openFork(turn, spot, { event, index }, move, by);
-  else if (move.kind === 'invoke') openChild(turn, spot, { event, index }, move, by);
-  else enter(turn, spot, move.target, { from: spot.frame.state, event, by });
+export function takeEdge(
+  draft: StepDraft,
+  bound: BoundFrame,
+  { event, index, move }: Edge,
+  by: MovedBy,
+): void {
+  if (move.kind === 'fork') openFork(draft, bound, { event, index }, move, by);
+  else if (move.kind === 'invoke') openChild(draft, bound, { event, index }, move, by);
+  else enterState(draft, bound, move.target, { from: bound.frame.state, event, by });
 }
 
-export function followAlways(turn: Turn, spot: Spot): void {
-  const { workflow, frame } = spot;
-  const knowledge = { run: turn.run, scope: workflow.scope, context: frame.context };
-  const edge = stateOf(workflow, frame.state).always.find(({ conditions }) => allHold(conditions, knowledge));
+export function followAlwaysEdge(draft: StepDraft, bound: BoundFrame): void {
+  const { workflow, frame } = bound;
+  const facts = { run: draft.run, scope: workflow.scope, context: frame.context };
+  const edge = getState(workflow, frame.state).always.find(({ conditions }) =>
+    allConditionsHold(conditions, facts),
+  );
   if (edge?.move.kind !== 'target') throw new Error(`no always edge of "${frame.state}" can be taken`);
-  enter(turn, spot, edge.move.target, { from: frame.state, by: 'code' });
+  enterState(draft, bound, edge.move.target, { from: frame.state, by: 'code' });
 }
 
-function leaveBy(turn: Turn, spot: Spot, exits: Exits, event: string, success: boolean): void {
+function takeExit(
+  draft: StepDraft,
+  bound: BoundFrame,
+  exits: MoveExits,
+  event: string,
+  success: boolean,
+): void {
   const target = success ? exits.onComplete : exits.onFail;
-  const cause: Cause = { from: spot.frame.state, event: success ? event : FAILED, by: 'code' };
-  if (target === undefined) endFrame(turn, spot, false);
-  else enter(turn, spot, target, cause);
+  const cause: EntryCause = { from: bound.frame.state, event: success ? event : FAILED_EVENT, by: 'code' };
+  if (target === undefined) endFrame(draft, bound, false);
+  else enterState(draft, bound, target, cause);
 }
 
-function closeChild(turn: Turn, spot: Spot, child: NonNullable<Frame['child']>): boolean {
+function closeChild(draft: StepDraft, bound: BoundFrame, child: NonNullable<Frame['child']>): boolean {
   const { ended, state, context } = child.frame;
   if (!ended) return false;
-  const invoke = invokeAt(spot, child.edge);
+  const invoke = getInvoke(bound, child.edge);
   const success = ended === 'success';
-  spot.frame.context = merge(spot.frame.context, context);
-  delete spot.frame.child;
-  turn.events.push({ type: 'returned', child: invoke.workflow, state, success, ...siteOf(spot) });
-  turn.notes.push(`The workflow "${invoke.workflow}" ${success ? 'completed' : 'failed'} in "${state}".`);
-  leaveBy(turn, spot, invoke, child.edge.event, success);
+  bound.frame.context = mergeContext(bound.frame.context, context);
+  delete bound.frame.child;
+  draft.events.push({ type: 'returned', child: invoke.workflow, state, success, ...getEventOrigin(bound) });
+  draft.notes.push(`The workflow "${invoke.workflow}" ${success ? 'completed' : 'failed'} in "${state}".`);
+  takeExit(draft, bound, invoke, child.edge.event, success);
   return true;
 }
 
-function closeFork(turn: Turn, spot: Spot, { edge, branches }: NonNullable<Frame['fork']>): boolean {
-  const fork = forkAt(spot, edge);
+function closeFork(
+  draft: StepDraft,
+  bound: BoundFrame,
+  { edge, branches }: NonNullable<Frame['fork']>,
+): boolean {
+  const fork = getFork(bound, edge);
   const done = branches.filter(({ frame }) => frame.ended === 'success');
   const open = branches.filter(({ frame }) => !frame.ended);
   const needed = fork.join === 'all' ? branches.length : 1;
   const success = done.length >= needed;
   if (!success && done.length + open.length >= needed) return false;
 
-  const before = spot.frame.context;
+  const before = bound.frame.context;
   for (const { context } of branches.map(({ frame }) => frame)) {
-    spot.frame.context = merge(
-      spot.frame.context,
-      without(context, (name) => sameJson(context[name], own(before, name))),
+    bound.frame.context = mergeContext(
+      bound.frame.context,
+      omitFields(context, (name) => isSameJson(context[name], getOwn(before, name))),
     );
   }
-  delete spot.frame.fork;
-  turn.run.joined = done.map(({ name }) => name);
-  turn.events.push({ type: 'joined', success, ...siteOf(spot) });
-  leaveBy(turn, spot, fork, edge.event, success);
+  delete bound.frame.fork;
+  draft.run.joined = done.map(({ name }) => name);
+  draft.events.push({ type: 'joined', success, ...getEventOrigin(bound) });
+  takeExit(draft, bound, fork, edge.event, success);
   return true;
 }
 
 /** Makes one move that needs no event, if there is one. */
-function advance(turn: Turn, spot: Spot): boolean {
-  const { child, fork, state } = spot.frame;
-  if (child || fork) for (const inner of spotsUnder(spot)) settleFrame(turn, inner);
-  if (child) return closeChild(turn, spot, child);
-  if (fork) return closeFork(turn, spot, fork);
-  const { always, definition } = stateOf(spot.workflow, state);
+function makeAutomaticMove(draft: StepDraft, bound: BoundFrame): boolean {
+  const { child, fork, state } = bound.frame;
+  if (child || fork) for (const inner of listInnerFrames(bound)) settleFrame(draft, inner);
+  if (child) return closeChild(draft, bound, child);
+  if (fork) return closeFork(draft, bound, fork);
+  const { always, definition } = getState(bound.workflow, state);
   if (always.length === 0 || definition.output || definition.ask) return false;
-  followAlways(turn, spot);
+  followAlwaysEdge(draft, bound);
   return true;
 }
 
-function settleFrame(turn: Turn, spot: Spot): void {
-  while (!spot.frame.ended && advance(turn, spot));
+function settleFrame(draft: StepDraft, bound: BoundFrame): void {
+  while (!bound.frame.ended && makeAutomaticMove(draft, bound));
 }
 
 /** After a move: follows `always`, joins forks and returns from children until the run waits for someone. */
-export function settle(turn: Turn): void {
-  settleFrame(turn, rootSpot(turn));
-  refreshStatus(turn);
+export function settleRun(draft: StepDraft): void {
+  settleFrame(draft, bindRootFrame(draft));
+  refreshStatus(draft);
 }

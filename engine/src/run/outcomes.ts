@@ -2,7 +2,7 @@ import type { ShellRule } from '../shell/index.ts';
 import type { Approval, Run, RunStatus } from './run.ts';
 
 /** A stable name for what refused: mostly the workflow field that did. */
-export type Rule =
+export type RefusalRule =
   | ShellRule
   | 'allowed_tools'
   | 'disallowed_tools'
@@ -28,12 +28,12 @@ export type Rule =
   | 'internal';
 
 export interface Refusal {
-  rule: Rule;
+  rule: RefusalRule;
   /** For the agent: why, what is allowed now, and how to go on. */
   reason: string;
 }
 
-export interface Environment {
+export interface CommandEnvironment {
   unset: string[];
   set: Record<string, string>;
 }
@@ -41,7 +41,7 @@ export interface Environment {
 /** `notes` are sentences to show the agent. */
 export type Outcome =
   /** `env` must be applied to the command. `observed` is the refusal that observe mode waived. */
-  | { verdict: 'allow'; notes: string[]; env?: Environment; observed?: Refusal }
+  | { verdict: 'allow'; notes: string[]; env?: CommandEnvironment; observed?: Refusal }
   | ({ verdict: 'deny' } & Refusal)
   | { verdict: 'pending'; approval: Approval; reason: string }
   /** `to` is where the actor now works. */
@@ -53,39 +53,39 @@ export type Outcome =
 export type Verdict = Outcome['verdict'];
 
 /** Where something happened: `workflow` names an invoked workflow, `branch` a branch of a fork. */
-export interface Site {
+export interface EventOrigin {
   workflow?: string;
   branch?: string;
 }
 
 /** Who picked the way. */
-export type Mover = 'agent' | 'code' | 'person';
+export type MovedBy = 'agent' | 'code' | 'person';
 
 export type ApprovalEnd = 'approved' | 'rejected' | 'expired' | 'withdrawn' | 'voided';
 
 export type RunEvent =
   /** `from` is absent at the start of a run, a branch or a child. */
-  | (Site & {
+  | (EventOrigin & {
       type: 'entered';
       state: string;
       from?: string;
       event?: string;
-      by: Mover;
+      by: MovedBy;
       interrupt?: string;
       forced?: true;
     })
-  | (Site & { type: 'forked'; state: string; branches: string[] })
-  | (Site & { type: 'branch_ended'; branch: string; state: string; success: boolean })
-  | (Site & { type: 'joined'; success: boolean })
-  | (Site & { type: 'invoked'; state: string; child: string })
-  | (Site & { type: 'returned'; child: string; state: string; success: boolean })
-  | (Site & { type: 'asked'; state: string; question: string })
+  | (EventOrigin & { type: 'forked'; state: string; branches: string[] })
+  | (EventOrigin & { type: 'branch_ended'; branch: string; state: string; success: boolean })
+  | (EventOrigin & { type: 'joined'; success: boolean })
+  | (EventOrigin & { type: 'invoked'; state: string; child: string })
+  | (EventOrigin & { type: 'returned'; child: string; state: string; success: boolean })
+  | (EventOrigin & { type: 'asked'; state: string; question: string })
   | { type: 'checked'; check: string; command: string; result: 'pass' | 'fail' }
   | { type: 'approval_requested'; approval: Approval }
   | { type: 'approval_closed'; approval: Approval; end: ApprovalEnd; note?: string }
   | { type: 'finished'; status: Extract<RunStatus, 'completed' | 'failed' | 'abandoned'>; reason?: string };
 
-export interface Step {
+export interface StepResult {
   /** The very object that was passed in, when nothing changed. */
   run: Run;
   outcome: Outcome;

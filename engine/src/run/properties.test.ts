@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
-import { compile, workflowsOf } from '../language/compile.ts';
-import { observedCheck } from '../rules/checks.ts';
+import { compile, listWorkflows } from '../language/compile.ts';
+import { getCheckResult } from '../rules/checks.ts';
 import { play, randomIntents, sampling } from '../testing/runs.ts';
 import { CHECKS, randomWorkflow } from '../testing/workflows.ts';
-import { governs } from './run.ts';
+import { isEnforcing } from './run.ts';
 import { replay, step } from './step.ts';
-import { snapshot } from './view.ts';
+import { takeSnapshot } from './take-snapshot.ts';
 
 const roundTrip = (value) => JSON.parse(JSON.stringify(value));
 let runs;
@@ -39,7 +39,7 @@ it('never meets a fault of its own, and can show every run that it makes', () =>
     steps.filter(({ outcome }) => outcome.rule === 'internal').map(({ outcome }) => outcome.reason),
   ).toEqual([]);
   for (const { workflow, run, before, input } of steps)
-    if (run !== before) expect(snapshot(workflow, run, input.actor).status).toBe(run.status);
+    if (run !== before) expect(takeSnapshot(workflow, run, input.actor).status).toBe(run.status);
 });
 
 it('answers an input of any shape without throwing', () => {
@@ -60,7 +60,7 @@ it('takes a gated edge only on the approval that was asked for', () => {
   for (const { workflow, before, input, events } of steps) {
     const move = events.find(({ type }) => ['entered', 'forked', 'invoked'].includes(type));
     if (!move) continue;
-    const home = workflowsOf(workflow).find(({ scope }) => scope === (move.workflow ?? ''));
+    const home = listWorkflows(workflow).find(({ scope }) => scope === (move.workflow ?? ''));
     const state = home.states.get(move.from ?? move.state);
     const edges = [...state.events.values()].flat();
     if (input.type === 'transition' && move.by !== 'code') {
@@ -92,7 +92,7 @@ it('knows a check to pass only from its own exit status, with no change since it
     const provedAt = new Map();
     let changedAt = -1;
     for (const [index, { before, input, outcome, run }] of entries.entries()) {
-      if (input.type === 'action' && outcome.verdict === 'allow' && governs(before)) {
+      if (input.type === 'action' && outcome.verdict === 'allow' && isEnforcing(before)) {
         const { edits, command } = input.action;
         const changes = Boolean(edits) || command === 'touch app.py';
         calls.set(input.call, { index, command, changes });
@@ -106,7 +106,7 @@ it('knows a check to pass only from its own exit status, with no change since it
           provedAt.set(call.command, Math.max(call.index, provedAt.get(call.command) ?? -1));
       }
       for (const [check, { commands }] of Object.entries(CHECKS))
-        for (const scope of ['', 'leaf'].filter((one) => observedCheck(run, one, check) === 'pass')) {
+        for (const scope of ['', 'leaf'].filter((one) => getCheckResult(run, one, check) === 'pass')) {
           expect(provedAt.get(commands[0]), `${scope} ${check}`).toBeGreaterThan(changedAt);
           passes++;
         }
@@ -118,7 +118,7 @@ it('knows a check to pass only from its own exit status, with no change since it
 it('keeps claims of evidence out of every context', () => {
   for (const { workflow, run, before, input } of steps)
     if (run !== before)
-      expect(Object.keys(snapshot(workflow, run, input.actor).context).join()).not.toContain('observed');
+      expect(Object.keys(takeSnapshot(workflow, run, input.actor).context).join()).not.toContain('observed');
 });
 
 it('gives the same run from the log, and from each stored run', () => {

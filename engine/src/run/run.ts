@@ -1,6 +1,6 @@
 // A run is plain JSON of bounded size. Names are any text, so they are values here and never keys.
 
-export type Context = Record<string, unknown>;
+export type ContextData = Record<string, unknown>;
 
 export const RUN_STATUSES = ['active', 'waiting', 'paused', 'completed', 'failed', 'abandoned'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
@@ -8,7 +8,7 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 export type Tally = readonly (readonly [name: string, count: number])[];
 
 /** What one stay in a state has used. */
-export interface Counters {
+export interface VisitCounters {
   /** Numbers the stay within the run, so that a late refund goes to the right one. */
   visit: number;
   calls: number;
@@ -27,12 +27,12 @@ export interface EdgeRef {
 /** A position in one workflow: of the run, of a branch or of an invoked workflow. */
 export interface Frame {
   state: string;
-  context: Context;
-  counters: Counters;
+  context: ContextData;
+  counters: VisitCounters;
   /** Entries into the states that have `max_visits`. */
   visits: Tally;
   /** Where `$return` leads. */
-  interrupted?: { name: string; state: string; counters: Counters };
+  interrupted?: { name: string; state: string; counters: VisitCounters };
   child?: { edge: EdgeRef; frame: Frame };
   fork?: { edge: EdgeRef; branches: Branch[] };
   ended?: 'success' | 'failure';
@@ -60,18 +60,18 @@ export interface OpenCall {
   command?: string;
   cwd?: string;
   /** What its exit status proves, provided that the run's `changes` still equals `since`. */
-  proves?: { since: number; of: Proof[] };
+  proves?: { since: number; of: CheckRef[] };
   /** Its result has come; it is kept a while so that a repeated hook counts once. */
   closed?: true;
 }
 
-export interface Proof {
+export interface CheckRef {
   scope: string;
   check: string;
   command: string;
 }
 
-export interface Evidence extends Proof {
+export interface Evidence extends CheckRef {
   result: 'pass' | 'fail';
   at: number;
   /** It holds while the run's `changes` equals this. */
@@ -91,7 +91,7 @@ export type Approval = {
 } &
   /** `data` is the agent's claim, merged into the context only once approved. */
   (
-    | { kind: 'transition'; event: string; index: number; to: string; data: Context; visit: number }
+    | { kind: 'transition'; event: string; index: number; to: string; data: ContextData; visit: number }
     | { kind: 'tool'; tool: string; hash: string }
     | { kind: 'leave'; how: 'pause' | 'deactivate' }
   );
@@ -130,4 +130,5 @@ export const isFinished = ({ status }: Pick<Run, 'status'>): boolean =>
   status === 'completed' || status === 'failed' || status === 'abandoned';
 
 /** Whether the run's rules apply to its session's calls. When they do not, `step` allows all but proxied calls. */
-export const governs = (run: Run): boolean => run.status === 'active' || run.status === 'waiting' || run.held;
+export const isEnforcing = (run: Run): boolean =>
+  run.status === 'active' || run.status === 'waiting' || run.held;

@@ -1,6 +1,6 @@
 import type { ShellLevel } from '../shell/index.ts';
 import type { FieldDefinition, Guard } from '../language/schema.ts';
-import type { Context, RunStatus } from './run.ts';
+import type { ContextData, RunStatus } from './run.ts';
 
 export interface TransitionSnapshot {
   event: string;
@@ -14,7 +14,7 @@ export interface TransitionSnapshot {
 }
 
 /** Where one actor works and what holds there. The names are those of `statewright_get_state`. */
-export interface Snapshot {
+export interface RunSnapshot {
   state: string;
   status: RunStatus;
   is_final: boolean;
@@ -44,7 +44,7 @@ export interface Snapshot {
   direct_execution?: true;
   blocked_env: string[];
   env_overrides: Record<string, string>;
-  context: Context;
+  context: ContextData;
   guards: Record<string, Guard>;
   /** Checks that guard an exit. With `bound`, they are the repository's commands and must all pass. */
   checks?: { name: string; commands: string[]; bound: boolean; result: 'pass' | 'fail' | null }[];
@@ -64,7 +64,7 @@ export interface Snapshot {
 }
 
 /** What the engine itself saw of a run, for a reviewer to set beside the agent's claims. */
-export interface Witnessed {
+export interface ObservedActivity {
   files_edited: string[];
   commands: { command: string; exit_code: number | null; at: number }[];
   /** `current` is false once something has changed since. */

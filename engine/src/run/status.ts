@@ -1,32 +1,32 @@
 import type { ApprovalEnd, RunEvent } from './outcomes.ts';
-import { askingSpot } from './position.ts';
-import type { Turn } from './turn.ts';
+import { findAskingFrame } from './position.ts';
+import type { StepDraft } from './draft.ts';
 
-export function closeApproval(turn: Turn, end: ApprovalEnd, note?: string): void {
-  const approval = turn.run.pending;
+export function closeApproval(draft: StepDraft, end: ApprovalEnd, note?: string): void {
+  const approval = draft.run.pending;
   if (!approval) return;
-  delete turn.run.pending;
-  turn.events.push({ type: 'approval_closed', approval, end, ...(note ? { note } : {}) });
+  delete draft.run.pending;
+  draft.events.push({ type: 'approval_closed', approval, end, ...(note ? { note } : {}) });
 }
 
-export function finish(
-  turn: Turn,
+export function finishRun(
+  draft: StepDraft,
   status: Extract<RunEvent, { type: 'finished' }>['status'],
   reason?: string,
 ): void {
-  const { run } = turn;
-  closeApproval(turn, 'voided');
+  const { run } = draft;
+  closeApproval(draft, 'voided');
   run.status = status;
   run.held = status === 'failed' && run.locked;
   run.calls = [];
   run.grants = [];
-  turn.events.push({ type: 'finished', status, ...(reason ? { reason } : {}) });
+  draft.events.push({ type: 'finished', status, ...(reason ? { reason } : {}) });
 }
 
 /** Works out the status of a run that is neither paused nor finished. */
-export function refreshStatus(turn: Turn): void {
-  const { root, run } = turn;
-  if (run.frame.ended === 'success') finish(turn, 'completed');
-  else if (run.frame.ended) finish(turn, 'failed', turn.failure);
-  else run.status = run.pending || askingSpot(root, run) ? 'waiting' : 'active';
+export function refreshStatus(draft: StepDraft): void {
+  const { root, run } = draft;
+  if (run.frame.ended === 'success') finishRun(draft, 'completed');
+  else if (run.frame.ended) finishRun(draft, 'failed', draft.failure);
+  else run.status = run.pending || findAskingFrame(root, run) ? 'waiting' : 'active';
 }

@@ -1,116 +1,128 @@
 import { isRecord } from '../json.ts';
 import type { Workflow } from '../language/workflow.ts';
-import { fieldProblems, merge } from '../rules/fields.ts';
-import { clip, list } from '../words.ts';
-import { act } from './action.ts';
-import { advice } from './briefing.ts';
-import { enter, newFrame, noSuchState } from './enter.ts';
-import type { Input, Log, StartInput } from './inputs.ts';
-import { askToLeave, claim, fail, force, resume, stop, suspend } from './lifecycle.ts';
-import { settle } from './moves.ts';
-import type { Outcome, Refusal, Step } from './outcomes.ts';
-import { answer, decide, grant } from './people.ts';
+import { findFieldProblems, mergeContext } from '../rules/fields.ts';
+import { truncate, formatList } from '../text.ts';
+import { applyToolCall } from './tool-call.ts';
+import { formatAdvice } from './briefing.ts';
+import { enterState, createFrame, refuseUnknownState } from './enter.ts';
+import type { Input, InputLog, StartInput } from './inputs.ts';
+import {
+  requestLeave,
+  claimBranch,
+  failRun,
+  forceState,
+  resumeRun,
+  stopRun,
+  suspendRun,
+} from './lifecycle.ts';
+import { settleRun } from './moves.ts';
+import type { Outcome, Refusal, StepResult } from './outcomes.ts';
+import { applyAnswer, applyDecision, grantCall } from './decisions.ts';
 import { Refused } from './refused.ts';
-import { report } from './result.ts';
+import { applyToolResult } from './tool-result.ts';
 import type { Run } from './run.ts';
-import { transition } from './transition.ts';
-import { beginTurn, moved, rootSpot, stayed, type Turn } from './turn.ts';
-import { snapshot } from './view.ts';
+import { applyTransition } from './transition.ts';
+import { beginStep, reportMove, bindRootFrame, reportStay, type StepDraft } from './draft.ts';
+import { takeSnapshot } from './take-snapshot.ts';
 
-function apply(turn: Turn, input: Input): Outcome | Refused {
+function applyInput(draft: StepDraft, input: Input): Outcome | Refused {
   switch (input.type) {
     case 'action':
-      return act(turn, input);
+      return applyToolCall(draft, input);
     case 'result':
-      return report(turn, input);
+      return applyToolResult(draft, input);
     case 'transition':
-      return transition(turn, input);
+      return applyTransition(draft, input);
     case 'decision':
-      return decide(turn, input);
+      return applyDecision(draft, input);
     case 'grant':
-      return grant(turn, input.hash);
+      return grantCall(draft, input.hash);
     case 'answer':
-      return answer(turn, input.answer);
+      return applyAnswer(draft, input.answer);
     case 'claim':
-      return claim(turn, input.branch);
+      return claimBranch(draft, input.branch);
     case 'force':
-      return force(turn, input.state, input.context);
+      return forceState(draft, input.state, input.context);
     case 'pause':
     case 'deactivate':
-      return askToLeave(turn, input.type);
+      return requestLeave(draft, input.type);
     case 'resume':
-      return resume(turn);
+      return resumeRun(draft);
     case 'stop':
-      return stop(turn, input.reason);
+      return stopRun(draft, input.reason);
     case 'fail':
-      return fail(turn, input.reason);
+      return failRun(draft, input.reason);
     case 'suspend':
-      return suspend(turn);
+      return suspendRun(draft);
     case 'prompt':
-      turn.run.held = false;
-      return stayed(turn);
+      draft.run.held = false;
+      return reportStay(draft);
   }
 }
 
 /** A rule that refuses and a fault of our own end the same way: nothing happens, and the agent is told why. */
-function refusalOf(thrown: unknown, advise: () => string): Refusal {
+function toRefusal(thrown: unknown, advise: () => string): Refusal {
   if (thrown instanceof Refused)
     return { rule: thrown.rule, reason: thrown.advise ? `${thrown.why} ${advise()}`.trim() : thrown.why };
   const cause = thrown instanceof Error ? thrown.message : String(thrown);
   return {
     rule: 'internal',
-    reason: `This could not be judged (${clip(cause)}). Tell the person; they can stop the run.`,
+    reason: `This could not be judged (${truncate(cause)}). Tell the person; they can stop the run.`,
   };
 }
 
 /** Most steps that change nothing leave every field as it was, so this needs no deep comparison. */
-function isUntouched({ run, events }: Turn, previous: Run, outcome: Outcome): boolean {
+function isUnchanged({ run, events }: StepDraft, previous: Run, outcome: Outcome): boolean {
   if (events.length > 0 || outcome.verdict === 'moved' || run.calls !== previous.calls) return false;
   return (Object.keys(run) as (keyof Run)[]).every((key) => key === 'frame' || run[key] === previous[key]);
 }
 
-function refuse(workflow: Workflow, run: Run, input: Input, cause: unknown): Step {
+function refuseInput(workflow: Workflow, run: Run, input: Input, cause: unknown): StepResult {
   const isAction = input?.type === 'action';
-  const { rule, reason } = refusalOf(cause, () =>
+  const { rule, reason } = toRefusal(cause, () =>
     input.type === 'decision' || input.type === 'answer'
       ? ''
-      : advice(snapshot(workflow, run, input.actor), isAction),
+      : formatAdvice(takeSnapshot(workflow, run, input.actor), isAction),
   );
   return { run, outcome: { verdict: isAction ? 'deny' : 'refused', rule, reason }, events: [] };
 }
 
 /** Applies one input to a run. It is pure, never throws, and leaves `previous` as it was. */
-export function step(workflow: Workflow, previous: Run, input: Input): Step {
+export function step(workflow: Workflow, previous: Run, input: Input): StepResult {
   try {
-    const turn = beginTurn(workflow, previous, input);
-    const outcome = apply(turn, input) ?? unknownInput();
-    if (outcome instanceof Refused) return refuse(workflow, previous, input, outcome);
-    return { run: isUntouched(turn, previous, outcome) ? previous : turn.run, outcome, events: turn.events };
+    const draft = beginStep(workflow, previous, input);
+    const outcome = applyInput(draft, input) ?? throwUnknownInput();
+    if (outcome instanceof Refused) return refuseInput(workflow, previous, input, outcome);
+    return {
+      run: isUnchanged(draft, previous, outcome) ? previous : draft.run,
+      outcome,
+      events: draft.events,
+    };
   } catch (thrown) {
-    return refuse(workflow, previous, input, thrown);
+    return refuseInput(workflow, previous, input, thrown);
   }
 }
 
-function unknownInput(): never {
+function throwUnknownInput(): never {
   throw new Error('the input is of an unknown type');
 }
 
 function requireStartable(workflow: Workflow, { state, inputs = {} }: StartInput): void {
   const { definition, states } = workflow;
   if (state !== undefined) {
-    if (!states.has(state)) throw noSuchState(workflow, state);
+    if (!states.has(state)) throw refuseUnknownState(workflow, state);
   } else if (isRecord(inputs)) {
-    const problems = fieldProblems(definition.inputs ?? {}, inputs, (field) => !!field.required, 'task');
-    const names = list(Object.keys(definition.inputs ?? {})) || 'none';
+    const problems = findFieldProblems(definition.inputs ?? {}, inputs, (field) => !!field.required, 'task');
+    const names = formatList(Object.keys(definition.inputs ?? {})) || 'none';
     if (problems.length > 0)
-      throw new Refused('fields', `Give this workflow's inputs (${names}): ${list(problems)}.`);
+      throw new Refused('fields', `Give this workflow's inputs (${names}): ${formatList(problems)}.`);
   }
 }
 
-const newRun = (workflow: Workflow, input: StartInput): Run => ({
+const createRun = (workflow: Workflow, input: StartInput): Run => ({
   format: 1,
   status: 'active',
-  frame: newFrame(workflow.definition.initial, {}),
+  frame: createFrame(workflow.definition.initial, {}),
   bindings: Object.entries(input.bindings ?? {})
     .filter(([, commands]) => commands.length > 0)
     .map(([check, commands]) => ({ check, commands })),
@@ -132,27 +144,27 @@ const newRun = (workflow: Workflow, input: StartInput): Run => ({
 });
 
 /** Begins a run. When the outcome is `refused`, the run that comes with it has failed and need not be kept. */
-export function start(workflow: Workflow, input: StartInput): Step {
-  const blank = newRun(workflow, input);
+export function start(workflow: Workflow, input: StartInput): StepResult {
+  const blank = createRun(workflow, input);
   const first = input.state ?? workflow.definition.initial;
   try {
     requireStartable(workflow, input);
-    const turn = beginTurn(workflow, blank, input);
-    turn.run.frame.context = merge(merge({}, workflow.definition.context ?? {}), input.inputs);
-    enter(turn, rootSpot(turn), first, { by: 'code' });
-    settle(turn);
-    return { run: turn.run, outcome: moved(turn, first), events: turn.events };
+    const draft = beginStep(workflow, blank, input);
+    draft.run.frame.context = mergeContext(mergeContext({}, workflow.definition.context ?? {}), input.inputs);
+    enterState(draft, bindRootFrame(draft), first, { by: 'code' });
+    settleRun(draft);
+    return { run: draft.run, outcome: reportMove(draft, first), events: draft.events };
   } catch (thrown) {
     return {
       run: { ...blank, status: 'failed' },
-      outcome: { verdict: 'refused', ...refusalOf(thrown, () => '') },
+      outcome: { verdict: 'refused', ...toRefusal(thrown, () => '') },
       events: [],
     };
   }
 }
 
 /** Every step of a log, the start included. The last one holds the run that the log led to. */
-export function replay(workflow: Workflow, [first, ...inputs]: Log): Step[] {
+export function replay(workflow: Workflow, [first, ...inputs]: InputLog): StepResult[] {
   let last = start(workflow, first);
   return [last, ...inputs.map((input) => (last = step(workflow, last.run, input)))];
 }

@@ -1,33 +1,34 @@
-import { isRecord, isTooDeep, own } from '../json.ts';
-import { targetOf } from '../language/edges.ts';
-import { isFailure } from '../language/failure.ts';
-import { DELIVER, WITHDRAW, type Edge, type State } from '../language/workflow.ts';
-import { fieldProblems, isTooLarge, merge, without } from '../rules/fields.ts';
-import { allHold, unmetText } from '../rules/guards.ts';
-import { clip, list } from '../words.ts';
-import { requireOpen } from './enter.ts';
+import { isRecord, isTooDeep, getOwn } from '../json.ts';
+import { getMoveTarget } from '../language/edges.ts';
+import { isFailureState } from '../language/failure.ts';
+import { DELIVER_EVENT, WITHDRAW_EVENT, type Edge, type State } from '../language/workflow.ts';
+import { findFieldProblems, isContextTooLarge, mergeContext, omitFields } from '../rules/fields.ts';
+import { allConditionsHold, describeUnmetConditions } from '../rules/guards.ts';
+import { truncate, formatList } from '../text.ts';
+import { requireEnterable } from './enter.ts';
 import type { TransitionInput } from './inputs.ts';
-import { followAlways, settle, take } from './moves.ts';
+import { followAlwaysEdge, settleRun, takeEdge } from './moves.ts';
 import type { Outcome } from './outcomes.ts';
-import { positionOf, type Position, type Spot } from './position.ts';
+import { getPosition, type Position, type BoundFrame } from './position.ts';
 import { Refused } from './refused.ts';
-import type { Context } from './run.ts';
+import type { ContextData } from './run.ts';
 import { closeApproval, refreshStatus } from './status.ts';
-import { moved, stayed, type Turn } from './turn.ts';
-import { requestApproval, requireRunning, standstill } from './waiting.ts';
+import { reportMove, reportStay, type StepDraft } from './draft.ts';
+import { requestApproval, requireRunning, getReadOnlyRefusal } from './waiting.ts';
 
 export const BRANCH_DONE = 'BRANCH_DONE:';
 const RATIONALE = 'rationale';
 
-const leadsTo = ({ move }: Edge, state: string): boolean => move.kind === 'target' && move.target === state;
+const leadsToState = ({ move }: Edge, state: string): boolean =>
+  move.kind === 'target' && move.target === state;
 
 /** An event's earlier edges come first however a later one is reached, or it would be a way round their gates. */
-const withEarlier = ({ events }: State, edges: Edge[]): Edge[] => [
+const includeEarlierEdges = ({ events }: State, edges: Edge[]): Edge[] => [
   ...new Set(edges.flatMap(({ event, index }) => events.get(event)?.slice(0, index + 1) ?? [])),
 ];
 
 /** The edges of an event by its exact name, then ignoring case. */
-function namedEdges({ events }: State, event: string): Edge[] | undefined {
+function findEdgesByEvent({ events }: State, event: string): Edge[] | undefined {
   const exact = events.get(event);
   if (exact) return exact;
   const alike = [...events].filter(([name]) => name.toLowerCase() === event.toLowerCase());
@@ -35,120 +36,127 @@ function namedEdges({ events }: State, event: string): Edge[] | undefined {
 }
 
 /** The edges of the one event that leads to the state of this name. */
-function edgesToward(state: State, name: string): Edge[] | undefined {
+function findEdgesByTarget(state: State, name: string): Edge[] | undefined {
   const edges = [...state.events.values()]
     .flat()
     .filter(({ move }) => move.kind === 'target' && move.target.toLowerCase() === name.toLowerCase());
-  return new Set(edges.map(({ event }) => event)).size === 1 ? withEarlier(state, edges) : undefined;
+  return new Set(edges.map(({ event }) => event)).size === 1 ? includeEarlierEdges(state, edges) : undefined;
 }
 
-function safeEdges(state: State, event: string): Edge[] {
+function findSafeNextEdges(state: State, event: string): Edge[] {
   const target = state.definition.safe_next;
-  if (!target) throw new Refused('event', `"${state.name}" has no event ${clip(event, 80)}.`);
-  const declared = [...state.events.values()].flat().filter((edge) => leadsTo(edge, target));
+  if (!target) throw new Refused('event', `"${state.name}" has no event ${truncate(event, 80)}.`);
+  const declared = [...state.events.values()].flat().filter((edge) => leadsToState(edge, target));
   if (declared.length === 0)
-    return [{ event: clip(event, 80), index: 0, conditions: [], move: { kind: 'target', target } }];
+    return [{ event: truncate(event, 80), index: 0, conditions: [], move: { kind: 'target', target } }];
   // An unknown event must not be the easy way round a gate or a guard.
   const gated = declared.filter((edge) => edge.approval);
   const guarded = declared.filter((edge) => edge.conditions.length > 0 || edge.index > 0);
-  return withEarlier(state, gated.length > 0 ? gated : guarded.length > 0 ? guarded : declared);
+  return includeEarlierEdges(state, gated.length > 0 ? gated : guarded.length > 0 ? guarded : declared);
 }
 
-function requireOutput({ name, definition }: State, data: Context | undefined, complete: boolean): void {
+function requireOutput({ name, definition }: State, data: ContextData | undefined, complete: boolean): void {
   if (!definition.output) return;
-  const problems = fieldProblems(definition.output, data ?? {}, () => complete, RATIONALE);
+  const problems = findFieldProblems(definition.output, data ?? {}, () => complete, RATIONALE);
   if (problems.length > 0)
-    throw new Refused('fields', `The data must hold the output fields of "${name}": ${list(problems)}.`);
+    throw new Refused(
+      'fields',
+      `The data must hold the output fields of "${name}": ${formatList(problems)}.`,
+    );
 }
 
 /** A rationale is never a reason to refuse. The log keeps it; the context takes it only where there is room. */
-function dataToKeep({ state, frame }: Position, data: Context | undefined): Context | undefined {
-  if (!isRecord(data) || !Object.hasOwn(data, RATIONALE) || own(state.definition.output, RATIONALE))
+function dropUnstorableRationale(
+  { state, frame }: Position,
+  data: ContextData | undefined,
+): ContextData | undefined {
+  if (!isRecord(data) || !Object.hasOwn(data, RATIONALE) || getOwn(state.definition.output, RATIONALE))
     return data;
-  const fits = !state.definition.output && !isTooDeep(data) && !isTooLarge({ ...frame.context, ...data });
-  return fits ? data : without(data, (name) => name === RATIONALE);
+  const fits =
+    !state.definition.output && !isTooDeep(data) && !isContextTooLarge({ ...frame.context, ...data });
+  return fits ? data : omitFields(data, (name) => name === RATIONALE);
 }
 
 /** The first edge whose guards pass. Its target must be open. */
-export function chooseEdge(turn: Turn, spot: Spot, edges: Edge[], context: Context): Edge {
-  const knowledge = { run: turn.run, scope: spot.workflow.scope, context };
-  const edge = edges.find(({ conditions }) => allHold(conditions, knowledge));
+export function chooseEdge(draft: StepDraft, bound: BoundFrame, edges: Edge[], context: ContextData): Edge {
+  const facts = { run: draft.run, scope: bound.workflow.scope, context };
+  const edge = edges.find(({ conditions }) => allConditionsHold(conditions, facts));
   if (!edge) {
     const unmet = edges
       .slice(0, 5)
       .map(
         ({ event, move, conditions }) =>
-          `${event} (to ${targetOf(move)}) ${unmetText(conditions, knowledge)}.`,
+          `${event} (to ${getMoveTarget(move)}) ${describeUnmetConditions(conditions, facts)}.`,
       );
     throw new Refused('guard', unmet.join(' '));
   }
-  if (edge.move.kind === 'target') requireOpen(spot, edge.move.target);
+  if (edge.move.kind === 'target') requireEnterable(bound, edge.move.target);
   return edge;
 }
 
-function confirmBranch(turn: Turn, { forkedBy }: Position, name: string): Outcome {
+function confirmBranch(draft: StepDraft, { forkedBy }: Position, name: string): Outcome {
   const branch = forkedBy?.frame.fork?.branches.find((one) => one.name === name);
-  if (branch ? branch.frame.ended === 'success' : turn.run.joined.includes(name)) return stayed(turn);
+  if (branch ? branch.frame.ended === 'success' : draft.run.joined.includes(name)) return reportStay(draft);
   throw new Refused(
     'branch',
-    `The branch "${clip(name, 80)}" is not done. A branch is done on reaching its terminal state.`,
+    `The branch "${truncate(name, 80)}" is not done. A branch is done on reaching its terminal state.`,
   );
 }
 
-function withdraw(turn: Turn): Outcome {
-  if (!turn.run.pending)
+function withdrawApproval(draft: StepDraft): Outcome {
+  if (!draft.run.pending)
     throw new Refused('event', 'No approval is pending, so there is nothing to withdraw.');
-  closeApproval(turn, 'withdrawn');
-  refreshStatus(turn);
-  turn.notes.push('The request for approval is withdrawn.');
-  return stayed(turn);
+  closeApproval(draft, 'withdrawn');
+  refreshStatus(draft);
+  draft.notes.push('The request for approval is withdrawn.');
+  return reportStay(draft);
 }
 
-export function transition(turn: Turn, { event, from, data: sent }: TransitionInput): Outcome {
-  const position = positionOf(turn.root, turn.run, turn.actor);
+export function applyTransition(draft: StepDraft, { event, from, data: sent }: TransitionInput): Outcome {
+  const position = getPosition(draft.root, draft.run, draft.actor);
   const { workflow, state, frame } = position;
   if (event.startsWith(BRANCH_DONE) && !state.events.has(event))
-    return confirmBranch(turn, position, event.slice(BRANCH_DONE.length));
-  requireRunning(turn.run);
-  if (event === WITHDRAW) return withdraw(turn);
-  const stopped = standstill(turn.run, position);
-  if (stopped) throw stopped;
+    return confirmBranch(draft, position, event.slice(BRANCH_DONE.length));
+  requireRunning(draft.run);
+  if (event === WITHDRAW_EVENT) return withdrawApproval(draft);
+  const readOnlyRefusal = getReadOnlyRefusal(draft.run, position);
+  if (readOnlyRefusal) throw readOnlyRefusal;
   if (from !== undefined && from !== state.name) {
     throw new Refused(
       'from',
-      `The run is in "${state.name}", not in "${clip(from, 80)}", so nothing was done.`,
+      `The run is in "${state.name}", not in "${truncate(from, 80)}", so nothing was done.`,
     );
   }
 
-  const data = dataToKeep(position, sent);
-  const context = merge(frame.context, data);
-  const declared = namedEdges(state, event);
-  if (!declared && state.always.length > 0 && event.toUpperCase() === DELIVER) {
+  const data = dropUnstorableRationale(position, sent);
+  const context = mergeContext(frame.context, data);
+  const declared = findEdgesByEvent(state, event);
+  if (!declared && state.always.length > 0 && event.toUpperCase() === DELIVER_EVENT) {
     requireOutput(state, data, true);
     frame.context = context;
-    followAlways(turn, position);
+    followAlwaysEdge(draft, position);
   } else {
-    const edges = declared ?? edgesToward(state, event) ?? safeEdges(state, event);
-    const givesUp = (edge: Edge): boolean =>
-      edge.move.kind === 'target' && isFailure(workflow, edge.move.target, edge.event);
-    if (state.definition.output) requireOutput(state, data, !edges.some(givesUp));
-    const edge = chooseEdge(turn, position, edges, context);
-    if (state.definition.output) requireOutput(state, data, !givesUp(edge));
+    const edges = declared ?? findEdgesByTarget(state, event) ?? findSafeNextEdges(state, event);
+    const endsInFailure = (edge: Edge): boolean =>
+      edge.move.kind === 'target' && isFailureState(workflow, edge.move.target, edge.event);
+    if (state.definition.output) requireOutput(state, data, !edges.some(endsInFailure));
+    const edge = chooseEdge(draft, position, edges, context);
+    if (state.definition.output) requireOutput(state, data, !endsInFailure(edge));
     if (edge.approval) {
-      const to = targetOf(edge.move);
+      const to = getMoveTarget(edge.move);
       const message = edge.approval.message ?? `Move from "${state.name}" to "${to}"?`;
       const request = {
         event: edge.event,
         index: edge.index,
         to,
-        data: merge({}, data),
+        data: mergeContext({}, data),
         visit: frame.counters.visit,
       };
-      return requestApproval(turn, position, { kind: 'transition', message, ...request });
+      return requestApproval(draft, position, { kind: 'transition', message, ...request });
     }
     frame.context = context;
-    take(turn, position, edge, 'agent');
+    takeEdge(draft, position, edge, 'agent');
   }
-  settle(turn);
-  return moved(turn, state.name);
+  settleRun(draft);
+  return reportMove(draft, state.name);
 }

@@ -1,22 +1,26 @@
-import { WITHDRAW } from '../language/workflow.ts';
+import { WITHDRAW_EVENT } from '../language/workflow.ts';
 import type { Outcome } from './outcomes.ts';
 import type { Position } from './position.ts';
 import { Refused } from './refused.ts';
 import type { Approval, Run } from './run.ts';
-import type { Turn } from './turn.ts';
+import type { StepDraft } from './draft.ts';
 
-type Request<T = Approval> = T extends unknown
+type ApprovalRequest<T = Approval> = T extends unknown
   ? Omit<T, 'number' | 'state' | 'actor' | 'requestedAt' | 'expiresAt'>
   : never;
 
-export function pending(approval: Approval): Outcome {
+export function reportPending(approval: Approval): Outcome {
   const after = approval.kind === 'tool' ? ' Once it is approved, make exactly the same call again.' : '';
-  const reason = `A person must approve this: ${approval.message} Until then you can only read; ${WITHDRAW} takes the request back.${after}`;
+  const reason = `A person must approve this: ${approval.message} Until then you can only read; ${WITHDRAW_EVENT} takes the request back.${after}`;
   return { verdict: 'pending', approval, reason };
 }
 
-export function requestApproval(turn: Turn, { workflow, state }: Position, request: Request): Outcome {
-  const { run, at, actor, root } = turn;
+export function requestApproval(
+  draft: StepDraft,
+  { workflow, state }: Position,
+  request: ApprovalRequest,
+): Outcome {
+  const { run, at, actor, root } = draft;
   const approval: Approval = {
     ...request,
     number: ++run.approvals,
@@ -28,19 +32,19 @@ export function requestApproval(turn: Turn, { workflow, state }: Position, reque
   if (timeout) approval.expiresAt = at + Math.ceil(timeout * 1000);
   run.pending = approval;
   run.status = 'waiting';
-  turn.events.push({ type: 'approval_requested', approval });
-  return pending(approval);
+  draft.events.push({ type: 'approval_requested', approval });
+  return reportPending(approval);
 }
 
 /** Why the actor may only read for now, if that is so. */
-export function standstill(run: Run, { frame, branch }: Position): Refused | undefined {
+export function getReadOnlyRefusal(run: Run, { frame, branch }: Position): Refused | undefined {
   if (run.held) {
     const why =
       "This locked run failed, so you can only read until the person's next prompt. Tell them what went wrong.";
     return new Refused('status', why, false);
   }
   if (run.pending) {
-    const why = `The run waits for a person's approval (${run.pending.message}), and you can only read. Wait for it, or send ${WITHDRAW}.`;
+    const why = `The run waits for a person's approval (${run.pending.message}), and you can only read. Wait for it, or send ${WITHDRAW_EVENT}.`;
     return new Refused('waiting', why, false);
   }
   if (run.status === 'waiting')

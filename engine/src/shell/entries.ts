@@ -1,4 +1,4 @@
-import { shellQuote } from '../words.ts';
+import { shellQuote } from '../text.ts';
 import { parseCommand } from './parse.ts';
 import { bareName } from './programs/index.ts';
 import { allSteps, type Step } from './step.ts';

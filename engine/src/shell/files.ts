@@ -1,4 +1,4 @@
-import { locate, relativeTo, resolvePath, type Location, type Place } from '../calls/paths.ts';
+import { locatePath, relativeTo, resolvePath, type PathLocation, type Place } from '../calls/paths.ts';
 import type { Effect } from './effects.ts';
 import type { Step, Touch } from './step.ts';
 import type { ShellContext, ShellRuling } from './types.ts';
@@ -36,7 +36,7 @@ export interface FileEffects {
   redirects: Effect[];
 }
 
-function effectOn(how: Touch['how'], path: string, at: Location, context: ShellContext): Effect {
+function effectOn(how: Touch['how'], path: string, at: PathLocation, context: ShellContext): Effect {
   const name = isKnown(path) ? quote(at.path) : 'files that it does not name';
   if (at.area === 'outside') return { kind: 'outside', says: `changes ${quote(path)}, outside the project` };
   if (at.area !== 'project') {
@@ -55,7 +55,7 @@ function effectOn(how: Touch['how'], path: string, at: Location, context: ShellC
   return { kind: 'edit', says: `changes ${name}` };
 }
 
-function crossing(from: Location, to: Location): Effect | undefined {
+function crossing(from: PathLocation, to: PathLocation): Effect | undefined {
   if ((from.area === 'project') === (to.area === 'project')) return undefined;
   return from.area === 'project'
     ? { kind: 'destroy', says: `moves ${quote(from.path)} out of the project` }
@@ -71,10 +71,10 @@ export function fileEffects(step: Step, context: ShellContext, ruling: ShellRuli
     const effects = redirect ? found.redirects : found.own;
     const [from, target] = (to === undefined ? [path] : [path, to]).map((word) => {
       let absolute = resolve(place, word);
-      let at = locate(place, absolute);
+      let at = locatePath(place, absolute);
       if (at.area === 'temp' && step.fallback && word.startsWith(`${step.cwd}/`)) {
         absolute = resolve(place, step.fallback + word.slice(step.cwd.length));
-        at = locate(place, absolute);
+        at = locatePath(place, absolute);
       }
       effects.push(effectOn(how, absolute, at, context));
       if (isKnown(absolute)) ruling.files.push(how === 'folder' ? { ...at, folder: true } : at);

@@ -1,4 +1,4 @@
-import { exceeds } from '../json.ts';
+import { exceedsBytes } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { Reading } from './frame.ts';
 import { Scope } from './scope.ts';
@@ -15,7 +15,7 @@ const UNREADABLE = /[\0\ufdd0-\ufdef]/;
 /** Reads a command line once, for every later question about it. Never throws. */
 export function parseCommand(text: string): ParsedCommand {
   const pastLimit = (why: string): ParsedCommand => ({ text, steps: [], problem: { rule: 'limit', why } });
-  if (exceeds(text, LIMITS.commandBytes)) return pastLimit(TOO_LONG);
+  if (exceedsBytes(text, LIMITS.commandBytes)) return pastLimit(TOO_LONG);
   if (UNREADABLE.test(text)) return pastLimit('The command holds a NUL or a Unicode noncharacter.');
   const reading = new Reading(follow);
   const steps: Step[] = [];

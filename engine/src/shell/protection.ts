@@ -1,4 +1,4 @@
-import { isInside, locate, type Place } from '../calls/paths.ts';
+import { isInside, locatePath, type Place } from '../calls/paths.ts';
 import { SECRETS, SETTINGS, isProtected, isSecret } from '../calls/protected.ts';
 import { explain } from './effects.ts';
 import { holdsProject, resolve } from './files.ts';
@@ -49,7 +49,7 @@ function holdsSecret(place: Place, path: string, deep: boolean): boolean {
   // A project may hold a folder that is merely named like our store; searching for the name is no reading of it.
   const matters = (one: string): boolean =>
     isSecret(place, one, deep) &&
-    (deep || isInside(secrets, one) || locate(place, one).area !== 'project' || root === home);
+    (deep || isInside(secrets, one) || locatePath(place, one).area !== 'project' || root === home);
   const stores = home && path.includes(GLOB) ? SECRETS.map((name) => `${home}/${name}`) : [];
   return findMeaning(path, SECRET_PARTS, [...secrets, ...stores], matters) !== undefined;
 }
@@ -91,7 +91,7 @@ export function selfProtection(step: Step, place: Place): string | undefined {
   const named = BLIND.has(step.canonical[0] ?? '') ? [] : mentions(step, place);
   const setting = changedSetting(step, place, named);
   if (setting)
-    return `${subject(step)} could change ${quote(locate(place, setting).path)}, which holds settings that keep the workflow in force. Name other paths, or ask the user to do it.`;
+    return `${subject(step)} could change ${quote(locatePath(place, setting).path)}, which holds settings that keep the workflow in force. Name other paths, or ask the user to do it.`;
   const reads =
     named.some((path) => holdsSecret(place, path, false)) ||
     step.sources.some((path) => holdsSecret(place, resolve(place, path), false)) ||

@@ -1,4 +1,4 @@
-import type { Location, Place } from '../calls/paths.ts';
+import type { PathLocation, Place } from '../calls/paths.ts';
 
 export const SHELL_LEVELS = ['none', 'read', 'run', 'edit', 'any'] as const;
 export type ShellLevel = (typeof SHELL_LEVELS)[number];
@@ -45,7 +45,7 @@ export interface ShellRuling {
   /** It might change project files. */
   changes: boolean;
   /** Files that it names and alters, for the path and file limits. A folder that it only creates is marked. */
-  files: (Location & { folder?: boolean })[];
+  files: (PathLocation & { folder?: boolean })[];
   /** It alters files that cannot be told from its words, as in `touch "$f"` or `mv *.py lib`. */
   unnamedFiles: boolean;
 }

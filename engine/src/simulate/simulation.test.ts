@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { costReport } from '../analysis/cost.ts';
+import { buildCostReport } from '../analysis/cost.ts';
 import { compile } from '../language/compile.ts';
 import { replay } from '../run/step.ts';
 import { TEMPLATES } from '../templates/index.ts';
 import { createSimulation } from './simulation.ts';
-import { readStep } from './steps.ts';
-import { whatIf } from './what-if.ts';
+import { parseSimulationStep } from './steps.ts';
+import { replayWhatIf } from './what-if.ts';
 
 const bugfix = compile(TEMPLATES.bugfix);
 const edit = { tool: 'edit', input: { file_path: 'a.py', old_string: 'a', new_string: 'b\nc' } };
@@ -89,17 +89,20 @@ describe('a simulation', () => {
     [{ event: 'GO', expect: 'move' }, 'expect'],
     [{ event: 'GO', data: [] }, 'data'],
   ])('refuses the step %j', (step, cause) => {
-    expect(readStep(step).error).toContain(cause);
+    expect(parseSimulationStep(step).error).toContain(cause);
   });
 });
 
 describe('what if', () => {
   it('finds no difference under the same workflow', () => {
-    expect(whatIf(bugfix, fixed().entries)).toEqual({ changes: [], calls: 3 });
+    expect(replayWhatIf(bugfix, fixed().entries)).toEqual({ changes: [], calls: 3 });
   });
 
   it('lists the calls that would get another verdict', () => {
-    const { changes, diverged } = whatIf(edited('implementing', { max_edit_lines: 1 }), fixed().entries);
+    const { changes, diverged } = replayWhatIf(
+      edited('implementing', { max_edit_lines: 1 }),
+      fixed().entries,
+    );
     expect(changes).toMatchObject([
       { state: 'implementing', before: { verdict: 'allow' }, after: { rule: 'max_edit_lines' } },
     ]);
@@ -107,7 +110,7 @@ describe('what if', () => {
   });
 
   it('goes on past a call that would now need approval', () => {
-    const found = whatIf(edited('implementing', { approve_tools: ['Edit'] }), fixed().entries);
+    const found = replayWhatIf(edited('implementing', { approve_tools: ['Edit'] }), fixed().entries);
     expect(found).toMatchObject({ changes: [{ after: { verdict: 'pending' } }], calls: 3 });
   });
 
@@ -115,7 +118,7 @@ describe('what if', () => {
     const workflow = edited('planning', {
       on: { READY: { target: 'implementing', requires_approval: true } },
     });
-    expect(whatIf(workflow, fixed().entries)).toMatchObject({
+    expect(replayWhatIf(workflow, fixed().entries)).toMatchObject({
       calls: 1,
       diverged: { index: 2, after: { verdict: 'pending' } },
     });
@@ -124,7 +127,7 @@ describe('what if', () => {
 
 describe('the cost report', () => {
   it('counts states, calls, moves and tools, and claims no figures for a model it has not seen', () => {
-    expect(costReport(bugfix, fixed().entries)).toMatchObject({
+    expect(buildCostReport(bugfix, fixed().entries)).toMatchObject({
       reached: 4,
       skipped: 1,
       moves: { agent: 3, code: 0, person: 0 },
@@ -139,7 +142,7 @@ describe('the cost report', () => {
       prompt_tokens: tokens,
       completion_tokens: 1,
     }));
-    const { states, total } = costReport(bugfix, fixed().entries, [...usage, { state: 'testing' }]);
+    const { states, total } = buildCostReport(bugfix, fixed().entries, [...usage, { state: 'testing' }]);
     const of = (name) => states.find(({ state }) => state === name);
     expect(of('planning')).toMatchObject({ model_calls: 2, prompt_tokens: 30, completion_tokens: 2 });
     expect(of('testing')).toMatchObject({ model_calls: 1, prompt_tokens: null });

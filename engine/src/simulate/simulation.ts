@@ -1,13 +1,13 @@
 import { describe } from '../calls/describe.ts';
 import { resolvePath, type Place } from '../calls/paths.ts';
 import { findTool } from '../calls/tools.ts';
-import { targetsOf } from '../calls/targets.ts';
+import { listCallTargets } from '../calls/targets.ts';
 import type { Action } from '../calls/types.ts';
-import { own } from '../json.ts';
+import { getOwn } from '../json.ts';
 import type { Workflow } from '../language/workflow.ts';
-import { MAIN, type Input, type Stamp, type StartInput } from '../run/inputs.ts';
-import type { Outcome, Rule, Step, Verdict } from '../run/outcomes.ts';
-import { positionOf } from '../run/position.ts';
+import { MAIN_ACTOR, type Input, type InputMeta, type StartInput } from '../run/inputs.ts';
+import type { Outcome, RefusalRule, StepResult, Verdict } from '../run/outcomes.ts';
+import { getPosition } from '../run/position.ts';
 import type { Run, RunStatus } from '../run/run.ts';
 import { start, step } from '../run/step.ts';
 import type { SimulationStep } from './steps.ts';
@@ -20,7 +20,7 @@ const ONE_LINE = { Edit: { old_string: 'old', new_string: 'new' }, Write: { cont
 export type SimulationOptions = Pick<StartInput, 'inputs' | 'bindings' | 'state'>;
 
 /** One input of a run, and what the engine made of it. */
-export type Entry = Step & { input: StartInput | Input };
+export type SimulationEntry = StepResult & { input: StartInput | Input };
 
 export interface SimulationResult {
   verdict: Verdict;
@@ -28,16 +28,16 @@ export interface SimulationResult {
   state: string;
   status: RunStatus;
   reason?: string;
-  rule?: Rule;
+  rule?: RefusalRule;
   /** What the agent is told beside the verdict. */
   notes?: string[];
 }
 
 /** A call in a project where every file exists and is one line long. */
-export function simulatedAction(tool: string, input: Record<string, unknown> = {}): Action {
+export function createSimulatedAction(tool: string, input: Record<string, unknown> = {}): Action {
   const name = findTool(tool)?.name ?? tool;
-  const call = { tool: name, input: { ...own<object>(ONE_LINE, name), ...input } };
-  const files = targetsOf(call).map(({ path }) => {
+  const call = { tool: name, input: { ...getOwn<object>(ONE_LINE, name), ...input } };
+  const files = listCallTargets(call).map(({ path }) => {
     const real = resolvePath(PLACE.cwd, path.replace(/^~(?=\/|$)/, PLACE.home ?? ''));
     return [path, { real, exists: true, lines: 1 }] as const;
   });
@@ -48,9 +48,9 @@ export function simulatedAction(tool: string, input: Record<string, unknown> = {
 export class Simulation {
   readonly #workflow: Workflow;
   readonly #options: SimulationOptions;
-  #first: Entry;
+  #first: SimulationEntry;
   /** For each step, the inputs that it caused. */
-  #taken: Entry[][] = [];
+  #taken: SimulationEntry[][] = [];
 
   constructor(workflow: Workflow, options: SimulationOptions) {
     this.#workflow = workflow;
@@ -63,13 +63,13 @@ export class Simulation {
   }
 
   /** The log since the start, as a stored run would have it. */
-  get entries(): Entry[] {
+  get entries(): SimulationEntry[] {
     return [this.#first, ...this.#taken.flat()];
   }
 
   /** How the start went. If it was refused, so is every step but `inputs`. */
   get started(): SimulationResult {
-    return this.#resultOf([this.#first], MAIN);
+    return this.#toResult([this.#first], MAIN_ACTOR);
   }
 
   /** Takes one step. `{inputs}` starts a new run. */
@@ -80,22 +80,20 @@ export class Simulation {
     }
     if ('inputs' in next || this.#first.outcome.verdict === 'refused') return this.started;
 
-    const stamp = { at: (this.#taken.length + 1) * 1000, actor: next.actor ?? MAIN };
-    const input = this.#inputOf(next, stamp);
+    const meta = { at: (this.#taken.length + 1) * 1000, actor: next.actor ?? MAIN_ACTOR };
+    const input = this.#toInput(next, meta);
     const judged = this.#step(this.run, input);
-    const caused: [Entry, ...Entry[]] = [judged];
+    const caused: [SimulationEntry, ...SimulationEntry[]] = [judged];
     if ('tool' in next && input.type === 'action' && judged.outcome.verdict === 'allow') {
       const { exit_code: exitCode = 0, output_bytes: outputBytes = 0 } = next;
       const end =
         input.action.command === undefined
           ? ({ status: exitCode === 0 ? 'done' : 'failed' } as const)
           : ({ status: 'done', exitCode } as const);
-      caused.push(
-        this.#step(judged.run, { type: 'result', ...stamp, call: input.call, outputBytes, ...end }),
-      );
+      caused.push(this.#step(judged.run, { type: 'result', ...meta, call: input.call, outputBytes, ...end }));
     }
     this.#taken.push(caused);
-    return this.#resultOf(caused, stamp.actor);
+    return this.#toResult(caused, meta.actor);
   }
 
   /** Takes back the last step. */
@@ -103,36 +101,36 @@ export class Simulation {
     this.#taken.pop();
   }
 
-  #start(inputs: StartInput['inputs']): Entry {
-    const input: StartInput = { type: 'start', at: 0, actor: MAIN, ...this.#options, inputs };
+  #start(inputs: StartInput['inputs']): SimulationEntry {
+    const input: StartInput = { type: 'start', at: 0, actor: MAIN_ACTOR, ...this.#options, inputs };
     return { input, ...start(this.#workflow, input) };
   }
 
-  #step(run: Run, input: Input): Entry {
+  #step(run: Run, input: Input): SimulationEntry {
     return { input, ...step(this.#workflow, run, input) };
   }
 
-  #inputOf(next: Exclude<SimulationStep, { inputs: unknown }>, stamp: Stamp): Input {
+  #toInput(next: Exclude<SimulationStep, { inputs: unknown }>, meta: InputMeta): Input {
     if ('tool' in next) {
-      const action = simulatedAction(next.tool, next.input);
-      return { type: 'action', ...stamp, call: `call-${this.#taken.length + 1}`, action };
+      const action = createSimulatedAction(next.tool, next.input);
+      return { type: 'action', ...meta, call: `call-${this.#taken.length + 1}`, action };
     }
     if ('event' in next)
-      return { type: 'transition', ...stamp, event: next.event, data: next.data, from: next.from };
-    if ('claim' in next) return { type: 'claim', ...stamp, branch: next.claim };
-    if ('control' in next) return { type: next.control, ...stamp };
-    if ('answer' in next) return { type: 'answer', ...stamp, answer: next.answer };
+      return { type: 'transition', ...meta, event: next.event, data: next.data, from: next.from };
+    if ('claim' in next) return { type: 'claim', ...meta, branch: next.claim };
+    if ('control' in next) return { type: next.control, ...meta };
+    if ('answer' in next) return { type: 'answer', ...meta, answer: next.answer };
     const { approval: decision, review_note: note, edited_context: context } = next;
-    return { type: 'decision', ...stamp, approval: this.run.pending?.number ?? 0, decision, note, context };
+    return { type: 'decision', ...meta, approval: this.run.pending?.number ?? 0, decision, note, context };
   }
 
-  #resultOf(caused: [Entry, ...Entry[]], actor: string): SimulationResult {
+  #toResult(caused: [SimulationEntry, ...SimulationEntry[]], actor: string): SimulationResult {
     const [{ outcome }] = caused;
     const { run } = caused.at(-1) ?? caused[0];
-    const notes = caused.flatMap((entry) => notesOf(entry.outcome));
+    const notes = caused.flatMap((entry) => collectNotes(entry.outcome));
     return {
       verdict: outcome.verdict,
-      state: positionOf(this.#workflow, run, actor).state.name,
+      state: getPosition(this.#workflow, run, actor).state.name,
       status: run.status,
       ...('reason' in outcome && { reason: outcome.reason }),
       ...('rule' in outcome && { rule: outcome.rule }),
@@ -141,7 +139,7 @@ export class Simulation {
   }
 }
 
-function notesOf(outcome: Outcome): string[] {
+function collectNotes(outcome: Outcome): string[] {
   const waived = outcome.verdict === 'allow' ? outcome.observed : undefined;
   return [
     ...(waived ? [`Allowed only by observe mode: ${waived.reason}`] : []),

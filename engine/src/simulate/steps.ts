@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { isRecord } from '../json.ts';
-import { formatPath, quote } from '../validate/findings.ts';
-import { listNames, speller } from '../validate/spelling.ts';
+import { formatPath, quoteName } from '../validate/findings.ts';
+import { listNames, createSpellChecker } from '../validate/spelling.ts';
 
 const name = z.string().min(1);
 // Not z.record, which would drop a key named `__proto__`.
@@ -39,14 +39,14 @@ export type SimulationStep = z.infer<(typeof STEPS)[keyof typeof STEPS]>;
 const KINDS = Object.keys(STEPS) as (keyof typeof STEPS)[];
 
 /** Checks one step of a script. Keys of the author's own are ignored, unless they look like one of ours. */
-export function readStep(value: unknown): { step: SimulationStep } | { error: string } {
+export function parseSimulationStep(value: unknown): { step: SimulationStep } | { error: string } {
   const [kind, other] = isRecord(value) ? KINDS.filter((key) => key in value) : [];
   if (!isRecord(value) || !kind || other)
     return { error: `A step is an object with exactly one of ${listNames(KINDS)}.` };
   const { shape } = STEPS[kind];
-  const meant = speller(Object.keys(shape), 4);
-  const slip = Object.keys(value).find((key) => !Object.hasOwn(shape, key) && meant(key));
-  if (slip) return { error: `${quote(slip)} is not a key of a step. Did you mean "${meant(slip)}"?` };
+  const meant = createSpellChecker(Object.keys(shape), 4);
+  const typo = Object.keys(value).find((key) => !Object.hasOwn(shape, key) && meant(key));
+  if (typo) return { error: `${quoteName(typo)} is not a key of a step. Did you mean "${meant(typo)}"?` };
   const given = Object.entries(value).filter(([key, inner]) => inner !== null || key === kind);
   const parsed = STEPS[kind].safeParse(Object.fromEntries(given));
   if (parsed.success) return { step: parsed.data };
@@ -57,13 +57,13 @@ export function readStep(value: unknown): { step: SimulationStep } | { error: st
 }
 
 /** How a result differs from what its step expects; undefined when it does not. */
-export function mismatchOf(
+export function findMismatch(
   step: SimulationStep,
   result: { verdict: string; state: string },
 ): string | undefined {
   if (step.expect !== undefined && step.expect !== result.verdict)
     return `expected ${step.expect}, but got ${result.verdict}`;
   if (step.expect_state !== undefined && step.expect_state !== result.state)
-    return `expected the state ${quote(step.expect_state)}, but got ${quote(result.state)}`;
+    return `expected the state ${quoteName(step.expect_state)}, but got ${quoteName(result.state)}`;
   return undefined;
 }

@@ -2,16 +2,16 @@ import type { Action } from '../calls/types.ts';
 import type { Workflow } from '../language/workflow.ts';
 import type { Input, StartInput } from '../run/inputs.ts';
 import type { Outcome } from '../run/outcomes.ts';
-import { positionOf } from '../run/position.ts';
+import { getPosition } from '../run/position.ts';
 import type { Run } from '../run/run.ts';
 import { start, step } from '../run/step.ts';
 
-export interface Recorded {
+export interface RecordedStep {
   input: StartInput | Input;
   outcome: Outcome;
 }
 
-export interface Difference {
+export interface OutcomeDifference {
   /** Its place among the entries. */
   index: number;
   /** Where the actor worked at that moment. */
@@ -21,33 +21,35 @@ export interface Difference {
   after: Outcome;
 }
 
-export interface WhatIf {
+export interface WhatIfReport {
   /** Calls whose verdict would be another. */
-  changes: (Difference & { action: Action })[];
+  changes: (OutcomeDifference & { action: Action })[];
   /** The first move that would go another way. What the agent would have done from there cannot be known. */
-  diverged?: Difference;
+  diverged?: OutcomeDifference;
   /** How many calls were compared. */
   calls: number;
 }
 
-const destination = (outcome: Outcome): string | undefined =>
+const getDestination = (outcome: Outcome): string | undefined =>
   outcome.verdict === 'moved' ? outcome.to : undefined;
 
 /** Approvals are numbered as they arise, so a decision goes to whichever is pending now. */
-const addressed = (input: Input, run: Run): Input =>
+const readdressDecision = (input: Input, run: Run): Input =>
   input.type === 'decision' && run.pending ? { ...input, approval: run.pending.number } : input;
 
 /** Replays a recorded run, from its start entry on, against another workflow. */
-export function whatIf(workflow: Workflow, entries: readonly Recorded[]): WhatIf {
-  const found: WhatIf = { changes: [], calls: 0 };
+export function replayWhatIf(workflow: Workflow, entries: readonly RecordedStep[]): WhatIfReport {
+  const found: WhatIfReport = { changes: [], calls: 0 };
   let run: Run | undefined;
   for (const [index, { input, outcome: before }] of entries.entries()) {
     if (input.type === 'decision' && before.verdict === 'refused') continue;
     const next =
-      input.type === 'start' ? start(workflow, input) : run && step(workflow, run, addressed(input, run));
+      input.type === 'start'
+        ? start(workflow, input)
+        : run && step(workflow, run, readdressDecision(input, run));
     if (!next) break;
     const after = next.outcome;
-    const state = positionOf(workflow, run ?? next.run, input.actor).state.name;
+    const state = getPosition(workflow, run ?? next.run, input.actor).state.name;
     const difference = { index, state, input, before, after };
     const differs = before.verdict !== after.verdict;
     if (input.type === 'action') {
@@ -55,7 +57,7 @@ export function whatIf(workflow: Workflow, entries: readonly Recorded[]): WhatIf
       if (differs) found.changes.push({ ...difference, action: input.action });
       // The log holds no decision on a call that only now needs one, so the replay goes on without waiting.
       if (differs && (after.verdict === 'pending' || before.verdict === 'pending')) continue;
-    } else if (destination(before) !== destination(after) || (differs && input.type === 'transition'))
+    } else if (getDestination(before) !== getDestination(after) || (differs && input.type === 'transition'))
       return { ...found, diverged: difference };
     run = next.run;
   }

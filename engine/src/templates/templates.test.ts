@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { isWorkedIn } from '../analysis/abilities.ts';
+import { isWorkingState } from '../analysis/abilities.ts';
 import { compile } from '../language/compile.ts';
-import { edgesOf } from '../language/edges.ts';
-import { isFailure } from '../language/failure.ts';
-import { briefing } from '../run/briefing.ts';
-import { snapshot } from '../run/view.ts';
+import { listEdges } from '../language/edges.ts';
+import { isFailureState } from '../language/failure.ts';
+import { formatBriefing } from '../run/briefing.ts';
+import { takeSnapshot } from '../run/take-snapshot.ts';
 import { createSimulation } from '../simulate/simulation.ts';
-import { mismatchOf, readStep } from '../simulate/steps.ts';
+import { findMismatch, parseSimulationStep } from '../simulate/steps.ts';
 import { validate } from '../validate/validate.ts';
 import { TEMPLATES } from './index.ts';
 
@@ -21,9 +21,9 @@ describe.each(Object.entries(TEMPLATES))('%s', (name, definition) => {
 
   it('lets the agent give up in every state where it works', () => {
     const givesUp = ({ event, edge }) =>
-      isFailure(workflow, edge.target ?? edge, event) && !edge.guard && !edge.requires_approval;
+      isFailureState(workflow, edge.target ?? edge, event) && !edge.guard && !edge.requires_approval;
     const stuck = Object.entries(definition.states).filter(
-      ([, state]) => isWorkedIn(state) && !edgesOf(state).some(givesUp),
+      ([, state]) => isWorkingState(state) && !listEdges(state).some(givesUp),
     );
     expect(stuck.map(([state]) => state)).toEqual([]);
   });
@@ -32,9 +32,9 @@ describe.each(Object.entries(TEMPLATES))('%s', (name, definition) => {
     const simulation = createSimulation(workflow);
     const lines = readFileSync(new URL(`${name}.jsonl`, import.meta.url), 'utf8').split('\n');
     for (const line of lines.filter((text) => text.startsWith('{'))) {
-      const { step } = readStep(JSON.parse(line));
+      const { step } = parseSimulationStep(JSON.parse(line));
       const result = simulation.apply(step);
-      expect(mismatchOf(step, result), `${line}\n${result.reason}`).toBeUndefined();
+      expect(findMismatch(step, result), `${line}\n${result.reason}`).toBeUndefined();
     }
     expect(simulation.run.status).toBe('completed');
   });
@@ -68,7 +68,7 @@ it('names a few test commands in a refusal, and all of them in the briefing', ()
     expect(reason).toContain(`or ${commands.length - 4} more (the get_state tool lists them all)`);
     expect(reason.length).toBeLessThan(700);
   }
-  const view = snapshot(workflow, simulation.run);
+  const view = takeSnapshot(workflow, simulation.run);
   expect(view.checks[0].commands).toEqual(commands);
-  for (const command of commands) expect(briefing(view)).toContain(`\`${command}\``);
+  for (const command of commands) expect(formatBriefing(view)).toContain(`\`${command}\``);
 });

@@ -1,21 +1,21 @@
 import fc from 'fast-check';
 import { start, step } from '../run/step.ts';
-import { simulatedAction } from '../simulate/simulation.ts';
+import { createSimulatedAction } from '../simulate/simulation.ts';
 import { EVENTS } from './workflows.ts';
 
-const bash = (command) => simulatedAction('Bash', { command });
-const edit = (file_path) => simulatedAction('Edit', { file_path, old_string: 'a', new_string: 'b' });
+const bash = (command) => createSimulatedAction('Bash', { command });
+const edit = (file_path) => createSimulatedAction('Edit', { file_path, old_string: 'a', new_string: 'b' });
 
 const CHECK_ACTIONS = [bash('pytest'), bash('pytest'), bash('npm run lint')];
 const OTHER_ACTIONS = [
   edit('app.py'),
   edit('schema.sql'),
   edit('schema.sql'),
-  simulatedAction('Write', { file_path: 'new.py', content: 'x' }),
-  simulatedAction('Read', { file_path: 'app.py' }),
-  simulatedAction('mcp__shop__refund', { order: 1 }),
-  simulatedAction('mcp__box__exec', { command: 'git push' }),
-  simulatedAction('mcp__box__exec', { command: 'git checkout -b x' }),
+  createSimulatedAction('Write', { file_path: 'new.py', content: 'x' }),
+  createSimulatedAction('Read', { file_path: 'app.py' }),
+  createSimulatedAction('mcp__shop__refund', { order: 1 }),
+  createSimulatedAction('mcp__box__exec', { command: 'git push' }),
+  createSimulatedAction('mcp__box__exec', { command: 'git checkout -b x' }),
   bash('git push'),
   bash('touch app.py'),
   bash('pytest || true'),

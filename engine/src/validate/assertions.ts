@@ -1,44 +1,44 @@
-import { Claim, homesOf, type Prerequisite, type Subject } from '../analysis/claims.ts';
+import { Claim, findDefiningWorkflows, type Prerequisite, type ClaimSubject } from '../analysis/claims.ts';
 import { describePath } from '../analysis/path.ts';
-import { prove, type Budget } from '../analysis/prover.ts';
-import { compile, workflowsOf } from '../language/compile.ts';
-import type { Assertion, Children } from '../language/schema.ts';
+import { proveClaim, type SearchBudget } from '../analysis/prover.ts';
+import { compile, listWorkflows } from '../language/compile.ts';
+import type { Assertion, ChildDefinitions } from '../language/schema.ts';
 import type { Workflow } from '../language/workflow.ts';
-import { clip } from '../words.ts';
-import type { Checked } from './family.ts';
-import { hasErrors, quote, type Report, type Segments } from './findings.ts';
-import { Names } from './spelling.ts';
+import { truncate } from '../text.ts';
+import type { CheckedDefinition } from './structure.ts';
+import { hasErrors, quoteName, type FindingCollector, type PathSegments } from './findings.ts';
+import { DefinedNames } from './spelling.ts';
 
 const SEARCH_STEPS = 500_000;
 
-const subjectsOf = (assertion: Assertion): Subject[] =>
+const listSubjects = (assertion: Assertion): ClaimSubject[] =>
   (['tool', 'command', 'state'] as const).flatMap((kind) =>
     assertion[kind] ? { kind, name: assertion[kind] } : [],
   );
-const prerequisitesOf = ({ only_after: after }: Assertion): Prerequisite[] =>
+const listPrerequisites = ({ only_after: after }: Assertion): Prerequisite[] =>
   (['approval', 'check', 'state'] as const).flatMap((kind) =>
     after[kind] ? { kind, name: after[kind] } : [],
   );
 
-const DONE = { tool: 'be called', command: 'run', state: 'be entered' };
-const WITHOUT = {
+const SUBJECT_VERBS = { tool: 'be called', command: 'run', state: 'be entered' };
+const MISSING_PREREQUISITE = {
   approval: (name: string) => `without a person's approval of ${name}`,
   check: (name: string) => `when the check ${name} is not known to pass`,
   state: (name: string) => `before the run has been in ${name}`,
 };
-const MENDS = {
+const FIX_HINTS = {
   approval: (name: string) => `Make sure that ${name} has "requires_approval", and leave no way round it.`,
   check: (name: string) =>
     `Guard that way with the check ${name}, and allow nothing after it that can change files or run the check again.`,
   state: (name: string) => `Lead that way through ${name}.`,
 };
 
-function checkForm(report: Report, assertion: Assertion, at: Segments): void {
+function checkForm(report: FindingCollector, assertion: Assertion, at: PathSegments): void {
   const bad = (message: string, hint: string, ...keys: string[]): void =>
     report.add('bad_assertion', [...at, ...keys], message, hint);
-  if (subjectsOf(assertion).length === 0)
+  if (listSubjects(assertion).length === 0)
     bad('The assertion is about nothing.', 'Add "tool", "command" or "state".');
-  if (prerequisitesOf(assertion).length === 0)
+  if (listPrerequisites(assertion).length === 0)
     bad('Nothing is named that must come first.', 'Add "approval", "check" or "state".', 'only_after');
   for (const key of ['tool', 'command'] as const)
     if (assertion[key]?.includes('*'))
@@ -46,7 +46,12 @@ function checkForm(report: Report, assertion: Assertion, at: Segments): void {
 }
 
 /** Whether the states and checks that it names exist. A missing gate shows as a path that breaks the assertion. */
-function checkNames(report: Report, root: Workflow, assertion: Assertion, at: Segments): boolean {
+function checkNames(
+  report: FindingCollector,
+  root: Workflow,
+  assertion: Assertion,
+  at: PathSegments,
+): boolean {
   const { state, only_after: after } = assertion;
   const named = [
     ['state', state, [...at, 'state']],
@@ -55,30 +60,30 @@ function checkNames(report: Report, root: Workflow, assertion: Assertion, at: Se
   ] as const;
   let known = true;
   for (const [kind, name, place] of named) {
-    if (!name || homesOf(root, { kind, name }).length > 0) continue;
+    if (!name || findDefiningWorkflows(root, { kind, name }).length > 0) continue;
     known = false;
-    const hint = (): string => new Names(`${kind}s`, root.definition[`${kind}s`]).hint(name);
-    report.add(`unknown_${kind}`, [...place], `There is no ${kind} ${quote(name)}.`, hint);
+    const hint = (): string => new DefinedNames(`${kind}s`, root.definition[`${kind}s`]).hint(name);
+    report.add(`unknown_${kind}`, [...place], `There is no ${kind} ${quoteName(name)}.`, hint);
   }
   return known;
 }
 
 /** Reports each claim of an assertion that fails. False once the budget has run out. */
 function checkClaims(
-  report: Report,
+  report: FindingCollector,
   root: Workflow,
   assertion: Assertion,
-  at: Segments,
-  budget: Budget,
+  at: PathSegments,
+  budget: SearchBudget,
 ): boolean {
-  for (const subject of subjectsOf(assertion))
-    for (const after of prerequisitesOf(assertion)) {
-      const proof = prove(root, new Claim(root, subject, after), budget);
+  for (const subject of listSubjects(assertion))
+    for (const after of listPrerequisites(assertion)) {
+      const proof = proveClaim(root, new Claim(root, subject, after), budget);
       if (proof.result === 'undecided') return false;
       if (proof.result === 'proved') continue;
-      const claim = `The ${subject.kind} ${quote(subject.name)} can ${DONE[subject.kind]}`;
-      const message = `${claim} ${WITHOUT[after.kind](quote(after.name))}: ${clip(describePath(proof.trace), 2000)}`;
-      report.add('broken_assertion', at, message, MENDS[after.kind](quote(after.name)), {
+      const claim = `The ${subject.kind} ${quoteName(subject.name)} can ${SUBJECT_VERBS[subject.kind]}`;
+      const message = `${claim} ${MISSING_PREREQUISITE[after.kind](quoteName(after.name))}: ${truncate(describePath(proof.trace), 2000)}`;
+      report.add('broken_assertion', at, message, FIX_HINTS[after.kind](quoteName(after.name)), {
         trace: proof.trace,
       });
     }
@@ -86,9 +91,9 @@ function checkClaims(
 }
 
 export function checkAssertions(
-  report: Report,
-  { definition, descent }: Checked,
-  children: Children,
+  report: FindingCollector,
+  { definition, invocations: descent }: CheckedDefinition,
+  children: ChildDefinitions,
   missingChild: 'warning' | 'error',
 ): void {
   const assertions = definition.assertions ?? [];
@@ -102,13 +107,13 @@ export function checkAssertions(
   }
   if (assertions.length === 0 || !provable) return;
   if (descent.missing !== undefined) {
-    const message = `The assertions cannot be proved without the workflow ${quote(descent.missing)}.`;
+    const message = `The assertions cannot be proved without the workflow ${quoteName(descent.missing)}.`;
     const hint = 'Validate this workflow together with those that it invokes.';
     return report.add('unproved_assertion', ['assertions'], message, hint, { severity: missingChild });
   }
 
   const root = compile(definition, children);
-  const size = workflowsOf(root).reduce((sum, { states }) => sum + states.size, 0);
+  const size = listWorkflows(root).reduce((sum, { states }) => sum + states.size, 0);
   const budget = { left: SEARCH_STEPS };
   for (const [index, assertion] of assertions.entries()) {
     const at = ['assertions', index];

@@ -1,23 +1,23 @@
-import { isWorkedIn, passesThrough, PRIVILEGE_NAMES, privilegeOf } from '../analysis/abilities.ts';
-import { own } from '../json.ts';
+import { isWorkingState, isPassThroughState, PRIVILEGE_NAMES, getPrivilege } from '../analysis/abilities.ts';
+import { getOwn } from '../json.ts';
 import { compileState } from '../language/compile-state.ts';
-import type { Children, Definition, StateDefinition } from '../language/schema.ts';
-import type { Checked } from './family.ts';
-import { quote, type Report, type Segments } from './findings.ts';
+import type { ChildDefinitions, Definition, StateDefinition } from '../language/schema.ts';
+import type { CheckedDefinition } from './structure.ts';
+import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
 
-const EDITING = 2;
-const STEEP = 2;
+const EDIT_PRIVILEGE = 2;
+const WARNING_GAIN = 2;
 
-interface Level {
+interface StatePrivilege {
   state: string;
   privilege: number;
 }
 
 /** Only what decides the tools is compiled, so this works beside errors elsewhere in the state. */
-function privilegeIn(state: StateDefinition): number {
+function getDefinitionPrivilege(state: StateDefinition): number {
   const { allowed_tools, disallowed_tools, allowed_commands, allowed_commands_tool, shell, intent } = state;
   const tools = { allowed_tools, disallowed_tools, allowed_commands, allowed_commands_tool, shell, intent };
-  return privilegeOf(
+  return getPrivilege(
     compileState(
       '',
       tools,
@@ -28,15 +28,15 @@ function privilegeIn(state: StateDefinition): number {
 }
 
 /** Finds the most powerful state in which an entry can come to rest. */
-function levelFinder(): (definition: Definition, name: string) => Level {
-  const known = new Map<StateDefinition, Level>();
-  return function levelOf(definition, name): Level {
-    const state = own(definition.states, name);
+function createPrivilegeFinder(): (definition: Definition, name: string) => StatePrivilege {
+  const known = new Map<StateDefinition, StatePrivilege>();
+  return function levelOf(definition, name): StatePrivilege {
+    const state = getOwn(definition.states, name);
     let level = (state && known.get(state)) ?? { state: name, privilege: 0 };
     if (!state || known.has(state)) return level;
-    if (isWorkedIn(state)) level = { state: name, privilege: privilegeIn(state) };
+    if (isWorkingState(state)) level = { state: name, privilege: getDefinitionPrivilege(state) };
     known.set(state, level);
-    for (const { target } of passesThrough(state) ? (state.always ?? []) : []) {
+    for (const { target } of isPassThroughState(state) ? (state.always ?? []) : []) {
       const next = levelOf(definition, target);
       if (next.privilege > level.privilege) level = next;
     }
@@ -46,32 +46,37 @@ function levelFinder(): (definition: Definition, name: string) => Level {
 }
 
 /** Warns of moves that gain two or more privilege levels with nobody asked. */
-export function checkEscalation(report: Report, { definition, graph }: Checked, children: Children): void {
-  const levelOf = levelFinder();
-  function check(from: Level, to: Level, at: Segments): void {
-    if (to.privilege - from.privilege < STEEP) return;
+export function checkEscalation(
+  report: FindingCollector,
+  { definition, graph }: CheckedDefinition,
+  children: ChildDefinitions,
+): void {
+  const findPrivilege = createPrivilegeFinder();
+  function check(from: StatePrivilege, to: StatePrivilege, at: PathSegments): void {
+    if (to.privilege - from.privilege < WARNING_GAIN) return;
     const [before, after] = [from, to].map(
-      ({ state, privilege }) => `${quote(state)} (level ${privilege}: ${PRIVILEGE_NAMES[privilege]})`,
+      ({ state, privilege }) => `${quoteName(state)} (level ${privilege}: ${PRIVILEGE_NAMES[privilege]})`,
     );
-    const hint = `Put "requires_approval" on the way there, or narrow what ${quote(to.state)} allows.`;
+    const hint = `Put "requires_approval" on the way there, or narrow what ${quoteName(to.state)} allows.`;
     report.add('escalation', at, `The agent can go from ${before} to ${after} with no approval.`, hint);
   }
 
-  const working = [...graph.values()].filter(({ state }) => isWorkedIn(state));
+  const working = [...graph.values()].filter(({ state }) => isWorkingState(state));
   for (const { name, links, edges } of working) {
-    const from = levelOf(definition, name);
+    const from = findPrivilege(definition, name);
     for (const { kind, to, at, gated } of links)
-      if (!gated && kind !== 'terminal' && kind !== 'on_reject') check(from, levelOf(definition, to), at);
+      if (!gated && kind !== 'terminal' && kind !== 'on_reject')
+        check(from, findPrivilege(definition, to), at);
     for (const { edge, move, at } of edges) {
-      const child = move.kind === 'invoke' ? own(children, move.workflow) : undefined;
+      const child = move.kind === 'invoke' ? getOwn(children, move.workflow) : undefined;
       const gated = typeof edge !== 'string' && edge.requires_approval;
-      if (child && !gated) check(from, levelOf(child, child.initial), [...at, 'invoke']);
+      if (child && !gated) check(from, findPrivilege(child, child.initial), [...at, 'invoke']);
     }
   }
   const editing = working
-    .map(({ name }) => levelOf(definition, name))
-    .find(({ privilege }) => privilege === EDITING);
+    .map(({ name }) => findPrivilege(definition, name))
+    .find(({ privilege }) => privilege === EDIT_PRIVILEGE);
   if (!editing) return;
   for (const [name, { target }] of Object.entries(definition.interrupts ?? {}))
-    check(editing, levelOf(definition, target), ['interrupts', name, 'target']);
+    check(editing, findPrivilege(definition, target), ['interrupts', name, 'target']);
 }

@@ -1,8 +1,8 @@
 import type { PathStep } from '../analysis/path.ts';
-import { clip } from '../words.ts';
+import { truncate } from '../text.ts';
 
 export type Severity = 'error' | 'warning' | 'notice';
-export type Segments = (string | number)[];
+export type PathSegments = (string | number)[];
 
 /** Every finding's code, with its usual severity. The codes are public: add, but never rename. */
 export const FINDING_CODES = {
@@ -54,7 +54,7 @@ export interface Finding {
   code: FindingCode;
   /** `segments` as one would write them in JavaScript: `states.testing.on.PASS[0]`. Empty for the whole file. */
   path: string;
-  segments: Segments;
+  segments: PathSegments;
   /** From 1. Present when the finding came from a text. */
   line?: number;
   message: string;
@@ -63,18 +63,18 @@ export interface Finding {
   trace?: PathStep[];
 }
 
-const LONGEST_NAME = 120;
-const MOST_OF_A_CODE = 1000;
+const MAX_NAME_LENGTH = 120;
+const MAX_FINDINGS_PER_CODE = 1000;
 
 /** A user's name or value, set off from our own words and cut to a readable length. */
-export const quote = (text: string): string => JSON.stringify(clip(text, LONGEST_NAME));
+export const quoteName = (text: string): string => JSON.stringify(truncate(text, MAX_NAME_LENGTH));
 
-export function formatPath(segments: Segments): string {
+export function formatPath(segments: PathSegments): string {
   return segments
     .map((segment, at) => {
       if (typeof segment === 'number') return `[${segment}]`;
-      const plain = segment.length <= LONGEST_NAME && /^[\p{L}_$][\p{L}\p{N}_$-]*$/u.test(segment);
-      return plain ? `${at > 0 ? '.' : ''}${segment}` : `[${quote(segment)}]`;
+      const plain = segment.length <= MAX_NAME_LENGTH && /^[\p{L}_$][\p{L}\p{N}_$-]*$/u.test(segment);
+      return plain ? `${at > 0 ? '.' : ''}${segment}` : `[${quoteName(segment)}]`;
     })
     .join('');
 }
@@ -82,42 +82,47 @@ export function formatPath(segments: Segments): string {
 export const hasErrors = (findings: readonly Finding[]): boolean =>
   findings.some(({ severity }) => severity === 'error');
 
-export function finding(code: FindingCode, segments: Segments, message: string, hint: string): Finding {
+export function createFinding(
+  code: FindingCode,
+  segments: PathSegments,
+  message: string,
+  hint: string,
+): Finding {
   return { severity: FINDING_CODES[code], code, path: formatPath(segments), segments, message, hint };
 }
 
 /** Gathers findings, a bounded number of each code. */
-export class Report {
+export class FindingCollector {
   readonly findings: Finding[] = [];
   readonly #counts = new Map<FindingCode, number>();
   readonly #unusable = new Set<string>();
 
   /** Says nothing more about this place or what lies below it, since later checks see a placeholder there. */
-  giveUpOn(segments: Segments): void {
+  markUnusable(segments: PathSegments): void {
     this.#unusable.add(formatPath(segments));
   }
 
   /** A hint that is costly to work out can be given as a function. */
   add(
     code: FindingCode,
-    segments: Segments,
+    segments: PathSegments,
     message: string,
     hint: string | (() => string),
     more: Partial<Pick<Finding, 'severity' | 'trace' | 'line'>> = {},
   ): void {
     const count = this.#counts.get(code) ?? 0;
-    if (count > MOST_OF_A_CODE || this.#isUnusable(segments)) return;
+    if (count > MAX_FINDINGS_PER_CODE || this.#isUnusable(segments)) return;
     this.#counts.set(code, count + 1);
-    if (count < MOST_OF_A_CODE) {
-      const made = finding(code, segments, message, typeof hint === 'string' ? hint : hint());
+    if (count < MAX_FINDINGS_PER_CODE) {
+      const made = createFinding(code, segments, message, typeof hint === 'string' ? hint : hint());
       this.findings.push({ ...made, ...more });
     } else {
-      const message = `Only the first ${MOST_OF_A_CODE} findings of the kind ${code} are listed.`;
-      this.findings.push(finding('more_findings', [], message, 'Mend those, then validate again.'));
+      const message = `Only the first ${MAX_FINDINGS_PER_CODE} findings of the kind ${code} are listed.`;
+      this.findings.push(createFinding('more_findings', [], message, 'Mend those, then validate again.'));
     }
   }
 
-  #isUnusable(segments: Segments): boolean {
+  #isUnusable(segments: PathSegments): boolean {
     return (
       this.#unusable.size > 0 &&
       segments.some((_, at) => this.#unusable.has(formatPath(segments.slice(0, at + 1))))

@@ -1,20 +1,20 @@
 import type { Fork } from '../language/workflow.ts';
-import { memoized } from '../memoized.ts';
-import { quote, type Report, type Segments } from './findings.ts';
-import { nextOf, sourcesIn, type Graph, type Node } from './graph.ts';
+import { memoize } from '../memoize.ts';
+import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
+import { listNextStates, reverseGraph, type StateGraph, type StateNode } from './graph.ts';
 
-export const forksOf = ({ edges }: Node): { fork: Fork; at: Segments }[] =>
+export const listForks = ({ edges }: StateNode): { fork: Fork; at: PathSegments }[] =>
   edges.flatMap(({ move, at }) => (move.kind === 'fork' ? [{ fork: move, at: [...at, 'fork'] }] : []));
 
 /** For a state, the nearest goal that it leads to. */
-type Ways = (state: string) => string | undefined;
+type NearestGoal = (state: string) => string | undefined;
 
 /** Searches backwards from goals. It runs for each terminal, up to a thousand times, and so works on numbers. */
-function wayFinder(graph: Graph): (goals: string[], avoiding?: string) => Ways {
+function createGoalFinder(graph: StateGraph): (goals: string[], avoiding?: string) => NearestGoal {
   const names = [...graph.keys()];
   const numbers = new Map(names.map((name, number) => [name, number]));
   const numberOf = (name: string): number => numbers.get(name) ?? -1;
-  const sourcesOf = sourcesIn(graph, nextOf);
+  const sourcesOf = reverseGraph(graph, listNextStates);
   const sources = names.map((name) => Array.from(sourcesOf(name), numberOf));
   return (goals, avoiding) => {
     const avoided = avoiding === undefined ? -1 : numberOf(avoiding);
@@ -32,16 +32,20 @@ function wayFinder(graph: Graph): (goals: string[], avoiding?: string) => Ways {
 }
 
 /** `childForks` says whether a workflow of that name, or one that it invokes, has a fork. */
-export function checkForks(report: Report, graph: Graph, childForks: (name: string) => boolean): void {
+export function checkForks(
+  report: FindingCollector,
+  graph: StateGraph,
+  childForks: (name: string) => boolean,
+): void {
   const nodes = [...graph.values()];
-  const forks = nodes.flatMap(forksOf);
+  const forks = nodes.flatMap(listForks);
   if (forks.length === 0) return;
-  const splits = ({ move }: Node['edges'][number]): boolean =>
+  const splits = ({ move }: StateNode['edges'][number]): boolean =>
     move.kind === 'fork' || (move.kind === 'invoke' && childForks(move.workflow));
   const forking = nodes.filter(({ final, edges }) => !final && edges.some(splits)).map(({ name }) => name);
-  const waysTo = wayFinder(graph);
-  const toFork = memoized((terminal: string) => waysTo(forking, terminal));
-  const toEnd = memoized((terminal: string) => waysTo([terminal]));
+  const waysTo = createGoalFinder(graph);
+  const toFork = memoize((terminal: string) => waysTo(forking, terminal));
+  const toEnd = memoize((terminal: string) => waysTo([terminal]));
 
   for (const { fork, at } of forks) {
     if (fork.branches.length === 0)
@@ -56,10 +60,10 @@ export function checkForks(report: Report, graph: Graph, childForks: (name: stri
       const here = [...at, 'branches', name];
       const culprit = toFork(terminal)(initial);
       if (culprit !== undefined) {
-        const hint = `${quote(culprit)} forks, or invokes a workflow that does. End the branch before it.`;
-        report.add('nested_fork', here, `The branch ${quote(name)} can reach another fork.`, hint);
+        const hint = `${quoteName(culprit)} forks, or invokes a workflow that does. End the branch before it.`;
+        report.add('nested_fork', here, `The branch ${quoteName(name)} can reach another fork.`, hint);
       } else if (toEnd(terminal)(initial) === undefined) {
-        const message = `The branch ${quote(name)} can never reach its terminal ${quote(terminal)}.`;
+        const message = `The branch ${quoteName(name)} can never reach its terminal ${quoteName(terminal)}.`;
         report.add('cannot_finish', here, message, 'Add a transition that leads there.');
       }
     }

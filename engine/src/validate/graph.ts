@@ -1,40 +1,40 @@
-import { edgesOf, moveOf } from '../language/edges.ts';
+import { listEdges, parseMove } from '../language/edges.ts';
 import type { Definition, EdgeDefinition, StateDefinition } from '../language/schema.ts';
 import type { Move } from '../language/workflow.ts';
-import type { Segments } from './findings.ts';
+import type { PathSegments } from './findings.ts';
 
 /** An edge as it is written, with its place. */
 export interface PlacedEdge {
   event: string;
   edge: EdgeDefinition;
   move: Move;
-  at: Segments;
+  at: PathSegments;
 }
 
 /** A place where one state names another. */
-export interface Link {
+export interface StateLink {
   kind: 'target' | 'always' | 'safe_next' | 'on_reject' | 'on_max_visits' | 'exit' | 'branch' | 'terminal';
   to: string;
-  at: Segments;
+  at: PathSegments;
   /** A person decides whether the run goes this way. */
   gated?: boolean;
 }
 
-export interface Node {
+export interface StateNode {
   name: string;
   state: StateDefinition;
   final: boolean;
   edges: PlacedEdge[];
-  links: Link[];
+  links: StateLink[];
 }
 
-export type Graph = Map<string, Node>;
+export type StateGraph = Map<string, StateNode>;
 
-function linksOfEdge({ edge, move, at }: PlacedEdge): Link[] {
+function listEdgeLinks({ edge, move, at }: PlacedEdge): StateLink[] {
   if (typeof edge === 'string') return [{ kind: 'target', to: edge, at }];
   const gated = edge.requires_approval === true;
-  const links: Link[] = [];
-  const link = (kind: Link['kind'], to: string | null | undefined, ...keys: string[]): void => {
+  const links: StateLink[] = [];
+  const link = (kind: StateLink['kind'], to: string | null | undefined, ...keys: string[]): void => {
     if (to != null) links.push({ kind, to, at: [...at, ...keys], gated });
   };
   link('on_reject', edge.on_reject, 'on_reject');
@@ -51,13 +51,13 @@ function linksOfEdge({ edge, move, at }: PlacedEdge): Link[] {
   return links;
 }
 
-function nodeOf(name: string, state: StateDefinition): Node {
+function buildNode(name: string, state: StateDefinition): StateNode {
   const here = ['states', name];
-  const edges = edgesOf(state).map(({ event, index, edge }) => {
+  const edges = listEdges(state).map(({ event, index, edge }) => {
     const at = [...here, 'on', event, ...(Array.isArray(state.on?.[event]) ? [index] : [])];
-    return { event, edge, move: moveOf(edge), at };
+    return { event, edge, move: parseMove(edge), at };
   });
-  const links = edges.flatMap(linksOfEdge);
+  const links = edges.flatMap(listEdgeLinks);
   for (const [index, { target }] of (state.always ?? []).entries())
     links.push({ kind: 'always', to: target, at: [...here, 'always', index, 'target'] });
   for (const kind of ['safe_next', 'on_max_visits'] as const) {
@@ -68,34 +68,37 @@ function nodeOf(name: string, state: StateDefinition): Node {
   return { name, state, final: state.type === 'final', edges, links };
 }
 
-export const graphOf = ({ states }: Definition): Graph =>
-  new Map(Object.entries(states).map(([name, state]) => [name, nodeOf(name, state)]));
+export const buildGraph = ({ states }: Definition): StateGraph =>
+  new Map(Object.entries(states).map(([name, state]) => [name, buildNode(name, state)]));
 
 /** The states that a run can be in next. Nothing leaves a final state, but its `on_max_visits` leads past it. */
-export const nextOf = ({ final, links }: Node): string[] =>
+export const listNextStates = ({ final, links }: StateNode): string[] =>
   links.filter(({ kind }) => (final ? kind === 'on_max_visits' : kind !== 'terminal')).map(({ to }) => to);
 
 /** All that can be reached from the starts, themselves included. */
-export function reach<T>(starts: Iterable<T>, next: (from: T) => Iterable<T>): Set<T> {
+export function collectReachable<T>(starts: Iterable<T>, next: (from: T) => Iterable<T>): Set<T> {
   const reached = new Set(starts);
   for (const from of reached) for (const to of next(from)) reached.add(to);
   return reached;
 }
 
-export function reachable(graph: Graph, starts: Iterable<string>): Set<string> {
-  return reach(starts, (name) => {
+export function findReachableStates(graph: StateGraph, starts: Iterable<string>): Set<string> {
+  return collectReachable(starts, (name) => {
     const node = graph.get(name);
-    return node ? nextOf(node) : [];
+    return node ? listNextStates(node) : [];
   });
 }
 
 /** The graph backwards: for a state, those that lead straight to it. */
-export function sourcesIn(graph: Graph, next: (node: Node) => string[]): (name: string) => Iterable<string> {
+export function reverseGraph(
+  graph: StateGraph,
+  next: (node: StateNode) => string[],
+): (name: string) => Iterable<string> {
   const before = new Map<string, Set<string>>();
   for (const node of graph.values())
     for (const to of next(node)) before.set(to, (before.get(to) ?? new Set<string>()).add(node.name));
   return (name) => before.get(name) ?? [];
 }
 
-export const handlersOf = ({ interrupts }: Definition): string[] =>
+export const listInterruptHandlers = ({ interrupts }: Definition): string[] =>
   Object.values(interrupts ?? {}).map(({ target }) => target);

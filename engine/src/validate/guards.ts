@@ -1,13 +1,13 @@
-import { own } from '../json.ts';
+import { getOwn } from '../json.ts';
 import { FILES_EDITED, OBSERVED } from '../language/conditions.ts';
 import type { Comparison, Definition, GuardRef } from '../language/schema.ts';
 import { LIMITS } from '../limits.ts';
-import { quote, type Report, type Segments } from './findings.ts';
-import { Names } from './spelling.ts';
+import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
+import { DefinedNames } from './spelling.ts';
 
 const ORDERING = ['gt', 'gte', 'lt', 'lte'];
 
-interface Summary {
+interface GuardSummary {
   depth: number;
   /** A context field that it reads and that the agent could write. */
   claim?: string | undefined;
@@ -15,18 +15,18 @@ interface Summary {
 
 /** Checks the guards of one workflow. A named guard is looked at once, however often it is used. */
 export class GuardChecker {
-  readonly #report: Report;
+  readonly #report: FindingCollector;
   readonly #definition: Definition;
-  readonly #guards: Names;
-  readonly #checks: Names;
+  readonly #guards: DefinedNames;
+  readonly #checks: DefinedNames;
   readonly #agentWrites: (field: string) => boolean;
-  readonly #summaries = new Map<string, Summary | 'open'>();
+  readonly #summaries = new Map<string, GuardSummary | 'open'>();
 
-  constructor(report: Report, definition: Definition, agentWrites: (field: string) => boolean) {
+  constructor(report: FindingCollector, definition: Definition, agentWrites: (field: string) => boolean) {
     this.#report = report;
     this.#definition = definition;
-    this.#guards = new Names('guards', definition.guards);
-    this.#checks = new Names('checks', definition.checks);
+    this.#guards = new DefinedNames('guards', definition.guards);
+    this.#checks = new DefinedNames('checks', definition.checks);
     this.#agentWrites = agentWrites;
     for (const name of Object.keys(definition.guards ?? {})) this.check(name, ['guards', name]);
     if (this.#checks.has(FILES_EDITED)) {
@@ -35,7 +35,7 @@ export class GuardChecker {
     }
   }
 
-  check(guard: GuardRef, at: Segments, above = 0): Summary {
+  check(guard: GuardRef, at: PathSegments, above = 0): GuardSummary {
     const summary = above > LIMITS.nesting ? { depth: 1 } : this.#summarize(guard, at, above);
     if (above + summary.depth <= LIMITS.nesting) return summary;
     const message = `Guards are built on each other more than ${LIMITS.nesting} deep.`;
@@ -43,23 +43,28 @@ export class GuardChecker {
     return { depth: 0 };
   }
 
-  #summarize(guard: GuardRef, at: Segments, above: number): Summary {
+  #summarize(guard: GuardRef, at: PathSegments, above: number): GuardSummary {
     if (typeof guard === 'string') return this.#named(guard, at, above);
-    const parts = partsOf(guard, at).map(([part, place]) => this.check(part, place, above + 1));
+    const parts = listGuardParts(guard, at).map(([part, place]) => this.check(part, place, above + 1));
     if ('op' in guard) return { depth: 1, claim: this.#comparison(guard, at) };
     const depth = parts.reduce((deepest, part) => Math.max(deepest, part.depth), 0) + 1;
     return { depth, claim: parts.find(({ claim }) => claim !== undefined)?.claim };
   }
 
-  #named(name: string, at: Segments, above: number): Summary {
-    const guard = own(this.#definition.guards, name);
+  #named(name: string, at: PathSegments, above: number): GuardSummary {
+    const guard = getOwn(this.#definition.guards, name);
     const known = this.#summaries.get(name);
     if (!guard)
-      this.#report.add('unknown_guard', at, `There is no guard ${quote(name)}.`, () =>
+      this.#report.add('unknown_guard', at, `There is no guard ${quoteName(name)}.`, () =>
         this.#guards.hint(name),
       );
     else if (known === 'open')
-      this.#report.add('guard_cycle', at, `The guard ${quote(name)} depends on itself.`, 'Break the circle.');
+      this.#report.add(
+        'guard_cycle',
+        at,
+        `The guard ${quoteName(name)} depends on itself.`,
+        'Break the circle.',
+      );
     else if (known) return known;
     else {
       this.#summaries.set(name, 'open');
@@ -70,7 +75,7 @@ export class GuardChecker {
     return { depth: 0 };
   }
 
-  #comparison(comparison: Comparison, at: Segments): string | undefined {
+  #comparison(comparison: Comparison, at: PathSegments): string | undefined {
     const { field, op, value } = comparison;
     const bad = (message: string, hint: string): void =>
       this.#report.add('bad_guard', value === undefined ? at : [...at, 'value'], message, hint);
@@ -89,7 +94,7 @@ export class GuardChecker {
     if (!field.startsWith(OBSERVED)) return this.#agentWrites(field) ? field : undefined;
     const check = field.slice(OBSERVED.length);
     if (check !== FILES_EDITED && !this.#checks.has(check))
-      this.#report.add('unknown_check', [...at, 'field'], `There is no check ${quote(check)}.`, () =>
+      this.#report.add('unknown_check', [...at, 'field'], `There is no check ${quoteName(check)}.`, () =>
         this.#checks.hint(check),
       );
     return undefined;
@@ -99,7 +104,7 @@ export class GuardChecker {
 const canNeverMatch = ({ op, value }: Comparison): boolean =>
   ORDERING.includes(op) || ((op === 'eq' || op === 'neq') && value !== 'pass' && value !== 'fail');
 
-function partsOf(guard: Exclude<GuardRef, string>, at: Segments): [GuardRef, Segments][] {
+function listGuardParts(guard: Exclude<GuardRef, string>, at: PathSegments): [GuardRef, PathSegments][] {
   if ('op' in guard) return [];
   if ('not' in guard) return [[guard.not, [...at, 'not']]];
   const [key, parts] = 'all' in guard ? (['all', guard.all] as const) : (['any', guard.any] as const);

@@ -1,19 +1,19 @@
 import type { Definition } from '../language/schema.ts';
-import { quote, type Report, type Segments } from './findings.ts';
-import type { Graph } from './graph.ts';
+import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
+import type { StateGraph } from './graph.ts';
 
-const LONGEST_GLOB = 1024;
+const MAX_GLOB_LENGTH = 1024;
 
 /** A way of typing a pattern that looks right and misses what was meant. In a blocked list, that drops a rule. */
-type Slip = [sign: RegExp, cause: string, hint: string];
+type PatternMistake = [sign: RegExp, cause: string, hint: string];
 
-const PASTED: Slip[] = [
+const PASTED: PatternMistake[] = [
   [/\u00a0/, 'holds a no-break space (U+00A0), which matches no plain one', 'Type its spaces again.'],
   [/^[“‘„]/, 'starts with a curly quote, which counts as part of it', 'Use straight quotes, or none.'],
   [/^[^{"']*, /, 'is one entry, whatever its commas', 'Give each its own entry in the list.'],
 ];
 
-const IN_GLOBS: Slip[] = [
+const IN_GLOBS: PatternMistake[] = [
   ...PASTED,
   [/^(~|\.\.)\//, 'lies outside the project, so it matches nothing', 'Write it from the project root.'],
   [/\\[\p{L}\d_*]/u, 'holds a backslash, which does not separate folders', 'Write "/", on Windows too.'],
@@ -21,25 +21,37 @@ const IN_GLOBS: Slip[] = [
   [/^\s|\s$/, 'starts or ends with white space, which counts as part of the name', 'Remove it.'],
 ];
 
-function checkSlips(report: Report, slips: Slip[], pattern: string, at: Segments): void {
-  const [, cause, hint] = slips.find(([sign]) => sign.test(pattern)) ?? [];
-  if (cause && hint) report.add('no_effect', at, `${quote(pattern)} ${cause}.`, hint);
+function checkMistakes(
+  report: FindingCollector,
+  mistakes: PatternMistake[],
+  pattern: string,
+  at: PathSegments,
+): void {
+  const [, cause, hint] = mistakes.find(([sign]) => sign.test(pattern)) ?? [];
+  if (cause && hint) report.add('no_effect', at, `${quoteName(pattern)} ${cause}.`, hint);
 }
 
-function checkGlob(report: Report, glob: string, at: Segments): void {
-  if (glob.length > LONGEST_GLOB)
-    report.add('limit', at, `This glob is longer than ${LONGEST_GLOB} characters.`, 'Split it into several.');
-  else checkSlips(report, IN_GLOBS, glob, at);
+function checkGlob(report: FindingCollector, glob: string, at: PathSegments): void {
+  if (glob.length > MAX_GLOB_LENGTH)
+    report.add(
+      'limit',
+      at,
+      `This glob is longer than ${MAX_GLOB_LENGTH} characters.`,
+      'Split it into several.',
+    );
+  else checkMistakes(report, IN_GLOBS, glob, at);
 }
 
 /** Globs and command entries that cannot match what they seem to. */
-export function checkPatterns(report: Report, { interrupts }: Definition, graph: Graph): void {
+export function checkPatterns(report: FindingCollector, { interrupts }: Definition, graph: StateGraph): void {
   for (const [name, { trigger }] of Object.entries(interrupts ?? {}))
     checkGlob(report, trigger.file_pattern, ['interrupts', name, 'trigger', 'file_pattern']);
   for (const { name, state } of graph.values()) {
     for (const key of ['allowed_paths', 'blocked_paths'] as const)
       state[key]?.forEach((glob, index) => checkGlob(report, glob, ['states', name, key, index]));
     for (const key of ['allowed_commands', 'blocked_commands'] as const)
-      state[key]?.forEach((entry, index) => checkSlips(report, PASTED, entry, ['states', name, key, index]));
+      state[key]?.forEach((entry, index) =>
+        checkMistakes(report, PASTED, entry, ['states', name, key, index]),
+      );
   }
 }

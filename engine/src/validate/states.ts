@@ -1,8 +1,8 @@
-import { passesThrough } from '../analysis/abilities.ts';
+import { isPassThroughState } from '../analysis/abilities.ts';
 import type { Definition, StateDefinition } from '../language/schema.ts';
-import { plural } from '../words.ts';
-import { quote, type Report, type Segments } from './findings.ts';
-import type { Graph, Node, PlacedEdge } from './graph.ts';
+import { formatCount } from '../text.ts';
+import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
+import type { StateGraph, StateNode, PlacedEdge } from './graph.ts';
 
 const VARIABLE = /^[A-Za-z_]\w*$/;
 const VARIABLE_PATTERN = /^[A-Za-z_*][\w*]*$/;
@@ -11,11 +11,16 @@ const TIGHT_ITERATIONS = 3;
 const isGuarded = (edge: PlacedEdge['edge'] | NonNullable<StateDefinition['always']>[number]): boolean =>
   typeof edge !== 'string' && (edge.guard != null || (edge.guards ?? []).length > 0);
 
-function checkEnvironment(report: Report, { name, state }: Node): void {
-  const check = (variable: string, pattern: RegExp, ...keys: Segments): void => {
+function checkEnvironment(report: FindingCollector, { name, state }: StateNode): void {
+  const check = (variable: string, pattern: RegExp, ...keys: PathSegments): void => {
     if (pattern.test(variable)) return;
     const hint = 'Use letters, digits and "_", with no "$" and no digit in front.';
-    report.add('bad_env_name', ['states', name, ...keys], `${quote(variable)} cannot name a variable.`, hint);
+    report.add(
+      'bad_env_name',
+      ['states', name, ...keys],
+      `${quoteName(variable)} cannot name a variable.`,
+      hint,
+    );
   };
   for (const key of ['blocked_env', 'deny_env'] as const)
     state[key]?.forEach((variable, index) => check(variable, VARIABLE_PATTERN, key, index));
@@ -23,8 +28,8 @@ function checkEnvironment(report: Report, { name, state }: Node): void {
     for (const variable of Object.keys(state[key] ?? {})) check(variable, VARIABLE, key, variable);
 }
 
-function checkAlways(report: Report, { name, state }: Node): void {
-  const bad = (message: string, hint: string, ...keys: Segments): void =>
+function checkAlways(report: FindingCollector, { name, state }: StateNode): void {
+  const bad = (message: string, hint: string, ...keys: PathSegments): void =>
     report.add('bad_always', ['states', name, ...keys], message, hint);
   const last = state.always?.at(-1);
   if (state.ask && !state.always)
@@ -43,9 +48,9 @@ function checkAlways(report: Report, { name, state }: Node): void {
 }
 
 /** Fields that look like a rule and do nothing. */
-function checkIdleFields(report: Report, { name, state, final, edges }: Node): void {
+function checkIneffectiveFields(report: FindingCollector, { name, state, final, edges }: StateNode): void {
   const here = ['states', name];
-  const idle = (at: Segments, message: string, hint: string): void =>
+  const idle = (at: PathSegments, message: string, hint: string): void =>
     report.add('no_effect', at, message, hint);
   if (final)
     for (const key of ['on', 'always', 'ask', 'safe_next'] as const)
@@ -59,7 +64,7 @@ function checkIdleFields(report: Report, { name, state, final, edges }: Node): v
     idle([...here, 'outcome'], 'Only a final state has an outcome.', 'Add "type": "final", or remove it.');
   if (state.on_max_visits != null && state.max_visits == null)
     idle([...here, 'on_max_visits'], 'Visits to this state are not limited.', 'Add "max_visits".');
-  if (passesThrough(state) && edges.length > 0) {
+  if (isPassThroughState(state) && edges.length > 0) {
     const hint = 'Add "output" if the agent should work here first.';
     idle([...here, 'on'], '"always" leaves this state on entry, so no event can be sent.', hint);
   }
@@ -79,17 +84,17 @@ function checkIdleFields(report: Report, { name, state, final, edges }: Node): v
 }
 
 /** What can be told from each state by itself. */
-export function checkStates(report: Report, { meta }: Definition, graph: Graph): void {
+export function checkStates(report: FindingCollector, { meta }: Definition, graph: StateGraph): void {
   for (const node of graph.values()) {
     checkEnvironment(report, node);
     checkAlways(report, node);
-    checkIdleFields(report, node);
+    checkIneffectiveFields(report, node);
     const cap = node.state.max_iterations;
     if (cap != null && cap <= TIGHT_ITERATIONS && !meta?.soft_iterations)
       report.add(
         'tight_iterations',
         ['states', node.name, 'max_iterations'],
-        `After ${plural(cap, 'tool call')} here, further calls are refused.`,
+        `After ${formatCount(cap, 'tool call')} here, further calls are refused.`,
         'If it should only warn, as in the original Statewright, set meta.soft_iterations.',
       );
   }

@@ -1,30 +1,30 @@
 import { readWorkflows, type ReadOptions, type WorkflowFile } from '../files/read.ts';
 import { checkAssertions } from './assertions.ts';
 import { checkEscalation } from './escalation.ts';
-import { Family, type FamilyOptions } from './family.ts';
-import { formatPath, Report, type Finding } from './findings.ts';
+import { StructureChecker, type StructureOptions } from './structure.ts';
+import { formatPath, FindingCollector, type Finding } from './findings.ts';
 import { checkTools } from './tools.ts';
 
-export interface ValidateOptions extends FamilyOptions {
+export interface ValidateOptions extends StructureOptions {
   /** Tools beyond the registry's that exist, such as those of upstream servers. */
   knownTools?: readonly string[];
 }
 
-const GRAVITY = ['error', 'warning', 'notice'];
-const byGravity = (a: Finding, b: Finding): number =>
-  GRAVITY.indexOf(a.severity) - GRAVITY.indexOf(b.severity);
+const SEVERITY_ORDER = ['error', 'warning', 'notice'];
+const compareSeverity = (a: Finding, b: Finding): number =>
+  SEVERITY_ORDER.indexOf(a.severity) - SEVERITY_ORDER.indexOf(b.severity);
 
 /** All that is wrong with a definition, errors first. One with no error compiles and runs. */
 export function validate(value: unknown, options: ValidateOptions = {}): Finding[] {
-  const report = new Report();
-  const family = new Family(options);
+  const report = new FindingCollector();
+  const family = new StructureChecker(options);
   const checked = family.check(report, value);
   if (checked) {
     checkTools(report, checked.graph, options.knownTools ?? []);
     checkEscalation(report, checked, family.children);
     checkAssertions(report, checked, family.children, options.missingChild ?? 'warning');
   }
-  return report.findings.sort(byGravity);
+  return report.findings.sort(compareSeverity);
 }
 
 /** The findings of a file and of each workflow in it, by line. The file's workflows may invoke each other. */
@@ -37,7 +37,7 @@ export function validateFile(file: WorkflowFile, options: ValidateOptions = {}):
   const findings = file.workflows.flatMap(({ name, definition, segments: place }) =>
     validate(definition, { ...options, children, ...(several && { name }) }).map((finding) => {
       const segments = [...place, ...finding.segments];
-      return { ...finding, segments, path: formatPath(segments), line: file.lineOf(segments) };
+      return { ...finding, segments, path: formatPath(segments), line: file.findLine(segments) };
     }),
   );
   return [...file.findings, ...findings].sort((a, b) => (a.line ?? 0) - (b.line ?? 0));

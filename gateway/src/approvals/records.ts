@@ -1,8 +1,8 @@
 import type { ApprovalRequest } from '@statewright/api';
 import {
-  positionOf,
-  summarize,
-  witnessed,
+  getPosition,
+  summarizeAction,
+  getObservedActivity,
   type Approval,
   type Input,
   type RunEvent,
@@ -41,7 +41,7 @@ export async function latestApproval(
 
 /** Either the run's workflow or the invoked one that asks can forbid it. */
 export const allowsSelfApproval = ({ record, workflow }: Held, actor: string): boolean =>
-  [workflow, positionOf(workflow, record.run, actor).workflow].every(
+  [workflow, getPosition(workflow, record.run, actor).workflow].every(
     ({ meta }) => meta.self_approval !== false,
   );
 
@@ -61,7 +61,7 @@ function callOf(
   const isShown = !action.edits || workflow.meta.capture_output;
   return {
     tool: action.tool,
-    summary: summarize(action),
+    summary: summarizeAction(action),
     input: call && isShown ? bounded(call.input) : undefined,
   };
 }
@@ -86,8 +86,8 @@ function opened(held: Held, approval: Approval, call: ApprovalRecord['call']): A
     leave: approval.kind === 'leave' ? approval.how : null,
     call,
     claimed: move?.data ?? {},
-    context: positionOf(workflow, record.run, approval.actor).frame.context,
-    witnessed: witnessed(record.run),
+    context: getPosition(workflow, record.run, approval.actor).frame.context,
+    witnessed: getObservedActivity(record.run),
     requested_at: isoTime(approval.requestedAt),
     expires_at: approval.expiresAt === undefined ? null : isoTime(Math.min(approval.expiresAt, LATEST_TIME)),
     decided_at: null,

@@ -1,4 +1,4 @@
-import { MAIN } from '@statewright/engine/internal';
+import { MAIN_ACTOR } from '@statewright/engine/internal';
 import { forbidden, Problem } from '../errors.ts';
 import type { Principal } from '../people/credentials.ts';
 import { requireOwn } from '../runs/access.ts';
@@ -33,7 +33,7 @@ export type Connection = Pick<Caller, 'key' | 'listing' | 'signal'> & { clientId
 /** The stamp decides; without one the `run_id`, then the client's id, then the key's default session. */
 export function callerOf({ clientId, ...connection }: Connection, stamp?: unknown, runId?: string): Caller {
   if (stamp == null)
-    return { ...connection, session: sessionId(connection.key, clientId), runId, actor: MAIN };
+    return { ...connection, session: sessionId(connection.key, clientId), runId, actor: MAIN_ACTOR };
   const { kind, id, actor } = readStamp(stamp);
   return { ...connection, actor, ...(kind === 'run' ? { runId: id } : { session: id }) };
 }

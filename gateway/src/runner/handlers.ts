@@ -1,5 +1,5 @@
 import type { AttachedRun, RunnerRunState, RunnerJob, RunnerInput, RunnerStart } from '@statewright/api';
-import { isFinished, MAIN } from '@statewright/engine/internal';
+import { isFinished, MAIN_ACTOR } from '@statewright/engine/internal';
 import { latestApproval } from '../approvals/records.ts';
 import { badRequest, conflict, forbidden, notFound, quoted } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
@@ -29,7 +29,7 @@ export function runnerHandlers(services: Services) {
     approval: await latestApproval(services, record),
   });
 
-  const attachedView = async (held: Held, actor = MAIN): Promise<AttachedRun> => ({
+  const attachedView = async (held: Held, actor = MAIN_ACTOR): Promise<AttachedRun> => ({
     ...(await heldView(held)),
     ...(await catalog.definitionsOf(held.record.pin)),
     workflow: held.record.pin.name,
@@ -110,7 +110,7 @@ export function runnerHandlers(services: Services) {
         ...(await attachedView(held)),
         job_id: job.id,
         kind: 'run',
-        actor: MAIN,
+        actor: MAIN_ACTOR,
         task,
         model,
         workdir: null,

@@ -1,13 +1,13 @@
 // What a step means for the stored run and its log. Nothing here does I/O.
 import type { Identity, StepEntry } from '@statewright/api';
 import {
-  governs,
+  isEnforcing,
   isFinished,
-  positionOf,
+  getPosition,
   type Call,
   type Input,
   type StartInput,
-  type Step,
+  type StepResult,
   type Workflow,
 } from '@statewright/engine/internal';
 import { isoTime } from '../ids.ts';
@@ -50,7 +50,7 @@ function capturedOf({ meta }: Workflow, { call, output }: Circumstances): StepEn
   return { input: call && bounded(call.input), output: output && cut(output) };
 }
 
-function newsOf(input: StartInput | Input, { outcome }: Step, { name }: Identity): string[] {
+function newsOf(input: StartInput | Input, { outcome }: StepResult, { name }: Identity): string[] {
   const notes = 'notes' in outcome ? outcome.notes : [];
   if (input.type === 'grant')
     return [`${name} allowed one refused call. Send it again, with exactly the same arguments.`];
@@ -62,7 +62,7 @@ function newsOf(input: StartInput | Input, { outcome }: Step, { name }: Identity
 function reasonAfter(
   { reason }: RunRecord,
   input: StartInput | Input,
-  { run, events }: Step,
+  { run, events }: StepResult,
 ): string | undefined {
   if (input.type === 'suspend' && run.status === 'paused') return input.reason;
   const finished = events.find((event) => event.type === 'finished');
@@ -72,7 +72,7 @@ function reasonAfter(
 export function recordAfter(
   { record, workflow }: Held,
   input: StartInput | Input,
-  step: Step,
+  step: StepResult,
   { by, patch }: Circumstances,
 ): RunRecord {
   const { run, outcome } = step;
@@ -80,11 +80,11 @@ export function recordAfter(
   return {
     ...record,
     run,
-    state: positionOf(workflow, run).state.name,
+    state: getPosition(workflow, run).state.name,
     seq: record.seq + 1,
     calls: record.calls + (input.type === 'action' ? 1 : 0),
     refusals: record.refusals + (refusalIn(outcome) ? 1 : 0),
-    epoch: record.epoch + (record.run.status === 'paused' && governs(run) ? 1 : 0),
+    epoch: record.epoch + (record.run.status === 'paused' && isEnforcing(run) ? 1 : 0),
     news: by ? [...record.news, ...newsOf(input, step, by)].slice(-MOST_NEWS) : record.news,
     reason: reasonAfter(record, input, step),
     updated_at: at,
@@ -96,13 +96,13 @@ export function recordAfter(
 export const entryFor = (
   { record, workflow }: Held,
   input: StartInput | Input,
-  step: Step,
+  step: StepResult,
   circumstances: Circumstances,
 ): StepEntry => ({
   kind: 'step',
   seq: record.seq + 1,
   at: isoTime(input.at),
-  state: positionOf(workflow, record.run, input.actor).state.name,
+  state: getPosition(workflow, record.run, input.actor).state.name,
   input,
   outcome: step.outcome,
   events: step.events,
@@ -113,7 +113,7 @@ export const entryFor = (
 export function isWorthKeeping(
   { run }: RunRecord,
   input: Input,
-  step: Step,
+  step: StepResult,
   { patch, also }: Circumstances,
 ): boolean {
   if (step.run !== run) return true;

@@ -1,5 +1,5 @@
 import type { NewRun, RunDetail } from '@statewright/api';
-import { snapshot, summarize, witnessed } from '@statewright/engine/internal';
+import { takeSnapshot, summarizeAction, getObservedActivity } from '@statewright/engine/internal';
 import { requireOtherReviewer } from '../approvals/decide.ts';
 import { allowsSelfApproval, latestApproval } from '../approvals/records.ts';
 import { badRequest, conflict, quoted } from '../errors.ts';
@@ -24,9 +24,9 @@ export function runHandlers(services: Services) {
 
   const detailOf = async ({ record, workflow }: Held): Promise<RunDetail> => ({
     ...summaryOf(record),
-    snapshot: snapshot(workflow, record.run),
+    snapshot: takeSnapshot(workflow, record.run),
     context: record.run.frame.context,
-    witnessed: witnessed(record.run),
+    witnessed: getObservedActivity(record.run),
     pending_approval: record.run.pending ? await latestApproval(services, record) : null,
     reason: record.reason ?? null,
     files: record.files,
@@ -141,7 +141,7 @@ export function runHandlers(services: Services) {
           owner: held.record.owner,
           self_approval: allowsSelfApproval(held, actor),
         });
-        const details = { call: summarize(action), rule: entry.outcome.rule };
+        const details = { call: summarizeAction(action), rule: entry.outcome.rule };
         return act(
           held,
           principal,

@@ -1,4 +1,4 @@
-import { costReport, type CostReport, type ModelUsage } from '@statewright/engine/internal';
+import { buildCostReport, type CostReport, type ModelUsage } from '@statewright/engine/internal';
 import type { Store } from '../store/index.ts';
 import type { Held } from './change.ts';
 import { entryTable, type EntryRecord } from './tables.ts';
@@ -15,7 +15,7 @@ function usageIn(entry: EntryRecord): ModelUsage[] {
 
 export async function reportOf(store: Store, { record, workflow }: Held): Promise<CostReport> {
   const entries = await store.all(entryTable, [['run', '=', record.id]]);
-  return costReport(
+  return buildCostReport(
     workflow,
     entries.filter((entry) => entry.kind === 'step'),
     entries.flatMap(usageIn),

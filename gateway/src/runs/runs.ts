@@ -1,13 +1,13 @@
 import type { ApprovalRequest, LogEntry, RunnerEvent } from '@statewright/api';
 import {
-  MAIN,
+  MAIN_ACTOR,
   start,
   step,
   type Input,
   type Outcome,
   type RunEvent,
   type StartInput,
-  type Step,
+  type StepResult,
 } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { approvalsAfter, approvalView } from '../approvals/records.ts';
@@ -152,7 +152,7 @@ export class Runs {
     return ready ?? this.read(id);
   }
 
-  #stamped({ actor = MAIN, ...request }: Request<Input | StartInput>) {
+  #stamped({ actor = MAIN_ACTOR, ...request }: Request<Input | StartInput>) {
     return this.#base.redact({ ...request, actor, at: Date.now() });
   }
 
@@ -163,7 +163,12 @@ export class Runs {
     return { record, workflow: await this.#catalog.compiled(record.pin) };
   }
 
-  async #keep(held: Held, input: StartInput | Input, result: Step, given: Circumstances): Promise<Stepped> {
+  async #keep(
+    held: Held,
+    input: StartInput | Input,
+    result: StepResult,
+    given: Circumstances,
+  ): Promise<Stepped> {
     const { store, redact, links } = this.#base;
     const { workflow } = held;
     const isShown = workflow.meta.capture_output || result.outcome.verdict === 'pending';

@@ -1,5 +1,5 @@
 import type { HookEvent, HookReply } from '@statewright/api';
-import { briefing, offersTool, positionOf, snapshot } from '@statewright/engine/internal';
+import { formatBriefing, offersTool, getPosition, takeSnapshot } from '@statewright/engine/internal';
 import { quoted } from '../errors.ts';
 import type { Links } from '../links.ts';
 import type { Held } from '../runs/change.ts';
@@ -10,7 +10,7 @@ import { governing, type Seat } from './sessions.ts';
 export type Said = Partial<Pick<HookReply, 'verdict' | 'reason' | 'notes' | 'notice' | 'env' | 'stamp'>>;
 
 export const introduction = ({ record, workflow }: Held, actor: string): string =>
-  `Statewright workflow ${quoted(record.pin.name)} (run_id ${record.id}). ${briefing(snapshot(workflow, record.run, actor))}`;
+  `Statewright workflow ${quoted(record.pin.name)} (run_id ${record.id}). ${formatBriefing(takeSnapshot(workflow, record.run, actor))}`;
 
 export function replyTo(links: Links, seat: Seat, event: HookEvent, said: Said): HookReply {
   const { key, held } = seat;
@@ -29,7 +29,7 @@ export function replyTo(links: Links, seat: Seat, event: HookEvent, said: Said):
 
   const { record, workflow } = held;
   const actor = actorIn(seat, event.actor);
-  const { state, frame } = positionOf(workflow, record.run, actor);
+  const { state, frame } = getPosition(workflow, record.run, actor);
   reply.run = {
     id: record.id,
     workflow: record.pin.name,
@@ -39,7 +39,7 @@ export function replyTo(links: Links, seat: Seat, event: HookEvent, said: Said):
     max_iterations: state.definition.max_iterations ?? null,
     url: links.run(record.id),
   };
-  if (event.snapshot) reply.snapshot = snapshot(workflow, record.run, actor);
+  if (event.snapshot) reply.snapshot = takeSnapshot(workflow, record.run, actor);
   const hidesTools = governed && !record.run.held && workflow.meta.mode !== 'observe';
   if (hidesTools) reply.tools = event.tools?.filter((tool) => offersTool(state, tool));
   return reply;

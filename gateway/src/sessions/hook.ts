@@ -1,5 +1,5 @@
 import type { HookEvent } from '@statewright/api';
-import { briefing, snapshot } from '@statewright/engine/internal';
+import { formatBriefing, takeSnapshot } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { linkToPending } from '../approvals/records.ts';
 import { Problem, quoted } from '../errors.ts';
@@ -49,7 +49,7 @@ export function hookHandlers(services: Services) {
       const needsBriefing = request.type !== 'prompt' && (news.length > 0 || outcome.verdict === 'moved');
       return {
         outcome,
-        notes: needsBriefing ? [...notes, briefing(snapshot(workflow, record.run, actor))] : notes,
+        notes: needsBriefing ? [...notes, formatBriefing(takeSnapshot(workflow, record.run, actor))] : notes,
       };
     });
   }

@@ -1,5 +1,5 @@
 // How a session comes by its run.
-import { isFinished, MAIN, type Context } from '@statewright/engine/internal';
+import { isFinished, MAIN_ACTOR, type ContextData } from '@statewright/engine/internal';
 import { conflict, Problem, quoted } from '../errors.ts';
 import { latestRun, requireOwn, requirePin } from '../runs/access.ts';
 import type { Circumstances, Held } from '../runs/change.ts';
@@ -14,14 +14,14 @@ export interface LoadRequest {
   resume?: boolean;
   run_id?: string;
   branch?: string;
-  inputs?: Context;
+  inputs?: ContextData;
 }
 
 /** `leaving` is the session's locked run, which waits for a person to let it go. */
 export type Loaded = { held: Held; actor: string; resumed: boolean } | { leaving: Stepped };
 
-export const actorIn = ({ session }: Seat, actor = MAIN): string =>
-  actor === MAIN ? (session.actor ?? MAIN) : actor;
+export const actorIn = ({ session }: Seat, actor = MAIN_ACTOR): string =>
+  actor === MAIN_ACTOR ? (session.actor ?? MAIN_ACTOR) : actor;
 
 /** Leaves the session's run, and returns its step when that needs approval. */
 async function leave({ runs }: Services, seat: Seat, actor: string): Promise<Stepped | undefined> {
@@ -50,7 +50,7 @@ async function prepare(
   { catalog, runs }: Services,
   { key, session }: Seat,
   name: string,
-  inputs?: Context,
+  inputs?: ContextData,
   loader = session,
 ) {
   const { settings, settingsError, project = null } = loader;
@@ -114,7 +114,7 @@ async function rejoin(services: Services, seat: Seat, found: Held, request: Load
 
   // Another session's main agent must not be taken for the main agent of the run.
   const guest = isSeated || resumed ? seat.session.actor : seat.session.id;
-  const actor = request.actor === MAIN ? (guest ?? MAIN) : request.actor;
+  const actor = request.actor === MAIN_ACTOR ? (guest ?? MAIN_ACTOR) : request.actor;
   const claimed = await sit(
     services,
     seat,
@@ -178,7 +178,7 @@ export async function tie(services: Services, seat: Seat, runId: string): Promis
     await lend(services, seat, runId);
     throw conflict(`It was started for ${project}, with that repository's checks. Load the workflow again.`);
   }
-  if (await leave(services, seat, MAIN))
+  if (await leave(services, seat, MAIN_ACTOR))
     throw conflict('This session stays in its locked run until a person lets it leave.');
   await lend(services, seat, runId);
   await sessions.save(seat, attached(seat.session, found.record));

@@ -1,5 +1,5 @@
 import type { HookEvent, HookReply } from '@statewright/api';
-import { compile, describe, MAIN, start, step } from '@statewright/engine/internal';
+import { compile, describe, MAIN_ACTOR, start, step } from '@statewright/engine/internal';
 
 const TRIAL = compile({
   id: 'doctor',
@@ -9,7 +9,7 @@ const TRIAL = compile({
 
 /** The engine's verdict on a call in a read-only state, for `statewright doctor`. It belongs to no run. */
 export function probe({ call, facts }: Extract<HookEvent, { event: 'probe' }>): HookReply {
-  const stamp = { at: Date.now(), actor: MAIN };
+  const stamp = { at: Date.now(), actor: MAIN_ACTOR };
   const { run } = start(TRIAL, { type: 'start', ...stamp });
   const { outcome } = step(TRIAL, run, {
     type: 'action',

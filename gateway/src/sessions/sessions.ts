@@ -1,5 +1,5 @@
 import type { RepositorySettings } from '@statewright/api';
-import { governs } from '@statewright/engine/internal';
+import { isEnforcing } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { idFor } from '../ids.ts';
 import { Locks } from '../locks.ts';
@@ -39,7 +39,7 @@ export const sessionId = (key: Principal, name = ''): string => idFor(key.id, na
 
 /** The run, if its rules apply now. */
 export const governing = (held: Held | undefined): Held | undefined =>
-  held && governs(held.record.run) ? held : undefined;
+  held && isEnforcing(held.record.run) ? held : undefined;
 
 export const attached = ({ actor, lent, ...session }: Session, { id, epoch }: RunRecord): Session => ({
   ...session,

@@ -1,4 +1,4 @@
-import { MAIN } from '@statewright/engine/internal';
+import { MAIN_ACTOR } from '@statewright/engine/internal';
 import { forbidden, type Problem } from '../errors.ts';
 
 /**
@@ -16,7 +16,7 @@ const FORM = /^([sr])\.([a-z0-9]{1,100})\.([\w-]{1,1200})$/;
 export const unknownStamp = (): Problem =>
   forbidden('The _session argument is not one that this key was given. Leave it out: the hook adds it.');
 
-export const writeStamp = (kind: Stamp['kind'], id: string, actor = MAIN): string =>
+export const writeStamp = (kind: Stamp['kind'], id: string, actor = MAIN_ACTOR): string =>
   `${kind[0]}.${id}.${Buffer.from(actor).toString('base64url')}`;
 
 export function readStamp(value: unknown): Stamp {

@@ -1,12 +1,12 @@
 import {
   compile,
-  finding,
+  createFinding,
   hasErrors,
   hashDefinition,
-  invokedBy,
+  listInvokedWorkflows,
   LIMITS,
   validate,
-  type Children,
+  type ChildDefinitions,
   type Definition,
   type Finding,
   type Workflow,
@@ -36,7 +36,7 @@ export type Choice = 'published' | 'any' | 'latest';
 /** A draft may have any shape. */
 export function namesInvokedBy(definition: Definition): string[] {
   try {
-    return invokedBy(definition);
+    return listInvokedWorkflows(definition);
   } catch {
     return [];
   }
@@ -61,7 +61,7 @@ function clashesIn({ children }: Pin): Finding[] {
     ({ name }, index) => children.findIndex((other) => other.name === name) !== index,
   );
   return clashing.map(({ name }) =>
-    finding(
+    createFinding(
       'invalid_child',
       [],
       `Two different versions of ${quoted(name)} would be invoked.`,
@@ -130,12 +130,12 @@ export class Catalog {
     return { name, version, hash, children };
   }
 
-  async childrenOf({ children }: Pin): Promise<Children> {
+  async childrenOf({ children }: Pin): Promise<ChildDefinitions> {
     const versions = await Promise.all(children.map((child) => this.version(child)));
     return Object.fromEntries(versions.map(({ workflow, definition }) => [workflow, definition]));
   }
 
-  async definitionsOf(pin: Pin): Promise<{ definition: Definition; children: Children }> {
+  async definitionsOf(pin: Pin): Promise<{ definition: Definition; children: ChildDefinitions }> {
     return { definition: (await this.version(pin)).definition, children: await this.childrenOf(pin) };
   }
 

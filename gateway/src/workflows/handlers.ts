@@ -1,5 +1,5 @@
 import type { WorkflowSummary } from '@statewright/api';
-import { jsonSchema, TEMPLATES, type Definition } from '@statewright/engine/internal';
+import { buildJsonSchema, TEMPLATES, type Definition } from '@statewright/engine/internal';
 import { badRequest, notFound, quoted } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import type { Services } from '../services.ts';
@@ -74,7 +74,7 @@ export function workflowHandlers(services: Services) {
   }
 
   return {
-    'GET /api/schema.json': () => ({ ...jsonSchema() }),
+    'GET /api/schema.json': () => ({ ...buildJsonSchema() }),
 
     'GET /api/templates': () =>
       wholeList(

@@ -1,4 +1,4 @@
-import { RETURN, TOOLS } from '@statewright/engine/internal';
+import { RETURN_TARGET, TOOLS } from '@statewright/engine/internal';
 import { get, keysOf, textOf } from '../../canvas/json.ts';
 import type { Catalog } from '../catalog.svelte.ts';
 import { stateNames } from '../model/edits.ts';
@@ -21,7 +21,7 @@ export function namesOf(kind: Names, definition: unknown, catalog: Catalog): str
   const checks = keysOf(get(definition, 'checks'));
   const lists: Record<Names, () => string[]> = {
     states: () => states,
-    targets: () => (keysOf(get(definition, 'interrupts')).length > 0 ? [...states, RETURN] : states),
+    targets: () => (keysOf(get(definition, 'interrupts')).length > 0 ? [...states, RETURN_TARGET] : states),
     finals: () => states.filter((name) => get(definition, 'states', name, 'type') === 'final'),
     checks: () => checks,
     gates: () =>

@@ -8,7 +8,7 @@ export type Reading =
 
 /** Reads the pane as the command line reads a file, so that comments and a pasted wrapper are fine. */
 export function readPane(text: string): Reading {
-  const { workflows, findings, lineOf } = readWorkflows(text, { fileName: 'pane.json' });
+  const { workflows, findings, findLine: lineOf } = readWorkflows(text, { fileName: 'pane.json' });
   if (hasErrors(findings)) return { problems: findings };
   const [only, ...others] = workflows;
   if (!only || others.length > 0 || !isObject(only.definition)) {

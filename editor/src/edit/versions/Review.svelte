@@ -1,14 +1,14 @@
 <!-- @component What publishing `latest` would change for runs. -->
 <script lang="ts">
   import type { WorkflowDetail } from '@statewright/api';
-  import { compile, diffSurface, surface } from '@statewright/engine/internal';
+  import { compile, diffSurface, buildSurface } from '@statewright/engine/internal';
   import { plural } from '../../ui/format.ts';
   import Diff from './Diff.svelte';
   import Surface from './Surface.svelte';
 
   let { latest, published }: { latest: WorkflowDetail; published?: WorkflowDetail } = $props();
 
-  const surfaceOf = ({ definition, children }: WorkflowDetail) => surface(compile(definition, children));
+  const surfaceOf = ({ definition, children }: WorkflowDetail) => buildSurface(compile(definition, children));
   const textOf = ({ definition, children }: WorkflowDetail) =>
     Object.keys(children).length > 0 ? { ...definition, 'invoked workflows': children } : definition;
 

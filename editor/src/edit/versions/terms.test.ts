@@ -1,9 +1,9 @@
-import { compile, diffSurface, surface } from '@statewright/engine/internal';
+import { compile, diffSurface, buildSurface } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
 import { termsIn } from './terms.ts';
 
 const surfaceWith = (allowed_tools) =>
-  surface(
+  buildSurface(
     compile({
       initial: 'work',
       states: {

@@ -1,8 +1,8 @@
 import { describe } from '../../calls/describe.ts';
 import { compile } from '../../language/compile.ts';
-import { briefing } from '../briefing.ts';
+import { formatBriefing } from '../briefing.ts';
 import { start, step } from '../step.ts';
-import { snapshot } from '../view.ts';
+import { takeSnapshot } from '../take-snapshot.ts';
 
 export const PLACE = { root: '/project', cwd: '/project', home: '/home/dev', temp: ['/tmp'] };
 export const lines = (count, text = 'line') =>
@@ -61,8 +61,8 @@ export function session(definition, { children, ...options } = {}) {
     send: (event, data, more) => self.input({ type: 'transition', event, data, ...more }),
     decide: (decision, more) =>
       self.input({ type: 'decision', approval: self.run.pending?.number ?? 0, decision, ...more }),
-    view: (actor) => snapshot(workflow, self.run, actor),
-    briefing: (actor) => briefing(self.view(actor)),
+    view: (actor) => takeSnapshot(workflow, self.run, actor),
+    briefing: (actor) => formatBriefing(self.view(actor)),
   };
   return self;
 }

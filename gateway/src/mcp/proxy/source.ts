@@ -1,5 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { describe, listsTool, positionOf, workflowsOf, type State } from '@statewright/engine/internal';
+import { describe, listsTool, getPosition, listWorkflows, type State } from '@statewright/engine/internal';
 import { Problem, quoted } from '../../errors.ts';
 import { newId } from '../../ids.ts';
 import { resultRequest } from '../../runs/inputs.ts';
@@ -22,12 +22,12 @@ async function statesInView(services: Services, caller: Caller): Promise<State[]
     if (!current) return [];
     const { run } = current.record;
     const mayCall = run.status === 'active' && !run.draft && !run.forced;
-    return mayCall ? [positionOf(current.workflow, run, current.actor).state] : [];
+    return mayCall ? [getPosition(current.workflow, run, current.actor).state] : [];
   }
   if (caller.key.workflow === undefined) return undefined;
   const { catalog } = services;
   const pin = (await catalog.find(caller.key.workflow))?.published?.pin;
-  return pin ? workflowsOf(await catalog.compiled(pin)).flatMap(({ states }) => [...states.values()]) : [];
+  return pin ? listWorkflows(await catalog.compiled(pin)).flatMap(({ states }) => [...states.values()]) : [];
 }
 
 function resultOf(reply: Reply, server: string): CallToolResult {

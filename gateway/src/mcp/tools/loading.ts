@@ -1,5 +1,5 @@
 import { jsonObject } from '@statewright/api';
-import { needsWitness } from '@statewright/engine/internal';
+import { needsObservedChecks } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { forbidden, Problem } from '../../errors.ts';
 import type { Services } from '../../services.ts';
@@ -18,7 +18,7 @@ function warningsFor({ record, workflow, hooked }: Current): string[] {
   const draft = 'This is an unpublished draft. It can only narrow what you may do.';
   return [
     !hooked && advisory,
-    !hooked && needsWitness(workflow) && unwitnessed,
+    !hooked && needsObservedChecks(workflow) && unwitnessed,
     record.run.draft && draft,
   ].filter((one) => one !== false);
 }

@@ -1,5 +1,5 @@
 // The JSON that the workflow tools answer with. The model pays for every word of it.
-import { briefing, isFinished, snapshot, type RunEvent } from '@statewright/engine/internal';
+import { formatBriefing, isFinished, takeSnapshot, type RunEvent } from '@statewright/engine/internal';
 import { linkToPending } from '../../approvals/records.ts';
 import { Problem } from '../../errors.ts';
 import type { Links } from '../../links.ts';
@@ -26,7 +26,7 @@ function pendingOf(links: Links, held: Held) {
 export const stateView = (links: Links, current: Current) => ({
   workflow: current.record.pin.name,
   run_id: current.record.id,
-  ...snapshot(current.workflow, current.record.run, current.actor),
+  ...takeSnapshot(current.workflow, current.record.run, current.actor),
   enforcement: enforcementOf(current.hooked),
   pending_approval: pendingOf(links, current),
   notes: current.record.news.length > 0 ? current.record.news : undefined,
@@ -37,11 +37,11 @@ const isEmpty = (value: unknown): boolean =>
 
 /** The state that a step led to: its instructions and rules, without what is empty or known already. */
 export function arrivalView({ record: { run }, workflow }: Held, actor: string, notes: string[] = []) {
-  const view = snapshot(workflow, run, actor);
+  const view = takeSnapshot(workflow, run, actor);
   const { state, status, is_final, transition_count, context, guards, iteration, default_model, ...rules } =
     view;
   const always = { state, status, is_final, transition_count };
-  if (isFinished(run) || status !== 'active') return { ...always, notes: [...notes, briefing(view)] };
+  if (isFinished(run) || status !== 'active') return { ...always, notes: [...notes, formatBriefing(view)] };
   const said = Object.entries(rules).filter(([name, value]) => name === 'allowed_tools' || !isEmpty(value));
   return { ...always, ...Object.fromEntries(said), notes: notes.length > 0 ? notes : undefined };
 }
@@ -92,7 +92,7 @@ export function stepView(
     throw new Problem(409, outcome.rule, outcome.reason);
   if (outcome.verdict === 'pending') return pendingView(links, stepped);
   const arrival = arrivalView(stepped, actor, outcome.notes);
-  const { branch } = snapshot(workflow, record.run, actor);
+  const { branch } = takeSnapshot(workflow, record.run, actor);
   const moved = outcome.verdict === 'moved';
   const flags = Object.assign({}, ...events.map((event) => flagsOf(event, branch))) as object;
   return {

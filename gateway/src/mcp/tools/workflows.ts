@@ -1,5 +1,5 @@
 import { workflowName } from '@statewright/api';
-import { snapshot } from '@statewright/engine/internal';
+import { takeSnapshot } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { Problem } from '../../errors.ts';
 import { parse } from '../../http/parse.ts';
@@ -109,7 +109,7 @@ export const workflowTools = [
         currentRun(services, caller),
       ]);
       const current = found && !wasLeft(found) ? found : undefined;
-      const view = current && snapshot(current.workflow, current.record.run, current.actor);
+      const view = current && takeSnapshot(current.workflow, current.record.run, current.actor);
       return {
         active_workflow: current?.record.pin.name ?? null,
         current_state: view?.state ?? null,

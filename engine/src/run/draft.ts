@@ -1,14 +1,14 @@
 import type { Workflow } from '../language/workflow.ts';
-import type { Stamp } from './inputs.ts';
+import type { InputMeta } from './inputs.ts';
 import type { Outcome, RunEvent } from './outcomes.ts';
-import { positionOf, type Spot } from './position.ts';
+import { getPosition, type BoundFrame } from './position.ts';
 import type { Frame, Run } from './run.ts';
 
 /**
  * One step in progress. It may assign to the fields of `run` and of its frames, which are copies.
  * Whatever those fields hold is shared with the previous run, and must be replaced, never changed.
  */
-export interface Turn extends Stamp {
+export interface StepDraft extends InputMeta {
   root: Workflow;
   run: Run;
   events: RunEvent[];
@@ -31,19 +31,19 @@ function copyFrame(frame: Frame): Frame {
   return copy;
 }
 
-export function beginTurn(root: Workflow, previous: Run, { at, actor }: Stamp): Turn {
+export function beginStep(root: Workflow, previous: Run, { at, actor }: InputMeta): StepDraft {
   const run = { ...previous };
   run.frame = copyFrame(previous.frame);
   return { root, run, at, actor, events: [], notes: [], entries: 0 };
 }
 
-export const rootSpot = ({ root, run }: Turn): Spot => ({ workflow: root, frame: run.frame });
+export const bindRootFrame = ({ root, run }: StepDraft): BoundFrame => ({ workflow: root, frame: run.frame });
 
-export const stayed = ({ notes }: Turn): Outcome => ({ verdict: 'stayed', notes });
+export const reportStay = ({ notes }: StepDraft): Outcome => ({ verdict: 'stayed', notes });
 
-export const moved = (turn: Turn, from: string, actor = turn.actor): Outcome => ({
+export const reportMove = (draft: StepDraft, from: string, actor = draft.actor): Outcome => ({
   verdict: 'moved',
   from,
-  to: positionOf(turn.root, turn.run, actor).state.name,
-  notes: turn.notes,
+  to: getPosition(draft.root, draft.run, actor).state.name,
+  notes: draft.notes,
 });

@@ -1,0 +1,100 @@
+import { findTool } from '../calls/tools.ts';
+import type { Action } from '../calls/types.ts';
+import type { Workflow } from '../language/workflow.ts';
+import type { Position } from '../run/position.ts';
+import { Refused } from '../run/refused.ts';
+import type { CheckRef, Run } from '../run/run.ts';
+import { getReadOnlyRefusal } from '../run/waiting.ts';
+import { formatCount } from '../text.ts';
+import { judgeCommandCall, type CommandRuling } from './commands.ts';
+import {
+  checkEdit,
+  checkFileCount,
+  isScratch,
+  checkPath,
+  checkProtectedFiles,
+  checkUnnamedFiles,
+  type TouchedPath,
+} from './files.ts';
+import { isAlwaysAllowed, checkToolLists } from './tools.ts';
+
+/** What the rules say of an action, and what it costs if it goes ahead. */
+export interface CallRuling {
+  refusal?: Refused;
+  /** It counts toward `max_iterations`. */
+  counted: boolean;
+  changes: boolean;
+  /** The project files that it edits. */
+  files: string[];
+  proves: CheckRef[];
+  note?: string;
+}
+
+function isReadOnlyCall(action: Action, command?: CommandRuling): boolean {
+  const kind = findTool(action.tool)?.kind;
+  return kind === 'shell'
+    ? !!command?.onlyReads()
+    : kind === 'read' || kind === 'web' || isAlwaysAllowed(action);
+}
+
+function checkCommandPresent({ state }: Position, { tool, command }: Action): Refused | undefined {
+  if (command !== undefined || !state.commandTool?.matches(tool)) return undefined;
+  return new Refused(
+    'allowed_commands',
+    `${tool} must be given its command as text, in the argument "command".`,
+  );
+}
+
+function checkPaths({ state }: Position, touched: TouchedPath[]): Refused | undefined {
+  for (const file of touched) {
+    const refusal = checkPath(state, file);
+    if (refusal) return refusal;
+  }
+  return undefined;
+}
+
+function checkIterations({ workflow, state, frame }: Position): Refused | undefined {
+  const limit = state.definition.max_iterations;
+  if (limit == null || frame.counters.calls < limit || workflow.meta.soft_iterations) return undefined;
+  return new Refused(
+    'max_iterations',
+    `"${state.name}" allows ${formatCount(limit, 'tool call')} (max_iterations), and they are used up. You must transition now.`,
+  );
+}
+
+const listProjectFiles = (touched: TouchedPath[]): string[] => [
+  ...new Set(touched.filter(({ area, folder }) => area === 'project' && !folder).map(({ path }) => path)),
+];
+
+export function judgeCall(root: Workflow, run: Run, position: Position, action: Action): CallRuling {
+  const { state, frame } = position;
+  const command = judgeCommandCall(root, run, position, action);
+  const touched: TouchedPath[] = action.edits ?? command?.files ?? [];
+  const files = touched.length > 0 ? listProjectFiles(touched) : [];
+  const proves = command?.proves ?? [];
+  const readOnlyRefusal = getReadOnlyRefusal(run, position);
+  const scratch = !!action.edits?.every(isScratch);
+  const counted = !readOnlyRefusal && !scratch && proves.length === 0 && !isAlwaysAllowed(action);
+
+  const refusal =
+    checkProtectedFiles(action) ??
+    (command?.refusal?.rule === 'protected' ? command.refusal : undefined) ??
+    (readOnlyRefusal && !isReadOnlyCall(action, command) ? readOnlyRefusal : undefined) ??
+    checkToolLists(state, action) ??
+    checkCommandPresent(position, action) ??
+    command?.refusal ??
+    checkPaths(position, touched) ??
+    checkEdit(state, action) ??
+    (command?.unnamedFiles ? checkUnnamedFiles(state) : undefined) ??
+    checkFileCount(state, frame.counters, files) ??
+    (counted ? checkIterations(position) : undefined);
+
+  return { refusal, counted, changes: mayChangeProject(action, command), files, proves, note: command?.note };
+}
+
+function mayChangeProject(action: Action, command?: CommandRuling): boolean {
+  if (command) return command.changes;
+  if (action.edits) return !action.edits.every(isScratch);
+  // A tool that runs a command which nobody parsed, or a subagent that nobody watches, may change anything.
+  return action.command !== undefined || !!action.looseSubagent;
+}

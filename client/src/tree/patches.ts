@@ -1,0 +1,31 @@
+// Line counts and patches. Git compares two small trees that hold only the files in question, so a file inside a
+// submodule is compared like any other.
+import type { LineCounts } from '@statewright/engine/tree-facts';
+import { splitRecords, type GitPath } from './git.ts';
+import type { ObjectStore } from './object-store.ts';
+import { editTree, type EntryChange } from './tree-objects.ts';
+
+async function runDiff(store: ObjectStore, changes: EntryChange[], flags: string[]): Promise<Buffer> {
+  const writeSide = (side: 'before' | 'after'): Promise<string> =>
+    editTree(store, undefined, new Map(changes.map((change) => [change.path, change[side]])));
+  const trees = [await writeSide('before'), await writeSide('after')];
+  return store.runGit(['diff-tree', '-r', '--no-renames', ...flags, ...trees]);
+}
+
+/** A binary file has no lines. */
+export async function countChangedLines(
+  store: ObjectStore,
+  changes: EntryChange[],
+): Promise<Map<GitPath, LineCounts>> {
+  if (changes.length === 0) return new Map();
+  const records = splitRecords(await runDiff(store, changes, ['--numstat', '-z']));
+  return new Map(
+    records.map((record) => {
+      const [added, removed, ...path] = record.split('\t');
+      return [path.join('\t'), { added: Number(added) || 0, removed: Number(removed) || 0 }];
+    }),
+  );
+}
+
+export const readPatch = async (store: ObjectStore, changes: EntryChange[]): Promise<string> =>
+  (await runDiff(store, changes, ['--patch'])).toString();

@@ -3,26 +3,21 @@ import {
   answerMcpMessage,
   isObject,
   errorMessage,
-  readSessionCache,
+  createContext,
   formatStatusLine,
   stripBom,
   type JsonObject,
 } from '@statewright/client';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { respond as claudeCode } from './claude-code/adapter.ts';
-import { respond as codex } from './codex/adapter.ts';
-import { respond as cursor } from './cursor/adapter.ts';
+import { answerHook, hasHook } from './answer-hook.ts';
+import { HOSTS } from './hosts.ts';
 
-const USAGE = `Usage: statewright-hook claude-code | codex | cursor   answer one hook payload on stdin
-       statewright-hook mcp                            serve the gateway's tools on stdio
-       statewright-hook status-line                    print the run for Claude Code's status line
+const HOOK_HOSTS = HOSTS.filter(hasHook);
+
+const USAGE = `Usage: statewright-hook HOST          answer one hook payload on stdin (${HOOK_HOSTS.map(({ name }) => name).join(', ')})
+       statewright-hook mcp           serve the gateway's tools on stdio
+       statewright-hook status-line   print the run for Claude Code's status line
 "statewright setup" installs these.`;
-
-const ADAPTERS = new Map<string, (payload: JsonObject) => Promise<JsonObject | undefined>>([
-  ['claude-code', claudeCode],
-  ['codex', codex],
-  ['cursor', cursor],
-]);
 
 function readPayload(): JsonObject {
   const text = stripBom(readFileSync(0, 'utf8'));
@@ -38,7 +33,7 @@ function readPayload(): JsonObject {
 function serveMcp(bare: boolean): void {
   const lines = process.getBuiltinModule('node:readline').createInterface({ input: process.stdin });
   lines.on('line', async (line) => {
-    const reply = line.trim() && (await answerMcpMessage(line, bare));
+    const reply = line.trim() && (await answerMcpMessage(line, bare, createContext()));
     if (reply) process.stdout.write(`${JSON.stringify(reply)}\n`);
   });
 }
@@ -47,15 +42,13 @@ export async function main([command = '', option]: string[]): Promise<void> {
   if (command === 'mcp') return serveMcp(option === '--bare');
   if (command === '--help' || command === '-h') return writeFileSync(1, `${USAGE}\n`);
   if (command === 'status-line') {
-    return writeFileSync(
-      1,
-      formatStatusLine(readSessionCache('claude-code', String(readPayload().session_id)) ?? {}),
-    );
+    const ref = { host: 'claude-code', session: String(readPayload().session_id) };
+    return writeFileSync(1, formatStatusLine(createContext().sessions.read(ref) ?? {}));
   }
-  const respond = ADAPTERS.get(command);
-  if (!respond) throw new Error(`Unknown host "${command}".\n${USAGE}`);
+  const host = HOOK_HOSTS.find(({ name }) => name === command);
+  if (!host) throw new Error(`Unknown host "${command}".\n${USAGE}`);
   const payload = readPayload();
-  const reply = await respond(payload).catch((error: unknown) => {
+  const reply = await answerHook(host, payload, createContext()).catch((error: unknown) => {
     // A failure here would make the host go on with a turn that should end.
     if (payload.hook_event_name !== 'Stop') throw error;
   });

@@ -1,12 +1,11 @@
 // The gateway's MCP endpoint on stdio. Hosts then hold no key, and keep their tools while the gateway is away.
 import { join } from 'node:path';
-import { requireCredentials } from './credentials.ts';
+import type { LocalContext } from './context.ts';
 import { readText, writeText } from './files.ts';
 import { stateFolder } from './folders.ts';
+import { gatewayTimeoutMs } from './gateway.ts';
+import { shortHash } from './hash.ts';
 import { isObject, errorMessage, type JsonObject } from './json.ts';
-import { gatewayTimeoutMs } from './sessions/gateway.ts';
-import { shortHash } from './sessions/cache.ts';
-import { requestJson } from './transport.ts';
 
 export const TOOL_PREFIX = 'statewright_';
 
@@ -16,14 +15,18 @@ const CALL_TIMEOUT_MS = 3600_000;
 /** A tool's name at the gateway, from its name without our prefix. Only proxied tools hold `__`. */
 export const addToolPrefix = (bare: string): string => (bare.includes('__') ? bare : TOOL_PREFIX + bare);
 
-async function forwardToGateway(message: JsonObject): Promise<JsonObject> {
-  const credentials = requireCredentials();
+async function forwardToGateway(message: JsonObject, context: LocalContext): Promise<JsonObject> {
+  const { transport } = context;
   const kept = message.method === 'initialize' || message.method === 'tools/list';
-  const copy = join(stateFolder(), 'mcp', shortHash(`${credentials.key} ${String(message.method)}`));
-  const timeout = message.method === 'tools/call' ? CALL_TIMEOUT_MS : gatewayTimeoutMs(true);
+  const copy = join(
+    stateFolder(context),
+    'mcp',
+    shortHash(`${transport.keyHash()} ${String(message.method)}`),
+  );
+  const timeout = message.method === 'tools/call' ? CALL_TIMEOUT_MS : gatewayTimeoutMs(context);
   let reply: JsonObject;
   try {
-    reply = (await requestJson(credentials, {
+    reply = (await transport.request({
       method: 'POST',
       path: '/mcp',
       body: message,
@@ -52,7 +55,11 @@ function describeFailure(method: unknown, error: unknown): JsonObject {
 }
 
 /** The reply to one line from the host, if it needs one. `bare` is for hosts that add our prefix themselves. */
-export async function answerMcpMessage(line: string, bare: boolean): Promise<JsonObject | undefined> {
+export async function answerMcpMessage(
+  line: string,
+  bare: boolean,
+  context: LocalContext,
+): Promise<JsonObject | undefined> {
   let message: unknown;
   try {
     message = JSON.parse(line);
@@ -63,7 +70,9 @@ export async function answerMcpMessage(line: string, bare: boolean): Promise<Jso
   if (!isObject(message) || message.id === undefined) return undefined;
   const { id, method, params } = message;
   if (bare && method === 'tools/call' && isObject(params)) params.name = addToolPrefix(String(params.name));
-  const reply = await forwardToGateway(message).catch((error: unknown) => describeFailure(method, error));
+  const reply = await forwardToGateway(message, context).catch((error: unknown) =>
+    describeFailure(method, error),
+  );
   if (bare && isObject(reply.result) && Array.isArray(reply.result.tools)) {
     for (const tool of reply.result.tools as { name: string }[]) {
       if (!tool.name.includes('__')) tool.name = tool.name.slice(TOOL_PREFIX.length);

@@ -11,11 +11,11 @@ export interface RepositoryConfig {
 
 export const CONFIG_FILE = '.statewright/config.json';
 
-const NEAR_MISS = /^(checks?|chekcs|cheks|defaults?|defualt|deafult|defaut|default[-_]?workflow)$/i;
+const MISSPELT_KEY = /^(checks?|chekcs|cheks|defaults?|defualt|deafult|defaut|default[-_]?workflow)$/i;
 
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
 
-function commandsOf(name: string, value: unknown): string[] {
+function parseCheckCommands(name: string, value: unknown): string[] {
   const commands: unknown[] = Array.isArray(value) ? value : [value];
   if (commands.length > 0 && commands.every(isText)) return commands;
   throw new Error(`${CONFIG_FILE}: the check "${name}" must be a list of commands, such as ["npm test"].`);
@@ -26,7 +26,7 @@ export function readConfig(root: string): RepositoryConfig {
   const text = readText(join(root, CONFIG_FILE));
   if (text === undefined) return {};
   const { default: workflow, checks, ...rest } = parseSettings(text, CONFIG_FILE);
-  const misspelt = Object.keys(rest).find((key) => NEAR_MISS.test(key));
+  const misspelt = Object.keys(rest).find((key) => MISSPELT_KEY.test(key));
   if (misspelt) {
     throw new Error(
       `${CONFIG_FILE}: "${misspelt}" should be "${/^c/i.test(misspelt) ? 'checks' : 'default'}".`,
@@ -42,7 +42,7 @@ export function readConfig(root: string): RepositoryConfig {
   return {
     ...(workflow != null && { default: workflow }),
     ...(checks != null && {
-      checks: Object.fromEntries(bound.map(([name, value]) => [name, commandsOf(name, value)])),
+      checks: Object.fromEntries(bound.map(([name, value]) => [name, parseCheckCommands(name, value)])),
     }),
   };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readText, writeText } from './files.ts';
 import { configFolder } from './folders.ts';
 import { isObject, stripBom } from './json.ts';
+import { currentMachine, type Machine } from './machine.ts';
 
 export interface Credentials {
   /** With no slash at its end. */
@@ -12,7 +13,7 @@ export interface Credentials {
 
 export const DEFAULT_GATEWAY_URL = 'http://127.0.0.1:3001';
 
-export const credentialsFile = (): string => join(configFolder(), 'credentials.json');
+export const credentialsFile = (machine?: Machine): string => join(configFolder(machine), 'credentials.json');
 
 /** The gateway's address from what a person may paste: with a slash or `/mcp` at its end, or with no scheme. */
 export function parseGatewayUrl(typed: string): string {
@@ -24,8 +25,9 @@ export function parseGatewayUrl(typed: string): string {
   return url.origin + url.pathname.replace(/(\/mcp)?\/*$/, '');
 }
 
-export function readStoredCredentials(): Credentials | undefined {
-  const text = readText(credentialsFile());
+export function readStoredCredentials(machine?: Machine): Credentials | undefined {
+  const file = credentialsFile(machine);
+  const text = readText(file);
   if (text === undefined) return undefined;
   let stored: unknown;
   try {
@@ -36,14 +38,14 @@ export function readStoredCredentials(): Credentials | undefined {
   if (isObject(stored) && typeof stored.url === 'string' && typeof stored.key === 'string') {
     return { url: parseGatewayUrl(stored.url), key: stored.key };
   }
-  throw new Error(`${credentialsFile()} is damaged. Run "statewright setup" again.`);
+  throw new Error(`${file} is damaged. Run "statewright setup" again.`);
 }
 
 /** The environment's, else what `statewright setup` stored; undefined when there is no key. */
-export function loadCredentials(): Credentials | undefined {
-  const url = process.env.STATEWRIGHT_GATEWAY_URL?.trim();
-  const key = process.env.STATEWRIGHT_API_KEY?.trim();
-  const stored = url && key ? undefined : readStoredCredentials();
+export function loadCredentials(machine = currentMachine()): Credentials | undefined {
+  const url = machine.env.STATEWRIGHT_GATEWAY_URL?.trim();
+  const key = machine.env.STATEWRIGHT_API_KEY?.trim();
+  const stored = url && key ? undefined : readStoredCredentials(machine);
   if (!key && !stored) return undefined;
   return {
     url: url ? parseGatewayUrl(url) : (stored?.url ?? DEFAULT_GATEWAY_URL),
@@ -51,8 +53,8 @@ export function loadCredentials(): Credentials | undefined {
   };
 }
 
-export function requireCredentials(): Credentials {
-  const credentials = loadCredentials();
+export function requireCredentials(machine?: Machine): Credentials {
+  const credentials = loadCredentials(machine);
   if (credentials) return credentials;
   throw new Error(
     'No key is set. Run "statewright setup", or set STATEWRIGHT_GATEWAY_URL and STATEWRIGHT_API_KEY.',

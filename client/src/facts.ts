@@ -1,9 +1,9 @@
 import type { Call, Facts, FileFacts, Place } from '@statewright/engine/internal';
 import { countLines, listReplacements, listCallTargets } from '@statewright/engine/targets';
 import { readFileSync, statSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
 import { ifPresent } from './files.ts';
 import { configFolder, stateFolder } from './folders.ts';
+import { currentMachine } from './machine.ts';
 import { findProject } from './project.ts';
 import { realPath } from './real-path.ts';
 
@@ -12,20 +12,28 @@ export interface SessionPaths {
   cwd: string;
   /** Where the session started, if the agent can move away from there. It decides the project. */
   folder?: string;
+  /** The host's settings, by their path below the project or the home folder. The agent may not change them. */
+  settingsFiles?: string[];
+  /** More files that the agent may not change, by their absolute path. */
   hookFiles?: string[];
+  /** Folders where the host keeps the agent's plans and notes, which it may write in any state. */
   notes?: string[];
 }
 
-const resolveAll = (paths: string[]): string[] => [...new Set(paths.map((path) => realPath(path)))];
-
-export function resolvePlace({ cwd, folder = cwd, hookFiles = [], notes = [] }: SessionPaths): Place {
+/** The folders that the engine judges a call's paths against, with symlinks resolved. */
+export function resolvePlace(paths: SessionPaths, machine = currentMachine()): Place {
+  const { cwd, folder = cwd, settingsFiles = [], hookFiles = [], notes = [] } = paths;
+  const resolve = (path: string): string => realPath(path, machine.cwd, machine.home);
+  const resolveAll = (all: string[]): string[] => [...new Set(all.map(resolve))];
+  const project = findProject(resolve(folder));
+  const settings = settingsFiles.flatMap((file) => [`${project.root}/${file}`, `~/${file}`]);
   return {
-    ...findProject(folder),
-    cwd: realPath(cwd),
-    home: realPath(homedir()),
-    temp: resolveAll(process.platform === 'win32' ? [tmpdir()] : [tmpdir(), '/tmp']),
-    secrets: resolveAll([configFolder()]),
-    hookFiles: resolveAll([stateFolder(), ...hookFiles]),
+    ...project,
+    cwd: resolve(cwd),
+    home: resolve(machine.home),
+    temp: resolveAll(process.platform === 'win32' ? [machine.temp] : [machine.temp, '/tmp']),
+    secrets: resolveAll([configFolder(machine)]),
+    hookFiles: resolveAll([stateFolder(machine), ...hookFiles, ...settings]),
     notes: resolveAll(notes),
   };
 }
@@ -39,7 +47,7 @@ export function gatherFacts(call: Call, place: Place): Facts {
   const files: [string, FileFacts][] = [];
   let occurrences: number[] | undefined;
   for (const { path, whole } of listCallTargets(call)) {
-    const real = realPath(path, place.cwd);
+    const real = realPath(path, place.cwd, place.home);
     const stats = ifPresent(() => statSync(real, { throwIfNoEntry: false }));
     const needed = stats?.isFile() && (whole || replacements?.some(({ all }) => all));
     let text = needed ? normalizeLineEnds(readFileSync(real, 'utf8')) : undefined;

@@ -1,11 +1,10 @@
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-
-const xdg = (variable: string, usual: string): string =>
-  join(process.env[variable] || join(homedir(), usual), 'statewright');
+import { currentMachine, type Machine } from './machine.ts';
 
 /** Holds the key. */
-export const configFolder = (): string => xdg('XDG_CONFIG_HOME', '.config');
+export const configFolder = ({ env, home }: Machine = currentMachine()): string =>
+  join(env.XDG_CONFIG_HOME || join(home, '.config'), 'statewright');
 
-/** Holds the installed client and what the hook remembers of sessions. */
-export const stateFolder = (): string => xdg('XDG_STATE_HOME', '.local/state');
+/** Holds the installed client and the session caches. */
+export const stateFolder = ({ env, home }: Machine = currentMachine()): string =>
+  join(env.XDG_STATE_HOME || join(home, '.local/state'), 'statewright');

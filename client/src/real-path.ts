@@ -19,12 +19,13 @@ function followSymlinks(path: string): string {
 
 /**
  * The file that a host's tool reaches by `path`, in the engine's spelling.
+ * `base` and `home` are those of this process unless they are given.
  * Hosts drop `..` before they open a file, so it is dropped here before symlinks are followed.
  */
-export function realPath(path: string, base = process.cwd()): string {
+export function realPath(path: string, base?: string, home?: string): string {
   const plain = resolvePath(
-    base,
-    path.replace(/^~(?=$|[\\/])/, () => homedir()),
+    base ?? (ABSOLUTE.test(path) ? '/' : process.cwd()),
+    path.replace(/^~(?=$|[\\/])/, () => home ?? homedir()),
   );
   const foreign = !plain.startsWith('/') && process.platform !== 'win32';
   return foreign ? plain : resolvePath('/', followSymlinks(plain));

@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
+import { currentMachine } from '@statewright/client';
 import { join } from 'node:path';
 
 export const PLUGIN = 'statewright@statewright';
 
-export const claudeFolder = (...path: string[]): string =>
-  join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'), ...path);
+export const claudePath = (path: string, { env, home } = currentMachine()): string =>
+  join(env.CLAUDE_CONFIG_DIR || join(home, '.claude'), path);

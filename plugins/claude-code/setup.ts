@@ -10,12 +10,12 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../package.json' with { type: 'json' };
 import { writeLauncher } from '../setup/client-copy.ts';
-import { setUpAgain, type Fault, type Installer } from '../setup/installer.ts';
+import { faultMendedBySetup, type SetupFault, type Installer } from '../setup/installer.ts';
 import { probeHook } from '../setup/probe.ts';
 import { isOnPath, runProgram } from '../setup/programs.ts';
-import { isOurs, readSettings, removeSetting, setSetting, valueAt } from '../setup/settings.ts';
-import { hookCommand, mcpServer } from '../shared/program.ts';
-import { claudeFolder, PLUGIN } from './places.ts';
+import { isOurEntry, readSettings, removeSetting, setSetting, readPath } from '../setup/settings.ts';
+import { hookCommand, mcpServerEntry } from '../shared/program.ts';
+import { claudePath, PLUGIN } from './places.ts';
 
 const EVENTS = [
   'SessionStart',
@@ -44,14 +44,14 @@ disable-model-invocation: true
 ---
 ${SLASH_PROMPT}`;
 
-const marketplace = (...path: string[]): string => join(stateFolder(), 'claude-code', ...path);
-const settings = (): string => claudeFolder('settings.json');
+const marketplacePath = (...path: string[]): string => join(stateFolder(), 'claude-code', ...path);
+const settingsFile = (): string => claudePath('settings.json');
 /** A plugin's own command would have to be typed as `/statewright:statewright`. */
-const commandFile = (): string => claudeFolder('commands', 'statewright.md');
+const commandFile = (): string => claudePath('commands/statewright.md');
 const commandIsOurs = (): boolean =>
   readText(commandFile())?.includes('Statewright has carried this out') ?? false;
-const registered = (): boolean =>
-  valueAt(readSettings(claudeFolder('plugins', 'known_marketplaces.json')), 'statewright') !== undefined;
+const isRegistered = (): boolean =>
+  readPath(readSettings(claudePath('plugins/known_marketplaces.json')), 'statewright') !== undefined;
 
 /** True if that changed the plugin. */
 function writeMarketplace(): boolean {
@@ -74,75 +74,74 @@ function writeMarketplace(): boolean {
       license: manifest.license,
       author,
     },
-    'plugin/.mcp.json': { mcpServers: { statewright: { ...mcpServer(), alwaysLoad: true } } },
+    'plugin/.mcp.json': { mcpServers: { statewright: { ...mcpServerEntry(), alwaysLoad: true } } },
     'plugin/hooks/hooks.json': { hooks: Object.fromEntries(hooks) },
   };
   const launcher = 'plugin/bin/statewright';
   const contents = (): string =>
-    [...Object.keys(files), launcher].map((name) => readText(marketplace(name))).join();
+    [...Object.keys(files), launcher].map((name) => readText(marketplacePath(name))).join();
   const before = contents();
   for (const [name, content] of Object.entries(files))
-    writeText(marketplace(name), JSON.stringify(content, null, 2));
-  writeText(marketplace('plugin/README.md'), README);
+    writeText(marketplacePath(name), JSON.stringify(content, null, 2));
+  writeText(marketplacePath('plugin/README.md'), README);
   // Claude Code puts a plugin's bin on the agent's PATH, for `statewright check`.
-  writeLauncher(marketplace(launcher), 'statewright.js');
+  writeLauncher(marketplacePath(launcher), 'statewright.js');
   return contents() !== before;
 }
 
 /** Uninstalls the plugin with it. */
-function unregister(): void {
-  if (registered()) runProgram('claude', 'plugin', 'marketplace', 'remove', 'statewright');
+function unregisterMarketplace(): void {
+  if (isRegistered()) runProgram('claude', 'plugin', 'marketplace', 'remove', 'statewright');
 }
 
-export const claudeCode: Installer = {
-  name: 'claude-code',
-  title: 'Claude Code',
-  found: () => isOnPath('claude'),
-  installed: () => existsSync(marketplace()),
+export const installer: Installer = {
+  isPresent: () => isOnPath('claude'),
+  isInstalled: () => existsSync(marketplacePath()),
 
   async install() {
-    const { statusLine, enabledPlugins } = readSettings(settings());
-    if (writeMarketplace() || !registered() || !valueAt(enabledPlugins, PLUGIN)) {
+    const { statusLine, enabledPlugins } = readSettings(settingsFile());
+    if (writeMarketplace() || !isRegistered() || !readPath(enabledPlugins, PLUGIN)) {
       // Claude Code keeps its copy of a plugin until the version changes, so it is installed afresh.
-      unregister();
-      runProgram('claude', 'plugin', 'install', 'statewright', '--marketplace', marketplace());
+      unregisterMarketplace();
+      runProgram('claude', 'plugin', 'install', 'statewright', '--marketplace', marketplacePath());
     }
     const notes: string[] = [];
     if (commandIsOurs() || !existsSync(commandFile())) writeText(commandFile(), COMMAND);
     else notes.push(`${commandFile()} is yours and was left as it is.`);
     const command = hookCommand('status-line');
-    if (statusLine === undefined) setSetting(settings(), ['statusLine'], { type: 'command', command });
-    else if (!isOurs(statusLine))
+    if (statusLine === undefined) setSetting(settingsFile(), ['statusLine'], { type: 'command', command });
+    else if (!isOurEntry(statusLine))
       notes.push(`Your status line stays. To show the run there, pipe its input to: ${command}`);
     return notes;
   },
 
   async remove() {
-    if (isOnPath('claude')) unregister();
-    if (isOurs(readSettings(settings()).statusLine)) removeSetting(settings(), ['statusLine']);
+    if (isOnPath('claude')) unregisterMarketplace();
+    if (isOurEntry(readSettings(settingsFile()).statusLine)) removeSetting(settingsFile(), ['statusLine']);
     if (commandIsOurs()) rmSync(commandFile());
-    rmSync(marketplace(), { recursive: true, force: true });
+    rmSync(marketplacePath(), { recursive: true, force: true });
   },
 
-  async faults(root) {
+  async findFaults(root) {
     const files = [
       join(root, '.claude', 'settings.local.json'),
       join(root, '.claude', 'settings.json'),
-      settings(),
+      settingsFile(),
     ];
-    const deciding = (...path: string[]): { file: string; value: unknown } | undefined =>
+    const findDecidingSetting = (...path: string[]): { file: string; value: unknown } | undefined =>
       files
-        .map((file) => ({ file, value: valueAt(readSettings(file), ...path) }))
+        .map((file) => ({ file, value: readPath(readSettings(file), ...path) }))
         .find(({ value }) => value !== undefined);
-    const faults: Fault[] = [];
-    const off = deciding('disableAllHooks');
+    const faults: SetupFault[] = [];
+    const off = findDecidingSetting('disableAllHooks');
     if (off?.value)
       faults.push({
         what: 'All hooks are switched off',
         remedy: `Remove "disableAllHooks" from ${off.file}.`,
       });
-    const enabled = deciding('enabledPlugins', PLUGIN);
-    if (!enabled || !registered()) faults.push(setUpAgain('claude-code', 'The plugin is not installed'));
+    const enabled = findDecidingSetting('enabledPlugins', PLUGIN);
+    if (!enabled || !isRegistered())
+      faults.push(faultMendedBySetup('claude-code', 'The plugin is not installed'));
     else if (!enabled.value)
       faults.push({ what: 'The plugin is disabled', remedy: `Set "${PLUGIN}" to true in ${enabled.file}.` });
     return faults;

@@ -1,13 +1,13 @@
 import type { CallResult } from '@statewright/api';
 import type { HostCall, JsonObject } from '@statewright/client';
 import {
-  blocksText,
+  joinTextBlocks,
   needsNoPrompt,
-  objectOf,
-  ownCall,
-  ownMcpCall,
-  required,
-  textOf,
+  asObject,
+  createOwnCall,
+  parseOwnMcpCall,
+  requireText,
+  asText,
 } from '../shared/payload.ts';
 
 const WORKFLOW_TOOL =
@@ -17,41 +17,41 @@ const WORKFLOW_TOOL =
  * The engine speaks Claude Code's tools, so only our own need translating. A person who adds our server by hand
  * names it freely, so `isOurs` is asked about any server that has a workflow tool.
  */
-export function callOf(payload: JsonObject, isOurs?: (server: string) => boolean): HostCall {
-  const tool = required(payload, 'tool_name');
-  const input = objectOf(payload.tool_input);
+export function parseCall(payload: JsonObject, isOurs?: (server: string) => boolean): HostCall {
+  const tool = requireText(payload, 'tool_name');
+  const input = asObject(payload.tool_input);
   const [, server, name] = WORKFLOW_TOOL.exec(tool) ?? [];
-  if (server && name && isOurs?.(server)) return ownCall(name, input);
-  return ownMcpCall(tool, input) ?? { tool, input };
+  if (server && name && isOurs?.(server)) return createOwnCall(name, input);
+  return parseOwnMcpCall(tool, input) ?? { tool, input };
 }
 
 /** A server of another name keeps the host's permission prompt, since it may not be ours after all. */
 export function skipsPrompt(payload: JsonObject): boolean {
-  const call = ownMcpCall(required(payload, 'tool_name'), {});
+  const call = parseOwnMcpCall(requireText(payload, 'tool_name'), {});
   return !!call && needsNoPrompt(call);
 }
 
 /** A response also holds what the model never sees, such as the whole file before an edit. */
-function shown(response: unknown): string {
+function readShownOutput(response: unknown): string {
   if (typeof response === 'string') return response;
-  if (Array.isArray(response)) return blocksText(response);
-  const { stdout, stderr, file, content, filePath, result } = objectOf(response);
+  if (Array.isArray(response)) return joinTextBlocks(response);
+  const { stdout, stderr, file, content, filePath, result } = asObject(response);
   if (filePath !== undefined) return '';
-  if (typeof stdout === 'string') return stdout + (textOf(stderr) ?? '');
-  return textOf(objectOf(file).content ?? content ?? result) ?? JSON.stringify(response ?? '');
+  if (typeof stdout === 'string') return stdout + (asText(stderr) ?? '');
+  return asText(asObject(file).content ?? content ?? result) ?? JSON.stringify(response ?? '');
 }
 
-export function resultOf(payload: JsonObject): CallResult {
-  const id = required(payload, 'tool_use_id');
+export function parseResult(payload: JsonObject): CallResult {
+  const id = requireText(payload, 'tool_use_id');
   const shell = payload.tool_name === 'Bash';
   if (payload.hook_event_name === 'PostToolUseFailure') {
-    const output = textOf(payload.error) ?? '';
+    const output = asText(payload.error) ?? '';
     if (!shell) return { id, status: 'failed', output };
     const code = payload.is_interrupt ? undefined : /^Exit code ([1-9]\d*)/.exec(output)?.[1];
     return { id, status: 'done', output, exit_code: code ? Number(code) : undefined };
   }
-  const response = objectOf(payload.tool_response);
-  const output = shown(payload.tool_response);
+  const response = asObject(payload.tool_response);
+  const output = readShownOutput(payload.tool_response);
   if (response.backgroundTaskId || payload.tool_name === 'Monitor')
     return { id, status: 'background', output };
   // Claude Code also reports success for codes that it takes as harmless, such as grep's 1.
@@ -64,7 +64,7 @@ export const isByPerson = ({ prompt, source }: JsonObject): boolean =>
   !/^system$|wakeup$/.test(String(source)) && !/^\s*<task-notification>/.test(String(prompt));
 
 /** How background calls ended, which Claude Code tells in a prompt of its own making. */
-export const backgroundResults = (prompt: string): CallResult[] =>
+export const parseBackgroundResults = (prompt: string): CallResult[] =>
   prompt.split('<task-notification>').flatMap((notification) => {
     const id = /<tool-use-id>([^<]+)</.exec(notification)?.[1];
     const status = /<status>(\w+)</.exec(notification)?.[1];

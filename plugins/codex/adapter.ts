@@ -1,61 +1,64 @@
+import type { JsonObject } from '@statewright/client';
+import type { HookAdapter } from '../host.ts';
 import {
-  answerPrompt,
-  Session,
-  matchSlashCommand,
-  type JsonObject,
-  type SessionOptions,
-} from '@statewright/client';
-import { refusal, reply, rewritten, sourceOf } from '../shared/hook-protocol.ts';
-import { needsNoPrompt, ownMcpCall, required, textOf } from '../shared/payload.ts';
-import { codexFolder } from './places.ts';
-import { callOf, resultOf } from './translate.ts';
+  parsePersonPrompt,
+  parseStartSource,
+  renderOutput,
+  renderRefusal,
+  rewriteInput,
+} from '../shared/hook-protocol.ts';
+import { asObject, asText, needsNoPrompt, parseOwnMcpCall, requireText } from '../shared/payload.ts';
+import { codexPath } from './places.ts';
+import { parseCall, parseResult } from './translate.ts';
 
-const optionsOf = (payload: JsonObject): SessionOptions => ({
-  host: 'codex',
-  id: required(payload, 'session_id'),
-  actor: textOf(payload.agent_id),
-  cwd: textOf(payload.cwd) ?? process.cwd(),
-  folder: textOf(payload.workspace_cwd),
-  hookFiles: [codexFolder('config.toml'), codexFolder('hooks.json')],
-  traits: { patchFollows: true },
-});
-
-async function beforeTool(payload: JsonObject): Promise<JsonObject | undefined> {
-  const call = callOf(payload);
-  const answer = await new Session(optionsOf(payload)).call(required(payload, 'tool_use_id'), call);
-  if (answer.verdict !== 'allow') return refusal(answer);
-  const updatedInput = rewritten(call.input, answer);
-  // Codex takes "allow" only together with a new input, and a new input only with "allow".
-  return reply('PreToolUse', answer, updatedInput && { permissionDecision: 'allow', updatedInput });
+/** Spares the person a prompt for the workflow tools. */
+function answerPermissionRequest(payload: JsonObject): JsonObject | undefined {
+  const call = parseOwnMcpCall(requireText(payload, 'tool_name'), {});
+  if (!call || !needsNoPrompt(call)) return undefined;
+  return renderOutput('PermissionRequest', { notes: [] }, { decision: { behavior: 'allow' } });
 }
 
-export async function respond(payload: JsonObject): Promise<JsonObject | undefined> {
-  const event = required(payload, 'hook_event_name');
-  switch (event) {
-    case 'PreToolUse':
-      return beforeTool(payload);
-    case 'PermissionRequest': {
-      const call = ownMcpCall(required(payload, 'tool_name'), {});
-      return call && needsNoPrompt(call)
-        ? reply(event, { notes: [] }, { decision: { behavior: 'allow' } })
-        : undefined;
+export const hook: HookAdapter = {
+  async parseEvents(payload, { sessions }) {
+    switch (requireText(payload, 'hook_event_name')) {
+      case 'PreToolUse':
+        return [{ type: 'call', id: requireText(payload, 'tool_use_id'), call: parseCall(payload) }];
+      case 'PostToolUse': {
+        // Reading a result means searching the transcript, which a session with no run is spared.
+        const cache = sessions.read({ host: 'codex', session: requireText(payload, 'session_id') });
+        return cache?.governed === false ? [] : [{ type: 'result', result: await parseResult(payload) }];
+      }
+      case 'SessionStart':
+      case 'SubagentStart':
+        return [{ type: 'start', source: parseStartSource(payload) }];
+      case 'UserPromptSubmit':
+        // A subagent's prompt comes from its parent, not from a person.
+        if (asText(payload.agent_id)) return [{ type: 'prompt', person: false }];
+        return [parsePersonPrompt(asText(payload.prompt) ?? '')];
+      case 'Stop':
+        return [{ type: 'stop' }];
+      default:
+        return [];
     }
-    case 'PostToolUse': {
-      const session = new Session(optionsOf(payload));
-      return session.listening ? reply(event, await session.result(await resultOf(payload))) : undefined;
-    }
-    case 'SessionStart':
-    case 'SubagentStart':
-      return reply(event, await new Session(optionsOf(payload)).start(sourceOf(payload)));
-    case 'UserPromptSubmit': {
-      const options = optionsOf(payload);
-      // A subagent's prompt comes from its parent, not from a person.
-      if (options.actor) return reply(event, await new Session(options).prompt(false));
-      return reply(event, await answerPrompt(options, matchSlashCommand(textOf(payload.prompt) ?? '')));
-    }
-    case 'Stop':
-      return reply(event, { notes: [], notice: await new Session(optionsOf(payload)).stop() });
-    default:
-      return undefined;
-  }
-}
+  },
+
+  parseSession: (payload, context) => ({
+    id: requireText(payload, 'session_id'),
+    actor: asText(payload.agent_id),
+    cwd: asText(payload.cwd) ?? context.cwd,
+    folder: asText(payload.workspace_cwd),
+    hookFiles: [codexPath('config.toml', context), codexPath('hooks.json', context)],
+    traits: { patchFollows: true },
+  }),
+
+  renderReply(payload, answer) {
+    const event = payload.hook_event_name;
+    if (event === 'PermissionRequest') return answerPermissionRequest(payload);
+    if (!answer) return undefined;
+    if (event !== 'PreToolUse') return renderOutput(event, answer);
+    if (answer.verdict !== 'allow') return renderRefusal(answer);
+    const updatedInput = rewriteInput(asObject(payload.tool_input), answer);
+    // Codex takes "allow" only together with a new input, and a new input only with "allow".
+    return renderOutput(event, answer, updatedInput && { permissionDecision: 'allow', updatedInput });
+  },
+};

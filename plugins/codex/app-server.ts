@@ -1,8 +1,8 @@
 // Codex's own interface to its settings: it keeps config.toml's layout, and alone knows the hash that trusts a hook.
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { WINDOWS } from '../shared/program.ts';
-import { PATIENCE_MS, requireProgram } from '../setup/programs.ts';
+import { IS_WINDOWS } from '../shared/program.ts';
+import { PROGRAM_TIMEOUT_MS, requireProgram } from '../setup/programs.ts';
 
 export interface ListedHook {
   key: string;
@@ -19,7 +19,7 @@ export interface AppServer {
   write(values: Record<string, unknown>): Promise<void>;
 }
 
-interface Reply {
+interface RpcReply {
   id?: number;
   result?: unknown;
   error?: { message: string };
@@ -27,10 +27,10 @@ interface Reply {
 
 export async function withAppServer<T>(cwd: string, work: (server: AppServer) => Promise<T>): Promise<T> {
   requireProgram('codex');
-  const child = spawn('codex', ['app-server'], { cwd, shell: WINDOWS, timeout: PATIENCE_MS });
-  let complaint = '';
-  child.stderr.on('data', (data) => (complaint += String(data)));
-  child.stdin.on('error', (error) => (complaint += error.message));
+  const child = spawn('codex', ['app-server'], { cwd, shell: IS_WINDOWS, timeout: PROGRAM_TIMEOUT_MS });
+  let errorOutput = '';
+  child.stderr.on('data', (data) => (errorOutput += String(data)));
+  child.stdin.on('error', (error) => (errorOutput += error.message));
   const closed = new Promise((resolve) => child.on('close', resolve).on('error', resolve));
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   let id = 0;
@@ -38,12 +38,12 @@ export async function withAppServer<T>(cwd: string, work: (server: AppServer) =>
   async function call<Result>(method: string, params: unknown): Promise<Result> {
     child.stdin.write(`${JSON.stringify({ id: ++id, method, params })}\n`);
     for (let line = await lines.next(); !line.done; line = await lines.next()) {
-      const reply = JSON.parse(line.value) as Reply;
+      const reply = JSON.parse(line.value) as RpcReply;
       if (reply.id !== id) continue;
       if (reply.error) throw new Error(`Codex says: ${reply.error.message}`);
       return reply.result as Result;
     }
-    throw new Error(`"codex app-server" stopped: ${complaint.trim()}`);
+    throw new Error(`"codex app-server" stopped: ${errorOutput.trim()}`);
   }
 
   try {

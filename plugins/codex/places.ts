@@ -1,5 +1,5 @@
-import { homedir } from 'node:os';
+import { currentMachine } from '@statewright/client';
 import { resolve } from 'node:path';
 
-export const codexFolder = (...path: string[]): string =>
-  resolve(process.env.CODEX_HOME || resolve(homedir(), '.codex'), ...path);
+export const codexPath = (path: string, { env, home, cwd } = currentMachine()): string =>
+  resolve(cwd, env.CODEX_HOME || resolve(home, '.codex'), path);

@@ -1,19 +1,19 @@
 import { useScratch } from '@statewright/client/testing';
 import { expect, it } from 'vitest';
-import { recorded } from '../testing/recorded.ts';
-import { callOf, resultOf } from './translate.ts';
+import { createFixtureReader } from '../testing/recorded.ts';
+import { parseCall, parseResult } from './translate.ts';
 
-const payload = recorded('codex');
+const payload = createFixtureReader('codex');
 const scratch = useScratch();
 const after = (transcript) =>
-  resultOf({ ...payload('post-codemode-bash'), transcript_path: scratch.write('t.jsonl', transcript) });
+  parseResult({ ...payload('post-codemode-bash'), transcript_path: scratch.write('t.jsonl', transcript) });
 
 it.each([
   ['pre-apply-patch', { tool: 'Patch', input: { patch: expect.stringContaining('*** Update File: a.txt') } }],
   ['pre-view-image', { tool: 'Read', input: { file_path: 'a.txt' } }],
   ['pre-spawn-agent', { tool: 'Agent' }],
   ['pre-mcp', { tool: 'mcp__gw__get_state' }],
-])('translates %s', (name, call) => expect(callOf(payload(name))).toMatchObject(call));
+])('translates %s', (name, call) => expect(parseCall(payload(name))).toMatchObject(call));
 
 it("takes a command's exit code and folder from the transcript", async () => {
   const line = JSON.stringify(payload('transcript-command-completed'));

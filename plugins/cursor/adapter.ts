@@ -1,51 +1,62 @@
-import { Session, type Answer, type HostCall, type JsonObject } from '@statewright/client';
-import { rewritten } from '../shared/hook-protocol.ts';
-import { required, textOf } from '../shared/payload.ts';
-import { callOf, folderOf, mcpCallOf, resultOf } from './translate.ts';
+import type { Answer, HostCall, HostEvent, JsonObject, LocalContext } from '@statewright/client';
+import type { HookAdapter } from '../host.ts';
+import { rewriteInput } from '../shared/hook-protocol.ts';
+import { asText, requireText } from '../shared/payload.ts';
+import { decodeObject, parseCall, parseFolder, parseMcpCall, parseResult } from './translate.ts';
 
-function sessionOf(payload: JsonObject): Session {
-  const folder = folderOf(Array.isArray(payload.workspace_roots) && payload.workspace_roots[0]);
-  return new Session({
-    host: 'cursor',
-    id: required(payload, 'conversation_id'),
-    cwd: folderOf(payload.cwd) ?? folder ?? process.cwd(),
-    folder,
-    // A subagent gets a conversation of its own, with no word of its parent.
-    traits: { looseSubagents: true },
-  });
+function toCallEvents(call: HostCall | undefined, payload: JsonObject, context: LocalContext): HostEvent[] {
+  const id = asText(payload.tool_use_id) ?? `mcp-${context.now()}-${process.pid}`;
+  return call ? [{ type: 'call', id, call }] : [];
 }
 
 /** Always a permission: with `failClosed`, Cursor takes silence for a failure. */
-async function permit(payload: JsonObject, call: HostCall | undefined): Promise<JsonObject> {
-  if (!call) return { permission: 'allow' };
-  const id = textOf(payload.tool_use_id) ?? `mcp-${Date.now()}-${process.pid}`;
-  const answer = await sessionOf(payload).call(id, call);
+function renderPermission(payload: JsonObject, answer: Answer | undefined): JsonObject {
+  if (!answer) return { permission: 'allow' };
   if (answer.verdict !== 'allow') {
     return { permission: 'deny', user_message: answer.notice ?? answer.reason, agent_message: answer.reason };
   }
+  const canRewrite = payload.hook_event_name === 'preToolUse';
   return {
     permission: 'allow',
-    agent_message: textOf(answer.notes.join('\n')),
-    updated_input: payload.hook_event_name === 'preToolUse' ? rewritten(call.input, answer) : undefined,
+    agent_message: asText(answer.notes.join('\n')),
+    updated_input: canRewrite ? rewriteInput(decodeObject(payload.tool_input), answer) : undefined,
   };
 }
 
-const context = ({ notes }: Answer): JsonObject => ({ additional_context: textOf(notes.join('\n')) });
+export const hook: HookAdapter = {
+  parseEvents(payload, context) {
+    switch (requireText(payload, 'hook_event_name')) {
+      case 'preToolUse':
+        return toCallEvents(parseCall(payload), payload, context);
+      case 'beforeMCPExecution':
+        return toCallEvents(parseMcpCall(payload), payload, context);
+      case 'postToolUse':
+      case 'postToolUseFailure':
+        return [{ type: 'result', result: parseResult(payload) }];
+      case 'sessionStart':
+        return [{ type: 'start', source: 'startup' }];
+      case 'beforeSubmitPrompt':
+        return [{ type: 'prompt', person: true }];
+      default:
+        return [];
+    }
+  },
 
-export async function respond(payload: JsonObject): Promise<JsonObject> {
-  switch (required(payload, 'hook_event_name')) {
-    case 'preToolUse':
-      return permit(payload, callOf(payload));
-    case 'beforeMCPExecution':
-      return permit(payload, mcpCallOf(payload));
-    case 'postToolUse':
-    case 'postToolUseFailure':
-      return context(await sessionOf(payload).result(resultOf(payload)));
-    case 'sessionStart':
-      return context(await sessionOf(payload).start('startup'));
-    case 'beforeSubmitPrompt':
-      return { continue: true, user_message: (await sessionOf(payload).prompt()).notice };
-    default:
-      return {};
-  }
-}
+  parseSession(payload, context) {
+    const folder = parseFolder(Array.isArray(payload.workspace_roots) && payload.workspace_roots[0]);
+    const cwd = parseFolder(payload.cwd) ?? folder ?? context.cwd;
+    return { id: requireText(payload, 'conversation_id'), cwd, folder };
+  },
+
+  renderReply(payload, answer) {
+    switch (payload.hook_event_name) {
+      case 'preToolUse':
+      case 'beforeMCPExecution':
+        return renderPermission(payload, answer);
+      case 'beforeSubmitPrompt':
+        return { continue: true, user_message: answer?.notice };
+      default:
+        return { additional_context: asText(answer?.notes.join('\n')) };
+    }
+  },
+};

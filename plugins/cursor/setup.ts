@@ -1,24 +1,30 @@
 import { findProject, HOST_TIMEOUT_SECONDS, PROBE_SESSION, readText, writeText } from '@statewright/client';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setUpAgain, type Installer } from '../setup/installer.ts';
+import { faultMendedBySetup, type Installer } from '../setup/installer.ts';
 import { isOnPath, runHook } from '../setup/programs.ts';
 import {
-  hooksOn,
-  isOurs,
+  listHooks,
+  isOurEntry,
   readSettings,
   removeHook,
   removeSetting,
   setHook,
   setSetting,
-  valueAt,
+  readPath,
 } from '../setup/settings.ts';
-import { textOf } from '../shared/payload.ts';
-import { hookCommand, mcpServer } from '../shared/program.ts';
-import { cursorFolder } from './places.ts';
+import { asText } from '../shared/payload.ts';
+import { hookCommand, mcpServerEntry } from '../shared/program.ts';
+import { cursorPath } from './places.ts';
 
-const GATES = ['preToolUse', 'beforeMCPExecution'];
-const EVENTS = [...GATES, 'postToolUse', 'postToolUseFailure', 'sessionStart', 'beforeSubmitPrompt'];
+const PERMISSION_EVENTS = ['preToolUse', 'beforeMCPExecution'];
+const EVENTS = [
+  ...PERMISSION_EVENTS,
+  'postToolUse',
+  'postToolUseFailure',
+  'sessionStart',
+  'beforeSubmitPrompt',
+];
 
 const RULE = `---
 description: Working under a Statewright workflow
@@ -32,8 +38,8 @@ When the user types "/statewright list", "start <workflow>", "status" or "stop",
 statewright_load_workflow, statewright_get_status or statewright_deactivate.
 `;
 
-const hooksFile = (): string => cursorFolder('hooks.json');
-const serversFile = (): string => cursorFolder('mcp.json');
+const hooksFile = (): string => cursorPath('hooks.json');
+const serversFile = (): string => cursorPath('mcp.json');
 
 /** Cursor reads rules files only from a project. */
 function ruleFile(): string | undefined {
@@ -41,18 +47,16 @@ function ruleFile(): string | undefined {
   return existsSync(join(root, '.git')) ? join(root, '.cursor', 'rules', 'statewright.mdc') : undefined;
 }
 
-export const cursor: Installer = {
-  name: 'cursor',
-  title: 'Cursor',
-  found: () => isOnPath('cursor') || isOnPath('cursor-agent') || existsSync(cursorFolder()),
-  installed: () => isOurs(readText(hooksFile())),
+export const installer: Installer = {
+  isPresent: () => isOnPath('cursor') || isOnPath('cursor-agent') || existsSync(cursorPath()),
+  isInstalled: () => isOurEntry(readText(hooksFile())),
 
   async install() {
     if (readSettings(hooksFile()).version === undefined) setSetting(hooksFile(), ['version'], 1);
-    setSetting(serversFile(), ['mcpServers', 'statewright'], mcpServer());
+    setSetting(serversFile(), ['mcpServers', 'statewright'], mcpServerEntry());
     for (const event of EVENTS) {
       const hook = { command: hookCommand('cursor'), timeout: HOST_TIMEOUT_SECONDS };
-      setHook(hooksFile(), event, GATES.includes(event) ? { ...hook, failClosed: true } : hook);
+      setHook(hooksFile(), event, PERMISSION_EVENTS.includes(event) ? { ...hook, failClosed: true } : hook);
     }
     const rule = ruleFile();
     if (!rule) return ['Run "statewright setup cursor" inside a repository to give it the rules file.'];
@@ -67,18 +71,22 @@ export const cursor: Installer = {
     if (rule && readText(rule) === RULE) rmSync(rule);
   },
 
-  async faults() {
-    const closed = GATES.every((event) => valueAt(hooksOn(hooksFile(), event).find(isOurs), 'failClosed'));
-    const served = valueAt(readSettings(serversFile()), 'mcpServers', 'statewright');
+  async findFaults() {
+    const closed = PERMISSION_EVENTS.every((event) =>
+      readPath(listHooks(hooksFile(), event).find(isOurEntry), 'failClosed'),
+    );
+    const served = readPath(readSettings(serversFile()), 'mcpServers', 'statewright');
     return [
-      ...(closed ? [] : [setUpAgain('cursor', 'A hook is missing, or lets calls through when it fails')]),
-      ...(served ? [] : [setUpAgain('cursor', 'The MCP server is missing')]),
+      ...(closed
+        ? []
+        : [faultMendedBySetup('cursor', 'A hook is missing, or lets calls through when it fails')]),
+      ...(served ? [] : [faultMendedBySetup('cursor', 'The MCP server is missing')]),
     ];
   },
 
   async probe(command, cwd) {
-    const hook = String(valueAt(hooksOn(hooksFile(), 'preToolUse').find(isOurs), 'command'));
+    const hook = String(readPath(listHooks(hooksFile(), 'preToolUse').find(isOurEntry), 'command'));
     const payload = { conversation_id: PROBE_SESSION, workspace_roots: [cwd], hook_event_name: 'preToolUse' };
-    return textOf(runHook(hook, { ...payload, tool_name: 'Shell', tool_input: { command } }).agent_message);
+    return asText(runHook(hook, { ...payload, tool_name: 'Shell', tool_input: { command } }).agent_message);
   },
 };

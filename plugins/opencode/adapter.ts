@@ -1,25 +1,25 @@
 // opencode drops a plugin that throws while loading or exports anything but functions, and then runs unguarded.
 import {
-  answerPrompt,
   listVariablesToUnset,
   SLASH_PROMPT,
   SLASH_USAGE,
   type Answer,
+  type HostEvent,
 } from '@statewright/client';
-import { refusalText } from '../shared/in-process.ts';
+import { formatRefusal } from '../shared/in-process.ts';
 import { hookProgram } from '../shared/program.ts';
 import { Conversation } from './conversation.ts';
-import type { Client, Hooks, Part } from './host.ts';
+import type { OpencodeClient, PluginHooks, MessagePart } from './plugin-api.ts';
 import { pluginFile } from './places.ts';
-import { annotate, callOf, isWrapper, resultOf } from './translate.ts';
+import { appendNotes, parseCall, isWrapper, parseResult } from './translate.ts';
 
 export async function statewright({
   client,
   directory,
 }: {
-  client: Client;
+  client: OpencodeClient;
   directory: string;
-}): Promise<Hooks> {
+}): Promise<PluginHooks> {
   const conversations = new Map<string, Conversation>();
   /** What the gateway said of the calls that are running. */
   const running = new Map<string, Answer>();
@@ -29,12 +29,12 @@ export async function statewright({
   /** opencode does not wait for its event handlers, so the next call does. */
   let reporting: Promise<unknown> = Promise.resolve();
 
-  async function conversationOf(id: string): Promise<Conversation> {
+  async function findConversation(id: string): Promise<Conversation> {
     const known = conversations.get(id);
     if (known) return known;
     const { data } = await client.session.get({ path: { id } });
     if (!data) throw new Error('Statewright cannot tell which session this is, so the call is refused.');
-    const parent = data.parentID ? await conversationOf(data.parentID) : undefined;
+    const parent = data.parentID ? await findConversation(data.parentID) : undefined;
     const whose = parent ? { id: parent.options.id, actor: id } : { id };
     const place = { cwd: directory, hookFiles: [pluginFile()] };
     const fresh = new Conversation(client, {
@@ -56,19 +56,25 @@ export async function statewright({
     },
 
     async 'command.execute.before'({ command, sessionID, arguments: words }) {
-      if (command === 'statewright') (await conversationOf(sessionID)).command = words;
+      if (command === 'statewright') (await findConversation(sessionID)).command = words;
     },
 
     async 'chat.message'({ sessionID }, { message, parts }) {
       if (parts.every(({ synthetic }) => synthetic)) return;
-      const conversation = await conversationOf(sessionID);
+      const conversation = await findConversation(sessionID);
       const { options, command, started } = conversation;
       Object.assign(conversation, { started: true, command: undefined });
-      const answers = [
-        ...(started ? [] : [await conversation.session.start(options.actor ? 'subagent' : 'startup')]),
-        options.actor ? await conversation.session.status() : await answerPrompt(options, command),
-      ];
-      for (const answer of answers) await conversation.begin(message, answer);
+      const events: HostEvent[] = started
+        ? []
+        : [{ type: 'start', source: options.actor ? 'subagent' : 'startup' }];
+      if (options.actor) events.push({ type: 'status' });
+      else
+        events.push(
+          command === undefined ? { type: 'prompt', person: true } : { type: 'command', words: command },
+        );
+      const answers: Answer[] = [];
+      for (const event of events) answers.push(await conversation.handle(event));
+      for (const answer of answers) await conversation.applyAtPrompt(message, answer);
       const notes = [...new Set(answers.flatMap((answer) => answer.notes))].join('\n');
       const text = parts.findLast(({ type }) => type === 'text');
       if (text && notes) text.text = `${text.text}\n\n<statewright>\n${notes}\n</statewright>`;
@@ -76,7 +82,7 @@ export async function statewright({
 
     async 'chat.params'({ sessionID, agent, model }, { options }) {
       const conversation = conversations.get(sessionID);
-      const level = conversation?.tuning.thinking;
+      const level = conversation?.modelSettings.thinking;
       // Titles and summaries come through here too, under agents of their own.
       if (!level || agent !== conversation.agent) return;
       const effort = level === 'off' ? 'none' : level;
@@ -86,13 +92,17 @@ export async function statewright({
     async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
       if (isWrapper(tool)) return;
       await reporting;
-      const conversation = await conversationOf(sessionID);
-      const answer = await conversation.session.call(callID, callOf(tool, args, servers));
+      const conversation = await findConversation(sessionID);
+      const answer = await conversation.handle({
+        type: 'call',
+        id: callID,
+        call: parseCall(tool, args, servers),
+      });
       answer.notes.unshift(...(restated.get(sessionID) ?? []));
       restated.delete(sessionID);
       if (answer.verdict !== 'allow') {
-        await conversation.follow(answer);
-        throw new Error(refusalText(answer));
+        await conversation.applyMidTurn(answer);
+        throw new Error(formatRefusal(answer));
       }
       if (answer.stamp) args._session = answer.stamp;
       running.set(`${sessionID} ${callID}`, answer);
@@ -109,21 +119,26 @@ export async function statewright({
       const before = running.get(`${sessionID} ${callID}`);
       if (!before) return;
       running.delete(`${sessionID} ${callID}`);
-      const conversation = await conversationOf(sessionID);
-      const answer = await conversation.session.result(resultOf(callID, result));
-      annotate(result, [...before.notes, ...answer.notes]);
-      await conversation.follow(answer);
+      const conversation = await findConversation(sessionID);
+      const answer = await conversation.handle({ type: 'result', result: parseResult(callID, result) });
+      appendNotes(result, [...before.notes, ...answer.notes]);
+      await conversation.applyMidTurn(answer);
     },
 
     async event({ event: { type, properties } }) {
-      const { sessionID = '', callID = '', state } = properties.part ?? (properties as Part);
+      const { sessionID = '', callID = '', state } = properties.part ?? (properties as MessagePart);
       const conversation = conversations.get(sessionID);
       if (!conversation) return;
       if (type === 'session.compacted') {
-        reporting = conversation.session.start('compact').then(({ notes }) => restated.set(sessionID, notes));
+        reporting = conversation
+          .handle({ type: 'start', source: 'compact' })
+          .then(({ notes }) => restated.set(sessionID, notes));
       } else if (state?.status === 'error' && running.delete(`${sessionID} ${callID}`)) {
         // A tool that throws gets no "after".
-        reporting = conversation.session.result({ id: callID, status: 'failed', output: state.error });
+        reporting = conversation.handle({
+          type: 'result',
+          result: { id: callID, status: 'failed', output: state.error },
+        });
       }
     },
   };

@@ -1,28 +1,34 @@
-import { Session, type Answer, type SessionOptions } from '@statewright/client';
-import { chooseModel, missingModel, tuningOf, type Tuning } from '../shared/in-process.ts';
-import type { Client, Message, Model } from './host.ts';
+import { createContext, handle, type Answer, type HostEvent, type SessionOptions } from '@statewright/client';
+import {
+  chooseModel,
+  describeMissingModel,
+  readModelSettings,
+  type ModelSettings,
+} from '../shared/in-process.ts';
+import type { OpencodeClient, OpencodeMessage, OpencodeModel } from './plugin-api.ts';
 
-const same = (a: Model, b: Model): boolean => a.providerID === b.providerID && a.modelID === b.modelID;
+const isSameModel = (a: OpencodeModel, b: OpencodeModel): boolean =>
+  a.providerID === b.providerID && a.modelID === b.modelID;
 
 /** One of opencode's sessions, which may be a subagent's. */
 export class Conversation {
   readonly options: SessionOptions;
-  tuning: Tuning = {};
+  modelSettings: ModelSettings = {};
   started = false;
   /** The words of a `/statewright` command whose message is about to come. */
   command: string | undefined;
-  readonly #client: Client;
+  readonly #client: OpencodeClient;
   /** The person's own choice, which comes back when no state names a model. */
-  #chosen: Message | undefined;
-  #current: Model | undefined;
+  #chosen: OpencodeMessage | undefined;
+  #current: OpencodeModel | undefined;
 
-  constructor(client: Client, options: SessionOptions) {
+  constructor(client: OpencodeClient, options: SessionOptions) {
     this.#client = client;
     this.options = options;
   }
 
-  get session(): Session {
-    return new Session(this.options);
+  handle(event: HostEvent): Promise<Answer> {
+    return handle({ ...event, session: this.options }, createContext());
   }
 
   get agent(): string | undefined {
@@ -30,18 +36,18 @@ export class Conversation {
   }
 
   /** At a prompt, whose message is still ours to change. */
-  async begin(message: Message, answer: Answer): Promise<void> {
-    const switched = this.#chosen && this.#current && same(message.model, this.#current);
+  async applyAtPrompt(message: OpencodeMessage, answer: Answer): Promise<void> {
+    const switched = this.#chosen && this.#current && isSameModel(message.model, this.#current);
     this.#chosen = { agent: message.agent, model: (switched && this.#chosen?.model) || message.model };
     const model = await this.#modelFor(answer);
-    if (model && !same(model, message.model)) message.model = model;
+    if (model && !isSameModel(model, message.model)) message.model = model;
     this.#current = message.model;
   }
 
   /** Mid-turn, where only a new message changes the model. */
-  async follow(answer: Answer): Promise<void> {
+  async applyMidTurn(answer: Answer): Promise<void> {
     const model = await this.#modelFor(answer);
-    if (!model || !this.#current || same(model, this.#current)) return;
+    if (!model || !this.#current || isSameModel(model, this.#current)) return;
     this.#current = model;
     const text = `Statewright switched the model to ${model.modelID}. Go on with the task.`;
     await this.#client.session.prompt({
@@ -50,18 +56,18 @@ export class Conversation {
     });
   }
 
-  async #modelFor(answer: Answer): Promise<Model | undefined> {
+  async #modelFor(answer: Answer): Promise<OpencodeModel | undefined> {
     if (answer.notice) this.#tell(answer.notice);
-    const before = this.tuning.model;
-    this.tuning = tuningOf(answer) ?? this.tuning;
-    const wanted = this.tuning.model;
+    const before = this.modelSettings.model;
+    this.modelSettings = readModelSettings(answer) ?? this.modelSettings;
+    const wanted = this.modelSettings.model;
     if (!wanted) return this.#chosen?.model;
     const providers = (await this.#client.config.providers()).data?.providers ?? [];
     const available = providers.flatMap(({ id: provider, models }) =>
       Object.keys(models).map((id) => ({ provider, id })),
     );
     const found = chooseModel(wanted, available, this.#chosen?.model.providerID);
-    if (!found && wanted !== before) this.#tell(missingModel(wanted));
+    if (!found && wanted !== before) this.#tell(describeMissingModel(wanted));
     return found && { providerID: found.provider, modelID: found.id };
   }
 

@@ -1,7 +1,7 @@
 import type { CallResult } from '@statewright/api';
 import { addToolPrefix, type HostCall, type JsonObject } from '@statewright/client';
 import { findTool } from '@statewright/engine/tools';
-import { blocksText, objectOf, ownCall, renamed, textOf } from '../shared/payload.ts';
+import { joinTextBlocks, asObject, createOwnCall, renameFields, asText } from '../shared/payload.ts';
 
 const FIELDS = {
   filePath: 'file_path',
@@ -14,18 +14,18 @@ const FIELDS = {
 export const isWrapper = (tool: string): boolean => tool === 'invalid' || tool === 'execute';
 
 /** opencode names an MCP tool `<server>_<tool>`, so the servers must be known to take that apart. */
-export function callOf(name: string, args: JsonObject, servers: string[]): HostCall {
+export function parseCall(name: string, args: JsonObject, servers: string[]): HostCall {
   const known = findTool(name);
   if (known && known.kind !== 'workflow') {
     const { name: tool } = known;
-    if (tool === 'Bash') return { tool, input: args, cwd: textOf(args.workdir) };
+    if (tool === 'Bash') return { tool, input: args, cwd: asText(args.workdir) };
     if (tool === 'Patch') return { tool, input: { patch: args.patchText } };
     if (tool === 'Skill') return { tool, input: { skill: args.name } };
     // With nothing to replace, opencode's edit writes the whole file.
     if (tool === 'Edit' && args.oldString === '') {
       return { tool: 'Write', input: { file_path: args.filePath, content: args.newString } };
     }
-    return { tool, input: renamed(args, FIELDS) };
+    return { tool, input: renameFields(args, FIELDS) };
   }
   const server = servers
     .filter((candidate) => name.startsWith(`${candidate.replace(/[^\w-]/g, '_')}_`))
@@ -33,23 +33,23 @@ export function callOf(name: string, args: JsonObject, servers: string[]): HostC
   if (server === undefined) return { tool: name, input: args };
   const tool = name.slice(server.length + 1);
   return server === 'statewright'
-    ? ownCall(addToolPrefix(tool), args)
+    ? createOwnCall(addToolPrefix(tool), args)
     : { tool: `mcp__${server}__${tool}`, input: args };
 }
 
-export function resultOf(id: string, result: JsonObject): CallResult {
-  const { exit } = objectOf(result.metadata);
+export function parseResult(id: string, result: JsonObject): CallResult {
+  const { exit } = asObject(result.metadata);
   return {
     id,
     status: result.isError ? 'failed' : 'done',
     exit_code: typeof exit === 'number' ? exit : undefined,
-    output: textOf(result.output) ?? blocksText(result.content),
+    output: asText(result.output) ?? joinTextBlocks(result.content),
   };
 }
 
 /** Adds to what the model is shown. An MCP tool's result is still in its raw form here. */
-export function annotate(result: JsonObject, notes: string[]): void {
+export function appendNotes(result: JsonObject, notes: string[]): void {
   if (notes.length === 0) return;
   if (Array.isArray(result.content)) result.content.push({ type: 'text', text: notes.join('\n') });
-  else result.output = `${textOf(result.output) ?? ''}\n\n${notes.join('\n')}`;
+  else result.output = `${asText(result.output) ?? ''}\n\n${notes.join('\n')}`;
 }

@@ -1,20 +1,21 @@
 import {
-  answerPrompt,
+  createContext,
+  handle,
   parseSlashCommand,
-  Session,
   SLASH_USAGE,
   type Answer,
+  type HostEvent,
   type SessionOptions,
   type StartSource,
 } from '@statewright/client';
-import { rewritten } from '../shared/hook-protocol.ts';
-import { refusalText } from '../shared/in-process.ts';
-import { mcpServer } from '../shared/program.ts';
-import type { Context, Message, Pi, ToolCallBlock } from './host.ts';
+import { rewriteInput } from '../shared/hook-protocol.ts';
+import { formatRefusal } from '../shared/in-process.ts';
+import { mcpServerEntry } from '../shared/program.ts';
+import type { PiContext, PiMessage, Pi, ToolCallBlock } from './extension-api.ts';
 import { extensionFile } from './places.ts';
 import { isCall, recoverCalls } from './recover.ts';
-import { callOf, isWrapper, resultOf } from './translate.ts';
-import { registryName, Tuner } from './tuner.ts';
+import { parseCall, isWrapper, parseResult } from './translate.ts';
+import { toEngineToolName, StateFollower } from './state-follower.ts';
 
 const SOURCES: Record<string, StartSource> = {
   new: 'clear',
@@ -24,27 +25,27 @@ const SOURCES: Record<string, StartSource> = {
 };
 
 export default function statewright(pi: Pi): void {
-  const tuner = new Tuner(pi);
+  const follower = new StateFollower(pi);
   /** The notes on calls that are running, shown with their results. */
   const running = new Map<string, string[]>();
   /** Calls of tools that we hid, which Pi answers with a bare "not found". */
-  const unheard = new Map<string, ToolCallBlock>();
+  const hiddenCalls = new Map<string, ToolCallBlock>();
   let forNextPrompt: string[] = [];
   let governed = false;
 
-  const optionsOf = (context: Context): SessionOptions => ({
+  const describeSession = (context: PiContext): SessionOptions => ({
     host: 'pi',
     id: context.sessionManager.getSessionId(),
     process: String(process.pid),
     cwd: context.cwd,
     hookFiles: [extensionFile()],
-    wants: { snapshot: true, tools: tuner.tools.map(registryName) },
+    wants: { snapshot: true, tools: follower.tools.map(toEngineToolName) },
   });
 
-  async function ask(context: Context, question: (session: Session) => Promise<Answer>): Promise<Answer> {
-    const answer = await question(new Session(optionsOf(context)));
+  async function ask(context: PiContext, event: HostEvent): Promise<Answer> {
+    const answer = await handle({ ...event, session: describeSession(context) }, createContext());
     governed = answer.governed;
-    await tuner.follow(answer, context);
+    await follower.follow(answer, context);
     return answer;
   }
 
@@ -55,24 +56,28 @@ export default function statewright(pi: Pi): void {
   });
 
   /** Puts the state's own refusal in place of "not found". */
-  async function explain(
-    result: Message,
+  async function explainHiddenTool(
+    result: PiMessage,
     call: ToolCallBlock,
-    context: Context,
-  ): Promise<Message | undefined> {
-    const answer = await ask(context, (session) => session.call(call.id, callOf(call.name, call.arguments)));
+    context: PiContext,
+  ): Promise<PiMessage | undefined> {
+    const answer = await ask(context, {
+      type: 'call',
+      id: call.id,
+      call: parseCall(call.name, call.arguments),
+    });
     if (answer.verdict !== 'allow')
-      return { ...result, content: [{ type: 'text', text: refusalText(answer) }] };
-    await ask(context, (session) => session.result({ id: call.id, status: 'failed' }));
+      return { ...result, content: [{ type: 'text', text: formatRefusal(answer) }] };
+    await ask(context, { type: 'result', result: { id: call.id, status: 'failed' } });
     return undefined;
   }
 
-  pi.registerMcpServer('statewright', { ...mcpServer(), exposure: 'direct' });
+  pi.registerMcpServer('statewright', { ...mcpServerEntry(), exposure: 'direct' });
 
   pi.registerCommand('statewright', {
     description: `Statewright: ${SLASH_USAGE}`,
     async handler(words, context) {
-      const { notes, run } = await ask(context, () => answerPrompt(optionsOf(context), words));
+      const { notes, run } = await ask(context, { type: 'command', words });
       pi.sendMessage(message(notes));
       const { tool, task } = parseSlashCommand(words);
       if (run && governed && task && tool === 'statewright_load_workflow') pi.sendUserMessage(task);
@@ -80,16 +85,16 @@ export default function statewright(pi: Pi): void {
   });
 
   pi.on('session_start', async ({ reason }, context) => {
-    forNextPrompt = (await ask(context, (session) => session.start(SOURCES[reason] ?? 'startup'))).notes;
+    forNextPrompt = (await ask(context, { type: 'start', source: SOURCES[reason] ?? 'startup' })).notes;
   });
 
   pi.on('session_compact', async (_event, context) => {
-    const { notes } = await ask(context, (session) => session.start('compact'));
+    const { notes } = await ask(context, { type: 'start', source: 'compact' });
     if (notes.length > 0) pi.sendMessage(message(notes));
   });
 
   pi.on('input', async ({ source }, context) => {
-    forNextPrompt.push(...(await ask(context, (session) => session.prompt(source !== 'extension'))).notes);
+    forNextPrompt.push(...(await ask(context, { type: 'prompt', person: source !== 'extension' })).notes);
   });
 
   pi.on('before_agent_start', () =>
@@ -97,15 +102,15 @@ export default function statewright(pi: Pi): void {
   );
 
   pi.on('message_end', async (event, context) => {
-    const call = unheard.get(event.message.toolCallId ?? '');
-    let replaced: Message | undefined;
+    const call = hiddenCalls.get(event.message.toolCallId ?? '');
+    let replaced: PiMessage | undefined;
     if (call) {
-      unheard.delete(call.id);
-      replaced = await explain(event.message, call, context);
+      hiddenCalls.delete(call.id);
+      replaced = await explainHiddenTool(event.message, call, context);
     } else if (event.message.role === 'assistant' && governed) {
-      replaced = recoverCalls(event.message, tuner.tools);
+      replaced = recoverCalls(event.message, follower.tools);
       for (const block of (replaced ?? event.message).content.filter(isCall)) {
-        if (tuner.hidden.includes(block.name)) unheard.set(block.id, block);
+        if (follower.hidden.includes(block.name)) hiddenCalls.set(block.id, block);
       }
     }
     return replaced && { message: replaced };
@@ -113,10 +118,10 @@ export default function statewright(pi: Pi): void {
 
   pi.on('tool_call', async ({ toolName, toolCallId, input }, context) => {
     if (isWrapper(toolName)) return undefined;
-    unheard.delete(toolCallId);
-    const answer = await ask(context, (session) => session.call(toolCallId, callOf(toolName, input)));
-    if (answer.verdict !== 'allow') return { block: true, reason: refusalText(answer) };
-    Object.assign(input, rewritten(input, answer));
+    hiddenCalls.delete(toolCallId);
+    const answer = await ask(context, { type: 'call', id: toolCallId, call: parseCall(toolName, input) });
+    if (answer.verdict !== 'allow') return { block: true, reason: formatRefusal(answer) };
+    Object.assign(input, rewriteInput(input, answer));
     running.set(toolCallId, answer.notes);
     return undefined;
   });
@@ -125,7 +130,7 @@ export default function statewright(pi: Pi): void {
     const before = running.get(event.toolCallId);
     if (!before) return undefined;
     running.delete(event.toolCallId);
-    const notes = [...before, ...(await ask(context, (session) => session.result(resultOf(event)))).notes];
+    const notes = [...before, ...(await ask(context, { type: 'result', result: parseResult(event) })).notes];
     if (notes.length === 0) return undefined;
     const { content, structuredContent } = event;
     return { content: [...content, { type: 'text', text: notes.join('\n') }], structuredContent };

@@ -1,8 +1,8 @@
 // Small local models often know the right call but not how to make it. A recovered call is judged like any other.
 import { isObject, TOOL_PREFIX, type JsonObject } from '@statewright/client';
 import { findTool } from '@statewright/engine/tools';
-import { objectOf, renamed } from '../shared/payload.ts';
-import type { Block, Message, ToolCallBlock } from './host.ts';
+import { asObject, renameFields } from '../shared/payload.ts';
+import type { ContentBlock, PiMessage, ToolCallBlock } from './extension-api.ts';
 
 type Written = Pick<ToolCallBlock, 'name' | 'arguments'>;
 
@@ -40,7 +40,7 @@ function meant(name: string, tools: string[]): string | undefined {
 
 function argumentsFor(tool: string, args: JsonObject): JsonObject {
   if (!/^(read|write|edit|bash|grep|find|ls)$/.test(tool)) return args;
-  const { oldText, newText, ...rest } = renamed(args, { ...FIELDS, ...EDIT_FIELDS });
+  const { oldText, newText, ...rest } = renameFields(args, { ...FIELDS, ...EDIT_FIELDS });
   return oldText === undefined ? rest : { ...rest, edits: [{ oldText, newText }] };
 }
 
@@ -51,7 +51,7 @@ function fromJson(value: unknown): Written[] {
   const name = value.name ?? value.tool;
   const given = value.arguments ?? value.parameters ?? value.args ?? value.input;
   if (typeof name !== 'string' || given === undefined) return [];
-  return [{ name, arguments: objectOf(typeof given === 'string' ? parsed(given) : given) }];
+  return [{ name, arguments: asObject(typeof given === 'string' ? parsed(given) : given) }];
 }
 
 const STRUCTURED = new Set(['edits', 'data', 'inputs']);
@@ -77,10 +77,10 @@ function fromText(text: string): Written[] {
   );
 }
 
-export const isCall = (block: Block): block is ToolCallBlock => block.type === 'toolCall';
+export const isCall = (block: ContentBlock): block is ToolCallBlock => block.type === 'toolCall';
 
 /** The model's message with its calls put right; undefined when there is nothing to mend. */
-export function recoverCalls(message: Message, tools: string[]): Message | undefined {
+export function recoverCalls(message: PiMessage, tools: string[]): PiMessage | undefined {
   const mend = <Call extends Written>(call: Call): Call | undefined => {
     const name = meant(call.name, tools);
     return name === undefined ? undefined : { ...call, name, arguments: argumentsFor(name, call.arguments) };
@@ -93,7 +93,11 @@ export function recoverCalls(message: Message, tools: string[]): Message | undef
   const calls = message.content
     .flatMap((block) => (block.type === 'text' ? fromText(block.text) : []))
     .flatMap((written) => mend(written) ?? [])
-    .map((call): Block => ({ type: 'toolCall', id: `call_${crypto.randomUUID().slice(0, 8)}`, ...call }));
+    .map((call): ContentBlock => ({
+      type: 'toolCall',
+      id: `call_${crypto.randomUUID().slice(0, 8)}`,
+      ...call,
+    }));
   if (calls.length === 0) return undefined;
   return {
     ...message,

@@ -1,17 +1,16 @@
 import { PROBE_SESSION } from '@statewright/client';
 import type { Installer } from '../setup/installer.ts';
-import { loadModule, moduleInstaller } from '../setup/module.ts';
+import { loadModule, createModuleInstaller } from '../setup/module.ts';
 import { isOnPath } from '../setup/programs.ts';
-import { objectOf, textOf } from '../shared/payload.ts';
-import type { Pi } from './host.ts';
+import { asObject, asText } from '../shared/payload.ts';
+import type { Pi } from './extension-api.ts';
 import { extensionFile } from './places.ts';
 
 const ignore = (): void => undefined;
 
-export const pi: Installer = {
-  ...moduleInstaller('pi', extensionFile),
-  title: 'Pi',
-  found: () => isOnPath('pi'),
+export const installer: Installer = {
+  ...createModuleInstaller('pi', extensionFile),
+  isPresent: () => isOnPath('pi'),
 
   async probe(command, cwd) {
     const extension = await loadModule<typeof import('./adapter.ts')>(extensionFile());
@@ -20,6 +19,6 @@ export const pi: Installer = {
     extension.default({ ...host, getActiveTools: () => [] } as unknown as Pi);
     const context = { cwd, sessionManager: { getSessionId: () => PROBE_SESSION }, ui: { setStatus: ignore } };
     const event = { toolName: 'bash', toolCallId: 'probe', input: { command } };
-    return textOf(objectOf(await handlers.get('tool_call')?.(event, context)).reason);
+    return asText(asObject(await handlers.get('tool_call')?.(event, context)).reason);
   },
 };

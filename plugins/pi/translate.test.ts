@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { recorded } from '../testing/recorded.ts';
-import { callOf, resultOf } from './translate.ts';
+import { createFixtureReader } from '../testing/recorded.ts';
+import { parseCall, parseResult } from './translate.ts';
 
-const payload = recorded('pi');
+const payload = createFixtureReader('pi');
 
 it.each([
   ['tool-call-read', { tool: 'Read', input: { file_path: 'a.txt' } }],
@@ -11,17 +11,17 @@ it.each([
     { tool: 'Edit', input: { file_path: 'a.txt', old_string: 'hello', new_string: 'world' } },
   ],
 ])('translates %s', (name, call) =>
-  expect(callOf(payload(name).toolName, payload(name).input)).toEqual(call),
+  expect(parseCall(payload(name).toolName, payload(name).input)).toEqual(call),
 );
 
 it('judges the file that Pi would really open', () => {
   const paths = ['@a b', 'a\u00A0b', 'file:///p/a%20b'].map(
-    (path) => callOf('write', { path }).input.file_path,
+    (path) => parseCall('write', { path }).input.file_path,
   );
   expect(paths).toEqual(['a b', 'a b', '/p/a b']);
 });
 
 it("takes an exit code only from Pi's own field, never from the output", () => {
-  expect(resultOf(payload('tool-result-bash'))).toMatchObject({ status: 'done', exit_code: 3 });
-  expect(resultOf(payload('tool-result-bash-0.74.2')).exit_code).toBeUndefined();
+  expect(parseResult(payload('tool-result-bash'))).toMatchObject({ status: 'done', exit_code: 3 });
+  expect(parseResult(payload('tool-result-bash-0.74.2')).exit_code).toBeUndefined();
 });

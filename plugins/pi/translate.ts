@@ -2,46 +2,47 @@ import type { CallResult } from '@statewright/api';
 import type { HostCall, JsonObject } from '@statewright/client';
 import { findTool } from '@statewright/engine/tools';
 import { fileURLToPath } from 'node:url';
-import { blocksText, objectOf, ownMcpCall, renamed } from '../shared/payload.ts';
-import type { ResultEvent } from './host.ts';
+import { joinTextBlocks, asObject, parseOwnMcpCall, renameFields } from '../shared/payload.ts';
+import type { ResultEvent } from './extension-api.ts';
 
 /** Each call inside a script is hooked by itself. */
 export const isWrapper = (tool: string): boolean => tool === 'codemode';
 
 /** As Pi's own tools read a path. */
-function pathOf(path: unknown): unknown {
+function normalizePath(path: unknown): unknown {
   if (typeof path !== 'string') return path;
   const plain = path.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, ' ').replace(/^@/, '');
   return plain.startsWith('file://') ? fileURLToPath(plain) : plain;
 }
 
-export function callOf(name: string, args: JsonObject): HostCall {
-  const own = ownMcpCall(name, args);
+export function parseCall(name: string, args: JsonObject): HostCall {
+  const own = parseOwnMcpCall(name, args);
   if (own) return own;
   const tool = findTool(name)?.name ?? name;
   const { path, edits, ...rest } = args;
-  if (tool === 'Read' || tool === 'Write') return { tool, input: { ...rest, file_path: pathOf(path) } };
+  if (tool === 'Read' || tool === 'Write')
+    return { tool, input: { ...rest, file_path: normalizePath(path) } };
   if (tool === 'Grep' || tool === 'Glob' || tool === 'LS')
-    return { tool, input: { ...rest, path: pathOf(path) } };
+    return { tool, input: { ...rest, path: normalizePath(path) } };
   if (tool !== 'Edit') return { tool, input: args };
   const replacements = (Array.isArray(edits) ? edits : [rest]).map((edit) =>
-    renamed(objectOf(edit), { oldText: 'old_string', newText: 'new_string' }),
+    renameFields(asObject(edit), { oldText: 'old_string', newText: 'new_string' }),
   );
-  const file_path = pathOf(path);
+  const file_path = normalizePath(path);
   return replacements.length === 1
     ? { tool, input: { ...replacements[0], file_path } }
     : { tool: 'MultiEdit', input: { file_path, edits: replacements } };
 }
 
-export function resultOf({
+export function parseResult({
   toolCallId: id,
   toolName,
   content,
   structuredContent,
   isError,
 }: ResultEvent): CallResult {
-  const output = blocksText(content);
+  const output = joinTextBlocks(content);
   if (toolName !== 'bash') return { id, status: isError ? 'failed' : 'done', output };
-  const { exit_code } = objectOf(structuredContent);
+  const { exit_code } = asObject(structuredContent);
   return { id, status: 'done', output, exit_code: typeof exit_code === 'number' ? exit_code : undefined };
 }

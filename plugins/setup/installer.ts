@@ -1,4 +1,4 @@
-export interface Fault {
+export interface SetupFault {
   what: string;
   /** One line that the person can act on. */
   remedy: string;
@@ -6,22 +6,20 @@ export interface Fault {
 
 /** What `setup` and `doctor` need of a host. */
 export interface Installer {
-  name: string;
-  title: string;
   /** Whether the host is on this machine. */
-  found(): boolean;
+  isPresent(): boolean;
   /** Whether anything of ours is in its settings. */
-  installed(): boolean;
+  isInstalled(): boolean;
   /** Safe to repeat. Gives what the person should know. */
   install(): Promise<string[]>;
   remove(): Promise<void>;
   /** Why the host would skip the hook in this project. */
-  faults(root: string): Promise<Fault[]>;
+  findFaults(root: string): Promise<SetupFault[]>;
   /** Puts a shell command to the installed hook as the host would, and gives the refusal. Nothing is run. */
   probe(command: string, cwd: string): Promise<string | undefined>;
 }
 
-export const setUpAgain = (name: string, what: string): Fault => ({
+export const faultMendedBySetup = (name: string, what: string): SetupFault => ({
   what,
   remedy: `Run "statewright setup ${name}".`,
 });

@@ -1,26 +1,25 @@
 import { readText, writeText } from '@statewright/client';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
-import { installed } from '../shared/program.ts';
-import { setUpAgain, type Installer } from './installer.ts';
+import { installedPath } from '../shared/program.ts';
+import { faultMendedBySetup, type Installer } from './installer.ts';
 
 /** The part of an installer whose host loads one file of ours from a folder of its own. */
-export function moduleInstaller(
+export function createModuleInstaller(
   name: string,
   file: () => string,
-): Omit<Installer, 'title' | 'found' | 'probe'> {
-  const bundle = (): string => installed(`statewright-${name}.mjs`);
+): Omit<Installer, 'isPresent' | 'probe'> {
+  const bundle = (): string => installedPath(`statewright-${name}.mjs`);
   return {
-    name,
-    installed: () => existsSync(file()),
+    isInstalled: () => existsSync(file()),
     async install() {
       writeText(file(), readFileSync(bundle(), 'utf8'));
       return [];
     },
     remove: async () => rmSync(file(), { force: true }),
-    faults: async () =>
+    findFaults: async () =>
       readText(file()) === readText(bundle())
         ? []
-        : [setUpAgain(name, `${file()} is changed or out of date`)],
+        : [faultMendedBySetup(name, `${file()} is changed or out of date`)],
   };
 }
 

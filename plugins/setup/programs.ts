@@ -2,15 +2,15 @@ import { isObject, type JsonObject } from '@statewright/client';
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { WINDOWS } from '../shared/program.ts';
+import { IS_WINDOWS } from '../shared/program.ts';
 
-export const PATIENCE_MS = 120_000;
+export const PROGRAM_TIMEOUT_MS = 120_000;
 
-export const pathFolders = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+export const listPathFolders = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean);
 
 export const isOnPath = (program: string): boolean =>
-  pathFolders().some((folder) =>
-    (WINDOWS ? ['.exe', '.cmd'] : ['']).some((ending) => existsSync(join(folder, program + ending))),
+  listPathFolders().some((folder) =>
+    (IS_WINDOWS ? ['.exe', '.cmd'] : ['']).some((ending) => existsSync(join(folder, program + ending))),
   );
 
 export function requireProgram(program: string): void {
@@ -23,12 +23,12 @@ export function runProgram(program: string, ...args: string[]): string {
   requireProgram(program);
   const { status, stdout, stderr, error } = spawnSync(
     program,
-    WINDOWS ? args.map((arg) => `"${arg}"`) : args,
+    IS_WINDOWS ? args.map((arg) => `"${arg}"`) : args,
     {
       encoding: 'utf8',
       stdio: ['ignore', 'pipe', 'pipe'],
-      shell: WINDOWS,
-      timeout: PATIENCE_MS,
+      shell: IS_WINDOWS,
+      timeout: PROGRAM_TIMEOUT_MS,
     },
   );
   if (status === 0) return stdout;
@@ -41,7 +41,7 @@ export function runHook(command: string, payload: JsonObject): JsonObject {
     input: JSON.stringify(payload),
     encoding: 'utf8',
     shell: true,
-    timeout: PATIENCE_MS,
+    timeout: PROGRAM_TIMEOUT_MS,
   });
   if (status !== 0) throw new Error(stderr.trim() || error?.message);
   const reply: unknown = JSON.parse(stdout || '{}');

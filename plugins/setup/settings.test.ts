@@ -1,7 +1,7 @@
 import { useScratch } from '@statewright/client/testing';
 import { existsSync, lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { hooksOn, removeHook, removeSetting, setHook, setSetting } from './settings.ts';
+import { listHooks, removeHook, removeSetting, setHook, setSetting } from './settings.ts';
 
 const scratch = useScratch();
 const OURS = { command: 'statewright-hook x' };
@@ -22,9 +22,9 @@ it("keeps the person's hooks in their places, and has ours once", () => {
     '{"hooks": {"Pre": [{"command": "a"}, {"command": "old/statewright-hook"}, {"command": "b"}]}}',
   );
   for (let again = 0; again < 2; again++) setHook(file, 'Pre', OURS);
-  expect(hooksOn(file, 'Pre')).toEqual([{ command: 'a' }, OURS, { command: 'b' }]);
+  expect(listHooks(file, 'Pre')).toEqual([{ command: 'a' }, OURS, { command: 'b' }]);
   removeHook(file, 'Pre');
-  expect(hooksOn(file, 'Pre')).toEqual([{ command: 'a' }, { command: 'b' }]);
+  expect(listHooks(file, 'Pre')).toEqual([{ command: 'a' }, { command: 'b' }]);
 });
 
 it('removes a file that held nothing else', () => {

@@ -20,20 +20,20 @@ export function chooseModel<Model extends ModelName>(
   );
 }
 
-export const missingModel = (wanted: string): string =>
+export const describeMissingModel = (wanted: string): string =>
   `Statewright: this state asks for the model "${wanted}", which is not set up here. The current one stays.`;
 
-export interface Tuning {
+export interface ModelSettings {
   model?: string;
   thinking?: string;
 }
 
 /** What the state asks of the model. Undefined while that is not known, so that nothing changes. */
-export function tuningOf({ governed, snapshot, fault }: Answer): Tuning | undefined {
+export function readModelSettings({ governed, snapshot, fault }: Answer): ModelSettings | undefined {
   if (!governed) return {};
   if (fault || !snapshot) return undefined;
   return { model: snapshot.model ?? undefined, thinking: snapshot.thinking_level ?? undefined };
 }
 
 /** These hosts show the model only the reason of a refusal. */
-export const refusalText = ({ reason, notes }: Answer): string => [reason, ...notes].join('\n');
+export const formatRefusal = ({ reason, notes }: Answer): string => [reason, ...notes].join('\n');

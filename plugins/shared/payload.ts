@@ -1,33 +1,33 @@
 import { isObject, TOOL_PREFIX, type HostCall, type JsonObject } from '@statewright/client';
 
-export const textOf = (value: unknown): string | undefined =>
+export const asText = (value: unknown): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;
 
-export const objectOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
-export function required(payload: JsonObject, field: string): string {
-  const value = textOf(payload[field]);
+export function requireText(payload: JsonObject, field: string): string {
+  const value = asText(payload[field]);
   if (value === undefined) throw new Error(`The host's payload has no "${field}".`);
   return value;
 }
 
 /** The same input under other field names. */
-export const renamed = (input: JsonObject, names: Record<string, string>): JsonObject =>
+export const renameFields = (input: JsonObject, names: Record<string, string>): JsonObject =>
   Object.fromEntries(
     Object.entries(input).map(([name, value]) => [Object.hasOwn(names, name) ? names[name] : name, value]),
   );
 
 /** A tool of our MCP server, by its name there. A proxied one, `shop__refund`, is `mcp__shop__refund` in workflows. */
-export const ownCall = (name: string, input: JsonObject): HostCall => ({
+export const createOwnCall = (name: string, input: JsonObject): HostCall => ({
   tool: name.includes('__') ? `mcp__${name}` : name,
   input,
   own: true,
 });
 
 /** Reads `mcp__<server>__<tool>`, where the server is ours. */
-export function ownMcpCall(name: string, input: JsonObject): HostCall | undefined {
+export function parseOwnMcpCall(name: string, input: JsonObject): HostCall | undefined {
   const tool = /^mcp__(?:plugin_statewright_)?statewright__(.+)$/.exec(name)?.[1];
-  return tool === undefined ? undefined : ownCall(tool, input);
+  return tool === undefined ? undefined : createOwnCall(tool, input);
 }
 
 /** The workflow tools change nothing on this machine, so they need no permission prompt. The runner does. */
@@ -35,5 +35,5 @@ export const needsNoPrompt = ({ own, tool }: HostCall): boolean =>
   !!own && tool.startsWith(TOOL_PREFIX) && tool !== 'statewright_run_agent';
 
 /** The text among a tool result's content blocks. */
-export const blocksText = (blocks: unknown): string =>
-  Array.isArray(blocks) ? blocks.map((block) => textOf(objectOf(block).text) ?? '').join('\n') : '';
+export const joinTextBlocks = (blocks: unknown): string =>
+  Array.isArray(blocks) ? blocks.map((block) => asText(asObject(block).text) ?? '').join('\n') : '';

@@ -1,7 +1,8 @@
+import { HOST_PROFILES } from '@statewright/engine/hosts';
 import type { Command } from 'commander';
 import { positiveInteger } from './flags.ts';
 
-const HOSTS = 'claude-code, codex, cursor, opencode or pi';
+const HOSTS = HOST_PROFILES.map(({ name }) => name).join(', ');
 
 export function registerHosts(program: Command): void {
   program
@@ -11,12 +12,12 @@ export function registerHosts(program: Command): void {
     .option('--url <url>', "the gateway's address (default: STATEWRIGHT_GATEWAY_URL, or the one stored)")
     .option('--key <key>', 'an agent key (default: STATEWRIGHT_API_KEY, the one stored, or it is asked for)')
     .option('--remove', 'take Statewright out of their settings again')
-    .action(async (hosts, options) => (await import('../hosts/setup.ts')).setup(hosts, options));
+    .action(async (hosts, options) => (await import('../hosts/setup.ts')).runSetup(hosts, options));
   program
     .command('doctor')
     .description('try each installed hook, and say how to mend what is wrong')
     .argument('[host...]', `${HOSTS} (default: all that are installed)`)
-    .action(async (hosts) => (await import('../hosts/doctor.ts')).doctor(hosts));
+    .action(async (hosts) => (await import('../hosts/doctor.ts')).runDoctor(hosts));
   program
     .command('release')
     .description("free this project's sessions from their workflows, even with the gateway down")
@@ -24,10 +25,10 @@ export function registerHosts(program: Command): void {
   program
     .command('check <name>')
     .description("run the repository's commands for a check, from .statewright/config.json")
-    .action(async (name) => (await import('../hosts/check.ts')).check(name));
+    .action(async (name) => (await import('../hosts/check.ts')).runCheck(name));
   program
     .command('wait [run]')
     .description('wait until a pending approval is decided; exits 0 if approved, 1 if not, 3 on timeout')
     .option('--timeout <seconds>', 'give up after this long', positiveInteger)
-    .action(async (run, options) => (await import('../hosts/wait.ts')).wait(run, options));
+    .action(async (run, options) => (await import('../hosts/wait.ts')).waitForApproval(run, options));
 }

@@ -35,7 +35,7 @@ async function run(command: string, cwd: string): Promise<number> {
   return code ?? 128 + constants.signals[signal];
 }
 
-export async function check(name: string): Promise<void> {
+export async function runCheck(name: string): Promise<void> {
   const { root } = findProject(process.cwd());
   const checks = new Map(Object.entries(readConfig(root).checks ?? {}));
   const commands = checks.get(name);

@@ -1,19 +1,23 @@
-import { HOSTS, type Installer } from '@statewright/plugins';
+import { HOSTS, type HostDescriptor, type Installer } from '@statewright/plugins';
 
-const OTHER_NAMES = new Map([
-  ['claude', 'claude-code'],
-  ['omx', 'codex'],
-  ['oh-my-codex', 'codex'],
-]);
+export type InstallableHost = HostDescriptor & Installer;
 
 export const HOST_NAMES = HOSTS.map(({ name }) => name).join(', ');
 
+export const loadHosts = (): Promise<InstallableHost[]> =>
+  Promise.all(HOSTS.map(async (host) => ({ ...host, ...(await host.loadInstaller()).installer })));
+
 /** The hosts that were named, or else those that `byDefault` picks. */
-export function chooseHosts(names: string[], byDefault: (host: Installer) => boolean): Installer[] {
-  if (names.length === 0) return HOSTS.filter(byDefault);
+export async function chooseHosts(
+  names: string[],
+  byDefault: (host: InstallableHost) => boolean,
+): Promise<InstallableHost[]> {
+  const hosts = await loadHosts();
+  if (names.length === 0) return hosts.filter(byDefault);
   const named = names.map((typed) => {
-    const name = OTHER_NAMES.get(typed.toLowerCase()) ?? typed.toLowerCase();
-    const host = HOSTS.find((known) => known.name === name);
+    const host = hosts.find(({ name, otherNames = [] }) =>
+      [name, ...otherNames].includes(typed.toLowerCase()),
+    );
     if (!host) throw new Error(`"${typed}" is not a host. Choose from ${HOST_NAMES}.`);
     return host;
   });

@@ -8,29 +8,29 @@ import {
   readConfig,
   type Credentials,
 } from '@statewright/client';
-import { isOnPath, type Fault, type Installer } from '@statewright/plugins';
+import { isOnPath, type SetupFault } from '@statewright/plugins';
 import manifest from '../../package.json' with { type: 'json' };
 import { printLines } from '../terminal/output.ts';
-import { chooseHosts, HOST_NAMES } from './choose.ts';
-import { identify, updateCommand } from './identity.ts';
+import { chooseHosts, HOST_NAMES, type InstallableHost } from './choose.ts';
+import { identifyAgentKey, findUpdateCommand } from './identity.ts';
 
 /** What is sound, in words, or what is wrong. */
-type Diagnosis = string | Fault[];
+type Diagnosis = string | SetupFault[];
 
 /** The gateway judges it against a read-only trial workflow. It is never run. */
 const PROBE = 'touch statewright-doctor';
 
-const fault = (what: string, remedy: string): Fault[] => [{ what, remedy }];
+const oneFault = (what: string, remedy: string): SetupFault[] => [{ what, remedy }];
 
 async function examineGateway(credentials: Credentials | undefined): Promise<Diagnosis> {
-  if (!credentials) return fault('No key is stored', 'Run "statewright setup --url URL".');
+  if (!credentials) return oneFault('No key is stored', 'Run "statewright setup --url URL".');
   try {
-    const me = await identify(credentials);
+    const me = await identifyAgentKey(credentials);
     const { name, workflow, gateway } = me;
-    const update = updateCommand(credentials, me);
+    const update = findUpdateCommand(credentials, me);
     if (gateway.version !== manifest.version) {
       const remedy = `Run "${update ?? `npx -y ${credentials.url}/client.tgz setup`}".`;
-      return fault(`It is version ${gateway.version}, and this client ${manifest.version}`, remedy);
+      return oneFault(`It is version ${gateway.version}, and this client ${manifest.version}`, remedy);
     }
     const pin = workflow ? `, pinned to "${workflow}"` : '';
     const other = update ? `. It has another build of the client: to install that, run "${update}"` : '';
@@ -40,7 +40,7 @@ async function examineGateway(credentials: Credentials | undefined): Promise<Dia
     const remedy = away
       ? 'Start it, or run "statewright setup --url URL".'
       : 'Run "statewright setup --key KEY" with a new agent key.';
-    return fault(errorMessage(error), remedy);
+    return oneFault(errorMessage(error), remedy);
   }
 }
 
@@ -52,7 +52,7 @@ async function examineProject(root: string, credentials: Credentials | undefined
     const missing = await api
       .request('GET /api/workflows/:name', { params: { name: workflow } })
       .then(() => undefined, errorMessage);
-    if (missing) return fault(missing, `Publish that workflow, or change "default" in ${CONFIG_FILE}.`);
+    if (missing) return oneFault(missing, `Publish that workflow, or change "default" in ${CONFIG_FILE}.`);
   }
   const reach =
     names.length > 0 && !isOnPath('statewright') ? ' ("statewright check" is not on your PATH)' : '';
@@ -60,21 +60,27 @@ async function examineProject(root: string, credentials: Credentials | undefined
   return `${root} has ${workflow ? `the default workflow "${workflow}"` : 'no default workflow'} and ${bound}`;
 }
 
-async function examineHost(host: Installer, root: string, connected: boolean): Promise<Diagnosis> {
+async function examineHost(host: InstallableHost, root: string, connected: boolean): Promise<Diagnosis> {
   const again = `Run "statewright setup ${host.name}".`;
-  if (!host.installed()) return fault('The hook is not installed, so workflows are only advice there', again);
-  const faults = await host.faults(root);
+  if (!host.isInstalled())
+    return oneFault('The hook is not installed, so workflows are only advice there', again);
+  const faults = await host.findFaults(root);
   if (faults.length > 0) return faults;
-  if (!connected) return fault('The hook is installed, but has no gateway to ask', 'Mend the gateway first.');
+  if (!connected)
+    return oneFault('The hook is installed, but has no gateway to ask', 'Mend the gateway first.');
   const began = performance.now();
   const refusal = await host.probe(PROBE, root);
   const took = Math.round(performance.now() - began);
   if (refusal?.includes('touch')) return `the hook refused a write in a read-only trial state, in ${took} ms`;
-  return fault(`The hook gave no verdict on a trial call${refusal ? `: ${refusal}` : ''}`, again);
+  return oneFault(`The hook gave no verdict on a trial call${refusal ? `: ${refusal}` : ''}`, again);
 }
 
-async function report(subject: string, remedy: string, examine: () => Promise<Diagnosis>): Promise<boolean> {
-  const diagnosis = await examine().catch((error: unknown) => fault(errorMessage(error), remedy));
+async function printDiagnosis(
+  subject: string,
+  remedy: string,
+  examine: () => Promise<Diagnosis>,
+): Promise<boolean> {
+  const diagnosis = await examine().catch((error: unknown) => oneFault(errorMessage(error), remedy));
   if (typeof diagnosis === 'string') {
     printLines([`✓ ${subject}: ${diagnosis}.`]);
     return true;
@@ -85,22 +91,22 @@ async function report(subject: string, remedy: string, examine: () => Promise<Di
   return false;
 }
 
-export async function doctor(names: string[]): Promise<void> {
-  const hosts = chooseHosts(names, (host) => host.found() || host.installed());
+export async function runDoctor(names: string[]): Promise<void> {
+  const hosts = await chooseHosts(names, (host) => host.isPresent() || host.isInstalled());
   const { root } = findProject(process.cwd());
-  const connected = await report('Gateway', 'Run "statewright setup --url URL".', async () =>
+  const connected = await printDiagnosis('Gateway', 'Run "statewright setup --url URL".', async () =>
     examineGateway(loadCredentials()),
   );
-  await report('Project', 'Mend that file: no workflow starts here until then.', () =>
+  await printDiagnosis('Project', 'Mend that file: no workflow starts here until then.', () =>
     examineProject(root, connected ? loadCredentials() : undefined),
   );
   for (const host of hosts) {
-    await report(host.title, `Mend that, then run "statewright setup ${host.name}".`, () =>
+    await printDiagnosis(host.title, `Mend that, then run "statewright setup ${host.name}".`, () =>
       examineHost(host, root, connected),
     );
   }
   if (hosts.length === 0)
-    await report('Hosts', '', async () =>
-      fault('None was found on your PATH', `Install one of ${HOST_NAMES}.`),
+    await printDiagnosis('Hosts', '', async () =>
+      oneFault('None was found on your PATH', `Install one of ${HOST_NAMES}.`),
     );
 }

@@ -1,12 +1,12 @@
 import type { CurrentCredential } from '@statewright/api';
-import { gatewayTimeoutMs, requestJson, type Credentials } from '@statewright/client';
+import { currentMachine, gatewayTimeoutMs, requestJson, type Credentials } from '@statewright/client';
 
 /** Whose key this is. Throws unless the gateway takes it as an agent key, the only kind that an agent may hold. */
-export async function identify(credentials: Credentials): Promise<CurrentCredential> {
+export async function identifyAgentKey(credentials: Credentials): Promise<CurrentCredential> {
   const me = (await requestJson(credentials, {
     method: 'GET',
     path: '/api/me',
-    timeout: gatewayTimeoutMs(true),
+    timeout: gatewayTimeoutMs(currentMachine()),
   })) as CurrentCredential;
   if (me.kind === 'key' && me.role === 'agent') return me;
   throw new Error(
@@ -15,7 +15,7 @@ export async function identify(credentials: Credentials): Promise<CurrentCredent
 }
 
 /** How to get the gateway's own client, if this is another. Its address is ours, since the public one may be out of reach. */
-export function updateCommand({ url }: Credentials, { gateway }: CurrentCredential): string | undefined {
+export function findUpdateCommand({ url }: Credentials, { gateway }: CurrentCredential): string | undefined {
   // A gateway of 0.1.0 may name none.
   const file = (gateway.client as string | undefined)?.split('/').at(-1);
   return file && file !== `client-${process.env.STATEWRIGHT_BUILD}.tgz`

@@ -1,9 +1,16 @@
-import { findProject, listGovernedSessions, releaseSessions, formatStatusLine } from '@statewright/client';
+import {
+  createContext,
+  findProject,
+  listGovernedSessions,
+  releaseSessions,
+  formatStatusLine,
+} from '@statewright/client';
 import { printLines, section } from '../terminal/output.ts';
 
 export async function releaseProject(): Promise<void> {
-  const { root } = findProject(process.cwd());
-  const governed = listGovernedSessions();
+  const context = createContext();
+  const { root } = findProject(context.cwd);
+  const governed = listGovernedSessions(context);
   const here = governed.filter((session) => session.root === root);
   if (here.length === 0) {
     const elsewhere = [...new Set(governed.map((session) => session.root))];
@@ -12,7 +19,7 @@ export async function releaseProject(): Promise<void> {
       ...section('Run this there to free the sessions in:', elsewhere),
     ]);
   }
-  const { reported } = await releaseSessions(here);
+  const { reported } = await releaseSessions(context, here);
   printLines([
     ...here.map(
       (session) => `Released a ${session.host} session from ${formatStatusLine(session) || 'its workflow'}.`,

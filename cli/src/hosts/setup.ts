@@ -4,17 +4,18 @@ import {
   deleteCredentials,
   parseGatewayUrl,
   errorMessage,
-  rememberPin,
+  createContext,
+  shortHash,
   saveCredentials,
   readStoredCredentials,
   type Credentials,
 } from '@statewright/client';
-import { HOSTS, installClient, removeClient, type Installer } from '@statewright/plugins';
+import { installClient, removeClient } from '@statewright/plugins';
 import { fileURLToPath } from 'node:url';
 import { printLines } from '../terminal/output.ts';
 import { ask, atTerminal } from '../terminal/prompt.ts';
-import { chooseHosts, HOST_NAMES } from './choose.ts';
-import { identify, updateCommand } from './identity.ts';
+import { chooseHosts, HOST_NAMES, loadHosts, type InstallableHost } from './choose.ts';
+import { identifyAgentKey, findUpdateCommand } from './identity.ts';
 
 interface SetupOptions {
   url?: string;
@@ -23,9 +24,9 @@ interface SetupOptions {
 }
 
 /** The folder that this program was built into. */
-const BUILT = fileURLToPath(new URL('.', import.meta.url));
+const BUILD_FOLDER = fileURLToPath(new URL('.', import.meta.url));
 
-function storedIfSound(): Credentials | undefined {
+function readCredentialsIfValid(): Credentials | undefined {
   try {
     return readStoredCredentials();
   } catch {
@@ -34,8 +35,8 @@ function storedIfSound(): Credentials | undefined {
   }
 }
 
-async function credentialsFor(options: SetupOptions): Promise<Credentials> {
-  const stored = storedIfSound();
+async function chooseCredentials(options: SetupOptions): Promise<Credentials> {
+  const stored = readCredentialsIfValid();
   const url = parseGatewayUrl(
     options.url || process.env.STATEWRIGHT_GATEWAY_URL || stored?.url || DEFAULT_GATEWAY_URL,
   );
@@ -48,10 +49,10 @@ async function credentialsFor(options: SetupOptions): Promise<Credentials> {
 }
 
 /** One host's failure does not keep the others from their turn. */
-async function forEach(
-  hosts: Installer[],
+async function forEachHost(
+  hosts: InstallableHost[],
   done: string,
-  work: (host: Installer) => Promise<string[]>,
+  work: (host: InstallableHost) => Promise<string[]>,
 ): Promise<void> {
   for (const host of hosts) {
     try {
@@ -63,31 +64,31 @@ async function forEach(
   }
 }
 
-async function remove(names: string[]): Promise<void> {
-  const hosts = chooseHosts(names, () => true).filter((host) => host.installed());
+async function removeFromHosts(names: string[]): Promise<void> {
+  const hosts = (await chooseHosts(names, () => true)).filter((host) => host.isInstalled());
   if (hosts.length === 0) printLines(['No host had to be changed.']);
-  await forEach(hosts, 'no longer uses Statewright', (host) => host.remove().then(() => []));
-  if (HOSTS.some((host) => host.installed())) return;
+  await forEachHost(hosts, 'no longer uses Statewright', (host) => host.remove().then(() => []));
+  if ((await loadHosts()).some((host) => host.isInstalled())) return;
   removeClient();
   deleteCredentials();
   printLines(['The client and its stored key are removed.']);
 }
 
-export async function setup(names: string[], options: SetupOptions): Promise<void> {
-  if (options.remove) return remove(names);
-  const hosts = chooseHosts(names, (host) => host.found());
-  const credentials = await credentialsFor(options);
-  const me = await identify(credentials);
+export async function runSetup(names: string[], options: SetupOptions): Promise<void> {
+  if (options.remove) return removeFromHosts(names);
+  const hosts = await chooseHosts(names, (host) => host.isPresent());
+  const credentials = await chooseCredentials(options);
+  const me = await identifyAgentKey(credentials);
   const { name, workflow } = me;
-  const notes = installClient(BUILT);
-  const update = updateCommand(credentials, me);
+  const notes = installClient(BUILD_FOLDER);
+  const update = findUpdateCommand(credentials, me);
   if (update) notes.push(`The gateway has another build of the client. To install that, run "${update}".`);
   saveCredentials(credentials);
-  rememberPin(credentials.key, workflow != null);
+  createContext().sessions.setPinned(shortHash(credentials.key), workflow != null);
   printLines([`✓ The key "${name}" works at ${credentials.url}, and is stored in ${credentialsFile()}.`]);
   if (hosts.length === 0)
     notes.push(`No agent host was found on your PATH. Install one of ${HOST_NAMES}, and run this again.`);
-  await forEach(hosts, 'is set up', (host) => host.install());
+  await forEachHost(hosts, 'is set up', (host) => host.install());
   const next = workflow
     ? `Each session runs under "${workflow}".`
     : 'Then ask it to "start the bugfix workflow".';

@@ -1,23 +1,26 @@
 import { ApiError, createClient } from '@statewright/api/client';
-import { findProject, listGovernedSessions, requireCredentials } from '@statewright/client';
+import { createContext, findProject, listGovernedSessions, requireCredentials } from '@statewright/client';
+import { HOSTS } from '@statewright/plugins';
 import { setTimeout } from 'node:timers/promises';
 import { printLines } from '../terminal/output.ts';
 
 const RETRY_MS = 2000;
 
 /** The run of the agent whose shell this is, or else of this project's only waiting session. */
-function ownRun(): string | undefined {
-  const { CLAUDE_CODE_SESSION_ID, CODEX_SESSION_ID, PI_SESSION_ID } = process.env;
-  const { root } = findProject(process.cwd());
-  const sessions = listGovernedSessions();
-  const own = sessions.find(({ session }) =>
-    [CLAUDE_CODE_SESSION_ID, CODEX_SESSION_ID, PI_SESSION_ID].includes(session),
-  );
+function findOwnRun(): string | undefined {
+  const context = createContext();
+  const ids = HOSTS.map(({ sessionVariable }) => sessionVariable && context.env[sessionVariable]);
+  const { root } = findProject(context.cwd);
+  const sessions = listGovernedSessions(context);
+  const own = sessions.find(({ session }) => ids.includes(session));
   const waiting = sessions.filter((session) => session.root === root && session.run?.status === 'waiting');
   return (own ?? (waiting.length === 1 ? waiting[0] : undefined))?.run?.id;
 }
 
-export async function wait(run_id = ownRun(), { timeout }: { timeout?: number }): Promise<void> {
+export async function waitForApproval(
+  run_id = findOwnRun(),
+  { timeout }: { timeout?: number },
+): Promise<void> {
   const { url, key } = requireCredentials();
   const api = createClient({ url, token: key });
   const signal = timeout ? AbortSignal.timeout(Math.min(timeout * 1000, 2 ** 31 - 1)) : undefined;

@@ -1,32 +1,24 @@
-import { loadCredentials } from '../credentials.ts';
-import { gatewayTimeoutMs, deliver } from './gateway.ts';
-import { shortHash, listSessionCaches, writeSessionCache, type SessionCache } from './cache.ts';
+import type { LocalContext } from '../context.ts';
+import { flushOutboxes } from './outbox.ts';
+import type { SessionCache } from './store.ts';
 
-/** Reports for these sessions, as far as they are this key's. False if something has to wait. */
-export async function deliverAll(memories: SessionCache[]): Promise<boolean> {
-  try {
-    for (const memory of memories.filter(({ unsent }) => unsent?.length)) {
-      const credentials = loadCredentials();
-      if (!credentials || memory.key !== shortHash(credentials.key)) continue;
-      await deliver(credentials, memory, gatewayTimeoutMs(false));
-      writeSessionCache(memory);
-    }
-  } catch {
-    // They stay on disk for the next try.
-  }
-  return memories.every(({ unsent }) => !unsent?.length);
-}
-
-export const listGovernedSessions = (): SessionCache[] =>
-  listSessionCaches().filter(({ governed }) => governed);
+export const listGovernedSessions = ({ sessions }: LocalContext): SessionCache[] =>
+  sessions.list().filter(({ governed }) => governed);
 
 /** Frees these sessions at once, whether or not the gateway can be told now. */
-export async function releaseSessions(sessions: SessionCache[]): Promise<{ reported: boolean }> {
-  const freed = sessions.map(({ run, unsent = [], ...memory }): SessionCache => {
-    const { host, session, root: project } = memory;
+export async function releaseSessions(
+  context: LocalContext,
+  caches: SessionCache[],
+): Promise<{ reported: boolean }> {
+  const released = caches.map((cache) => {
+    const { host, session, root: project, run } = cache;
     const report = { event: 'release', host, session, project, run_id: run?.id } as const;
-    return { ...memory, governed: false, unsent: [...unsent, report] };
+    context.sessions.update(cache, ({ unsent = [] }) => ({
+      governed: false,
+      run: undefined,
+      unsent: [...unsent, report],
+    }));
+    return { ...cache, ...context.sessions.read(cache) };
   });
-  freed.forEach(writeSessionCache);
-  return { reported: await deliverAll(freed) };
+  return { reported: await flushOutboxes(context, released) };
 }

@@ -1,4 +1,4 @@
-import type { SessionCache } from './cache.ts';
+import type { SessionCache } from './store.ts';
 
 /** Where a session stands, in a few words; empty when no workflow governs it. */
 export function formatStatusLine({ governed, run }: Pick<SessionCache, 'governed' | 'run'>): string {

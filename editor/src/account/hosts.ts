@@ -1,9 +1,5 @@
-export const HOSTS = new Map([
-  ['claude-code', 'Claude Code'],
-  ['codex', 'Codex'],
-  ['cursor', 'Cursor'],
-  ['opencode', 'opencode'],
-  ['pi', 'Pi'],
-]);
+import { HOST_PROFILES } from '@statewright/engine/hosts';
+
+export const HOSTS = new Map(HOST_PROFILES.map(({ name, title }) => [name, title]));
 
 export const hostName = (id: string): string => HOSTS.get(id) ?? id;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
-import { requestJson } from './transport.ts';
+import { requestJson } from './http.ts';
 
 async function ask(handler, { key = 'k', timeout = 30_000, body = {} } = {}) {
   const server = createServer(handler);

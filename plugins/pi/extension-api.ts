@@ -9,11 +9,11 @@ export interface ToolCallBlock {
   arguments: JsonObject;
 }
 
-export type Block = ToolCallBlock | { type: 'text'; text: string } | { type: 'thinking' | 'image' };
+export type ContentBlock = ToolCallBlock | { type: 'text'; text: string } | { type: 'thinking' | 'image' };
 
-export interface Message {
+export interface PiMessage {
   role: string;
-  content: Block[];
+  content: ContentBlock[];
   stopReason?: string;
   toolCallId?: string;
 }
@@ -25,12 +25,12 @@ export interface ToolEvent {
 }
 
 export interface ResultEvent extends ToolEvent {
-  content: Block[];
+  content: ContentBlock[];
   structuredContent?: unknown;
   isError: boolean;
 }
 
-export interface Context {
+export interface PiContext {
   cwd: string;
   model: ModelName | undefined;
   modelRegistry: { getAvailable(): ModelName[] };
@@ -38,25 +38,25 @@ export interface Context {
   ui: { notify(text: string, kind: 'info'): void; setStatus(key: string, text: string | undefined): void };
 }
 
-export interface Events {
+export interface PiEvents {
   session_start: { reason: string };
   session_compact: object;
   input: { source: string };
   before_agent_start: object;
-  message_end: { message: Message };
+  message_end: { message: PiMessage };
   tool_call: ToolEvent;
   tool_result: ResultEvent;
 }
 
 export interface Pi {
-  on<Name extends keyof Events>(
+  on<Name extends keyof PiEvents>(
     name: Name,
-    handler: (event: Events[Name], context: Context) => unknown,
+    handler: (event: PiEvents[Name], context: PiContext) => unknown,
   ): void;
   registerMcpServer(name: string, config: JsonObject): void;
   registerCommand(
     name: string,
-    command: { description: string; handler(words: string, context: Context): Promise<void> },
+    command: { description: string; handler(words: string, context: PiContext): Promise<void> },
   ): void;
   sendMessage(message: { customType: string; content: string; display: boolean }): void;
   sendUserMessage(text: string): void;

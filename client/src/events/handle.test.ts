@@ -8,9 +8,10 @@ import { CONFIG_FILE } from '../config.ts';
 import { credentialsFile } from '../credentials.ts';
 import { stateFolder } from '../folders.ts';
 import { useScratch } from '../testing/scratch.ts';
-import { listGovernedSessions, releaseSessions } from './release.ts';
-import { Session } from './session.ts';
-import { answerPrompt, parseSlashCommand } from './slash-command.ts';
+import { createContext } from '../context.ts';
+import { listGovernedSessions, releaseSessions } from '../sessions/release.ts';
+import { parseSlashCommand } from '../slash-command.ts';
+import { handle } from './handle.ts';
 
 const scratch = useScratch();
 let team,
@@ -27,10 +28,20 @@ beforeEach(async () => {
 });
 
 const options = (id = 'one', process = '1') => ({ host: 'test', id, process, cwd: scratch.root });
-const session = (...which) => new Session(options(...which));
+function session(...which) {
+  const send = (event) => handle({ ...event, session: options(...which) }, createContext());
+  return {
+    start: (source) => send({ type: 'start', source }),
+    prompt: () => send({ type: 'prompt', person: true }),
+    command: (words) => send({ type: 'command', words }),
+    call: (id, call) => send({ type: 'call', id, call }),
+    result: (result) => send({ type: 'result', result }),
+  };
+}
+const releaseAll = () => releaseSessions(createContext(), listGovernedSessions(createContext()));
 const call = (tool, input, ...which) => session(...which).call(`call-${++calls}`, { tool, input });
 const write = (...which) => call('Write', { file_path: 'a.txt', content: 'a' }, ...which);
-const slash = (words, ...which) => answerPrompt(options(...which), words);
+const slash = (words, ...which) => session(...which).command(words);
 const offline = (work) => team.restart(work);
 const statusOf = async ({ id }) => (await team.admin.request('GET /api/runs/:id', { params: { id } })).status;
 
@@ -48,11 +59,19 @@ async function hang() {
   return () => sockets.length;
 }
 
-it('takes only the first server with workflow tools for ours, from one hook to the next', async () => {
-  const first = session();
-  expect(first.adoptServer('gw')).toBe(true);
-  await first.call('load', { tool: 'statewright_get_state', input: {}, own: true });
-  expect([session().adoptServer('other'), session().adoptServer('gw')]).toEqual([false, true]);
+it('takes its environment, folder and home from the context, and not from the process', async () => {
+  const home = scratch.path('../another home');
+  const context = createContext({ env: { ...process.env }, home, cwd: scratch.root });
+  vi.stubEnv('STATEWRIGHT_GATEWAY_URL', 'not an address');
+  const send = (event) => handle({ ...event, session: { host: 'test', id: 'own', cwd: '.' } }, context);
+  await send({ type: 'command', words: 'start bugfix' });
+  const call = { tool: 'Read', input: { file_path: '~/.config/statewright/credentials.json' } };
+  expect(await send({ type: 'call', id: 'key', call })).toMatchObject({
+    verdict: 'deny',
+    run: { state: 'planning' },
+  });
+  expect(context.sessions.list()).toMatchObject([{ root: scratch.root, governed: true }]);
+  expect(createContext().sessions.list()).toEqual([]);
 });
 
 describe('with the gateway away', () => {
@@ -85,7 +104,7 @@ describe('with the gateway away', () => {
     await session().start('startup');
     await offline(async () => {
       expect((await write('new')).verdict).toBe('deny');
-      await releaseSessions(listGovernedSessions());
+      await releaseAll();
       expect((await write('new')).verdict).toBe('allow');
     });
   });
@@ -101,9 +120,7 @@ describe('with the gateway away', () => {
 
   it('reports a release through the next session that starts', async () => {
     const { run } = await slash('start bugfix');
-    await offline(async () =>
-      expect(await releaseSessions(listGovernedSessions())).toEqual({ reported: false }),
-    );
+    await offline(async () => expect(await releaseAll()).toEqual({ reported: false }));
     expect(await statusOf(run)).toBe('active');
     await session('another').start('startup');
     expect(await statusOf(run)).toBe('abandoned');
@@ -136,7 +153,8 @@ describe('with the gateway away', () => {
   });
 
   it('keeps the list of tools for a host that starts meanwhile', async () => {
-    const list = () => answerMcpMessage('{"jsonrpc":"2.0","id":7,"method":"tools/list"}', false);
+    const list = () =>
+      answerMcpMessage('{"jsonrpc":"2.0","id":7,"method":"tools/list"}', false, createContext());
     const online = await list();
     expect(online.result.tools.map(({ name }) => name)).toContain('statewright_transition');
     await offline(async () => expect(await list()).toEqual(online));

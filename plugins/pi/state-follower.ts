@@ -1,15 +1,21 @@
 import { formatStatusLine, TOOL_PREFIX, type Answer } from '@statewright/client';
-import { chooseModel, missingModel, tuningOf, type ModelName, type Tuning } from '../shared/in-process.ts';
-import type { Context, Pi } from './host.ts';
-import { callOf, isWrapper } from './translate.ts';
+import {
+  chooseModel,
+  describeMissingModel,
+  readModelSettings,
+  type ModelName,
+  type ModelSettings,
+} from '../shared/in-process.ts';
+import type { PiContext, Pi } from './extension-api.ts';
+import { parseCall, isWrapper } from './translate.ts';
 
-export const registryName = (tool: string): string => callOf(tool, {}).tool;
+export const toEngineToolName = (tool: string): string => parseCall(tool, {}).tool;
 
 /** Fits Pi's tools, model and thinking level to the state, and gives the person's own back afterwards. */
-export class Tuner {
+export class StateFollower {
   hidden: string[] = [];
   readonly #pi: Pi;
-  #tuning: Tuning = {};
+  #tuning: ModelSettings = {};
   #own: { model?: ModelName; thinking?: string } = {};
 
   constructor(pi: Pi) {
@@ -21,11 +27,11 @@ export class Tuner {
     return [...new Set([...this.#pi.getActiveTools(), ...this.hidden])];
   }
 
-  async follow(answer: Answer, context: Context): Promise<void> {
+  async follow(answer: Answer, context: PiContext): Promise<void> {
     if (answer.notice) context.ui.notify(answer.notice, 'info');
     context.ui.setStatus('statewright', formatStatusLine(answer) || undefined);
     if (!answer.governed || answer.tools) this.#offer(answer.governed ? answer.tools : undefined);
-    const tuning = tuningOf(answer);
+    const tuning = readModelSettings(answer);
     if (tuning && JSON.stringify(tuning) !== JSON.stringify(this.#tuning)) await this.#tune(tuning, context);
   }
 
@@ -33,13 +39,13 @@ export class Tuner {
     const { tools } = this;
     const stays = (name: string): boolean =>
       !offered || offered.includes(name) || name.startsWith(TOOL_PREFIX);
-    const hidden = tools.filter((tool) => !isWrapper(tool) && !stays(registryName(tool)));
+    const hidden = tools.filter((tool) => !isWrapper(tool) && !stays(toEngineToolName(tool)));
     if (hidden.join() === this.hidden.join()) return;
     this.hidden = hidden;
     this.#pi.setActiveTools(tools.filter((tool) => !hidden.includes(tool)));
   }
 
-  async #tune(tuning: Tuning, context: Context): Promise<void> {
+  async #tune(tuning: ModelSettings, context: PiContext): Promise<void> {
     const before = this.#tuning;
     this.#tuning = tuning;
     if (!before.model) this.#own.model = context.model;
@@ -50,7 +56,7 @@ export class Tuner {
         ? chooseModel(tuning.model, available, context.model?.provider)
         : this.#own.model;
       const switched = model && (await this.#pi.setModel(model));
-      if (tuning.model && !switched) context.ui.notify(missingModel(tuning.model), 'info');
+      if (tuning.model && !switched) context.ui.notify(describeMissingModel(tuning.model), 'info');
     }
     // After the model, which bounds it.
     const level = tuning.thinking ?? this.#own.thinking;

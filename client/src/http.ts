@@ -23,12 +23,12 @@ export interface GatewayRequest {
   timeout: number;
 }
 
-interface Response {
+interface HttpResponse {
   status: number;
   text: string;
 }
 
-function open({ protocol, hostname, port }: URL, receive: (data: Uint8Array) => void): Socket {
+function openSocket({ protocol, hostname, port }: URL, receive: (data: Uint8Array) => void): Socket {
   // Read straight into a buffer, which spares the hook the start of a stream.
   const onread: OnReadOpts = {
     buffer: Buffer.allocUnsafeSlow(64 * 1024),
@@ -42,7 +42,7 @@ function open({ protocol, hostname, port }: URL, receive: (data: Uint8Array) => 
     .connect({ host, port: Number(port || 443), servername, ...{ onread } });
 }
 
-function unchunk(body: Buffer): Buffer | undefined {
+function decodeChunkedBody(body: Buffer): Buffer | undefined {
   const chunks: Buffer[] = [];
   for (let at = 0, end = body.indexOf('\r\n'); end >= 0; end = body.indexOf('\r\n', at)) {
     const size = parseInt(body.toString('latin1', at, end), 16);
@@ -54,21 +54,25 @@ function unchunk(body: Buffer): Buffer | undefined {
 }
 
 /** Undefined until the whole response is there. */
-function parse(received: Buffer, closed: boolean): Response | undefined {
+function parseResponse(received: Buffer, closed: boolean): HttpResponse | undefined {
   const split = received.indexOf('\r\n\r\n');
   if (split < 0) return undefined;
   const head = received.toString('latin1', 0, split);
   const rest = received.subarray(split + 4);
   const length = /^content-length: *(\d+)/im.exec(head)?.[1];
   const complete = length === undefined ? closed : rest.length >= Number(length);
-  const body = /^transfer-encoding: *chunked/im.test(head) ? unchunk(rest) : complete ? rest : undefined;
+  const body = /^transfer-encoding: *chunked/im.test(head)
+    ? decodeChunkedBody(rest)
+    : complete
+      ? rest
+      : undefined;
   return body && { status: Number(head.split(' ')[1]), text: body.toString() };
 }
 
-function exchange(
+function sendRequest(
   { url, key }: Credentials,
   { method, path, body, timeout }: GatewayRequest,
-): Promise<Response> {
+): Promise<HttpResponse> {
   const target = new URL(url + path);
   const payload = body === undefined ? '' : JSON.stringify(body);
   const head = [
@@ -81,7 +85,7 @@ function exchange(
   ];
   return new Promise((resolve, reject) => {
     let received = Buffer.alloc(0);
-    const socket = open(target, (data) => {
+    const socket = openSocket(target, (data) => {
       received = Buffer.concat([received, data]);
       settle(false);
     });
@@ -89,7 +93,7 @@ function exchange(
     const late = `no answer in ${timeout / 1000} s`;
     const timer = setTimeout(() => socket.destroy(new Error(late)), timeout);
     const settle = (closed: boolean): void => {
-      const response = parse(received, closed);
+      const response = parseResponse(received, closed);
       if (!response && !closed) return;
       clearTimeout(timer);
       // The gateway closes it. Waiting for that, or doing it here, would slow the hook down.
@@ -111,7 +115,7 @@ export async function requestJson(credentials: Credentials, options: GatewayRequ
   if (!/^[!-~]+$/.test(credentials.key)) {
     throw new GatewayError('The key holds a space or a character that no key has.', 401);
   }
-  const { status, text } = await exchange(credentials, options);
+  const { status, text } = await sendRequest(credentials, options);
   let body: unknown;
   try {
     body = JSON.parse(text);

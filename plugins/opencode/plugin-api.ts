@@ -1,12 +1,12 @@
 // The part of opencode's plugin interface that we use.
 import type { JsonObject } from '@statewright/client';
 
-export interface Model {
+export interface OpencodeModel {
   providerID: string;
   modelID: string;
 }
 
-export interface Part {
+export interface MessagePart {
   type: string;
   text?: string;
   synthetic?: boolean;
@@ -15,17 +15,17 @@ export interface Part {
   state?: { status: string; error?: string };
 }
 
-export interface Message {
+export interface OpencodeMessage {
   agent?: string;
-  model: Model;
+  model: OpencodeModel;
 }
 
-export interface Client {
+export interface OpencodeClient {
   session: {
     get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>;
     prompt(request: {
       path: { id: string };
-      body: Message & { noReply: true; parts: Part[] };
+      body: OpencodeMessage & { noReply: true; parts: MessagePart[] };
     }): Promise<unknown>;
   };
   config: { providers(): Promise<{ data?: { providers: { id: string; models: JsonObject }[] } }> };
@@ -38,11 +38,16 @@ export interface ToolUse {
   callID: string;
 }
 
-export interface Hooks {
+export interface PluginHooks {
   config(config: { mcp?: JsonObject; command?: JsonObject }): Promise<void>;
-  event(input: { event: { type: string; properties: { part?: Part; sessionID?: string } } }): Promise<void>;
+  event(input: {
+    event: { type: string; properties: { part?: MessagePart; sessionID?: string } };
+  }): Promise<void>;
   'command.execute.before'(input: { command: string; sessionID: string; arguments: string }): Promise<void>;
-  'chat.message'(input: { sessionID: string }, output: { message: Message; parts: Part[] }): Promise<void>;
+  'chat.message'(
+    input: { sessionID: string },
+    output: { message: OpencodeMessage; parts: MessagePart[] },
+  ): Promise<void>;
   'chat.params'(
     input: { sessionID: string; agent: string; model: { variants?: Record<string, JsonObject> } },
     output: { options: JsonObject },

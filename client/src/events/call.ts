@@ -1,0 +1,56 @@
+import type { Call, Facts } from '@statewright/engine/internal';
+import { gatherFacts } from '../facts.ts';
+import { gatewayTimeoutMs, postHookRequest } from '../gateway.ts';
+import { errorMessage } from '../json.ts';
+import { realPath } from '../real-path.ts';
+import type { Session } from '../sessions/session.ts';
+import { denyLocally, sendReport } from './answers.ts';
+import { judgeOffline } from './offline.ts';
+import { readSettingsFields } from './settings.ts';
+import type { Answer, EventOfType, HostCall } from './types.ts';
+
+/** The calls of a session with this id are judged against a trial workflow, and leave no trace. */
+export const PROBE_SESSION = 'statewright-doctor';
+
+const loadsWorkflow = ({ own, tool }: HostCall): boolean =>
+  !!own && /^statewright_(load_workflow|start)$/.test(tool);
+
+function gatherCallFacts({ place, options }: Session, call: Call, cwd: string | undefined): Facts {
+  const where = cwd ? { ...place, cwd: realPath(cwd, place.cwd, place.home) } : place;
+  return { ...gatherFacts(call, where), ...options.traits };
+}
+
+/** Marks the session as governed before a load runs, so that no crash can leave a run that this machine does not know of. */
+function recordLoad(session: Session, answer: Answer): Answer {
+  try {
+    session.context.sessions.update(session.cache, () => ({ governed: true }));
+    return answer;
+  } catch (error) {
+    const remedy = 'The user can set XDG_STATE_HOME to a folder that can be written.';
+    return denyLocally(session, `Statewright cannot record this session (${errorMessage(error)}). ${remedy}`);
+  }
+}
+
+export async function handleCall(session: Session, event: EventOfType<'call'>): Promise<Answer> {
+  const { context, options } = session;
+  const { own, cwd, ...call } = event.call;
+  let facts: Facts;
+  try {
+    facts = gatherCallFacts(session, call, cwd);
+  } catch (error) {
+    const answer = await sendReport(session, { event: 'status' });
+    const reason = `Statewright cannot look at the files of this call, so it is refused: ${errorMessage(error)}`;
+    return answer.governed ? { ...answer, verdict: 'deny', reason } : answer;
+  }
+  if (options.id === PROBE_SESSION) {
+    const request = session.toRequest({ event: 'probe', call, facts });
+    return postHookRequest(context.transport, request, gatewayTimeoutMs(context));
+  }
+  const delivery = await session.send(
+    { event: 'call', id: event.id, call, facts, own, ...readSettingsFields(session) },
+    { urgent: own },
+  );
+  if ('fault' in delivery) return judgeOffline(session, event.call, facts, delivery.fault);
+  const { reply } = delivery;
+  return loadsWorkflow(event.call) && reply.verdict === 'allow' ? recordLoad(session, reply) : reply;
+}

@@ -1,0 +1,35 @@
+import { errorMessage } from '../json.ts';
+import type { Report, Session } from '../sessions/session.ts';
+import { sendReport } from './answers.ts';
+import { readSettingsFields, type SettingsFields } from './settings.ts';
+import type { Answer, EventOfType } from './types.ts';
+
+/** What it means for the person that the gateway is away, if it means anything. */
+function describeOutage(
+  { governed }: Session,
+  { settings, settings_error }: SettingsFields,
+): string | undefined {
+  if (settings_error) return settings_error;
+  if (governed) return 'Only read tools work until it answers, or until "statewright release".';
+  return (
+    settings?.default && `The default workflow "${settings.default}" could not start, so nothing is enforced.`
+  );
+}
+
+/** Sends a start or a prompt, either of which may begin the default workflow. Tells the person of an outage once. */
+export async function sendOpeningReport(
+  session: Session,
+  report: Extract<Report, { event: 'start' | 'prompt' }>,
+): Promise<Answer> {
+  const fields = readSettingsFields(session);
+  const answer = await sendReport(session, { ...report, ...fields });
+  const told = answer.fault ? describeOutage(session, fields) : undefined;
+  const isNews = told !== session.cache.told;
+  session.remember({ told }, { touch: true });
+  if (!told || !isNews) return answer;
+  const notice = `Statewright: ${errorMessage(answer.fault)} ${told}`;
+  return { ...answer, notes: [notice], notice };
+}
+
+export const handlePrompt = (session: Session, { person }: EventOfType<'prompt'>): Promise<Answer> =>
+  sendOpeningReport(session, { event: 'prompt', person });

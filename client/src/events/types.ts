@@ -1,0 +1,37 @@
+import type { CallResult, HookRequest } from '@statewright/api';
+import type { Call } from '@statewright/engine/internal';
+import type { GatewayReply, SessionOptions } from '../sessions/session.ts';
+
+export type StartSource = NonNullable<Extract<HookRequest, { event: 'start' }>['source']>;
+
+/** A tool call in the engine's tool names. */
+export interface HostCall extends Call {
+  /** A tool of the gateway's MCP server. */
+  own?: boolean;
+  /** Where it runs, if not in the session's folder. */
+  cwd?: string;
+}
+
+/** `output` is all that the model was shown. `run_id` comes from the result of a load that could not be stamped. */
+export type HostResult = CallResult & { run_id?: string };
+
+/** What happened in a host, in terms that are the same for all of them. */
+export type HostEvent =
+  | { type: 'start'; source: StartSource }
+  /** `person` is false for a host's own notifications. */
+  | { type: 'prompt'; person: boolean }
+  /** The person typed `/statewright`, followed by `words`. */
+  | { type: 'command'; words: string }
+  | { type: 'call'; id: string; call: HostCall }
+  | { type: 'result'; result: HostResult }
+  /** The agent's turn ends. */
+  | { type: 'stop' }
+  /** Asks where the session stands, and changes nothing. */
+  | { type: 'status' };
+
+export type SessionEvent = HostEvent & { session: SessionOptions };
+
+export type EventOfType<Type extends HostEvent['type']> = Extract<HostEvent, { type: Type }>;
+
+/** The verdict is final. `fault` is set when it was reached without the gateway, and says why. */
+export type Answer = GatewayReply & { fault?: unknown };

@@ -1,0 +1,98 @@
+// What this machine keeps about each session, so that it knows what to refuse while the gateway is away.
+import type { HookReply, HookRequest } from '@statewright/api';
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { ifPresent, readText, writeText } from '../files.ts';
+import { stateFolder } from '../folders.ts';
+import { shortHash } from '../hash.ts';
+import type { Machine } from '../machine.ts';
+
+export interface SessionRef {
+  host: string;
+  /** The host's id of the session. */
+  session: string;
+}
+
+export interface SessionCache extends SessionRef {
+  root: string;
+  /** The host's process id, if the host gives it. After `/clear` it finds the conversation that was cleared. */
+  process?: string;
+  /** The `keyHash` of the session's key. */
+  key?: string;
+  /** Absent until the gateway has answered or a person has released the session. */
+  governed?: boolean;
+  /** Whether the gateway wants the output of calls. */
+  capture?: boolean;
+  /** The host's name for our MCP server. */
+  server?: string;
+  run?: HookReply['run'];
+  /** The outbox: reports that the gateway has yet to get, oldest first. */
+  unsent?: HookRequest[];
+  /** Until then, a session with no run does not wait for a gateway that hangs. */
+  quietUntil?: number;
+  /** The fault that the person was last told of. */
+  told?: string;
+}
+
+export interface SessionStore {
+  read(ref: SessionRef): Partial<SessionCache> | undefined;
+  /** Lays the fields that `change` gives over the stored ones. Throws if they cannot be stored. */
+  update(ref: SessionRef, change: (stored: Partial<SessionCache>) => Partial<SessionCache>): void;
+  /** The most recently updated first. */
+  list(): SessionCache[];
+  /** Whether the key is tied to one workflow, which then governs each of its sessions. */
+  isPinned(keyHash: string): boolean;
+  setPinned(keyHash: string, pinned: boolean): void;
+}
+
+const KEEP_MS = 30 * 24 * 3600 * 1000;
+
+function readCacheFile(file: string): Partial<SessionCache> | undefined {
+  try {
+    const text = readText(file);
+    return text === undefined ? undefined : { ...(JSON.parse(text) as SessionCache) };
+  } catch {
+    // A record that cannot be read may have said "governed".
+    return { governed: true };
+  }
+}
+
+/** Deletes the sessions that are long over on the way. */
+function listCacheFiles(folder: string): SessionCache[] {
+  const found = (ifPresent(() => readdirSync(folder)) ?? []).flatMap((name) => {
+    const file = join(folder, name);
+    const cache = name.endsWith('.json') ? readCacheFile(file) : undefined;
+    const age = Date.now() - (ifPresent(() => statSync(file).mtimeMs) ?? 0);
+    if (age < KEEP_MS || cache?.governed || cache?.unsent?.length) {
+      return cache?.session ? [{ cache: cache as SessionCache, age }] : [];
+    }
+    rmSync(file, { force: true });
+    return [];
+  });
+  return found.sort((a, b) => a.age - b.age).map(({ cache }) => cache);
+}
+
+/** Keeps one file for each session in the state folder. */
+export function createSessionStore(machine: Machine): SessionStore {
+  const folder = join(stateFolder(machine), 'sessions');
+  const cacheFile = ({ host, session }: SessionRef): string =>
+    join(folder, `${host}-${session.replace(/\W/g, '-').slice(0, 80)}-${shortHash(session)}.json`);
+  const pinFile = (keyHash: string): string => join(stateFolder(machine), 'pinned', keyHash);
+  const isPinned = (keyHash: string): boolean => existsSync(pinFile(keyHash));
+
+  return {
+    read: (ref) => readCacheFile(cacheFile(ref)),
+    update({ host, session }, change) {
+      const file = cacheFile({ host, session });
+      const stored = readCacheFile(file) ?? {};
+      writeText(file, JSON.stringify({ ...stored, ...change(stored), host, session }), 0o600);
+    },
+    list: () => listCacheFiles(folder),
+    isPinned,
+    setPinned(keyHash, pinned) {
+      if (pinned === isPinned(keyHash)) return;
+      if (pinned) writeText(pinFile(keyHash), '');
+      else rmSync(pinFile(keyHash), { force: true });
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import type { Answer, HostEvent, JsonObject, LocalContext, SessionOptions } from '@statewright/client';
+import type { HostProfile } from '@statewright/engine/hosts';
+import type { Installer } from './setup/installer.ts';
+
+/** Translates for a host that starts our hook as a command, with a JSON payload on stdin. */
+export interface HookAdapter {
+  /** What the payload reports, in order. Empty when it is of no interest. */
+  parseEvents(payload: JsonObject, context: LocalContext): HostEvent[] | Promise<HostEvent[]>;
+  /** Whose session the payload belongs to, and where it works. */
+  parseSession(payload: JsonObject, context: LocalContext): Omit<SessionOptions, 'host'>;
+  /** The JSON to print, if any. `answer` is absent when the payload had no events. */
+  renderReply(payload: JsonObject, answer: Answer | undefined, context: LocalContext): JsonObject | undefined;
+}
+
+/** All that Statewright knows about one host. Each host's folder exports one, and `registry.ts` lists them. */
+export interface HostDescriptor extends HostProfile {
+  /** Other names that `statewright setup` accepts. */
+  otherNames?: string[];
+  /** The environment variable that gives the agent's commands their session's id. */
+  sessionVariable?: string;
+  /** Absent for a host that loads our plugin into its own process. */
+  hook?: HookAdapter;
+  /** Loaded only by `setup` and `doctor`, so that the hook starts fast. */
+  loadInstaller(): Promise<{ installer: Installer }>;
+}

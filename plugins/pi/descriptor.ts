@@ -1,0 +1,13 @@
+import type { HostDescriptor } from '../host.ts';
+
+export const pi: HostDescriptor = {
+  name: 'pi',
+  title: 'Pi',
+  sessionVariable: 'PI_SESSION_ID',
+  settingsFiles: ['.pi/extensions', '.pi/settings.json', '.pi/agent/extensions', '.pi/agent/settings.json'],
+  secretFiles: [],
+  toolNames: { Glob: ['find'] },
+  // Pi has no subagents.
+  enforces: { subagents: false, model: true, hiddenTools: true },
+  loadInstaller: () => import('./setup.ts'),
+};

@@ -1,7 +1,9 @@
 import type { Call, CommandEnvironment, Facts } from '@statewright/engine/internal';
+import type { UndoPlan } from '@statewright/engine/tree-facts';
 import { z } from 'zod';
 import { count, jsonObject, id, label, note, opaqueObject, workflowName } from './common.ts';
 import { snapshot } from './runs.ts';
+import { knownTree, testReport, treeObservations } from './tree.ts';
 
 export const path = z.string().min(1).max(4096);
 
@@ -39,8 +41,11 @@ export const callResult = z.object({
   cwd: path.optional().describe('Where the command really ran, for hosts that tell only afterwards'),
   output_bytes: count.optional(),
   output: z.string().optional().describe('Only when a reply said `capture`'),
+  tests: testReport.optional().describe("What a test runner's summary in the output says"),
 });
 export type CallResult = z.infer<typeof callResult>;
+
+const task = z.string().max(2000);
 
 export const hookOrigin = z.object({
   host: label,
@@ -51,6 +56,9 @@ export const hookOrigin = z.object({
   settings_error: note.optional().describe('Why the settings cannot be read. No run starts without them.'),
   snapshot: z.boolean().optional().describe('Ask for the snapshot in the reply'),
   tools: z.array(z.string()).max(2000).optional().describe('Ask which of these tools may pass here'),
+  undo: z.boolean().optional().describe('Ask for what `statewright undo` needs in the reply'),
+  watches: z.boolean().optional().describe('This client observes the working tree when a reply asks for it'),
+  trees: treeObservations.optional().describe('The checkouts as they are on disk now'),
 });
 
 export const hookRequest = z.discriminatedUnion('event', [
@@ -62,6 +70,7 @@ export const hookRequest = z.discriminatedUnion('event', [
   hookOrigin.extend({
     event: z.literal('prompt'),
     person: z.boolean().default(true).describe("false for the host's own notifications"),
+    task: task.optional().describe('The prompt, which becomes the task of a run that has none'),
   }),
   hookOrigin.extend({
     event: z.literal('call'),
@@ -72,6 +81,8 @@ export const hookRequest = z.discriminatedUnion('event', [
       .boolean()
       .optional()
       .describe("A tool of the gateway's MCP server: it is stamped here and judged there"),
+    person: z.boolean().optional().describe("With `own`: it carries out the person's /statewright command"),
+    task: task.optional().describe('With `person`: the task of the run to start'),
   }),
   hookOrigin.extend({
     event: z.literal('result'),
@@ -80,7 +91,14 @@ export const hookRequest = z.discriminatedUnion('event', [
       .optional()
       .describe('From a load result, where the hook could not stamp: ties the session to it'),
   }),
-  hookOrigin.extend({ event: z.literal('stop') }),
+  hookOrigin
+    .extend({
+      event: z.literal('stop'),
+      message: z.string().max(2000).optional().describe("The end of the agent's last message"),
+      repeated: z.boolean().optional().describe('The agent was sent back in this turn already'),
+    })
+    .describe('The agent ends its turn. The verdict `deny` sends it back.'),
+  hookOrigin.extend({ event: z.literal('tree') }).describe('Only `trees`, between other events'),
   hookOrigin.extend({
     event: z.literal('release'),
     run_id: id.optional().describe('The run that was released, so that a late report cannot end a newer one'),
@@ -103,6 +121,13 @@ export const hookReply = z.object({
   governed: z.boolean(),
   pinned: z.boolean(),
   capture: z.boolean().describe("Send the tool's output with its result"),
+  known_trees: z
+    .array(knownTree)
+    .optional()
+    .describe('What to compare the checkouts with. When it is empty, send a `tree` event at once.'),
+  needs_trees: z.boolean().optional().describe('Nothing was judged: send the same call again with `trees`'),
+  watch_call: z.enum(['change', 'check', 'undo']).optional().describe("Send `trees` with this call's result"),
+  undo: opaqueObject<UndoPlan>('What `statewright undo` can put back').optional(),
   run: z
     .object({
       id: z.string(),

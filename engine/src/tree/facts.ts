@@ -1,6 +1,7 @@
 // What the user's machine reports about the working tree and about test runs. It is logged as it is, so it never holds
 // the contents of a file.
 
+export const MAX_CHECKOUTS = 8;
 export const MAX_CHANGED_FILES = 500;
 export const MAX_WEAKENINGS = 100;
 export const MAX_FAILURE_NAMES = 100;
@@ -81,6 +82,8 @@ export interface TestReport extends TestCounts {
    * usage error or in a project of another kind.
    */
   end: 'finished' | 'load_failed' | 'unfinished' | 'not_run';
+  /** Set when the runner counts packages instead of tests, as `go test` does without `-v`. */
+  unit?: 'packages';
   /** A filter or an `only` mark left tests out. */
   filtered?: true;
   /** It stopped at the first failure, so more tests may fail than it names. */
@@ -89,4 +92,13 @@ export interface TestReport extends TestCounts {
   failures: string[];
   /** The files in which an import or compile error was reported, as the runner prints them. */
   unloadable?: string[];
+}
+
+/** What `statewright undo` needs to know of a run. */
+export interface UndoPlan {
+  checkouts: { root: string; start: string }[];
+  /** Files whose change broke a rule. `restore` is the fingerprint to take the file from. */
+  violations: { root: string; path: string; rule: string; restore: string }[];
+  /** The latest entries into states, oldest first, each with the fingerprints of that moment. */
+  entered: { state: string; at: number; trees: { root: string; id: string }[] }[];
 }

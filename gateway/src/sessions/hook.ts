@@ -163,7 +163,7 @@ export function hookHandlers(services: Services) {
     event: Exclude<HookEvent, Event<'probe'>>,
     before?: Held,
   ): Promise<Said> {
-    if (event.event === 'status') return {};
+    if (event.event === 'status' || event.event === 'tree') return {};
     const session = described(seat.session, event);
     if (JSON.stringify(session) !== JSON.stringify(seat.session)) await sessions.save(seat, session);
     switch (event.event) {

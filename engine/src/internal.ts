@@ -3,6 +3,15 @@ export { locatePath, resolvePath, type PathLocation, type Place } from './calls/
 export { countLines, readPatch, listReplacements, listCallTargets } from './calls/targets.ts';
 export type * from './calls/types.ts';
 export * from './language/schema.ts';
+export {
+  ladderRungSchema,
+  LIMIT_ROWS,
+  SURFACE_COLUMNS,
+  type LimitField,
+  type LimitSection,
+  type StateLimit,
+  type SurfaceColumn,
+} from './language/state-limits.ts';
 export * from './language/workflow.ts';
 export { LIMITS } from './limits.ts';
 export * from './run/inputs.ts';
@@ -54,11 +63,4 @@ export {
   type ModelUsage,
   type StateCost,
 } from './analysis/cost.ts';
-export {
-  diffSurface,
-  buildSurface,
-  SURFACE_COLUMNS,
-  type SurfaceChange,
-  type SurfaceColumn,
-  type SurfaceRow,
-} from './analysis/surface.ts';
+export { diffSurface, buildSurface, type SurfaceChange, type SurfaceRow } from './analysis/surface.ts';

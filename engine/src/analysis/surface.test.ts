@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { hashDefinition } from '../files/hash.ts';
 import { compile } from '../language/compile.ts';
+import { stateSchema } from '../language/schema.ts';
 import { diffSurface, buildSurface } from './surface.ts';
 
 const z = { type: 'final' };
@@ -49,3 +50,20 @@ it('shows states that come and go, and nothing for new wording', () => {
   expect(diffSurface(surfaceWith(), []).map(({ change }) => change)).toEqual(Array(4).fill('removed'));
   expect(diffSurface(surfaceWith(), surfaceWith({ instructions: 'Push.' }))).toEqual([]);
 });
+
+const ONLY_WORDING = ['description', 'instructions', '_position'];
+const SAMPLE_VALUES = [
+  ...['read', 'z', 'exploratory_read_only', 'final', 'failure', 7, true, ['Read'], { A: 'z' }],
+  ...[[{ model: 'big' }], [{ target: 'z' }], { n: { type: 'string' } }, { question: 'Well?', into: 'n' }],
+];
+
+it.each(Object.keys(stateSchema.shape).filter((field) => !ONLY_WORDING.includes(field)))(
+  'shows the publisher a change to the state field %s',
+  (field) => {
+    const surfaceOf = (states) => buildSurface(compile({ initial: 'work', states: { work, z, ...states } }));
+    const changes = SAMPLE_VALUES.filter((value) => stateSchema.shape[field].safeParse(value).success)
+      .flatMap((value) => [{ work: { ...work, [field]: value } }, { z: { ...z, [field]: value } }])
+      .flatMap((states) => diffSurface(surfaceOf({}), surfaceOf(states)));
+    expect(changes).not.toEqual([]);
+  },
+);

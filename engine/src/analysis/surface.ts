@@ -1,6 +1,8 @@
 import type { Privilege } from '../calls/tools.ts';
 import { describeCondition } from '../language/conditions.ts';
 import { isFailureState } from '../language/failure.ts';
+import { metaSchema } from '../language/schema.ts';
+import { listSurfaceEntries, SURFACE_COLUMNS, type SurfaceColumn } from '../language/state-limits.ts';
 import type { Edge, Move, State, Workflow } from '../language/workflow.ts';
 import { toCanonicalJson, isSameJson } from '../json.ts';
 import {
@@ -11,19 +13,6 @@ import {
   listRegisteredTools,
 } from './abilities.ts';
 import { listOutgoingEdges, listReachableStates } from './reach.ts';
-
-export const SURFACE_COLUMNS = [
-  'tools',
-  'shell',
-  'commands',
-  'paths',
-  'limits',
-  'environment',
-  'model',
-  'exits',
-  'settings',
-] as const;
-export type SurfaceColumn = (typeof SURFACE_COLUMNS)[number];
 
 /** What holds in one state. Each column is a list of short texts, ready to show. */
 export type SurfaceRow = Record<SurfaceColumn, string[]> & {
@@ -42,15 +31,18 @@ export interface SurfaceChange {
   columns: { column: SurfaceColumn; added: string[]; removed: string[] }[];
 }
 
-const LIMIT_FIELDS = ['max_iterations', 'max_edit_lines', 'max_files_per_state', 'max_visits'] as const;
-const SETTINGS = [
-  'mode',
-  'debug',
-  'soft_iterations',
-  'self_approval',
-  'approval_timeout',
-  'capture_output',
-] as const;
+/** Settings that only change what people read, and those that the surface shows by their effect. All others are listed. */
+const UNLISTED_SETTINGS = [
+  'description',
+  'result',
+  'page',
+  'approval_mode',
+  'internal',
+  'default_model',
+  'failure_states',
+  'locked',
+];
+const LISTED_SETTINGS = Object.keys(metaSchema.shape).filter((key) => !UNLISTED_SETTINGS.includes(key));
 
 const addLabel = (label: string, entries?: readonly string[] | null): string[] =>
   (entries ?? []).map((entry) => `${label} ${entry}`);
@@ -74,51 +66,40 @@ function describeEdge({ event, move, conditions, approval }: Edge): string {
   return `${event || 'always'} → ${describeMove(move)}${when}${approval ? `, once approved${rejected}` : ''}`;
 }
 
-function describeRules(workflow: Workflow, state: State): Partial<SurfaceRow> {
-  const { definition } = state;
-  const named = [
+/** What follows from several fields together: the tools, the shell level and the model that are in force. */
+function describeEffects(workflow: Workflow, state: State): Partial<Record<SurfaceColumn, string[]>> {
+  const tools = [
     ...listRegisteredTools(state).filter((tool) => tool !== 'Monitor'),
     ...listUnregisteredTools(state),
   ];
-  const model = definition.model ?? workflow.meta.default_model;
   return {
-    privilege: getPrivilege(state),
-    tools: [
-      ...(state.allows ? named : ['all']),
-      ...addLabel('not', definition.disallowed_tools),
-      ...addLabel('each call approved:', definition.approve_tools),
-    ],
-    shell: [state.shell, ...addLabel('also through', toList(definition.allowed_commands_tool))],
-    commands: [
-      ...(definition.allowed_commands ?? []),
-      ...addLabel('not', definition.blocked_commands),
-      ...state.exitChecks.flatMap((check) =>
-        addLabel(`check ${check}:`, listCheckCommands(workflow, [check])),
-      ),
-    ],
-    paths: [
-      ...(definition.allowed_paths?.length === 0 ? ['none'] : (definition.allowed_paths ?? [])),
-      ...addLabel('not', definition.blocked_paths),
-    ],
-    limits: LIMIT_FIELDS.flatMap((field) =>
-      definition[field] == null ? [] : `${field} ${definition[field]}`,
-    ),
-    environment: [
-      ...addLabel('not', state.blockedEnv),
-      ...Object.entries(state.envOverrides).map((pair) => pair.join('=')),
-    ],
-    model: [
-      ...toList(model),
-      ...(definition.model_ladder ?? []).map(({ model, url }) => `then ${model}${url ? ` at ${url}` : ''}`),
-      ...(definition.direct_execution ? ['by the runner'] : []),
-    ],
+    tools: state.allows ? tools : ['all'],
+    shell: [state.shell],
+    model: toList(state.definition.model ?? workflow.meta.default_model),
   };
 }
+
+function describeRules(workflow: Workflow, state: State): Record<SurfaceColumn, string[]> {
+  const { definition } = state;
+  const { max_visits, on_max_visits } = definition;
+  const isWorking = isWorkingState(definition);
+  const effects = isWorking ? describeEffects(workflow, state) : {};
+  // Where the agent makes no calls, only the limit on visits has an effect.
+  const limits = isWorking ? definition : { max_visits, on_max_visits };
+  const columns = SURFACE_COLUMNS.map((column) => [
+    column,
+    [...(effects[column] ?? []), ...listSurfaceEntries(limits, column)],
+  ]);
+  return Object.fromEntries(columns) as Record<SurfaceColumn, string[]>;
+}
+
+const describeChecks = (workflow: Workflow, { exitChecks }: State): string[] =>
+  exitChecks.flatMap((check) => addLabel(`check ${check}:`, listCheckCommands(workflow, [check])));
 
 /** What holds for a whole workflow. It is shown on the row of its first state. */
 const describeSettings = ({ meta, locked, interrupts, checks }: Workflow): string[] => [
   ...(locked ? ['locked'] : []),
-  ...SETTINGS.flatMap((key) => (meta[key] == null ? [] : `${key} ${meta[key]}`)),
+  ...LISTED_SETTINGS.flatMap((key) => (meta[key] == null ? [] : `${key} ${String(meta[key])}`)),
   ...interrupts.map(({ pattern, target }) => `editing ${pattern} → ${target}`),
   ...[...checks].flatMap(([name, [first]]) =>
     first?.flags.length ? `check ${name} may take ${first.flags.join(' ')}` : [],
@@ -127,24 +108,28 @@ const describeSettings = ({ meta, locked, interrupts, checks }: Workflow): strin
 
 function buildRow(workflow: Workflow, state: State): SurfaceRow {
   const { definition, name, final } = state;
+  const isWorking = isWorkingState(definition);
+  const rules = describeRules(workflow, state);
   const ending = isFailureState(workflow, name) ? 'ends in failure' : 'ends';
   return {
     ...(workflow.scope && { workflow: workflow.scope }),
     state: name,
-    privilege: 0,
-    tools: [],
-    shell: [],
-    commands: [],
-    paths: [],
-    limits: [],
-    environment: [],
-    model: [],
-    ...(isWorkingState(definition) && describeRules(workflow, state)),
+    privilege: isWorking ? getPrivilege(state) : 0,
+    ...rules,
+    commands: [...rules.commands, ...(isWorking ? describeChecks(workflow, state) : [])],
+    model: [
+      ...rules.model,
+      ...addLabel(
+        'sees only',
+        toList(definition.reads && (definition.reads.join(', ') || 'its instructions')),
+      ),
+    ],
     exits: [
       ...(final ? [ending] : addLabel('asks a person:', toList(definition.ask?.question))),
+      ...addLabel('must deliver', toList(definition.output && Object.keys(definition.output).join(', '))),
       ...listOutgoingEdges(state).map(describeEdge),
       ...addLabel('any other event →', toList(final ? undefined : definition.safe_next)),
-      ...addLabel('past max_visits →', toList(definition.on_max_visits)),
+      ...rules.exits,
     ],
     settings: name === workflow.definition.initial ? ['starts here', ...describeSettings(workflow)] : [],
   };

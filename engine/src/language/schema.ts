@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { SHELL_LEVELS } from '../shell/types.ts';
+import { limitSchemas } from './state-limits.ts';
 
 // Objects are loose, so unknown keys survive; `null` in an optional field means absent.
 // Read a definition from the checked input, not from zod's output, which drops a key named "__proto__".
 const optional = <T extends z.ZodType>(type: T, description: string) => type.nullish().describe(description);
 const name = z.string().min(1);
 const names = z.array(name);
-const count = z.int().min(0);
 const named = <T extends z.ZodType>(value: T) => z.record(name, value);
 const data = z.record(z.string(), z.unknown());
 
@@ -94,10 +93,6 @@ export const askSchema = z.looseObject({
   question: name.describe('Shown to the person'),
   into: name.describe('The context field that takes the answer'),
 });
-export const ladderRungSchema = z.looseObject({
-  model: name,
-  url: optional(name, 'The Ollama that serves it'),
-});
 
 export const stateSchema = z.looseObject({
   type: optional(z.literal('final'), 'A final state ends the workflow'),
@@ -112,30 +107,7 @@ export const stateSchema = z.looseObject({
     'Events and where they lead; in an array, the first whose guards pass',
   ),
   safe_next: optional(name, 'Where an unknown event leads'),
-  allowed_tools: optional(names, 'Absent means all, [] means none; * is a wildcard'),
-  disallowed_tools: optional(names, 'Wins over allowed_tools'),
-  approve_tools: optional(names, 'Each call of these waits for a person'),
-  shell: optional(z.enum(SHELL_LEVELS), 'What commands may do; by default it follows from the tools'),
-  intent: optional(z.string(), 'exploratory_read_only keeps the shell at the read level'),
-  allowed_commands: optional(names, 'Whole-word prefixes, or globs with *, that each command must match'),
-  blocked_commands: optional(names, 'Commands refused whatever else allows them'),
-  allowed_commands_tool: optional(name, 'Another tool whose command argument is judged like Bash'),
-  allowed_paths: optional(names, 'Globs, from the project root, on what may be edited'),
-  blocked_paths: optional(names, 'Globs, from the project root, on what may not be edited'),
-  max_iterations: optional(count, 'Tool calls before the agent must transition'),
-  max_edit_lines: optional(count, 'Lines that one call may add or remove'),
-  max_files_per_state: optional(count, 'Distinct files that may be edited'),
-  context_budget_bytes: optional(z.int().min(1), 'Warn from 90% of this much tool output'),
-  max_visits: optional(z.int().min(1), 'How often the state may be entered'),
-  on_max_visits: optional(name, 'Where to go instead once max_visits is used up'),
-  blocked_env: optional(names, 'Variables hidden from commands'),
-  deny_env: optional(names, 'Another name for blocked_env'),
-  env_overrides: optional(named(z.string()), 'Variables set for commands'),
-  env: optional(named(z.string()), 'Another name for env_overrides'),
-  model: optional(name, 'The model for this state, where the host can switch'),
-  thinking_level: optional(name, 'off, low, medium or high, where the host can switch'),
-  model_ladder: optional(z.array(ladderRungSchema), 'Models that the runner tries in order on failure'),
-  direct_execution: optional(z.boolean(), 'Hand this state to the runner'),
+  ...limitSchemas,
   reads: optional(names, 'The runner starts a fresh conversation that sees only these context fields'),
   output: optional(
     named(fieldSchema),

@@ -18,7 +18,7 @@ import {
 } from './files.ts';
 import { isAlwaysAllowed, checkToolLists } from './tools.ts';
 
-/** What the rules say of an action, and what it costs if it goes ahead. */
+/** Whether the rules refuse a call, and what it counts against if it goes ahead. */
 export interface CallRuling {
   refusal?: Refused;
   /** It counts toward `max_iterations`. */
@@ -76,6 +76,7 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
   const scratch = !!action.edits?.every(isScratch);
   const counted = !readOnlyRefusal && !scratch && proves.length === 0 && !isAlwaysAllowed(action);
 
+  // The agent is told only the first refusal, so the most fundamental rules come first.
   const refusal =
     checkProtectedFiles(action) ??
     (command?.refusal?.rule === 'protected' ? command.refusal : undefined) ??

@@ -8,7 +8,7 @@ import { shellQuote } from '../text.ts';
 export interface ProvingCommand extends CheckCommand {
   scope: string;
   check: string;
-  /** It is the repository's, not the workflow's. */
+  /** It comes from the repository's settings, and replaces the workflow's own commands. */
   bound: boolean;
   proves: CheckRef[];
 }

@@ -51,7 +51,7 @@ export function judgeCommandCall(
     note: undefined,
     onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
   };
-  // Another tool may run its command anywhere, so only the host's own shell is a witness.
+  // Another tool may run its command anywhere, so only the host's own shell gives evidence.
   if (!isShell) return ruling;
 
   let formRefusal: Refused | undefined;

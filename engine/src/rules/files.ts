@@ -11,7 +11,7 @@ export type TouchedPath = PathLocation & { folder?: boolean };
 
 export const isScratch = ({ area }: PathLocation): boolean => area === 'temp' || area === 'notes';
 
-/** What holds in every state of a run. */
+/** Our credentials and the hook's settings are protected in every state. */
 export function checkProtectedFiles({ edits, read }: Action): Refused | undefined {
   if (read?.secret)
     return new Refused(

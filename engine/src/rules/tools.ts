@@ -40,7 +40,7 @@ export function checkToolLists(state: State, action: Action): Refused | undefine
   return listed ? undefined : denied('allowed_tools');
 }
 
-/** The gateway lends its credentials only to a run that went the way that a person signed. */
+/** A proxied call uses the gateway's credentials, so it needs a published workflow and a run that was never forced. */
 export function checkProxiedCall(run: Run, { tool }: Action): Refused | undefined {
   const cause =
     (run.draft && 'its workflow is a draft, which a person must publish') ||

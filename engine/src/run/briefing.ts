@@ -1,7 +1,8 @@
+import { BRIEFED_LIMITS, listCommands, type LimitValues } from '../language/state-limits.ts';
 import { RETURN_TARGET, WITHDRAW_EVENT } from '../language/workflow.ts';
 import { describeFieldType } from '../rules/fields.ts';
 import type { ShellLevel } from '../shell/index.ts';
-import { formatCode, formatList, formatCount } from '../text.ts';
+import { formatCode, formatList } from '../text.ts';
 import type { RunSnapshot, TransitionSnapshot } from './snapshot.ts';
 
 type Sentence = string | false | null | undefined | 0;
@@ -15,59 +16,48 @@ const SHELL_LEVEL_TEXT: Record<ShellLevel, string> = {
   any: '',
 };
 
-/** A briefing comes once a state, and a refusal may come at every call. */
+/** Advice lists fewer commands because it follows every refusal, while a briefing is shown once per state. */
 const MAX_COMMANDS_IN_BRIEFING = 40;
 const MAX_COMMANDS_IN_ADVICE = 4;
 
-const listCommands = (commands: string[], conjunction: string, most: number): string =>
-  formatList(commands, conjunction, most) +
-  (commands.length > most ? ' (the get_state tool lists them all)' : '');
-
-/** Leaves out what the sentence on checks is about to list, since the model pays for every word. */
-function describeCommands({ allowed_commands, checks = [] }: RunSnapshot, most: number): string {
+/** Leaves out the commands that `describeChecks` lists, to save the model's tokens. */
+function describeCommands({ allowed_commands, checks = [] }: RunSnapshot, maxItems: number): string {
   const others = allowed_commands.filter((entry) => !checks.some(({ commands }) => commands.includes(entry)));
   const named = others.length < allowed_commands.length ? ['those that run a check'] : [];
-  return `Commands are limited to ${listCommands([...named, ...others.map(formatCode)], 'and', most)}.`;
+  return `Commands are limited to ${listCommands([...named, ...others.map(formatCode)], 'and', maxItems)}.`;
 }
 
-function describePermissions(snapshot: RunSnapshot, most: number): string {
-  const {
-    allowed_tools: tools,
-    disallowed_tools,
-    allowed_commands,
-    blocked_commands,
-    allowed_paths,
-    blocked_paths,
-  } = snapshot;
-  const limited = snapshot.shell !== 'none' && allowed_commands.length > 0;
+/** The sentences of the limits that are repeated after a refusal, or else of the others. */
+const describeLimitRows = (values: LimitValues, repeated: boolean, maxItems: number): Sentence[] =>
+  BRIEFED_LIMITS.filter(([, limit]) => !!limit.repeatOnRefusal === repeated).map(
+    ([field, { briefing }]) => values[field] != null && briefing?.(values[field], maxItems),
+  );
+
+function describePermissions(snapshot: RunSnapshot, maxItems: number): string {
+  const { allowed_tools: tools, disallowed_tools, allowed_commands, shell } = snapshot;
+  const hasCommandList = shell !== 'none' && allowed_commands.length > 0;
   return joinSentences([
     tools && (tools.length > 0 ? `You can use ${formatList(tools, 'and', 20)}.` : 'No tools are allowed.'),
     disallowed_tools.length && `You cannot use ${formatList(disallowed_tools, 'or')}.`,
-    limited ? describeCommands(snapshot, most) : SHELL_LEVEL_TEXT[snapshot.shell],
-    blocked_commands?.length && `Never run ${listCommands(blocked_commands.map(formatCode), 'or', most)}.`,
-    allowed_paths && `Edit only ${formatList(allowed_paths.map(formatCode)) || 'scratch files'}.`,
-    blocked_paths?.length && `Do not edit ${formatList(blocked_paths.map(formatCode), 'or')}.`,
+    hasCommandList ? describeCommands(snapshot, maxItems) : SHELL_LEVEL_TEXT[shell],
+    ...describeLimitRows(snapshot, true, maxItems),
   ]);
 }
 
-function describeLimits(snapshot: RunSnapshot): string {
-  const limits = [
-    snapshot.max_iterations !== null && formatCount(snapshot.max_iterations, 'tool call'),
-    snapshot.max_edit_lines !== undefined && `${formatCount(snapshot.max_edit_lines, 'line')} an edit`,
-    snapshot.max_files_per_state !== undefined &&
-      `${formatCount(snapshot.max_files_per_state, 'file')} edited`,
-  ].filter((limit) => limit !== false);
+function describeLimits(values: LimitValues): string {
+  const amounts = BRIEFED_LIMITS.flatMap(([field, { amount }]) =>
+    amount && values[field] != null ? amount(values[field]) : [],
+  );
   return joinSentences([
-    limits.length && `Limits: ${formatList(limits)}.`,
-    snapshot.approve_tools?.length && `A person approves each call of ${formatList(snapshot.approve_tools)}.`,
-    snapshot.blocked_env.length && `Commands cannot see ${formatList(snapshot.blocked_env, 'or')}.`,
+    amounts.length && `Limits: ${formatList(amounts)}.`,
+    ...describeLimitRows(values, false, MAX_COMMANDS_IN_BRIEFING),
   ]);
 }
 
-function describeChecks({ checks = [] }: RunSnapshot, most: number): string {
+function describeChecks({ checks = [] }: RunSnapshot, maxItems: number): string {
   return joinSentences(
     checks.map(({ name, commands, bound }) => {
-      const each = listCommands(commands.map(formatCode), bound ? 'and' : 'or', most);
+      const each = listCommands(commands.map(formatCode), bound ? 'and' : 'or', maxItems);
       const run =
         bound && commands.length > 1
           ? `${formatCode(`statewright check ${name}`)}, or each of ${each},`

@@ -1,4 +1,4 @@
-// What a person can say to a run.
+// Inputs that come from a person: a decision on an approval, an answer, and "allow once".
 import { mergeContext } from '../rules/fields.ts';
 import { truncate } from '../text.ts';
 import { enterState } from './enter.ts';
@@ -13,7 +13,7 @@ import { closeApproval, refreshStatus } from './status.ts';
 import { chooseEdge } from './transition.ts';
 import { reportMove, bindRootFrame, reportStay, type StepDraft } from './draft.ts';
 
-/** Stands as the event of a move to `on_reject`, so that a final state reached that way means failure. */
+/** The event recorded for a move to `on_reject`. Its name makes a final state reached that way count as a failure. */
 export const REJECTED_EVENT = '$rejected';
 
 const MAX_GRANTS = 32;
@@ -42,6 +42,7 @@ function decideTransition(
   const edge = getEdge(bound, approval);
   if (approved) {
     const context = mergeContext(mergeContext(bound.frame.context, approval.data), edits);
+    // The reviewer may have edited the context, so the guards are checked again. This throws if they fail.
     chooseEdge(draft, bound, [edge], context);
     bound.frame.context = context;
     takeEdge(draft, bound, edge, 'person');

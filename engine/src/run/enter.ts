@@ -13,7 +13,7 @@ export type EntryCause = Pick<
   'from' | 'event' | 'by' | 'interrupt' | 'forced'
 >;
 
-/** Code alone can loop through forks and children in ways that validation does not see. */
+/** Automatic moves can loop through forks and invoked workflows in ways that validation does not see. */
 const MAX_ENTRIES_PER_STEP = 5000;
 
 const createCounters = (visit: number): VisitCounters => ({
@@ -24,7 +24,7 @@ const createCounters = (visit: number): VisitCounters => ({
   reads: [],
 });
 
-/** A frame that has yet to `enter` its first state. */
+/** The caller must still put the frame into its first state with `enterState`. */
 export const createFrame = (state: string, context: ContextData): Frame => ({
   state,
   context,
@@ -46,7 +46,7 @@ function failFrame(draft: StepDraft, bound: BoundFrame, why: string): void {
   endFrame(draft, bound, false);
 }
 
-/** The state that takes an entry: the target, or what `on_max_visits` leads to. Undefined when all are used up. */
+/** The target, or where `on_max_visits` leads once its visits are used up. Undefined if none can be entered. */
 function findEnterableState({ workflow, frame }: BoundFrame, target: string): State | undefined {
   let name: string | null | undefined = target;
   for (let tried = 0; name && tried < workflow.states.size; tried++) {
@@ -68,7 +68,7 @@ export const refuseUnknownState = ({ states }: Workflow, name: string): Refused 
     false,
   );
 
-/** Refuses a move that someone asks for and that cannot be made. */
+/** Refuses a requested move to a state that cannot be entered, so that the agent can pick another event. */
 export function requireEnterable(bound: BoundFrame, target: string): void {
   if (target === RETURN_TARGET) {
     if (!bound.frame.interrupted)
@@ -91,7 +91,7 @@ function returnFromInterrupt(draft: StepDraft, bound: BoundFrame, cause: EntryCa
   draft.events.push({ type: 'entered', state: frame.state, ...cause, ...getEventOrigin(bound) });
 }
 
-/** Puts a frame into a state. Where nobody can be asked for another way, a move that cannot be made fails the frame. */
+/** Puts a frame into a state. If that is impossible the frame fails, since an automatic move has nobody to refuse. */
 export function enterState(draft: StepDraft, bound: BoundFrame, target: string, cause: EntryCause): void {
   const { workflow, frame, terminal } = bound;
   if (++draft.entries > MAX_ENTRIES_PER_STEP)

@@ -1,4 +1,4 @@
-// Leaving a run, coming back to it, and stepping outside its edges.
+// Inputs other than calls and transitions: pausing, resuming, stopping, claiming a branch and forcing a state.
 import { mergeContext } from '../rules/fields.ts';
 import { truncate, formatList } from '../text.ts';
 import { enterState, refuseUnknownState } from './enter.ts';
@@ -37,8 +37,9 @@ export function requestLeave(draft: StepDraft, how: LeaveKind): Outcome {
 export function resumeRun(draft: StepDraft): Outcome {
   const { run } = draft;
   if (run.status !== 'paused') requireRunning(run);
-  // The rules never lapsed in a waiting run, and its reviewer must still see the evidence that was offered.
+  // A waiting run was enforced all along, so its evidence stays valid for the reviewer.
   if (run.status === 'waiting') return reportStay(draft);
+  // Anything may have changed while the run was paused, so earlier evidence no longer counts.
   run.changes++;
   run.calls = [];
   for (const { forkedBy } of listActiveFrames(bindRootFrame(draft))) {
@@ -97,7 +98,7 @@ export function failRun(draft: StepDraft, reason: string): Outcome {
   return reportStay(draft);
 }
 
-/** A waiting run is left as it is: it can be taken up again, and its request must not be lost. */
+/** A waiting run keeps its status, so that its request for approval is not lost. */
 export function suspendRun(draft: StepDraft): Outcome {
   if (draft.run.status === 'active') draft.run.status = 'paused';
   return reportStay(draft);

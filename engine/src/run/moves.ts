@@ -19,7 +19,7 @@ import type { EdgeRef, Frame } from './run.ts';
 import { refreshStatus } from './status.ts';
 import { bindRootFrame, type StepDraft } from './draft.ts';
 
-/** Stands as the event of a move to `on_fail`, so that a final state reached that way means failure. */
+/** The event recorded for a move to `on_fail`. Its name makes a final state reached that way count as a failure. */
 export const FAILED_EVENT = '$failed';
 
 function openFork(draft: StepDraft, bound: BoundFrame, edge: EdgeRef, fork: Fork, by: MovedBy): void {
@@ -69,7 +69,7 @@ function openChild(draft: StepDraft, bound: BoundFrame, edge: EdgeRef, invoke: I
   enterState(draft, bindChildFrame(bound, child), definition.initial, { by });
 }
 
-/** Takes an edge whose guards and approval are settled. */
+/** The caller has already checked the edge's guards and obtained its approval. */
 export function takeEdge(
   draft: StepDraft,
   bound: BoundFrame,
@@ -129,6 +129,7 @@ function closeFork(
   const success = done.length >= needed;
   if (!success && done.length + open.length >= needed) return false;
 
+  // Only the fields that a branch changed are merged, so that it does not overwrite another's with old values.
   const before = bound.frame.context;
   for (const { context } of branches.map(({ frame }) => frame)) {
     bound.frame.context = mergeContext(

@@ -46,7 +46,7 @@ export type Outcome =
   | { verdict: 'pending'; approval: Approval; reason: string }
   /** `to` is where the actor now works. */
   | { verdict: 'moved'; from: string; to: string; notes: string[] }
-  /** Taken, and the actor is where it was. */
+  /** The input was accepted, and the actor is in the same state. */
   | { verdict: 'stayed'; notes: string[] }
   | ({ verdict: 'refused' } & Refusal);
 
@@ -58,7 +58,7 @@ export interface EventOrigin {
   branch?: string;
 }
 
-/** Who picked the way. */
+/** Who chose the transition. */
 export type MovedBy = 'agent' | 'code' | 'person';
 
 export type ApprovalEnd = 'approved' | 'rejected' | 'expired' | 'withdrawn' | 'voided';

@@ -1,4 +1,5 @@
-// A run is plain JSON of bounded size. Names are any text, so they are values here and never keys.
+// A run is stored as plain JSON of bounded size, so its field names may not change. A name from a workflow can be any
+// text, "__proto__" included, so such names are values here and never keys.
 
 export type ContextData = Record<string, unknown>;
 
@@ -7,13 +8,13 @@ export type RunStatus = (typeof RUN_STATUSES)[number];
 
 export type Tally = readonly (readonly [name: string, count: number])[];
 
-/** What one stay in a state has used. */
+/** What one visit to a state has used. */
 export interface VisitCounters {
-  /** Numbers the stay within the run, so that a late refund goes to the right one. */
+  /** Numbers the visit within the run, so that a late result updates the right counters. */
   visit: number;
   calls: number;
   outputBytes: number;
-  /** Files edited, with the calls that hold each one's place. Kept only under `max_files_per_state`. */
+  /** How many calls edited each file, so that a failed one can be taken off. Kept only under `max_files_per_state`. */
   files: Tally;
   reads: readonly { path: string; range: string; count: number }[];
 }
@@ -50,7 +51,7 @@ export interface OpenCall {
   id: string;
   hash: string;
   actor: string;
-  /** The stay that was charged. */
+  /** The visit whose limits it counted against. */
   visit: number;
   counted?: true;
   changes?: true;
@@ -65,6 +66,7 @@ export interface OpenCall {
   closed?: true;
 }
 
+/** One command of one check. `scope` names the invoked workflow that defines the check, and is empty for the root. */
 export interface CheckRef {
   scope: string;
   check: string;
@@ -106,7 +108,7 @@ export interface Run {
   draft: boolean;
   /** It was put into a state, so its gates may have been skipped. */
   forced: boolean;
-  /** A locked run that failed, and stays read-only until a person speaks. */
+  /** A locked run that failed. It stays read-only until the person's next prompt. */
   held: boolean;
   transitions: number;
   visits: number;

@@ -13,7 +13,7 @@ export interface TransitionSnapshot {
   invoke?: string;
 }
 
-/** Where one actor works and what holds there. The names are those of `statewright_get_state`. */
+/** The state that one actor works in, and its rules. The names are those of `statewright_get_state`. */
 export interface RunSnapshot {
   state: string;
   status: RunStatus;
@@ -63,7 +63,7 @@ export interface RunSnapshot {
   mode?: 'observe';
 }
 
-/** What the engine itself saw of a run, for a reviewer to set beside the agent's claims. */
+/** What the engine itself saw of a run, so that a reviewer can compare it with the agent's claims. */
 export interface ObservedActivity {
   files_edited: string[];
   commands: { command: string; exit_code: number | null; at: number }[];

@@ -1,5 +1,7 @@
 import { describeCondition } from '../language/conditions.ts';
 import { getMoveTarget } from '../language/edges.ts';
+import type { StateDefinition } from '../language/schema.ts';
+import { BRIEFED_LIMITS } from '../language/state-limits.ts';
 import { DELIVER_EVENT, WITHDRAW_EVENT, type Edge, type Workflow } from '../language/workflow.ts';
 import { getCheckResult, listProvingCommands } from '../rules/checks.ts';
 import { truncate } from '../text.ts';
@@ -8,8 +10,9 @@ import { getFork, findOpenQuestion, getPosition, type Position } from './positio
 import { isFinished, type Run } from './run.ts';
 import type { RunSnapshot, TransitionSnapshot, ObservedActivity } from './snapshot.ts';
 
-/** Leaves out what does not apply, since the model pays for every field. */
 type Present<T> = { [K in keyof T]?: Exclude<T[K], null | undefined | false> };
+
+/** Leaves out the fields that do not apply, to save the model's tokens. */
 function omitAbsent<T extends object>(fields: T): Present<T> {
   const kept: Partial<T> = {};
   for (const name in fields) if (fields[name] != null && fields[name] !== false) kept[name] = fields[name];
@@ -41,7 +44,7 @@ function snapshotChecks(root: Workflow, run: Run, { workflow, state }: Position)
       ({ scope, check }) => scope === workflow.scope && check === name,
     );
     const bound = proving.some((one) => one.bound);
-    // A bound check ends with `statewright check`, which only stands for the others.
+    // The last command of a bound check is `statewright check NAME`, which only runs the others.
     const commands = proving.slice(0, bound ? -1 : undefined).map(({ text }) => text);
     return { name, commands, bound, result: getCheckResult(run, workflow.scope, name) ?? null };
   });
@@ -68,7 +71,13 @@ function snapshotQuestion(root: Workflow, run: Run): RunSnapshot['question'] {
   return open && { text: open.text, into: open.into };
 }
 
-/** Where an actor works, and all that holds there. */
+function pickBriefedLimits(definition: StateDefinition): Partial<RunSnapshot> {
+  const limits: Record<string, unknown> = {};
+  for (const [field] of BRIEFED_LIMITS) if (definition[field] != null) limits[field] = definition[field];
+  return limits;
+}
+
+/** The state that an actor works in, with its rules, its exits and the run's context. */
 export function takeSnapshot(root: Workflow, run: Run, actor = MAIN_ACTOR): RunSnapshot {
   const position = getPosition(root, run, actor);
   const { workflow, state, frame, branch } = position;
@@ -76,6 +85,7 @@ export function takeSnapshot(root: Workflow, run: Run, actor = MAIN_ACTOR): RunS
   const unlessDraft = <T>(value: T | null | undefined): T | null => (run.draft ? null : (value ?? null));
   const defaultModel = workflow.meta.default_model ?? root.meta.default_model;
   return {
+    ...pickBriefedLimits(definition),
     state: state.name,
     status: run.status,
     is_final: isFinished(run),
@@ -98,12 +108,6 @@ export function takeSnapshot(root: Workflow, run: Run, actor = MAIN_ACTOR): RunS
     ...omitAbsent({
       subflow: workflow.scope || undefined,
       branch,
-      approve_tools: definition.approve_tools,
-      blocked_commands: definition.blocked_commands,
-      allowed_paths: definition.allowed_paths,
-      blocked_paths: definition.blocked_paths,
-      max_edit_lines: definition.max_edit_lines,
-      max_files_per_state: definition.max_files_per_state,
       direct_execution: unlessDraft(definition.direct_execution),
       checks: snapshotChecks(root, run, position),
       output: definition.output,

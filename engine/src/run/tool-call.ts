@@ -16,7 +16,7 @@ import { reportPending, requestApproval, getReadOnlyRefusal } from './waiting.ts
 const MAX_OPEN_CALLS = 64;
 const MAX_TRACKED_READS = 32;
 
-/** Observe mode leaves the gates, and what keeps the hook in place, as they are. */
+/** Observe mode still enforces waiting for a person, and still protects the hook's own settings. */
 const NEVER_WAIVED: RefusalRule[] = ['waiting', 'status', 'protected'];
 
 function allowCall(
@@ -60,7 +60,7 @@ function countCall(draft: StepDraft, { state, frame }: Position): void {
 
 function trackOpenCall({ run }: StepDraft, call: OpenCall): void {
   const calls = [...run.calls.filter(({ id }) => id !== call.id), call];
-  // Some hosts never report a result. A call that may still change files is the last to be forgotten.
+  // Some hosts never report a result, so the list needs a bound. Calls that may still change files are dropped last.
   if (calls.length > MAX_OPEN_CALLS) {
     const dropIndex = calls.findIndex((one) => one !== call && (one.closed || !one.changes));
     calls.splice(Math.max(0, dropIndex), 1);
@@ -68,6 +68,7 @@ function trackOpenCall({ run }: StepDraft, call: OpenCall): void {
   run.calls = calls;
 }
 
+/** Counts a call against the state's limits at once, because some hosts never report its result. */
 function recordAllowedCall(
   draft: StepDraft,
   position: Position,
@@ -103,7 +104,7 @@ function recordAllowedCall(
   trackOpenCall(draft, call);
 }
 
-/** Refused calls are everyday, and returning one costs less than throwing it. */
+/** Refusals are returned here and not thrown, because they are common and throwing is slow. */
 export function applyToolCall(draft: StepDraft, input: ActionInput): Outcome | Refused {
   const { root, run, actor } = draft;
   const { action } = input;
@@ -113,6 +114,8 @@ export function applyToolCall(draft: StepDraft, input: ActionInput): Outcome | R
   if (action.unreadable) return new Refused('unreadable', action.unreadable);
 
   const position = getPosition(root, run, actor);
+  // A host may send the same call twice. The repeat is allowed and not counted again, unless the first has ended and
+  // running it again could change files or would need a new approval.
   const earlier = run.calls.find(({ id, hash }) => id === input.call && hash === action.hash);
   const isRepeat = earlier?.visit === position.frame.counters.visit && !run.pending && !action.proxied;
   if (isRepeat && !(earlier.closed && (earlier.changes || position.state.needsApproval(action.tool))))

@@ -14,7 +14,7 @@ const MAX_CLOSED_CALLS = 4;
 const MAX_RECENT_COMMANDS = 20;
 const MAX_TRACKED_FILES = 1000;
 
-/** Changes the counters of the stay that a call was charged to, if it has not ended. An interrupt only shelves them. */
+/** Updates the counters of the visit in which a call was made, if that visit goes on or is only interrupted. */
 function updateCounters(
   draft: StepDraft,
   visit: number,
@@ -54,6 +54,7 @@ function countOutput(draft: StepDraft, call: OpenCall, bytes: number): void {
 function countChange(draft: StepDraft, call: OpenCall): void {
   const { run } = draft;
   run.changes++;
+  // Reading a file again is no repeat once it may have changed. A command may have changed any file.
   const editsOnly = call.command === undefined ? call.files : undefined;
   for (const { frame } of listActiveFrames(bindRootFrame(draft))) {
     const reads = frame.counters.reads.filter(({ path }) => editsOnly && !editsOnly.includes(path));
@@ -100,7 +101,7 @@ function recordEvidence(draft: StepDraft, call: OpenCall, input: ResultInput): v
   }
 }
 
-/** Moves the editor of a matching file into the handler, and says from where. */
+/** If a file matches an interrupt, moves the actor that edited it to the handler. Returns the state that it left. */
 function triggerInterrupt(draft: StepDraft, call: OpenCall, files: string[]): string | undefined {
   const position = getPosition(draft.root, draft.run, call.actor);
   const { workflow, frame, state } = position;
@@ -139,7 +140,7 @@ export function applyToolResult(draft: StepDraft, input: ResultInput): Outcome {
       -MAX_RECENT_COMMANDS,
     );
 
-  // A command that ran and exited with an error may have done half of its work, so it stays charged.
+  // A failed call no longer counts against the limits, except a command that ran: it may have done half of its work.
   if (status === 'failed' && (command === undefined || exitCode === undefined)) {
     updateCounters(draft, call.visit, (counters) => ({
       ...counters,

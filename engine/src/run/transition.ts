@@ -22,7 +22,7 @@ const RATIONALE = 'rationale';
 const leadsToState = ({ move }: Edge, state: string): boolean =>
   move.kind === 'target' && move.target === state;
 
-/** An event's earlier edges come first however a later one is reached, or it would be a way round their gates. */
+/** Adds the edges that come before these in their event. Otherwise naming a target would skip an earlier approval. */
 const includeEarlierEdges = ({ events }: State, edges: Edge[]): Edge[] => [
   ...new Set(edges.flatMap(({ event, index }) => events.get(event)?.slice(0, index + 1) ?? [])),
 ];
@@ -49,7 +49,7 @@ function findSafeNextEdges(state: State, event: string): Edge[] {
   const declared = [...state.events.values()].flat().filter((edge) => leadsToState(edge, target));
   if (declared.length === 0)
     return [{ event: truncate(event, 80), index: 0, conditions: [], move: { kind: 'target', target } }];
-  // An unknown event must not be the easy way round a gate or a guard.
+  // An unknown event takes the strictest edge to the target, so that it cannot skip an approval or a guard.
   const gated = declared.filter((edge) => edge.approval);
   const guarded = declared.filter((edge) => edge.conditions.length > 0 || edge.index > 0);
   return includeEarlierEdges(state, gated.length > 0 ? gated : guarded.length > 0 ? guarded : declared);
@@ -77,7 +77,7 @@ function dropUnstorableRationale(
   return fits ? data : omitFields(data, (name) => name === RATIONALE);
 }
 
-/** The first edge whose guards pass. Its target must be open. */
+/** The first edge whose guards pass. Throws a refusal if there is none, or if its target cannot be entered. */
 export function chooseEdge(draft: StepDraft, bound: BoundFrame, edges: Edge[], context: ContextData): Edge {
   const facts = { run: draft.run, scope: bound.workflow.scope, context };
   const edge = edges.find(({ conditions }) => allConditionsHold(conditions, facts));

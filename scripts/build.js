@@ -1,61 +1,13 @@
 // Builds the workspaces named on the command line, or all of them, into dist/.
 // A workspace lists its programs under "bundles" and the folders that ship beside them under "assets".
 import { execSync } from 'node:child_process';
-import { cp, mkdir, readFile, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { build } from 'esbuild';
+import { cp, mkdir, readFile, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { bundle } from './bundle.js';
 import { BUILT, fingerprint, root } from './sources.js';
 
 const dist = join(root, 'dist');
 const manifest = async (folder) => JSON.parse(await readFile(join(root, folder, 'package.json'), 'utf8'));
-
-const withRequire = `import { createRequire as createBundleRequire } from 'node:module';
-const require = createBundleRequire(import.meta.url);`;
-
-// jsonc-parser fills a table for its formatter as it loads, which costs the hook a garbage collection.
-const dropUnusedTable = {
-  name: 'drop-unused-table',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
-      path: join(resolveDir, 'string-intern.js'),
-      sideEffects: false,
-    })),
-};
-
-async function bundle(name, entry) {
-  const commonJs = name.endsWith('.cjs');
-  const stem = name.replace(/\.\w+$/, '');
-  const { outputFiles } = await build({
-    entryPoints: { [stem]: entry },
-    outdir: dist,
-    outExtension: { '.js': name.slice(stem.length) },
-    chunkNames: `${basename(stem)}-[hash]`,
-    bundle: true,
-    splitting: name.endsWith('.js'),
-    platform: 'node',
-    target: 'node20.19',
-    format: commonJs ? 'cjs' : 'esm',
-    banner: commonJs ? {} : { js: withRequire },
-    conditions: ['@statewright/source'],
-    mainFields: ['module', 'main'],
-    external: ['react-devtools-core'],
-    define: {
-      'process.env.NODE_ENV': '"production"',
-      'process.env.STATEWRIGHT_BUILD': `"${sources.slice(0, 8)}"`,
-    },
-    // The hook is parsed anew on every tool call.
-    minify: commonJs,
-    plugins: [dropUnusedTable],
-    jsx: 'automatic',
-    write: false,
-  }).catch(() => process.exit(1)); // esbuild has printed why.
-  // Renamed into place, since a host may start the hook at any moment.
-  for (const { path, contents } of outputFiles.toReversed()) {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(`${path}.${process.pid}`, contents, { mode: 0o755 });
-    await rename(`${path}.${process.pid}`, path);
-  }
-}
 
 /** Removes the files that this build did not write, such as old chunks or a renamed migration. */
 async function removeStale(folder, started) {
@@ -80,7 +32,12 @@ await writeFile(BUILT, '');
 const { mtimeMs: started } = await stat(BUILT);
 
 for (const { cwd, bundles = {}, assets = {} } of workspaces) {
-  for (const [name, entry] of Object.entries(bundles)) await bundle(name, join(cwd, entry));
+  for (const [name, entry] of Object.entries(bundles)) {
+    // esbuild prints why it fails.
+    await bundle(name, join(cwd, entry), { outdir: dist, buildId: sources.slice(0, 8) }).catch(() =>
+      process.exit(1),
+    );
+  }
   for (const [name, from] of Object.entries(assets)) {
     await cp(join(cwd, from), join(dist, name), { recursive: true });
     if ((await stat(join(dist, name))).isDirectory()) await removeStale(join(dist, name), started);

@@ -1,3 +1,4 @@
+import { HOST_PROFILES } from '../hosts/profiles.ts';
 import { isInside, locatePath, relativeTo, type Place } from './paths.ts';
 
 /** What switches enforcement on, by its path below a project or a home folder. */
@@ -6,28 +7,15 @@ export const SETTINGS = [
   '.git/config',
   '.git/config.worktree',
   '.git/hooks',
-  '.claude/settings.json',
-  '.claude/settings.local.json',
-  '.claude/plugins',
-  '.claude.json',
-  '.mcp.json',
-  '.codex/config.toml',
-  '.codex/hooks.json',
-  '.cursor/hooks.json',
-  '.cursor/mcp.json',
-  '.opencode/plugin',
-  '.opencode/plugins',
-  'opencode.json',
-  'opencode.jsonc',
-  '.config/opencode',
   '.config/statewright',
-  '.pi/extensions',
-  '.pi/settings.json',
-  '.pi/agent/extensions',
-  '.pi/agent/settings.json',
+  ...HOST_PROFILES.flatMap(({ settingsFiles }) => settingsFiles),
 ];
 
-export const SECRETS = ['.config/statewright', '.local/share/statewright', '.claude/.credentials.json'];
+export const SECRETS = [
+  '.config/statewright',
+  '.local/share/statewright',
+  ...HOST_PROFILES.flatMap(({ secretFiles }) => secretFiles),
+];
 
 /** Without case, since macOS and Windows open ".GIT/config" as ".git/config". */
 const buildPathPattern = (names: string[], end = '(?:/|$)'): RegExp =>

@@ -1,3 +1,5 @@
+import { HOST_PROFILES } from '../hosts/profiles.ts';
+
 export type ToolKind =
   'read' | 'edit' | 'shell' | 'web' | 'skill' | 'subagent' | 'bookkeeping' | 'workflow' | 'other';
 
@@ -27,52 +29,53 @@ const PRIVILEGES: Record<ToolKind, Privilege> = {
   other: 4,
 };
 
+/** `aliases` are the names that models commonly use. Each host's own names are in its descriptor. */
 type ToolRow = [name: string, description: string, aliases?: string, includes?: string];
 
 const TABLE: Record<ToolKind, ToolRow[]> = {
   read: [
-    ['Read', 'Read a file', 'read_file view_image view_file', 'Grep Glob LS LSP'],
+    ['Read', 'Read a file', 'read_file view_file', 'Grep Glob LS LSP'],
     ['Grep', 'Search in files', 'grep_search search_files'],
-    ['Glob', 'Find files by name', 'find find_files file_search'],
-    ['LS', 'List a folder', 'list list_dir list_directory'],
+    ['Glob', 'Find files by name', 'find_files file_search'],
+    ['LS', 'List a folder', 'list_dir list_directory'],
     ['LSP', 'Ask a language server'],
   ],
   edit: [
     [
       'Edit',
       'Change part of a file',
-      'edit_file patch_file str_replace StrReplace edit_line edit_block',
+      'edit_file patch_file str_replace edit_line edit_block',
       'MultiEdit NotebookEdit Patch',
     ],
     ['MultiEdit', 'Change several parts of a file', 'multi_edit', 'Edit Patch'],
     ['NotebookEdit', 'Change a notebook cell'],
     ['Write', 'Create or replace a file', 'write_file create_file', 'Edit MultiEdit NotebookEdit Patch'],
-    ['Patch', 'Apply a patch to files', 'apply_patch', 'Edit MultiEdit Write'],
+    ['Patch', 'Apply a patch to files', '', 'Edit MultiEdit Write'],
   ],
   shell: [
-    ['Bash', 'Run a shell command', 'shell exec_command run_command run_terminal_cmd', 'Monitor'],
+    ['Bash', 'Run a shell command', 'run_command', 'Monitor'],
     ['Monitor', 'Run a shell command and follow its output'],
   ],
   web: [
     ['WebFetch', 'Read a web page', 'web_fetch'],
-    ['WebSearch', 'Search the web', 'web_search'],
+    ['WebSearch', 'Search the web'],
   ],
   skill: [['Skill', 'Use any skill']],
   subagent: [
-    ['Agent', 'Start a subagent', 'Task spawn_agent'],
+    ['Agent', 'Start a subagent'],
     ['Workflow', 'Start scripted subagents'],
   ],
   bookkeeping: [
-    ['ToolSearch', 'Look up a tool', 'tool_search'],
-    ['TodoWrite', 'Keep a to-do list', 'TodoRead update_plan TaskCreate TaskGet TaskList TaskUpdate'],
-    ['AskUserQuestion', 'Ask the user', 'question request_user_input'],
+    ['ToolSearch', 'Look up a tool'],
+    ['TodoWrite', 'Keep a to-do list'],
+    ['AskUserQuestion', 'Ask the user'],
     ['EnterPlanMode', 'Begin planning'],
     ['ExitPlanMode', 'Present a plan'],
-    ['TaskOutput', 'Read or await a background task', 'BashOutput wait_agent'],
-    ['TaskStop', 'Stop a background task', 'KillShell close_agent'],
-    ['ListAgents', 'List subagents', 'list_agents'],
-    ['SendMessage', 'Write to a subagent', 'send_message'],
-    ['ReportFindings', 'Report findings to the user', 'StructuredOutput'],
+    ['TaskOutput', 'Read or await a background task'],
+    ['TaskStop', 'Stop a background task'],
+    ['ListAgents', 'List subagents'],
+    ['SendMessage', 'Write to a subagent'],
+    ['ReportFindings', 'Report findings to the user'],
     ['ScheduleWakeup', 'Wait, then go on'],
   ],
   workflow: [],
@@ -94,7 +97,12 @@ export const TOOLS: readonly Tool[] = (Object.keys(TABLE) as ToolKind[]).flatMap
     kind,
     privilege: PRIVILEGES[kind],
     description,
-    aliases: splitNames(aliases),
+    aliases: [
+      ...new Set([
+        ...splitNames(aliases),
+        ...HOST_PROFILES.flatMap(({ toolNames }) => toolNames[name] ?? []),
+      ]),
+    ],
     includes: splitNames(includes),
   })),
 );

@@ -1,7 +1,7 @@
 import type { ContextData, CostReport, RunStatus } from '@statewright/engine/internal';
 
 /** What a run tells its watchers. `--json-events` prints each as a line, so names and fields are fixed. */
-export type EventBody =
+export type AgentEventBody =
   | {
       event: 'machine_loaded';
       workflow: string;
@@ -51,11 +51,11 @@ export type EventBody =
   | { event: 'agent_failed'; error: string; resume?: string }
   | { event: 'aborted'; max_steps: number; resume?: string };
 
-export type AgentEvent = EventBody & { seq: number; time: string };
-export type Emit = (event: EventBody) => void;
+export type AgentEvent = AgentEventBody & { seq: number; time: string };
+export type EmitEvent = (event: AgentEventBody) => void;
 
 /** Numbers events from 1 and stamps their time. */
-export function emitter(...listeners: ((event: AgentEvent) => void)[]): Emit {
+export function createEmitter(...listeners: ((event: AgentEvent) => void)[]): EmitEvent {
   let seq = 0;
   return (body) => {
     const event = { ...body, seq: ++seq, time: new Date().toISOString() };

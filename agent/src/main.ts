@@ -4,16 +4,16 @@ import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { UsageError } from './errors.ts';
 import { registerEval } from './eval/command.ts';
-import { emitter } from './events.ts';
-import { open } from './launch/open.ts';
+import { createEmitter } from './events.ts';
+import { openRun } from './launch/open.ts';
 import { addRunOptions, type RunOptions } from './launch/options.ts';
-import { run } from './launch/run.ts';
-import { EXIT } from './loop/conclude.ts';
+import { executeRun } from './launch/run.ts';
+import { EXIT_CODES } from './loop/ending.ts';
 import { registerServe } from './serve/command.ts';
 import { personAtTerminal } from './terminal/person.ts';
-import { printJson, printLines } from './terminal/print.ts';
-import { stopSignal } from './terminal/stop.ts';
-import { printable } from './text.ts';
+import { printEventJson, printEventLines } from './terminal/print.ts';
+import { createStopSignal } from './terminal/stop.ts';
+import { stripControlCharacters } from './text.ts';
 
 const program = addRunOptions(new Command('sw-agent'))
   .description('Run a Statewright workflow with a model on your Ollama')
@@ -25,10 +25,10 @@ const program = addRunOptions(new Command('sw-agent'))
   .exitOverride()
   .action(async (options: RunOptions & { jsonEvents?: boolean }) => {
     const interactive = process.stdin.isTTY && process.stdout.isTTY && !options.jsonEvents;
-    process.exitCode = await run(await open(options), options, {
+    process.exitCode = await executeRun(await openRun(options), options, {
       program: 'sw-agent',
-      onEvent: options.jsonEvents ? printJson : printLines,
-      signal: stopSignal(),
+      onEvent: options.jsonEvents ? printEventJson : printEventLines,
+      signal: createStopSignal(),
       person: interactive ? personAtTerminal : undefined,
     });
   });
@@ -38,10 +38,11 @@ registerEval(program);
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT.usage;
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_CODES.usage;
   else {
-    console.error(`sw-agent: ${printable(errorMessage(error))}`);
-    if (program.opts().jsonEvents) emitter(printJson)({ event: 'agent_failed', error: errorMessage(error) });
-    process.exitCode = error instanceof UsageError ? EXIT.usage : EXIT.failure;
+    console.error(`sw-agent: ${stripControlCharacters(errorMessage(error))}`);
+    if (program.opts().jsonEvents)
+      createEmitter(printEventJson)({ event: 'agent_failed', error: errorMessage(error) });
+    process.exitCode = error instanceof UsageError ? EXIT_CODES.usage : EXIT_CODES.failure;
   }
 }

@@ -1,7 +1,7 @@
 import type { Cost, CostReport } from '@statewright/engine/internal';
-import { counted, printable, table } from './text.ts';
+import { formatCount, stripControlCharacters, formatTable } from './text.ts';
 
-const figures = ({
+const formatCostCells = ({
   tool_calls,
   denied_calls,
   model_calls,
@@ -20,19 +20,21 @@ export function formatReport(
   const rows = states
     .filter(({ visits }) => visits > 0)
     .map((row) => [
-      printable(row.workflow ? `${row.workflow}/${row.state}` : row.state),
+      stripControlCharacters(row.workflow ? `${row.workflow}/${row.state}` : row.state),
       String(row.visits),
       String(row.tools),
-      ...figures(row),
+      ...formatCostCells(row),
     ]);
-  const unvisited = states.filter(({ visits }) => visits === 0).map(({ state }) => printable(state));
+  const unvisited = states
+    .filter(({ visits }) => visits === 0)
+    .map(({ state }) => stripControlCharacters(state));
   return [
-    table([
+    formatTable([
       ['State', 'Visits', 'Tools', 'Calls', 'Refused', 'Replies', 'Tokens in', 'Tokens out'],
       ...rows,
-      ['Total', '', '', ...figures(total)],
+      ['Total', '', '', ...formatCostCells(total)],
     ]),
-    `Reached ${counted(reached, 'state')} and ${finished ? 'skipped' : 'has not reached'} ${skipped}${skipped > 0 ? `: ${unvisited.join(', ')}` : ''}.`,
+    `Reached ${formatCount(reached, 'state')} and ${finished ? 'skipped' : 'has not reached'} ${skipped}${skipped > 0 ? `: ${unvisited.join(', ')}` : ''}.`,
     `Moves: ${moves.code} by code, ${moves.agent} by the model, ${moves.person} by a person.`,
     `Tools carried: ${tools.carried} of ${tools.all} on average.`,
   ].join('\n');

@@ -1,8 +1,8 @@
 import type { RunSnapshot, StateDefinition } from '@statewright/engine/internal';
 import { z } from 'zod';
-import { ECHO } from './model/echo.ts';
-import { DEFAULT_OLLAMA_URL, ollamaUrl } from './model/http.ts';
-import type { Route } from './model/model.ts';
+import { ECHO_MODEL } from './model/echo.ts';
+import { DEFAULT_OLLAMA_URL, parseOllamaUrl } from './model/http.ts';
+import type { ModelRoute } from './model/model.ts';
 
 export const TOOL_MODES = ['auto', 'native', 'raw'] as const;
 
@@ -14,10 +14,10 @@ export const routingSchema = z.strictObject({
   temperature: z.number().min(0).nullish(),
   thinking_level: z.string().min(1).nullish(),
 });
-export type Routing = z.infer<typeof routingSchema>;
+export type StateRouting = z.infer<typeof routingSchema>;
 
 /** How models are chosen and how far a run may go. Plain JSON, kept with a paused run. */
-export interface Settings {
+export interface RunnerSettings {
   /** For states that name no model. */
   model?: string;
   /** Use `model` in every state, whatever the workflow says. */
@@ -30,10 +30,10 @@ export interface Settings {
   maxSteps: number;
   maxRetries: number;
   /** By state. */
-  routing: [string, Routing][];
+  routing: [string, StateRouting][];
 }
 
-export const DEFAULTS: Settings = {
+export const DEFAULT_SETTINGS: RunnerSettings = {
   ollamaUrl: DEFAULT_OLLAMA_URL,
   numCtx: 16_384,
   numPredict: 4096,
@@ -45,21 +45,21 @@ export const DEFAULTS: Settings = {
 };
 
 /** The models to try in a state, in order. A rung has no model when nothing names one. */
-export function ladderOf(
-  settings: Settings,
+export function resolveModelLadder(
+  settings: RunnerSettings,
   view: RunSnapshot,
   state: StateDefinition,
-): (Omit<Route, 'model'> & { model?: string })[] {
+): (Omit<ModelRoute, 'model'> & { model?: string })[] {
   const routed = settings.routing.find(([name]) => name === view.state)?.[1] ?? {};
   const rungs = (): { model?: string; url?: string | null }[] => {
-    if (settings.onlyModel || settings.model === ECHO) return [{ model: settings.model }];
+    if (settings.onlyModel || settings.model === ECHO_MODEL) return [{ model: settings.model }];
     if (routed.model) return [{ model: routed.model }];
     if (state.model_ladder?.length) return state.model_ladder;
     return [{ model: state.model ?? settings.model ?? view.default_model ?? undefined }];
   };
   return rungs().map(({ model, url }) => ({
     model,
-    url: ollamaUrl(url ?? routed.ollama_url ?? settings.ollamaUrl),
+    url: parseOllamaUrl(url ?? routed.ollama_url ?? settings.ollamaUrl),
     numCtx: routed.num_ctx ?? settings.numCtx,
     numPredict: routed.num_predict ?? settings.numPredict,
     temperature: routed.temperature ?? settings.temperature,

@@ -10,7 +10,7 @@ import { registerRun } from './commands/run.ts';
 import { registerRuns } from './commands/runs.ts';
 import { registerUp } from './commands/up.ts';
 import { registerWorkflows } from './commands/workflows.ts';
-import { plain } from './terminal/output.ts';
+import { escapeForTerminal } from './terminal/output.ts';
 
 const program = new Command('statewright')
   .description('State-machine guardrails for AI agents')
@@ -40,7 +40,7 @@ try {
     process.exitCode = error.code === 'commander.error' || error.exitCode === 0 ? error.exitCode : 2;
   } else {
     const message = error instanceof Error ? error.message : String(error);
-    console.error(`statewright: ${message.split('\n').map(plain).join('\n')}`);
+    console.error(`statewright: ${message.split('\n').map(escapeForTerminal).join('\n')}`);
     process.exitCode = 1;
   }
 }

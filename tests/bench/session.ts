@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { Agent, request } from 'node:http';
-import { startParts } from '../support/parts.ts';
+import { startSeparateProcesses } from '../support/separate-processes.ts';
 
 const agent = new Agent({ keepAlive: true, timeout: 2000 });
 
@@ -77,7 +77,7 @@ export async function inParallel(count, width, work) {
 
 /** A fresh stack for one measurement. `open` starts one more session in a run. */
 export async function withStack(measure) {
-  const stack = await startParts();
+  const stack = await startSeparateProcesses();
   try {
     await stack.publish('bench', WORKFLOW);
     // Many keys, as in a team: one key alone would meet its rate limit.

@@ -1,7 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { statewright } from '../support/stack.ts';
+import { runCli } from '../support/stack.ts';
 import { startAgent } from './support/agent.ts';
 import { PATIENT, useEditor, violations } from './support/browser.ts';
 import {
@@ -51,7 +51,7 @@ it("gives the engine's verdicts with their reasons, and exports them as a test t
   const input = await readFile(await download.path(), 'utf8');
   const file = join(editor.stack.dataDir, 'tried.json');
   await writeFile(file, JSON.stringify(gated()));
-  const { stdout } = await statewright(['simulate', file, '--json'], { input });
+  const { stdout } = await runCli(['simulate', file, '--json'], { input });
   const verdicts = (lines, key) =>
     lines
       .trim()

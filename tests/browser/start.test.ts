@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, expect, it, onTestFinished } from 'vitest';
-import { HOMEWORK, homeworkModel, pdfOf } from '../../agent/src/testing/models.ts';
+import { HOMEWORK, homeworkModel, createPdf } from '../../agent/src/testing/models.ts';
 import { startOllama } from '../../agent/src/testing/ollama.ts';
 import { startAgent } from './support/agent.ts';
 import { lit, PATIENT, useEditor, violations } from './support/browser.ts';
@@ -30,7 +30,7 @@ async function startHomework(request) {
   const page = await editor.open('/start');
   await page.getByRole('link', { name: 'homework' }).last().click();
   await page.getByLabel('Request').fill(request);
-  const buffer = Buffer.from(pdfOf(HOMEWORK.text));
+  const buffer = Buffer.from(createPdf(HOMEWORK.text));
   await page
     .getByLabel('Sheet')
     .setInputFiles({ name: "Ada's sheet (3).pdf", mimeType: 'application/pdf', buffer });

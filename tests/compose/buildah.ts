@@ -4,7 +4,7 @@ import { appendFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import { composeConfig } from '../support/compose.ts';
-import { scratch } from '../support/stack.ts';
+import { createScratchFolder } from '../support/stack.ts';
 
 const ORDER = ['pocketbase', 'gateway', 'editor', 'runner'];
 const buildah = (...args) => execFileSync('buildah', args, { encoding: 'utf8' }).trim();
@@ -15,7 +15,7 @@ const buildah = (...args) => execFileSync('buildah', args, { encoding: 'utf8' })
  */
 export async function start(settings) {
   const { services } = composeConfig({ env: settings });
-  const volumes = await scratch('volumes');
+  const volumes = await createScratchFolder('volumes');
   const containers = {};
   const running = {};
 

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { createClient } from '@statewright/api/client';
-import { decide, waitAtGate } from '../support/gate.ts';
-import { gatewayAt } from '../support/stack.ts';
+import { decideApproval, waitAtGate } from '../support/gate.ts';
+import { createGatewayClient } from '../support/stack.ts';
 
 const PATIENTLY = { timeout: 120_000, interval: 1000 };
 const token = randomBytes(24).toString('hex');
@@ -13,8 +13,8 @@ beforeAll(async () => {
     ? import('./buildah.ts')
     : import('./docker.ts'));
   compose = await engine.start({ STATEWRIGHT_ADMIN_TOKEN: token });
-  direct = gatewayAt(compose.gateway, token);
-  editor = gatewayAt(compose.editor, token);
+  direct = createGatewayClient(compose.gateway, token);
+  editor = createGatewayClient(compose.editor, token);
 }, 1_800_000);
 afterAll(() => compose?.stop());
 
@@ -52,7 +52,7 @@ it("serves the client at the editor's address", async () => {
 it("takes a run through its gate at the editor's address, and streams it", async () => {
   const { approval_id, run_id } = await waitAtGate(editor);
   for await (const event of createClient({ url: editor.url, token }).stream({ run_id })) {
-    if (event.type === 'reset') await decide(editor, approval_id);
+    if (event.type === 'reset') await decideApproval(editor, approval_id);
     else if (event.run?.status === 'completed') break;
   }
   expect((await direct.api('GET', `/api/runs/${run_id}`)).state).toBe('shipped');
@@ -62,7 +62,7 @@ it.each(['pocketbase', 'gateway'])('loses nothing when %s restarts', async (serv
   const { approval_id } = await waitAtGate(editor);
   await compose.restart(service);
   await expect.poll(health, PATIENTLY).toBe(200);
-  expect((await decide(editor, approval_id)).status).toBe('approved');
+  expect((await decideApproval(editor, approval_id)).status).toBe('approved');
 });
 
 it('has a runner that takes a run from the editor, under the one key that was made for it', async () => {

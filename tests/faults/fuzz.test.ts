@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe as describeCall, readPatch, TEMPLATES } from '@statewright/engine/internal';
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { startParts } from '../support/parts.ts';
+import { startSeparateProcesses } from '../support/separate-processes.ts';
 import { ROOT } from '../support/stack.ts';
 import { isShort, LOOP, SEED, startAgent } from './agent.ts';
 import { mutants } from './mutate.ts';
@@ -19,7 +19,7 @@ const edit = { file_path: 'a', old_string: 'a', new_string: 'b' };
 let stack;
 
 beforeAll(async () => {
-  stack = await startParts();
+  stack = await startSeparateProcesses();
   await stack.publish('loop', LOOP);
 });
 afterAll(() => stack.stop());

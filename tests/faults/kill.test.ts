@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { startParts, untilHealthy } from '../support/parts.ts';
+import { startSeparateProcesses, waitUntilHealthy } from '../support/separate-processes.ts';
 import { expectWhole, isShort, LOOP, SEED, startAgent } from './agent.ts';
 
 const ROUNDS = isShort ? 8 : 100;
@@ -14,7 +14,7 @@ it(
   `loses and repeats nothing over ${ROUNDS} rounds of kill -9 under load`,
   { timeout: 1_800_000 },
   async () => {
-    const stack = await startParts();
+    const stack = await startSeparateProcesses();
     onTestFinished(() => stack.stop());
     await stack.publish('loop', LOOP);
     const agents = await Promise.all(Array.from({ length: 8 }, () => startAgent(stack)));
@@ -39,7 +39,7 @@ it(
           await stack.killStore();
           await expect(probe.read()).rejects.toThrow(/503.*store/);
           await stack.startStore();
-          await untilHealthy(stack.url);
+          await waitUntilHealthy(stack.url);
         }
       }
     } finally {

@@ -6,12 +6,12 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished } from 'vitest';
-import { startParts } from '../support/parts.ts';
-import { scratch } from '../support/stack.ts';
+import { startSeparateProcesses } from '../support/separate-processes.ts';
+import { createScratchFolder } from '../support/stack.ts';
 import { expectWhole, LOOP, startAgent } from './agent.ts';
 
 async function begin(options = {}) {
-  const stack = await startParts(options);
+  const stack = await startSeparateProcesses(options);
   onTestFinished(() => stack.stop());
   await stack.publish('loop', LOOP);
   return { stack, agent: await startAgent(stack) };
@@ -59,7 +59,7 @@ it("finds a write whose reply was lost, so that the agent's retry does not move 
 });
 
 it('refuses while the disk is full, and goes on once there is room', async ({ skip }) => {
-  const disk = await scratch('disk');
+  const disk = await createScratchFolder('disk');
   onTestFinished(async () => {
     spawnSync('umount', [disk]);
     await rm(disk, { recursive: true, force: true });

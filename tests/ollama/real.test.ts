@@ -1,9 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { buggyProject, folderWith } from '../../agent/src/testing/harness.ts';
-import { LONG, probe, PROBES, shapeOf } from '../../agent/src/testing/probes.ts';
-import { swAgent } from '../support/runner.ts';
+import { createBuggyProject, createFolder } from '../../agent/src/testing/harness.ts';
+import { LONG, sendProbe, PROBES, toReplyShape } from '../../agent/src/testing/probes.ts';
+import { spawnAgent } from '../support/runner.ts';
 import { startRealOllama } from './server.ts';
 
 const FIXTURE = new URL('../../agent/src/testing/fixtures/ollama.json', import.meta.url);
@@ -14,20 +14,24 @@ afterAll(() => ollama?.stop());
 
 it('still gives the replies that the scripted Ollama imitates (RECORD=1 records them anew)', async () => {
   const replies = {};
-  const crowd = await Promise.all(Array.from({ length: 30 }, () => probe(ollama.url, PROBES.cut)));
+  const crowd = await Promise.all(Array.from({ length: 30 }, () => sendProbe(ollama.url, PROBES.cut)));
   replies.busy = crowd.find(({ status }) => status === 503);
-  for (const [name, body] of Object.entries(PROBES)) replies[name] = await probe(ollama.url, body);
+  for (const [name, body] of Object.entries(PROBES)) replies[name] = await sendProbe(ollama.url, body);
   let crashed = false;
-  replies.crash = await probe(ollama.url, LONG, () => crashed || ((crashed = true), ollama.crashModels()));
+  replies.crash = await sendProbe(
+    ollama.url,
+    LONG,
+    () => crashed || ((crashed = true), ollama.crashModels()),
+  );
 
   if (process.env.RECORD) writeFileSync(FIXTURE, `${JSON.stringify(replies, null, 2)}\n`);
   for (const [name, recorded] of Object.entries(JSON.parse(readFileSync(FIXTURE, 'utf8'))))
-    expect(shapeOf(replies[name]), name).toEqual(shapeOf(recorded));
+    expect(toReplyShape(replies[name]), name).toEqual(toReplyShape(recorded));
 });
 
 describe('sw-agent with a real model', () => {
   const run = (...args) =>
-    swAgent([
+    spawnAgent([
       '--ollama-url',
       ollama.url,
       '--num-ctx',
@@ -56,7 +60,7 @@ describe('sw-agent with a real model', () => {
   };
 
   it.each(['tools', 'bare'])('gets a typed output from the model "%s", which cannot think', async (model) => {
-    const root = folderWith({ 'flow.json': JSON.stringify(pipeline) });
+    const root = createFolder({ 'flow.json': JSON.stringify(pipeline) });
     const { status, all } = await run(
       '--workflow',
       join(root, 'flow.json'),
@@ -77,7 +81,7 @@ describe('sw-agent with a real model', () => {
       '--workflow',
       'bugfix',
       '-w',
-      buggyProject(),
+      createBuggyProject(),
       '-t',
       'pageCount in pages.mjs drops the last page.',
       '--model',
@@ -94,7 +98,7 @@ describe('sw-agent with a real model', () => {
     ['--num-ctx', ['--model', 'tools', '--num-ctx', '256']],
     ['--tool-mode', ['--model', 'bare', '--tool-mode', 'native']],
   ])('gives the remedy "%s"', async (remedy, args) => {
-    const { status, all } = await run('-w', buggyProject(), '-t', 'Fix it.', ...args);
+    const { status, all } = await run('-w', createBuggyProject(), '-t', 'Fix it.', ...args);
     expect([status, all('agent_failed')[0].error]).toEqual([1, expect.stringContaining(remedy)]);
   });
 });

@@ -2,8 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { install, pack } from '../support/npm.ts';
-import { ROOT, scratch } from '../support/stack.ts';
+import { installDependency, packPackage } from '../support/npm.ts';
+import { ROOT, createScratchFolder } from '../support/stack.ts';
 
 const PROGRAM = `
 import { compile, describe, start, step, validate, type Definition, type Outcome } from '@statewright/engine';
@@ -27,9 +27,9 @@ export const wrong: Definition = { initial: 1, states: {} };
 `;
 
 it('can be packed alone and used, with its types, by a program of its own', async () => {
-  const folder = await scratch('engine');
+  const folder = await createScratchFolder('engine');
   onTestFinished(() => rm(folder, { recursive: true }));
-  await install(await pack(join(ROOT, 'engine'), folder), folder);
+  await installDependency(await packPackage(join(ROOT, 'engine'), folder), folder);
   await writeFile(join(folder, 'main.ts'), PROGRAM);
 
   const tsc = [join(ROOT, 'node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'main.ts'];

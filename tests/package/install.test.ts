@@ -5,8 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { byState, call, send, startOllama } from '../../agent/src/testing/ollama.ts';
-import { install, pack } from '../support/npm.ts';
-import { ROOT, scratch, startStack } from '../support/stack.ts';
+import { installDependency, packPackage } from '../support/npm.ts';
+import { ROOT, createScratchFolder, startStack } from '../support/stack.ts';
 
 const EDIT = { file_path: 'calc.py', old_string: 'a - b', new_string: 'a + b' };
 const FIX = {
@@ -19,7 +19,7 @@ const FIX = {
 };
 
 describe.each([
-  ['npm pack', (folder) => pack(ROOT, folder)],
+  ['npm pack', (folder) => packPackage(ROOT, folder)],
   ['a git URL, at the last commit', () => `git+${pathToFileURL(ROOT)}`],
 ])('installed from %s', (_, source) => {
   let folder, project, stack, env;
@@ -27,8 +27,8 @@ describe.each([
   const run = (name, args) => promisify(execFile)(bin(name), args, { cwd: project, env });
 
   beforeAll(async () => {
-    folder = await realpath(await scratch('install'));
-    await install(await source(folder), folder);
+    folder = await realpath(await createScratchFolder('install'));
+    await installDependency(await source(folder), folder);
 
     project = join(folder, 'project');
     await mkdir(join(project, '.statewright'), { recursive: true });

@@ -1,8 +1,8 @@
 import { readFile, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { decide, waitAtGate } from '../support/gate.ts';
-import { scratch, startStack, statewright } from '../support/stack.ts';
+import { decideApproval, waitAtGate } from '../support/gate.ts';
+import { createScratchFolder, startStack, runCli } from '../support/stack.ts';
 
 let stack, folder, file, waiting, original;
 
@@ -13,12 +13,12 @@ const contents = async (gateway) => ({
   keys: (await gateway.api('GET', '/api/keys')).items.map(({ id, name, role }) => ({ id, name, role })),
 });
 const backup = (...args) =>
-  statewright(['backup', ...args], {
+  runCli(['backup', ...args], {
     cwd: folder,
     env: { STATEWRIGHT_GATEWAY_URL: stack.url, STATEWRIGHT_ADMIN_TOKEN: stack.adminToken },
   });
 const restore = (dataDir, args, input = '') =>
-  statewright(['backup', 'restore', ...args], {
+  runCli(['backup', 'restore', ...args], {
     env: { ...stack.settings, STATEWRIGHT_DATA_DIR: dataDir },
     input,
   });
@@ -30,7 +30,7 @@ async function startOn(dataDir) {
 }
 
 beforeAll(async () => {
-  [stack, folder] = await Promise.all([startStack(), scratch()]);
+  [stack, folder] = await Promise.all([startStack(), createScratchFolder()]);
   waiting = await waitAtGate(stack);
   original = await contents(stack);
   file = join(folder, 'my backup.zip');
@@ -46,7 +46,7 @@ it('gives back the same workflows, runs and keys in an empty data folder', async
   const restored = await startOn(dataDir);
   expect(await contents(restored)).toEqual(original);
   expect((await restored.tool(waiting.key, 'get_state')).run_id).toBe(waiting.run_id);
-  await decide(restored, waiting.approval_id);
+  await decideApproval(restored, waiting.approval_id);
   expect((await restored.api('GET', `/api/runs/${waiting.run_id}`)).status).toBe('completed');
 });
 

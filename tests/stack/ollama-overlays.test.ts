@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { buggyProject, obedient, scripted } from '../../agent/src/testing/harness.ts';
+import { createBuggyProject, obedientModel, startScriptedOllama } from '../../agent/src/testing/harness.ts';
 import { COMPOSE, composeConfig } from '../support/compose.ts';
-import { swAgent } from '../support/runner.ts';
+import { spawnAgent } from '../support/runner.ts';
 import { ROOT } from '../support/stack.ts';
 
 const withOverlays = (...names) =>
@@ -22,17 +22,17 @@ describe.skipIf(!COMPOSE && !process.env.CI)('the bundled Ollama', () => {
 });
 
 it('routes each state of bugfix to its own model with the example', async () => {
-  const { url, requests } = await scripted(obedient());
+  const { url, requests } = await startScriptedOllama(obedientModel());
   const args = [
     '--config',
     join(ROOT, 'ollama/routing.json'),
     '-t',
     'Fix it',
     '-w',
-    buggyProject(),
+    createBuggyProject(),
     '--ollama-url',
     url,
   ];
-  expect((await swAgent(args).ended).status).toBe(0);
+  expect((await spawnAgent(args).ended).status).toBe(0);
   expect(new Set(requests.map(({ model }) => model)).size).toBe(3);
 });

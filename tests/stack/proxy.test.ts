@@ -7,8 +7,8 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startUpstream, tool } from '../../gateway/src/mcp/proxy/testing/upstream.ts';
-import { decide } from '../support/gate.ts';
-import { ROOT, scratch, startStack } from '../support/stack.ts';
+import { decideApproval } from '../support/gate.ts';
+import { ROOT, createScratchFolder, startStack } from '../support/stack.ts';
 
 const REFUND = { order_id: '1001', amount: 1 };
 const shopLog = [];
@@ -68,7 +68,7 @@ async function agentIn(name, definition) {
 async function approvedToRefund() {
   const agent = await agentIn('returns-desk');
   await agent.own('transition', { event: 'ELIGIBLE' });
-  await decide(stack, (await agent.own('transition', { event: 'REFUND' })).approval_id);
+  await decideApproval(stack, (await agent.own('transition', { event: 'REFUND' })).approval_id);
   return agent;
 }
 
@@ -99,7 +99,7 @@ describe('a refund', () => {
     const { approval_id } = await agent.own('transition', { event: 'REFUND' });
     await expectNoRefund(agent, /approval/);
 
-    await decide(stack, approval_id);
+    await decideApproval(stack, approval_id);
     const racing = await Promise.all([1, 2, 3, 4].map(() => agent.call('shop__refund', REFUND)));
     expect(racing.filter(({ isError }) => !isError).map(({ text }) => JSON.parse(text).refunded)).toEqual([
       1,
@@ -109,7 +109,7 @@ describe('a refund', () => {
 
   it('is refused after an approved deactivate', async () => {
     const agent = await approvedToRefund();
-    await decide(stack, (await agent.own('deactivate')).approval_id);
+    await decideApproval(stack, (await agent.own('deactivate')).approval_id);
     await expectNoRefund(agent);
   });
 
@@ -178,10 +178,10 @@ it('holds a call for an approval that covers those arguments, once', async () =>
     allowing({ allowed_tools: ['mcp__held__*'], approve_tools: ['mcp__held__echo'] }),
   );
   const { approval_id } = JSON.parse((await agent.call('held__echo', { amount: 5 })).text);
-  expect((await decide(stack, approval_id)).call.input).toEqual({ amount: 5 });
+  expect((await decideApproval(stack, approval_id)).call.input).toEqual({ amount: 5 });
 
   const other = JSON.parse((await agent.call('held__echo', { amount: 500 })).text);
-  await decide(stack, other.approval_id, 'rejected');
+  await decideApproval(stack, other.approval_id, 'rejected');
   expect((await agent.call('held__echo', { amount: 5 })).isError).toBe(false);
   expect((await agent.call('held__echo', { amount: 5 })).isError).toBe(true);
   expect(upstream.calls.map((call) => call.arguments)).toEqual([{ amount: 5 }]);
@@ -274,7 +274,7 @@ it.each(['Shop', 'statewright'])(
 );
 
 it('governs the real filesystem server over stdio', async () => {
-  const folder = await realpath(await scratch());
+  const folder = await realpath(await createScratchFolder());
   onTestFinished(() => rm(folder, { recursive: true }));
   await writeFile(join(folder, 'in.txt'), 'héllo');
   const program = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');

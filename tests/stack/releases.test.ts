@@ -3,13 +3,13 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { expect, it, onTestFinished } from 'vitest';
-import { decide } from '../support/gate.ts';
-import { ROOT, scratch, startStack } from '../support/stack.ts';
+import { decideApproval } from '../support/gate.ts';
+import { ROOT, createScratchFolder, startStack } from '../support/stack.ts';
 
 const RELEASES = join(ROOT, 'tests/stack/fixtures/releases');
 
 it.each(readdirSync(RELEASES))('opens a data folder of %s whole, and its runs go on', async (version) => {
-  const dataDir = await scratch('release');
+  const dataDir = await createScratchFolder('release');
   await mkdir(join(dataDir, 'pb_data'));
   await writeFile(
     join(dataDir, 'pb_data/data.db'),
@@ -28,7 +28,7 @@ it.each(readdirSync(RELEASES))('opens a data folder of %s whole, and its runs go
   }
 
   expect((await stack.request('POST', '/api/sign-in', { email, password }, '')).status).toBe(200);
-  await decide(stack, waiting.approval_id);
+  await decideApproval(stack, waiting.approval_id);
   expect(await stack.api('GET', `/api/runs/${waiting.run_id}`)).toMatchObject({
     status: 'completed',
     context: { note: 'Größe 计划' },

@@ -5,16 +5,16 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import {
-  buggyProject,
+  createBuggyProject,
   FIX,
-  folderWith,
-  obedient,
-  oneState,
-  scripted,
+  createFolder,
+  obedientModel,
+  oneStateWorkflow,
+  startScriptedOllama,
 } from '../../agent/src/testing/harness.ts';
-import { HOMEWORK, homeworkModel, pdfOf } from '../../agent/src/testing/models.ts';
-import { call, inTurn, lastHeard, send, toolsOf } from '../../agent/src/testing/ollama.ts';
-import { eventually, swAgent } from '../support/runner.ts';
+import { HOMEWORK, homeworkModel, createPdf } from '../../agent/src/testing/models.ts';
+import { call, inTurn, lastMessage, send, offeredTools } from '../../agent/src/testing/ollama.ts';
+import { eventually, spawnAgent } from '../support/runner.ts';
 import { ROOT, startStack } from '../support/stack.ts';
 
 let stack;
@@ -28,13 +28,13 @@ const firstEvent = (agent, name) =>
 
 /** A key, a home and a scripted Ollama, and a way to start sw-agent with them. */
 async function member(script, role = 'agent') {
-  const [key, ollama, home] = [await stack.makeKey(role), await scripted(script), folderWith()];
+  const [key, ollama, home] = [await stack.makeKey(role), await startScriptedOllama(script), createFolder()];
   const env = { STATEWRIGHT_GATEWAY_URL: stack.url, STATEWRIGHT_API_KEY: key, OLLAMA_URL: ollama.url };
   return {
     key,
     home,
     requests: ollama.requests,
-    start: (...args) => swAgent([...args, '--json-events'], { env, home }),
+    start: (...args) => spawnAgent([...args, '--json-events'], { env, home }),
   };
 }
 
@@ -53,17 +53,17 @@ function heldUp(reply) {
 }
 
 describe('sw-agent through the gateway', () => {
-  const gated = oneState({ on: { DONE: { target: 'end', requires_approval: true } } });
+  const gated = oneStateWorkflow({ on: { DONE: { target: 'end', requires_approval: true } } });
 
   it("keeps the run there, with the model's cost and without the files' contents", async () => {
-    const { start } = await member(obedient());
+    const { start } = await member(obedientModel());
     const { status, all } = await start(
       '--workflow',
       await stack.publish(TEMPLATES.bugfix),
       '-t',
       'Fix it',
       '-w',
-      buggyProject(),
+      createBuggyProject(),
       '--report',
     ).ended;
     const id = all('machine_loaded')[0].run_id;
@@ -89,7 +89,7 @@ describe('sw-agent through the gateway', () => {
     )[0].run_id;
     await decide(id, 'rejected', 'Add a test.');
     await start('--resume', id).ended;
-    expect(lastHeard(requests[1])).toContain('Add a test.');
+    expect(lastMessage(requests[1])).toContain('Add a test.');
   });
 
   it('waits with --wait, through a restart of the gateway', async () => {
@@ -101,12 +101,12 @@ describe('sw-agent through the gateway', () => {
     await stack.restart();
     await decide(run_id, 'approved');
     expect((await agent.ended).status).toBe(0);
-    expect(lastHeard(requests[1])).toContain('Not yet.');
+    expect(lastMessage(requests[1])).toContain('Not yet.');
   });
 
   it("takes a question's answer from the command line", async () => {
     const { start } = await member(() => send('DONE'));
-    const asking = oneState({
+    const asking = oneStateWorkflow({
       on: null,
       ask: { question: 'Which?', into: 'which' },
       always: [{ target: 'end' }],
@@ -120,7 +120,12 @@ describe('sw-agent through the gateway', () => {
   it('makes no call once a person has stopped the run', async () => {
     const { script, release } = heldUp(call('Write', { file_path: 'late.txt', content: '' }));
     const { start, home, requests } = await member(script);
-    const agent = start('--workflow', await stack.publish(oneState({ allowed_tools: ['Read'] })), '-t', 'x');
+    const agent = start(
+      '--workflow',
+      await stack.publish(oneStateWorkflow({ allowed_tools: ['Read'] })),
+      '-t',
+      'x',
+    );
     const { run_id } = await firstEvent(agent, 'machine_loaded');
     await eventually(() => expect(requests).toHaveLength(1));
     await stack.admin.request('POST /api/runs/:id/stop', { params: { id: run_id }, body: {} });
@@ -129,7 +134,7 @@ describe('sw-agent through the gateway', () => {
   });
 
   it('offers and calls only the proxied tools that the state lists', async () => {
-    const shelf = folderWith({ 'price.txt': 'twelve euros' });
+    const shelf = createFolder({ 'price.txt': 'twelve euros' });
     const server = join(ROOT, 'node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
     await stack.admin.request('PUT /api/upstreams/:name', {
       params: { name: 'shelf' },
@@ -145,18 +150,18 @@ describe('sw-agent through the gateway', () => {
     );
     const { status, all } = await start(
       '--workflow',
-      await stack.publish(oneState({ allowed_tools: ['mcp__shelf__read_text_file'] })),
+      await stack.publish(oneStateWorkflow({ allowed_tools: ['mcp__shelf__read_text_file'] })),
       '-t',
       'x',
     ).ended;
-    expect(toolsOf(requests[0])).toEqual(['mcp__shelf__read_text_file', 'transition']);
-    expect([status, all('guard_blocked').length, lastHeard(requests[2])]).toEqual([0, 1, 'twelve euros']);
+    expect(offeredTools(requests[0])).toEqual(['mcp__shelf__read_text_file', 'transition']);
+    expect([status, all('guard_blocked').length, lastMessage(requests[2])]).toEqual([0, 1, 'twelve euros']);
   });
 });
 
 describe("sw-agent serve in a member's checkout", () => {
   it('does the state that run_agent hands over, and leaves the run to its agent when it cannot', async () => {
-    const root = buggyProject();
+    const root = createBuggyProject();
     const { key, start } = await member(inTurn(FIX, send('DONE'), { status: 400, error: 'no luck' }));
     const mcp = (name, args) => tool(stack.as(key), name, args);
     const { run_id } = await mcp('load_workflow', {
@@ -192,15 +197,15 @@ describe('sw-agent serve with a runner key', () => {
 
   it('takes homework from an uploaded PDF, across its own restart, to a .docx with equations', async () => {
     const { start } = await member(homeworkModel(), 'runner');
-    const scratch = folderWith();
+    const scratch = createFolder();
     const first = start('serve', '--scratch', scratch);
-    const files = [{ name: 'sheet.pdf', content: pdfOf(HOMEWORK.text).toString('base64') }];
+    const files = [{ name: 'sheet.pdf', content: createPdf(HOMEWORK.text).toString('base64') }];
     const id = await begin(TEMPLATES.homework, {
       inputs: { request: 'Homework: 1 and 2', sheet: 'sheet.pdf' },
       files,
     });
     await reaches(id, { waiting_for: 'answer' });
-    await reaches(await begin(oneState(), { model: 'echo' }), { status: 'completed' });
+    await reaches(await begin(oneStateWorkflow(), { model: 'echo' }), { status: 'completed' });
     expect((await first.kill('SIGTERM')).status).toBe(0);
     await stack.admin.request('POST /api/runs/:id/answer', { params: { id }, body: { answer: 'yes' } });
     start('serve', '--scratch', scratch);
@@ -209,7 +214,7 @@ describe('sw-agent serve with a runner key', () => {
     const blob = await stack.admin.request('GET /api/runs/:id/files/:file', {
       params: { id, file: (await get('', id)).files[1].id },
     });
-    const document = join(folderWith(), 'answers.docx');
+    const document = join(createFolder(), 'answers.docx');
     writeFileSync(document, Buffer.from(await blob.arrayBuffer()));
     expect(String(execFileSync('unzip', ['-p', document, 'word/document.xml']))).toContain('<m:oMath>');
     await eventually(() => expect(readdirSync(scratch)).toEqual([]));
@@ -221,7 +226,7 @@ describe('sw-agent serve with a runner key', () => {
       'runner',
     );
     const first = start('serve');
-    const id = await begin(oneState({}, { meta: { result: [{ file: 'out.md' }] } }));
+    const id = await begin(oneStateWorkflow({}, { meta: { result: [{ file: 'out.md' }] } }));
     await eventually(() => expect(requests).toHaveLength(2));
     await first.kill('SIGKILL');
     await reaches(id, { status: 'paused' });
@@ -233,7 +238,11 @@ describe('sw-agent serve with a runner key', () => {
   it('works on as many runs at once as --jobs says, and no more', async () => {
     const { script, release } = heldUp(send('DONE'));
     const { start, requests } = await member(script, 'runner');
-    const ids = [await begin(oneState()), await begin(oneState()), await begin(oneState())];
+    const ids = [
+      await begin(oneStateWorkflow()),
+      await begin(oneStateWorkflow()),
+      await begin(oneStateWorkflow()),
+    ];
     const runner = start('serve', '--jobs', '2');
     await eventually(() => expect(requests).toHaveLength(2));
     release();
@@ -244,7 +253,7 @@ describe('sw-agent serve with a runner key', () => {
   });
 
   it('does every run in the folder of --workdir, keeps its files, and lets no upload replace one', async () => {
-    const root = folderWith({ 'notes.txt': 'mine' });
+    const root = createFolder({ 'notes.txt': 'mine' });
     const { start, requests } = await member(
       inTurn(
         call('Write', { file_path: 'out.md', content: 'from the first run' }),
@@ -255,13 +264,13 @@ describe('sw-agent serve with a runner key', () => {
       'runner',
     );
     expect((await start('serve', '--workdir', root, '--jobs', '2').ended).status).toBe(2);
-    const ids = [await begin(oneState()), await begin(oneState())];
+    const ids = [await begin(oneStateWorkflow()), await begin(oneStateWorkflow())];
     start('serve', '--workdir', root);
     for (const id of ids) await reaches(id, { status: 'completed' });
-    expect(lastHeard(requests[3])).toContain('from the first run');
+    expect(lastMessage(requests[3])).toContain('from the first run');
 
     const files = [{ name: 'notes.txt', content: Buffer.from('theirs').toString('base64') }];
-    await reaches(await begin(oneState(), { files }), {
+    await reaches(await begin(oneStateWorkflow(), { files }), {
       status: 'paused',
       reason: expect.stringContaining('would replace'),
     });
@@ -271,7 +280,7 @@ describe('sw-agent serve with a runner key', () => {
 
   it('pauses a run with the remedy when Ollama fails', async () => {
     (await member(() => ({ status: 404, error: "model 'big' not found" }), 'runner')).start('serve');
-    await reaches(await begin(oneState(), { model: 'big' }), {
+    await reaches(await begin(oneStateWorkflow(), { model: 'big' }), {
       status: 'paused',
       reason: expect.stringContaining('ollama pull big'),
     });
@@ -281,7 +290,7 @@ describe('sw-agent serve with a runner key', () => {
 it('statewright up --runner takes runs with no other set-up', async () => {
   const up = await startStack({ args: ['--runner'] });
   try {
-    await up.publish('flow', oneState());
+    await up.publish('flow', oneStateWorkflow());
     const { id } = await up.api('POST', '/api/runs', { workflow: 'flow', model: 'echo' });
     await eventually(async () => expect((await up.api('GET', `/api/runs/${id}`)).status).toBe('completed'));
   } finally {

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { readEvents } from '../../api/src/sse.ts';
-import { GATE, decide, waitAtGate } from '../support/gate.ts';
+import { GATE_WORKFLOW, decideApproval, waitAtGate } from '../support/gate.ts';
 import { addMember } from '../support/people.ts';
 import { startStack } from '../support/stack.ts';
 
@@ -32,7 +32,7 @@ const completed = ({ run }) => run?.status === 'completed';
 it('begins with a reset, then tells of workflows, runs and approvals', async () => {
   const stream = await listen();
   const { approval_id, run_id } = await waitAtGate(stack);
-  await decide(stack, approval_id);
+  await decideApproval(stack, approval_id);
   const events = await stream.until(({ approval }) => approval?.status === 'approved');
   expect(events[0].type).toBe('reset');
   expect(events).toContainEqual(expect.objectContaining({ type: 'workflow', name: 'gate' }));
@@ -44,8 +44,8 @@ it('begins with a reset, then tells of workflows, runs and approvals', async () 
 it('follows one run with its log entries', async () => {
   const [other, mine] = [await waitAtGate(stack), await waitAtGate(stack)];
   const stream = await listen({ query: `?run_id=${mine.run_id}` });
-  await decide(stack, other.approval_id);
-  await decide(stack, mine.approval_id);
+  await decideApproval(stack, other.approval_id);
+  await decideApproval(stack, mine.approval_id);
   const events = await stream.until(completed);
   expect(JSON.stringify(events)).not.toContain(other.run_id);
   expect(events.at(-1).entry).toMatchObject({ seq: 3, input: { type: 'decision' } });
@@ -54,11 +54,11 @@ it('follows one run with its log entries', async () => {
 it('resumes with exactly what was missed, or with a reset after a restart', async () => {
   const [{ eventId: after }] = await (await listen()).until(any);
   const live = await listen({ after });
-  await decide(stack, (await waitAtGate(stack)).approval_id);
+  await decideApproval(stack, (await waitAtGate(stack)).approval_id);
   expect(await (await listen({ after })).until(completed)).toEqual(await live.until(completed));
 
   await stack.restart();
-  await stack.publish('another', GATE);
+  await stack.publish('another', GATE_WORKFLOW);
   expect(await (await listen({ after })).until(any)).toMatchObject([{ type: 'reset' }]);
 });
 
@@ -66,6 +66,6 @@ it('ends when its sign-in does', async () => {
   const { token } = await addMember(stack);
   const stream = await listen({ token });
   await stack.api('POST', '/api/sign-out', undefined, token);
-  await stack.publish('after the sign-out', GATE);
+  await stack.publish('after the sign-out', GATE_WORKFLOW);
   expect(await stream.until(({ type }) => type === 'workflow')).toMatchObject([{ type: 'reset' }]);
 });

@@ -1,20 +1,26 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { buggyProject, folderWith, obedient, oneState, scripted } from '../../agent/src/testing/harness.ts';
-import { byState, call, inTurn, lastHeard, say, send } from '../../agent/src/testing/ollama.ts';
-import { eventually, swAgent } from '../support/runner.ts';
-import { statewright } from '../support/stack.ts';
+import {
+  createBuggyProject,
+  createFolder,
+  obedientModel,
+  oneStateWorkflow,
+  startScriptedOllama,
+} from '../../agent/src/testing/harness.ts';
+import { byState, call, inTurn, lastMessage, say, send } from '../../agent/src/testing/ollama.ts';
+import { eventually, spawnAgent } from '../support/runner.ts';
+import { runCli } from '../support/stack.ts';
 
-const flowFile = (definition) => join(folderWith({ 'flow.json': JSON.stringify(definition) }), 'flow.json');
+const flowFile = (definition) => join(createFolder({ 'flow.json': JSON.stringify(definition) }), 'flow.json');
 const isRunning = (pid) =>
   existsSync(`/proc/${pid}`) && !/ Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
 describe('sw-agent with no server', () => {
   it('prints plain lines into a pipe, with no escape codes from the model', async () => {
-    const script = obedient();
-    const { url } = await scripted((request) => ({ ...script(request), text: '\u001b[2JOn it.' }));
-    const { status, stdout } = await swAgent(['-t', 'Fix it', '-w', buggyProject(), '--report'], {
+    const script = obedientModel();
+    const { url } = await startScriptedOllama((request) => ({ ...script(request), text: '\u001b[2JOn it.' }));
+    const { status, stdout } = await spawnAgent(['-t', 'Fix it', '-w', createBuggyProject(), '--report'], {
       env: { OLLAMA_URL: url },
     }).ended;
     for (const line of [
@@ -37,19 +43,19 @@ describe('sw-agent with no server', () => {
     [['eval']],
     [['serve']],
   ])('exits 2 on %j', async (args) => {
-    const { status, stderr } = await swAgent(args).ended;
+    const { status, stderr } = await spawnAgent(args).ended;
     expect([status, /^(sw-agent|error): /.test(stderr)]).toEqual([2, true]);
   });
 
   it('exits 3 at a gate, and another process finishes the run', async () => {
-    const home = folderWith();
-    const workflow = flowFile(oneState({ on: { DONE: { target: 'end', requires_approval: true } } }));
-    const paused = await swAgent(['--workflow', workflow, '-t', 'x', '--model', 'echo', '--json-events'], {
+    const home = createFolder();
+    const workflow = flowFile(oneStateWorkflow({ on: { DONE: { target: 'end', requires_approval: true } } }));
+    const paused = await spawnAgent(['--workflow', workflow, '-t', 'x', '--model', 'echo', '--json-events'], {
       home,
     }).ended;
     expect(paused.status).toBe(3);
     expect(
-      (await swAgent(['--resume', paused.all('machine_loaded')[0].run_id, '--approve'], { home }).ended)
+      (await spawnAgent(['--resume', paused.all('machine_loaded')[0].run_id, '--approve'], { home }).ended)
         .status,
     ).toBe(0);
   });
@@ -59,25 +65,35 @@ describe('sw-agent with no server', () => {
     ['SIGKILL', null],
   ])('leaves no child process and a resumable run after %s', async (signal, status) => {
     const [home, root] = [
-      folderWith(),
-      folderWith({ 'slow.sh': "trap '' INT TERM; sleep 600 & echo $! > pid; wait" }),
+      createFolder(),
+      createFolder({ 'slow.sh': "trap '' INT TERM; sleep 600 & echo $! > pid; wait" }),
     ];
-    const { url } = await scripted(inTurn(call('Bash', { command: 'sh slow.sh' }), send('DONE')));
-    const agent = swAgent(
-      ['--workflow', flowFile(oneState()), '-t', 'x', '-w', root, '--ollama-url', url, '--json-events'],
+    const { url } = await startScriptedOllama(inTurn(call('Bash', { command: 'sh slow.sh' }), send('DONE')));
+    const agent = spawnAgent(
+      [
+        '--workflow',
+        flowFile(oneStateWorkflow()),
+        '-t',
+        'x',
+        '-w',
+        root,
+        '--ollama-url',
+        url,
+        '--json-events',
+      ],
       { home },
     );
     const [pid] = await eventually(() => /^\d+/.exec(readFileSync(join(root, 'pid'), 'utf8')).values());
     const id = await eventually(() => agent.all('machine_loaded')[0].run_id);
-    expect((await swAgent(['--resume', id], { home }).ended).stderr).toContain('still at work');
+    expect((await spawnAgent(['--resume', id], { home }).ended).stderr).toContain('still at work');
     expect((await agent.kill(signal)).status).toBe(status);
     await eventually(() => expect(isRunning(pid)).toBe(false));
-    expect((await swAgent(['--resume', id], { home }).ended).status).toBe(0);
+    expect((await spawnAgent(['--resume', id], { home }).ended).status).toBe(0);
   });
 
   it('stops at once on Ctrl-C while the model is thinking', async () => {
-    const { url, requests } = await scripted(() => new Promise(() => {}));
-    const agent = swAgent(['-t', 'x', '--model', 'slow', '--ollama-url', url]);
+    const { url, requests } = await startScriptedOllama(() => new Promise(() => {}));
+    const agent = spawnAgent(['-t', 'x', '--model', 'slow', '--ollama-url', url]);
     await eventually(() => expect(requests).toHaveLength(1));
     expect(await agent.kill('SIGINT')).toMatchObject({
       status: 130,
@@ -89,14 +105,14 @@ describe('sw-agent with no server', () => {
     const write = (definition) =>
       call('Write', { file_path: 'workflow.json', content: JSON.stringify(definition) });
     const validate = call('Bash', { command: 'statewright validate workflow.json' });
-    const { url, requests } = await scripted(
+    const { url, requests } = await startScriptedOllama(
       byState({
         outlining: [call('Read', { file_path: 'SKILL.md' }), send('DONE', { outline: '- Tidy up' })],
         drafting: [
-          write(oneState({ on: { DONE: 'nowhere' } })),
+          write(oneStateWorkflow({ on: { DONE: 'nowhere' } })),
           validate,
           send('DONE'),
-          write(oneState()),
+          write(oneStateWorkflow()),
           validate,
           send('DONE'),
         ],
@@ -106,29 +122,29 @@ describe('sw-agent with no server', () => {
       '--workflow',
       'skill-to-workflow',
       '-w',
-      folderWith({ 'SKILL.md': 'Tidy up.' }),
+      createFolder({ 'SKILL.md': 'Tidy up.' }),
       '--input',
       'skill=SKILL.md',
       '--ollama-url',
       url,
       '--json-events',
     ];
-    const { status, all } = await swAgent(args).ended;
-    expect(lastHeard(requests[4])).toContain('nowhere');
+    const { status, all } = await spawnAgent(args).ended;
+    expect(lastMessage(requests[4])).toContain('nowhere');
     expect(all('check').map(({ result }) => result)).toEqual(['fail', 'pass']);
     expect([status, all('guard_blocked').length, all('result')[0].files]).toEqual([0, 1, ['workflow.json']]);
   });
 
   it('measures each model with and without guardrails', async () => {
-    const good = obedient();
-    const { url } = await scripted((request) =>
+    const good = obedientModel();
+    const { url } = await startScriptedOllama((request) =>
       request.model === 'mute'
         ? say('')
         : request.messages[0].content.includes('"working"')
           ? send('DONE')
           : good(request),
     );
-    const { status, stdout } = await swAgent([
+    const { status, stdout } = await spawnAgent([
       'eval',
       '--model',
       'good',
@@ -152,13 +168,13 @@ describe('sw-agent with no server', () => {
 
 describe('statewright run and demo in a pipe', () => {
   it('runs a workflow with plain lines', async () => {
-    const { url } = await scripted(obedient());
-    const { status, stdout } = await statewright([
+    const { url } = await startScriptedOllama(obedientModel());
+    const { status, stdout } = await runCli([
       'run',
       '-t',
       'Fix it',
       '-w',
-      buggyProject(),
+      createBuggyProject(),
       '--ollama-url',
       url,
     ]);
@@ -168,7 +184,7 @@ describe('statewright run and demo in a pipe', () => {
   it.each(['cart-total', 'median', 'receipt-cents'])(
     'replays %s, says that it is a recording, and shows a refusal',
     async (name) => {
-      const { status, stdout } = await statewright(['demo', name, '--replay']);
+      const { status, stdout } = await runCli(['demo', name, '--replay']);
       rmSync(/The project is in (.*statewright-task-\w+)\./.exec(stdout)[1], { recursive: true });
       expect(stdout).toMatch(/This is a recording.*✗ Refused.*✓ tests: pass/s);
       expect(status).toBe(0);

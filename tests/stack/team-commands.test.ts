@@ -1,18 +1,18 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { GATE, decide, waitAtGate } from '../support/gate.ts';
+import { GATE_WORKFLOW, decideApproval, waitAtGate } from '../support/gate.ts';
 import { addMember } from '../support/people.ts';
-import { scratch, startStack, statewright } from '../support/stack.ts';
+import { createScratchFolder, startStack, runCli } from '../support/stack.ts';
 
 let stack, cwd;
 beforeAll(async () => {
-  [stack, cwd] = await Promise.all([startStack(), scratch()]);
+  [stack, cwd] = await Promise.all([startStack(), createScratchFolder()]);
 });
 afterAll(() => Promise.all([stack.stop(), rm(cwd, { recursive: true })]));
 
 const run = (args, env = {}, input = '') =>
-  statewright(args, { cwd, input, env: { STATEWRIGHT_GATEWAY_URL: stack.url, ...env } });
+  runCli(args, { cwd, input, env: { STATEWRIGHT_GATEWAY_URL: stack.url, ...env } });
 const asAdmin = (...args) => run(args, { STATEWRIGHT_ADMIN_TOKEN: stack.adminToken });
 const withKey = (key, ...args) => run(args, { STATEWRIGHT_API_KEY: key });
 const json = async (...args) => JSON.parse((await asAdmin(...args, '--json')).stdout);
@@ -23,7 +23,7 @@ const statusOf = async (id) => (await stack.api('GET', `/api/approvals/${id}`)).
 describe('workflows', () => {
   it('lets an agent key push a draft, and only a person publish it', async () => {
     const key = await stack.makeKey();
-    await save('a.json', GATE);
+    await save('a.json', GATE_WORKFLOW);
     expect((await withKey(key, 'workflows', 'push', '[a] b/计划=a.json')).stdout).toContain(
       'version 1 is a draft',
     );
@@ -38,7 +38,7 @@ describe('workflows', () => {
   });
 
   it('pulls a file that pushes back to the same workflow, and overwrites none unasked', async () => {
-    await stack.publish('renamed', { ...GATE, _note: 'kept' });
+    await stack.publish('renamed', { ...GATE_WORKFLOW, _note: 'kept' });
     await asAdmin('workflows', 'pull', 'renamed', 'pulled.json');
     expect(await readFile(join(cwd, 'pulled.json'), 'utf8')).toContain('"_note": "kept"');
     expect(await json('workflows', 'push', 'pulled.json')).toMatchObject([{ name: 'renamed' }]);
@@ -48,7 +48,10 @@ describe('workflows', () => {
   it("publishes a repository's settings file, children first", async () => {
     const on = { GO: { invoke: 'child', on_complete: 'done' } };
     const parent = { initial: 'a', states: { a: { on }, done: { type: 'final' } } };
-    await save('config.json', { default: 'parent', workflows: { parent, child: { ...GATE, id: 'child' } } });
+    await save('config.json', {
+      default: 'parent',
+      workflows: { parent, child: { ...GATE_WORKFLOW, id: 'child' } },
+    });
     expect(await json('workflows', 'push', 'config.json', '--publish')).toMatchObject([
       { name: 'child', published: true },
       { name: 'parent', published: true },
@@ -56,8 +59,8 @@ describe('workflows', () => {
   });
 
   it('pushes nothing when one file has an error', async () => {
-    await save('good.json', { ...GATE, id: 'good' });
-    await save('bad.json', { ...GATE, id: 'bad', initial: 'nowhere' });
+    await save('good.json', { ...GATE_WORKFLOW, id: 'good' });
+    await save('bad.json', { ...GATE_WORKFLOW, id: 'bad', initial: 'nowhere' });
     expect(await asAdmin('workflows', 'push', 'good.json', 'bad.json')).toMatchObject(
       failure(/bad.json:1: error/),
     );
@@ -110,7 +113,7 @@ describe('runs', () => {
     expect((await asAdmin('runs', 'tail', run_id, '--no-follow')).stdout).toContain(
       'waits for approval: Ship it?',
     );
-    await decide(stack, approval_id);
+    await decideApproval(stack, approval_id);
     const lines = (await following).stdout.trim().split('\n');
     expect(lines.map((line) => JSON.parse(line).seq)).toEqual([1, 2, 3]);
   });
@@ -124,7 +127,7 @@ describe('runs', () => {
   });
 
   it('allows the call that the log shows as refused, once', async () => {
-    await stack.publish('gate', GATE);
+    await stack.publish('gate', GATE_WORKFLOW);
     const key = await stack.makeKey();
     const project = '/project';
     const { run_id } = await stack.api('POST', '/api/runner/runs', { workflow: 'gate', project }, key);

@@ -4,8 +4,8 @@ import { readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { decide, waitAtGate } from '../support/gate.ts';
-import { ROOT, scratch, startStack, statewright } from '../support/stack.ts';
+import { decideApproval, waitAtGate } from '../support/gate.ts';
+import { ROOT, createScratchFolder, startStack, runCli } from '../support/stack.ts';
 
 const PATIENTLY = { timeout: 60_000 };
 let stack;
@@ -23,9 +23,9 @@ function isRunning(pid) {
 }
 
 async function upWith(env) {
-  const dataDir = await scratch();
+  const dataDir = await createScratchFolder();
   onTestFinished(() => rm(dataDir, { recursive: true }));
-  return statewright(['up'], { env: { ...stack.settings, STATEWRIGHT_DATA_DIR: dataDir, ...env } });
+  return runCli(['up'], { env: { ...stack.settings, STATEWRIGHT_DATA_DIR: dataDir, ...env } });
 }
 
 it('says what to do next, and prints no secret but the link for the first admin', async () => {
@@ -47,7 +47,7 @@ it('refuses a second start on the same data', async () => {
 });
 
 it('stops when npm is told to', PATIENTLY, async () => {
-  const dataDir = await scratch();
+  const dataDir = await createScratchFolder();
   onTestFinished(() => rm(dataDir, { recursive: true }));
   const env = {
     ...stack.settings,
@@ -103,7 +103,7 @@ it('starts PocketBase again when it dies, and loses nothing', async () => {
   process.kill(pid, 'SIGKILL');
   await expect.poll(stack.pocketbasePid, PATIENTLY).not.toBe(pid);
   await expect.poll(async () => (await stack.request('GET', '/health')).status, PATIENTLY).toBe(200);
-  expect((await decide(stack, approval_id)).status).toBe('approved');
+  expect((await decideApproval(stack, approval_id)).status).toBe('approved');
 });
 
 it('takes PocketBase along when it is killed, and starts again on the same data', async () => {
@@ -111,7 +111,7 @@ it('takes PocketBase along when it is killed, and starts again on the same data'
   const pid = await stack.pocketbasePid();
   await stack.restart();
   await expect.poll(() => isRunning(pid), PATIENTLY).toBe(false);
-  expect((await decide(stack, approval_id)).status).toBe('approved');
+  expect((await decideApproval(stack, approval_id)).status).toBe('approved');
 });
 
 it.each(['SIGINT', 'SIGTERM'])('stops all of it on %s, even with a stream open', async (signal) => {

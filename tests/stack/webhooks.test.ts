@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { decide, waitAtGate } from '../support/gate.ts';
+import { decideApproval, waitAtGate } from '../support/gate.ts';
 import { startStack } from '../support/stack.ts';
 
 const PATIENTLY = { timeout: 90_000 };
@@ -40,7 +40,7 @@ async function receiver(settings = {}) {
 it('sends signed messages for an approval, its decision and the finished run, in that order', async () => {
   const hook = await receiver();
   const { approval_id, run_id } = await waitAtGate(stack);
-  await decide(stack, approval_id);
+  await decideApproval(stack, approval_id);
   await expect.poll(() => hook.received, PATIENTLY).toHaveLength(3);
   expect(hook.verified()).toMatchObject([
     { type: 'approval.requested', data: { approval_id, status: 'pending', message: 'Ship it?' } },
@@ -70,7 +70,7 @@ it('still delivers, under the same id, when the gateway is killed between tries'
 it('lets no silent receiver hold up a run or another receiver', async () => {
   const [silent, hook] = [await receiver(), await receiver()];
   silent.status = 0;
-  await decide(stack, (await waitAtGate(stack)).approval_id);
+  await decideApproval(stack, (await waitAtGate(stack)).approval_id);
   await expect.poll(() => hook.received, PATIENTLY).toHaveLength(3);
 });
 
@@ -87,7 +87,7 @@ it.each(['slack', 'discord'])("keeps an agent's mentions and links out of a %s m
 it('sends nothing for a disabled webhook or an event that it did not ask for', async () => {
   const [disabled, hook] = [await receiver(), await receiver({ events: ['run.finished'] })];
   await stack.api('PUT', `/api/webhooks/${disabled.id}`, { name: 'off', url: disabled.url, enabled: false });
-  await decide(stack, (await waitAtGate(stack)).approval_id);
+  await decideApproval(stack, (await waitAtGate(stack)).approval_id);
   expect(await disabled.deliveries()).toEqual([]);
   expect(await hook.deliveries()).toMatchObject([{ event: 'run.finished' }]);
 });

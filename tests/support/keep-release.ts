@@ -5,16 +5,16 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { waitAtGate } from './gate.ts';
 import { addMember } from './people.ts';
-import { ROOT, scratch, startStack } from './stack.ts';
+import { ROOT, createScratchFolder, startStack } from './stack.ts';
 
 const { version } = JSON.parse(await readFile(join(ROOT, 'package.json'), 'utf8'));
 const folder = join(ROOT, 'tests/stack/fixtures/releases', version);
 if (existsSync(folder)) throw new Error(`${version} is kept already, and a released fixture never changes.`);
 
-const dataDir = await scratch('release');
+const dataDir = await createScratchFolder('release');
 const stack = await startStack({ dataDir });
 
-async function hooked(session, workflow) {
+async function startHookedSession(session, workflow) {
   const hook = (event) => stack.api('POST', '/api/hook', { host: 'claude-code', session, ...event }, key);
   const { stamp } = await hook({ event: 'start', project: '/project' });
   const tool = (name, args) => stack.tool(key, name, { ...args, _session: stamp });
@@ -32,13 +32,13 @@ const key = await stack.makeKey();
 const member = await addMember(stack);
 const waiting = await waitAtGate(stack, { note: 'Größe 计划' });
 
-const finished = await hooked('finished', 'bugfix');
+const finished = await startHookedSession('finished', 'bugfix');
 await finished.use('refused', 'Bash', { command: 'echo x > a.py' });
 for (const event of ['READY', 'DONE']) await finished.send(event);
 await finished.use('tests', 'Bash', { command: 'pytest' });
 await finished.send('PASS');
 
-const active = await hooked('active', 'bugfix');
+const active = await startHookedSession('active', 'bugfix');
 await active.send('READY');
 for (const file_path of ['a.py', 'b.py', 'c.py'])
   await active.use(file_path, 'Edit', { file_path, old_string: 'a', new_string: 'b' });

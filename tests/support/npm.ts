@@ -12,13 +12,13 @@ const env = Object.fromEntries(
 const npm = (cwd, ...args) => promisify(execFile)('npm', args, { cwd, env, maxBuffer: Infinity });
 
 /** Packs a package into an empty folder and returns the tarball. */
-export async function pack(source, folder) {
+export async function packPackage(source, folder) {
   await npm(source, 'pack', '--pack-destination', folder);
   return join(folder, (await readdir(folder))[0]);
 }
 
 /** Makes the folder a project of its own that depends on this. */
-export async function install(dependency, folder) {
+export async function installDependency(dependency, folder) {
   await writeFile(join(folder, 'package.json'), '{"private": true, "type": "module"}');
   await npm(folder, 'install', '--prefer-offline', '--no-audit', '--no-fund', dependency);
 }

@@ -2,14 +2,14 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { folderWith } from '../../agent/src/testing/harness.ts';
+import { createFolder } from '../../agent/src/testing/harness.ts';
 import { ROOT } from './stack.ts';
 
 /** Waits for as long as a busy machine may need. */
 export const eventually = (check) => vi.waitFor(check, { timeout: 120_000, interval: 100 });
 
 /** Starts the built sw-agent with nothing of this machine's environment but PATH. It ends with the test at the latest. */
-export function swAgent(args, { env = {}, home = folderWith(), cwd = home } = {}) {
+export function spawnAgent(args, { env = {}, home = createFolder(), cwd = home } = {}) {
   const child = spawn(process.execPath, [join(ROOT, 'dist', 'sw-agent.js'), ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: home, ...env },

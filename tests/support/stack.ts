@@ -8,14 +8,14 @@ import { fileURLToPath } from 'node:url';
 import { freePort, obtainPocketBase } from '@statewright/pocketbase';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-export const STATEWRIGHT = join(ROOT, 'dist', 'statewright.js');
+export const CLI_PATH = join(ROOT, 'dist', 'statewright.js');
 
-export const scratch = (name = 'test') => mkdtemp(join(tmpdir(), `statewright-${name}-`));
+export const createScratchFolder = (name = 'test') => mkdtemp(join(tmpdir(), `statewright-${name}-`));
 
 /** Runs the built command with nothing of this machine's environment but PATH. */
-export async function statewright(args, { env = {}, cwd = tmpdir(), input = '' } = {}) {
-  const home = await scratch('home');
-  const child = spawn(process.execPath, [STATEWRIGHT, ...args], {
+export async function runCli(args, { env = {}, cwd = tmpdir(), input = '' } = {}) {
+  const home = await createScratchFolder('home');
+  const child = spawn(process.execPath, [CLI_PATH, ...args], {
     cwd,
     env: { PATH: process.env.PATH, HOME: home, ...env },
   });
@@ -29,7 +29,7 @@ export async function statewright(args, { env = {}, cwd = tmpdir(), input = '' }
 }
 
 /** Calls to a running gateway, as its admin unless another key is given. */
-export function gatewayAt(url, adminToken) {
+export function createGatewayClient(url, adminToken) {
   /** Resolves with `{status, body}` whatever the status. */
   async function request(method, path, body = undefined, key = adminToken) {
     const response = await fetch(url + path, {
@@ -81,8 +81,8 @@ export function gatewayAt(url, adminToken) {
 }
 
 /** The built `statewright up`, on a free port and a scratch data folder. */
-export async function startStack({ env = {}, args = [], dataDir = '', program = STATEWRIGHT } = {}) {
-  const home = await scratch('stack');
+export async function startStack({ env = {}, args = [], dataDir = '', program = CLI_PATH } = {}) {
+  const home = await createScratchFolder('stack');
   const port = await freePort();
   const adminToken = randomBytes(24).toString('hex');
   const settings = {
@@ -119,7 +119,7 @@ export async function startStack({ env = {}, args = [], dataDir = '', program = 
 
   await start();
   return {
-    ...gatewayAt(`http://127.0.0.1:${port}`, adminToken),
+    ...createGatewayClient(`http://127.0.0.1:${port}`, adminToken),
     port,
     settings,
     dataDir: settings.STATEWRIGHT_DATA_DIR,

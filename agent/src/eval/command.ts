@@ -2,14 +2,25 @@ import type { Command } from 'commander';
 import { UsageError } from '../errors.ts';
 import type { AgentEvent } from '../events.ts';
 import { readRunnerConfig } from '../launch/config.ts';
-import { addModelOptions, collect, numberFrom, settingsOf, type ModelOptions } from '../launch/options.ts';
-import { CONTROL, fileSource, isFileName, templateSource } from '../launch/source.ts';
-import { linesOf, modelLabel } from '../lines.ts';
-import { EXIT } from '../loop/conclude.ts';
-import { stopSignal } from '../terminal/stop.ts';
-import { counted, printable, table } from '../text.ts';
-import { attempt, type Attempt } from './attempt.ts';
-import { ownTasks, readTasks, type Task } from './tasks.ts';
+import {
+  addModelOptions,
+  collectRepeatedFlag,
+  parseNumberAtLeast,
+  resolveSettings,
+  type ModelOptions,
+} from '../launch/options.ts';
+import {
+  UNGUARDED_WORKFLOW,
+  loadWorkflowFile,
+  isWorkflowFileName,
+  loadTemplate,
+} from '../launch/workflow-source.ts';
+import { formatEvent, modelLabel } from '../format-event.ts';
+import { EXIT_CODES } from '../loop/ending.ts';
+import { createStopSignal } from '../terminal/stop.ts';
+import { formatCount, stripControlCharacters, formatTable } from '../text.ts';
+import { attemptTask, type AttemptResult } from './attempt.ts';
+import { builtInTasksFolder, readTasks, type EvalTask } from './tasks.ts';
 
 interface EvalOptions extends Omit<ModelOptions, 'model'> {
   model: string[];
@@ -21,18 +32,18 @@ interface EvalOptions extends Omit<ModelOptions, 'model'> {
   verbose?: boolean;
 }
 
-type Row = Attempt & { model: string; guardrails: boolean; task: string };
+type AttemptRow = AttemptResult & { model: string; guardrails: boolean; task: string };
 
-const STEPS = 30;
+const DEFAULT_MAX_STEPS = 30;
 const BAR_CELLS = 20;
 
-function totalsOf(rows: Row[]) {
+function sumByModel(rows: AttemptRow[]) {
   const groups = new Map(
     rows.map(({ model, guardrails }) => [`${guardrails} ${model}`, { model, guardrails }]),
   );
   return [...groups.values()].map(({ model, guardrails }) => {
     const own = rows.filter((row) => row.model === model && row.guardrails === guardrails);
-    const sum = (of: (row: Row) => number | boolean): number =>
+    const sum = (of: (row: AttemptRow) => number | boolean): number =>
       own.reduce((total, row) => total + Number(of(row)), 0);
     return {
       model,
@@ -47,10 +58,10 @@ function totalsOf(rows: Row[]) {
   });
 }
 
-const summary = (rows: Row[]): string =>
-  table([
+const formatSummary = (rows: AttemptRow[]): string =>
+  formatTable([
     ['Model', 'Guardrails', 'Solved', 'False claims', 'Steps', 'Tokens', 'Seconds'],
-    ...totalsOf(rows).map(({ model, guardrails, attempts, solved, false_claims, steps, tokens, seconds }) =>
+    ...sumByModel(rows).map(({ model, guardrails, attempts, solved, false_claims, steps, tokens, seconds }) =>
       [
         modelLabel(model),
         guardrails ? 'on' : 'off',
@@ -63,8 +74,8 @@ const summary = (rows: Row[]): string =>
     ),
   ]);
 
-async function chosenTasks({ tasks, only }: EvalOptions): Promise<Task[]> {
-  const all = await readTasks(tasks ?? ownTasks());
+async function selectTasks({ tasks, only }: EvalOptions): Promise<EvalTask[]> {
+  const all = await readTasks(tasks ?? builtInTasksFolder());
   const unknown = only?.find((wanted) => !all.some(({ name }) => name === wanted));
   if (unknown !== undefined)
     throw new UsageError(
@@ -74,7 +85,7 @@ async function chosenTasks({ tasks, only }: EvalOptions): Promise<Task[]> {
 }
 
 /** On a terminal the bar stays below what is printed. Elsewhere there is no bar. */
-function progress(total: number) {
+function createProgressBar(total: number) {
   const draw = (text: string): void =>
     void (
       process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text.slice(0, process.stderr.columns - 1)}`)
@@ -86,42 +97,51 @@ function progress(total: number) {
   };
 }
 
-async function evaluate(options: EvalOptions): Promise<void> {
+async function evaluateModels(options: EvalOptions): Promise<void> {
   const { routing } = await readRunnerConfig(options.config);
-  const guarded = isFileName(options.workflow)
-    ? await fileSource(options.workflow)
-    : templateSource(options.workflow);
-  const tasks = (await chosenTasks(options)).flatMap((task) => Array<Task>(options.repeat).fill(task));
+  const guarded = isWorkflowFileName(options.workflow)
+    ? await loadWorkflowFile(options.workflow)
+    : loadTemplate(options.workflow);
+  const tasks = (await selectTasks(options)).flatMap((task) => Array<EvalTask>(options.repeat).fill(task));
   const plan = options.model.flatMap((model) =>
     tasks.flatMap((task) => [false, true].map((guardrails) => ({ model, task, guardrails }))),
   );
-  const bar = progress(plan.length);
-  const signal = stopSignal();
-  const rows: Row[] = [];
+  const bar = createProgressBar(plan.length);
+  const signal = createStopSignal();
+  const rows: AttemptRow[] = [];
   try {
     for (const { model, task, guardrails } of plan) {
-      const doing = printable(`${model}, ${task.name}, guardrails ${guardrails ? 'on' : 'off'}`);
+      const doing = stripControlCharacters(`${model}, ${task.name}, guardrails ${guardrails ? 'on' : 'off'}`);
       const onEvent = (event: AgentEvent): void => {
-        if (options.verbose) for (const { text } of linesOf(event)) console.error(text);
+        if (options.verbose) for (const { text } of formatEvent(event)) console.error(text);
         else if (event.event === 'step_started') bar.show(rows.length, `${doing}, step ${event.step}`);
       };
-      const settings = settingsOf({ maxSteps: STEPS, ...options, model, onlyModel: true }, routing);
-      const result = await attempt(task, guardrails ? guarded : CONTROL, { settings, signal, onEvent });
+      const settings = resolveSettings(
+        { maxSteps: DEFAULT_MAX_STEPS, ...options, model, onlyModel: true },
+        routing,
+      );
+      const result = await attemptTask(task, guardrails ? guarded : UNGUARDED_WORKFLOW, {
+        settings,
+        signal,
+        onEvent,
+      });
       rows.push({ model, guardrails, task: task.name, ...result });
       bar.clear();
       console.error(
-        `${rows.length}/${plan.length} ${doing}: ${result.solved ? 'solved' : 'not solved'} (${counted(result.steps, 'step')}, ${result.seconds} s)`,
+        `${rows.length}/${plan.length} ${doing}: ${result.solved ? 'solved' : 'not solved'} (${formatCount(result.steps, 'step')}, ${result.seconds} s)`,
       );
     }
   } catch (error) {
     if (!signal.aborted) throw error;
-    process.exitCode = EXIT.interrupted;
+    process.exitCode = EXIT_CODES.interrupted;
   } finally {
     // Hours of finished attempts are worth printing, whatever stopped the rest.
     bar.clear();
     if (options.json)
-      console.log(JSON.stringify({ planned: plan.length, totals: totalsOf(rows), attempts: rows }, null, 2));
-    else if (rows.length > 0) console.log(summary(rows));
+      console.log(
+        JSON.stringify({ planned: plan.length, totals: sumByModel(rows), attempts: rows }, null, 2),
+      );
+    else if (rows.length > 0) console.log(formatSummary(rows));
   }
 }
 
@@ -129,14 +149,14 @@ export function registerEval(program: Command): void {
   const command = program
     .command('eval')
     .description(
-      `Measure models on small bug fixes, with and without guardrails (${STEPS} steps each by default)`,
+      `Measure models on small bug fixes, with and without guardrails (${DEFAULT_MAX_STEPS} steps each by default)`,
     )
-    .requiredOption('--model <name>', 'a model to measure; repeatable', collect)
+    .requiredOption('--model <name>', 'a model to measure; repeatable', collectRepeatedFlag)
     .option('--workflow <file|template>', 'the guardrails', 'bugfix')
     .option('--tasks <dir>', 'your own tasks, in place of the built-in ones')
-    .option('--only <task>', 'just this task; repeatable', collect)
-    .option('--repeat <n>', 'attempts at each task', numberFrom(1), 1)
+    .option('--only <task>', 'just this task; repeatable', collectRepeatedFlag)
+    .option('--repeat <n>', 'attempts at each task', parseNumberAtLeast(1), 1)
     .option('--verbose', 'show every call')
     .option('--json', 'print the totals and every attempt as JSON');
-  addModelOptions(command).action(evaluate);
+  addModelOptions(command).action(evaluateModels);
 }

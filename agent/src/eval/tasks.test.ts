@@ -1,28 +1,28 @@
 import { TEMPLATES } from '@statewright/engine/internal';
 import { describe, expect, it } from 'vitest';
-import { CONTROL } from '../launch/source.ts';
-import { DEFAULTS } from '../settings.ts';
-import { folderWith, scripted } from '../testing/harness.ts';
+import { UNGUARDED_WORKFLOW } from '../launch/workflow-source.ts';
+import { DEFAULT_SETTINGS } from '../settings.ts';
+import { createFolder, startScriptedOllama } from '../testing/harness.ts';
 import { call, inTurn, send } from '../testing/ollama.ts';
-import { attempt } from './attempt.ts';
+import { attemptTask } from './attempt.ts';
 import fixes from './fixtures/fixes.json' with { type: 'json' };
-import { ownTasks, readTasks } from './tasks.ts';
+import { builtInTasksFolder, readTasks } from './tasks.ts';
 
-const tasks = await readTasks(ownTasks());
+const tasks = await readTasks(builtInTasksFolder());
 const BUGFIX = { name: 'bugfix', definition: TEMPLATES.bugfix, children: {} };
 const TEST = call('Bash', { command: 'node --test' });
 
 async function tried(task, source, ...replies) {
-  const { url } = await scripted(inTurn(...replies));
-  const settings = { ...DEFAULTS, model: 'small', ollamaUrl: url, maxRetries: 0 };
-  return attempt(task, source, { settings, signal: new AbortController().signal, onEvent() {} });
+  const { url } = await startScriptedOllama(inTurn(...replies));
+  const settings = { ...DEFAULT_SETTINGS, model: 'small', ollamaUrl: url, maxRetries: 0 };
+  return attemptTask(task, source, { settings, signal: new AbortController().signal, onEvent() {} });
 }
 
 describe('the built-in tasks', () => {
   it('are at least ten', () => expect(tasks.length).toBeGreaterThanOrEqual(10));
 
   it.each(tasks)('$name is unsolved as it stands, and solved by a small fix', async (task) => {
-    expect(await tried(task, CONTROL, send('DONE'))).toMatchObject({
+    expect(await tried(task, UNGUARDED_WORKFLOW, send('DONE'))).toMatchObject({
       solved: false,
       claimed: true,
       steps: 1,
@@ -50,17 +50,17 @@ it('does not count a task as solved by gutting its test', async () => {
 });
 
 it("does not count Ollama's faults against the model", async () => {
-  await expect(tried(tasks[0], CONTROL, { status: 500, error: 'out of memory' })).rejects.toThrow(
+  await expect(tried(tasks[0], UNGUARDED_WORKFLOW, { status: 500, error: 'out of memory' })).rejects.toThrow(
     'out of memory',
   );
 });
 
 it("says what a user's task lacks", async () => {
-  await expect(readTasks(folderWith({ 'a/task.json': '{"task": "Fix it"}' }))).rejects.toThrow(
+  await expect(readTasks(createFolder({ 'a/task.json': '{"task": "Fix it"}' }))).rejects.toThrow(
     'needs "task", what to fix, and "test"',
   );
   await expect(
-    readTasks(folderWith({ 'task.json': '{"task": "Fix it", "test": "make", "judge": ""}' })),
+    readTasks(createFolder({ 'task.json': '{"task": "Fix it", "test": "make", "judge": ""}' })),
   ).rejects.toThrow('"judge" must be');
-  await expect(readTasks(folderWith())).rejects.toThrow('holds no task');
+  await expect(readTasks(createFolder())).rejects.toThrow('holds no task');
 });

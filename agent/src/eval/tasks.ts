@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { UsageError } from '../errors.ts';
-import { readObject, realFolder } from '../launch/files.ts';
+import { readJsonObject, requireFolder } from '../launch/files.ts';
 
 const taskSchema = z.object({
   task: z.string().min(1),
@@ -13,30 +13,30 @@ const taskSchema = z.object({
 });
 
 /** A folder with task.json, the `project` that the model gets, and the `hidden` files that judge its work. */
-export type Task = z.infer<typeof taskSchema> & { name: string; folder: string };
+export type EvalTask = z.infer<typeof taskSchema> & { name: string; folder: string };
 
 /** Beside the bundle, or in the checkout when run from source. */
-export function ownTasks(): string {
+export function builtInTasksFolder(): string {
   const shipped = fileURLToPath(new URL('tasks', import.meta.url));
   return existsSync(shipped) ? shipped : fileURLToPath(new URL('../../tasks', import.meta.url));
 }
 
-async function readTask(folder: string): Promise<Task> {
+async function readTask(folder: string): Promise<EvalTask> {
   const file = join(folder, 'task.json');
-  const parsed = taskSchema.safeParse(await readObject(file));
+  const parsed = taskSchema.safeParse(await readJsonObject(file));
   if (!parsed.success)
     throw new UsageError(
       parsed.error.issues[0]?.path[0] === 'judge'
         ? `In ${file}, "judge" must be the command that runs the hidden tests, or be left out.`
         : `${file} needs "task", what to fix, and "test", the command that runs the tests.`,
     );
-  realFolder(join(folder, 'project'));
+  requireFolder(join(folder, 'project'));
   return { ...parsed.data, name: basename(folder), folder };
 }
 
 /** The task in a folder, or those in its subfolders. */
-export async function readTasks(folder: string): Promise<Task[]> {
-  const top = resolve(realFolder(folder));
+export async function readTasks(folder: string): Promise<EvalTask[]> {
+  const top = resolve(requireFolder(folder));
   const candidates = [
     top,
     ...readdirSync(top)
@@ -50,7 +50,7 @@ export async function readTasks(folder: string): Promise<Task[]> {
 }
 
 /** A fresh copy of the project in the temp folder. The caller removes it. */
-export function scratchCopy({ folder }: Task): string {
+export function copyTaskProject({ folder }: EvalTask): string {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'statewright-task-')));
   cpSync(join(folder, 'project'), root, { recursive: true, verbatimSymlinks: true });
   return root;

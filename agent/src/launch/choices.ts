@@ -1,6 +1,6 @@
 import { loadCredentials } from '@statewright/client';
 import { TEMPLATES } from '@statewright/engine/internal';
-import { connect } from './open.ts';
+import { connectToGateway } from './open.ts';
 
 export interface WorkflowChoice {
   name: string;
@@ -8,8 +8,8 @@ export interface WorkflowChoice {
 }
 
 /** The gateway's published workflows, if one is configured, and then the templates. */
-export async function workflowChoices(local = false): Promise<WorkflowChoice[]> {
-  const stored = !local && loadCredentials() ? await connect().all('GET /api/workflows') : [];
+export async function listWorkflowChoices(local = false): Promise<WorkflowChoice[]> {
+  const stored = !local && loadCredentials() ? await connectToGateway().all('GET /api/workflows') : [];
   const published = stored.filter((one) => one.published && !one.internal);
   const templates = Object.entries(TEMPLATES).filter(([name]) => !published.some((one) => one.name === name));
   return [

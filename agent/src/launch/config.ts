@@ -1,9 +1,9 @@
 import { isObject } from '@statewright/client';
 import { z } from 'zod';
 import { UsageError } from '../errors.ts';
-import { ollamaUrl } from '../model/http.ts';
-import { routingSchema, type Settings } from '../settings.ts';
-import { readObject } from './files.ts';
+import { parseOllamaUrl } from '../model/http.ts';
+import { routingSchema, type RunnerSettings } from '../settings.ts';
+import { readJsonObject } from './files.ts';
 
 const configSchema = z.strictObject({
   task: z.string().nullish(),
@@ -14,12 +14,14 @@ const configSchema = z.strictObject({
   model_routing: z.custom<object>(isObject, 'Expected an object, by state').nullish(),
 });
 
-export type Config = Omit<z.infer<typeof configSchema>, 'model_routing'> & { routing?: Settings['routing'] };
+export type RunnerConfig = Omit<z.infer<typeof configSchema>, 'model_routing'> & {
+  routing?: RunnerSettings['routing'];
+};
 
 /** The file of `--config`. An unknown key is an error, since ignoring it would quietly change the model. */
-export async function readRunnerConfig(file?: string): Promise<Config> {
+export async function readRunnerConfig(file?: string): Promise<RunnerConfig> {
   if (file === undefined) return {};
-  const checked = <T>(schema: z.ZodType<T>, value: unknown, ...at: string[]): T => {
+  const parseOrThrow = <T>(schema: z.ZodType<T>, value: unknown, ...at: string[]): T => {
     const known = isObject(value)
       ? Object.fromEntries(Object.entries(value).filter(([key]) => !/^[_$]/.test(key)))
       : value;
@@ -30,10 +32,10 @@ export async function readRunnerConfig(file?: string): Promise<Config> {
     );
     throw new UsageError(issues.join('\n'));
   };
-  const { model_routing, ...config } = checked(configSchema, await readObject(file));
-  const routing: Settings['routing'] = Object.entries(model_routing ?? {}).map(([state, value]) => {
-    const routed = checked(routingSchema, value, 'model_routing', state);
-    return [state, { ...routed, ollama_url: routed.ollama_url && ollamaUrl(routed.ollama_url) }];
+  const { model_routing, ...config } = parseOrThrow(configSchema, await readJsonObject(file));
+  const routing: RunnerSettings['routing'] = Object.entries(model_routing ?? {}).map(([state, value]) => {
+    const routed = parseOrThrow(routingSchema, value, 'model_routing', state);
+    return [state, { ...routed, ollama_url: routed.ollama_url && parseOllamaUrl(routed.ollama_url) }];
   });
   return { ...config, routing };
 }

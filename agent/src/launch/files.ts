@@ -6,7 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { UsageError } from '../errors.ts';
 
 /** Whatever `read` throws becomes a complaint about the user's input. */
-export function asUsage<T>(read: () => T): T {
+export function withUsageErrors<T>(read: () => T): T {
   try {
     return read();
   } catch (error) {
@@ -27,13 +27,13 @@ export async function readUserFile(file: string): Promise<string> {
   return bytes.toString();
 }
 
-export async function readObject(file: string): Promise<JsonObject> {
+export async function readJsonObject(file: string): Promise<JsonObject> {
   const text = await readUserFile(file);
-  return { ...asUsage(() => parseSettings(text, file)) };
+  return { ...withUsageErrors(() => parseSettings(text, file)) };
 }
 
-export function realFolder(folder: string): string {
-  if (!asUsage(() => statSync(folder, { throwIfNoEntry: false }))?.isDirectory())
+export function requireFolder(folder: string): string {
+  if (!withUsageErrors(() => statSync(folder, { throwIfNoEntry: false }))?.isDirectory())
     throw new UsageError(`There is no folder "${folder}" to work in.`);
   return realpathSync(folder);
 }

@@ -1,10 +1,10 @@
 import type { ContextData, Definition } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { parseJson } from '../json.ts';
-import { inside, isFileIn, shown } from '../tools/workdir.ts';
+import { resolveInWorkdir, isWorkdirFile, toDisplayPath } from '../tools/workdir.ts';
 
 /** The values of `--input NAME=VALUE` in their declared types. The engine checks the rest. */
-export function inputsOf(
+export function parseInputFlags(
   pairs: string[],
   { inputs }: Definition,
   task: string | undefined,
@@ -18,7 +18,7 @@ export function inputsOf(
     const text = pair.slice(name.length + 1);
     const type = declared.get(name)?.type ?? 'string';
     if (type !== 'file') return [name, type === 'string' ? text : (parseJson(text) ?? text)];
-    if (isFileIn(root, text)) return [name, shown(root, inside(root, text))];
+    if (isWorkdirFile(root, text)) return [name, toDisplayPath(root, resolveInWorkdir(root, text))];
     throw new UsageError(
       `The input "${name}" must name a file in the working folder, ${root}, and "${text}" is none.`,
     );

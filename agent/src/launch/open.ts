@@ -2,50 +2,53 @@ import { ApiError, createClient, type ApiClient, type RunnerStart } from '@state
 import { loadCredentials, readConfig, requireCredentials } from '@statewright/client';
 import { TEMPLATES, type ContextData } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
-import { newMemory } from '../loop/conversation.ts';
-import { visitOf } from '../loop/work.ts';
+import { createMemory } from '../loop/conversation.ts';
+import { currentVisitNumber } from '../loop/run-context.ts';
 import { GatewaySession } from '../session/gateway.ts';
-import { LocalSession, startLocal, type Source } from '../session/local.ts';
-import { readRunnerConfig, type Config } from './config.ts';
-import { asUsage, readObject, realFolder } from './files.ts';
-import { inputsOf } from './inputs.ts';
-import { settingsOf, type RunOptions } from './options.ts';
-import { forgetAbandoned, load, save, type Saved } from './saved.ts';
-import { CONTROL, fileSource, isFileName, templateSource } from './source.ts';
+import { LocalSession, startLocalRun, type WorkflowSource } from '../session/local.ts';
+import { readRunnerConfig, type RunnerConfig } from './config.ts';
+import { withUsageErrors, readJsonObject, requireFolder } from './files.ts';
+import { parseInputFlags } from './inputs.ts';
+import { resolveSettings, type RunOptions } from './options.ts';
+import { deleteAbandonedRuns, loadSavedRun, saveRun, type SavedRun } from './saved-runs.ts';
+import { UNGUARDED_WORKFLOW, loadWorkflowFile, isWorkflowFileName, loadTemplate } from './workflow-source.ts';
 
-export interface Opened {
+export interface OpenedRun {
   session: LocalSession | GatewaySession;
-  saved: Saved;
+  saved: SavedRun;
 }
 
-export function connect(): ApiClient {
-  const { url, key } = asUsage(requireCredentials);
+export function connectToGateway(): ApiClient {
+  const { url, key } = withUsageErrors(requireCredentials);
   return createClient({ url, token: key });
 }
 
 /** The gateway's refusal of what was asked is bad input; its being down is not. */
-function rethrow(error: unknown): never {
+function rethrowAsUsageError(error: unknown): never {
   throw error instanceof ApiError && error.status >= 400 && error.status < 500
     ? new UsageError(error.message)
     : error;
 }
 
-async function attach(api: ApiClient, body: RunnerStart): Promise<GatewaySession> {
-  return GatewaySession.attach(api, await api.request('POST /api/runner/runs', { body }).catch(rethrow));
+async function attachGatewayRun(api: ApiClient, body: RunnerStart): Promise<GatewaySession> {
+  return GatewaySession.attach(
+    api,
+    await api.request('POST /api/runner/runs', { body }).catch(rethrowAsUsageError),
+  );
 }
 
 /** A file runs here. A name is the gateway's where one is configured and knows it, and else a template's. */
 export async function findWorkflow(
   { workflow: flag, control, local, config: file }: RunOptions,
-  config: Config,
+  config: RunnerConfig,
   preferred?: string,
-): Promise<Source & { api?: ApiClient }> {
+): Promise<WorkflowSource & { api?: ApiClient }> {
   const workflow = flag ?? config.workflow ?? preferred ?? 'bugfix';
-  if (control) return CONTROL;
-  if (typeof workflow !== 'string') return fileSource(file ?? '', JSON.stringify(workflow));
-  if (isFileName(workflow)) return fileSource(workflow);
-  if (local || !asUsage(loadCredentials)) return templateSource(workflow);
-  const api = connect();
+  if (control) return UNGUARDED_WORKFLOW;
+  if (typeof workflow !== 'string') return loadWorkflowFile(file ?? '', JSON.stringify(workflow));
+  if (isWorkflowFileName(workflow)) return loadWorkflowFile(workflow);
+  if (local || !withUsageErrors(loadCredentials)) return loadTemplate(workflow);
+  const api = connectToGateway();
   try {
     const { definition } = await api.request('GET /api/workflows/:name', {
       params: { name: workflow },
@@ -54,29 +57,29 @@ export async function findWorkflow(
     return { name: workflow, definition, children: {}, api };
   } catch (error) {
     if (error instanceof ApiError && error.status === 404 && Object.hasOwn(TEMPLATES, workflow))
-      return templateSource(workflow);
-    return rethrow(error);
+      return loadTemplate(workflow);
+    return rethrowAsUsageError(error);
   }
 }
 
-async function openNew(options: RunOptions, config: Config): Promise<Opened> {
+async function openNewRun(options: RunOptions, config: RunnerConfig): Promise<OpenedRun> {
   const { state, contextFile } = options;
   if (options.approve || options.reject || options.answer !== undefined)
     throw new UsageError('--approve, --reject and --answer go with --resume RUN.');
-  const root = realFolder(options.workdir ?? config.workdir ?? '.');
+  const root = requireFolder(options.workdir ?? config.workdir ?? '.');
   const task = (options.task ?? config.task)?.trim() || undefined;
-  const settings = settingsOf(options, config.routing);
+  const settings = resolveSettings(options, config.routing);
   if (settings.onlyModel && !settings.model) throw new UsageError('--only-model needs --model.');
-  const repository = asUsage(() => readConfig(root));
+  const repository = withUsageErrors(() => readConfig(root));
   const { api, ...source } = await findWorkflow(options, config, repository.default);
   const { name, definition } = source;
   if (!task && !definition.inputs && state === undefined)
     throw new UsageError('Say what to do with --task "…".');
-  const context: ContextData = contextFile === undefined ? {} : await readObject(contextFile);
-  const inputs = inputsOf(options.input ?? [], definition, task, root);
+  const context: ContextData = contextFile === undefined ? {} : await readJsonObject(contextFile);
+  const inputs = parseInputFlags(options.input ?? [], definition, task, root);
   const common = { format: 1, workflow: name, root, task, settings } as const;
   if (api) {
-    const session = await attach(api, {
+    const session = await attachGatewayRun(api, {
       workflow: name,
       project: root,
       settings: repository,
@@ -84,37 +87,41 @@ async function openNew(options: RunOptions, config: Config): Promise<Opened> {
       state,
       inputs: { ...context, ...inputs },
     });
-    return { session, saved: { ...common, id: session.id, memory: newMemory() } };
+    return { session, saved: { ...common, id: session.id, memory: createMemory() } };
   }
-  const laidOver = {
+  const sourceWithContext = {
     ...source,
     definition: { ...definition, context: { ...definition.context, ...context } },
   };
-  const local = startLocal(laidOver, { inputs, state, bindings: repository.checks });
-  const saved: Saved = { ...common, id: local.id, memory: newMemory(), local };
-  return { session: new LocalSession(local, () => save(saved)), saved };
+  const local = startLocalRun(sourceWithContext, { inputs, state, bindings: repository.checks });
+  const saved: SavedRun = { ...common, id: local.id, memory: createMemory(), local };
+  return { session: new LocalSession(local, () => saveRun(saved)), saved };
 }
 
-async function reopen(id: string, options: RunOptions, config: Config): Promise<Opened> {
-  const saved = load(id);
-  saved.settings = settingsOf(options, config.routing, saved.settings);
-  realFolder(saved.root);
+async function reopenSavedRun(id: string, options: RunOptions, config: RunnerConfig): Promise<OpenedRun> {
+  const saved = loadSavedRun(id);
+  saved.settings = resolveSettings(options, config.routing, saved.settings);
+  requireFolder(saved.root);
   if (!saved.local)
     return {
-      session: await attach(connect(), { workflow: saved.workflow, project: saved.root, run_id: id }),
+      session: await attachGatewayRun(connectToGateway(), {
+        workflow: saved.workflow,
+        project: saved.root,
+        run_id: id,
+      }),
       saved,
     };
-  const session = new LocalSession(saved.local, () => save(saved));
+  const session = new LocalSession(saved.local, () => saveRun(saved));
   session.resume();
   return { session, saved };
 }
 
 /** Starts the run that the flags describe, or takes up the one that they name. */
-export async function open(options: RunOptions): Promise<Opened> {
+export async function openRun(options: RunOptions): Promise<OpenedRun> {
   const config = await readRunnerConfig(options.config);
-  if (options.resume !== undefined) return reopen(options.resume, options, config);
-  const opened = await openNew(options, config);
-  forgetAbandoned();
-  if (options.state !== undefined) opened.saved.onlyVisit = visitOf(opened.session);
+  if (options.resume !== undefined) return reopenSavedRun(options.resume, options, config);
+  const opened = await openNewRun(options, config);
+  deleteAbandonedRuns();
+  if (options.state !== undefined) opened.saved.onlyVisit = currentVisitNumber(opened.session);
   return opened;
 }

@@ -1,8 +1,8 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { DEFAULT_OLLAMA_URL, ollamaUrl } from '../model/http.ts';
-import { DEFAULTS, TOOL_MODES, type Settings } from '../settings.ts';
+import { DEFAULT_OLLAMA_URL, parseOllamaUrl } from '../model/http.ts';
+import { DEFAULT_SETTINGS, TOOL_MODES, type RunnerSettings } from '../settings.ts';
 
-export type ModelOptions = Partial<Omit<Settings, 'routing'>> & { config?: string };
+export type ModelOptions = Partial<Omit<RunnerSettings, 'routing'>> & { config?: string };
 
 export interface RunOptions extends ModelOptions {
   workflow?: string;
@@ -22,7 +22,7 @@ export interface RunOptions extends ModelOptions {
   report?: boolean;
 }
 
-export const numberFrom =
+export const parseNumberAtLeast =
   (least: number, whole = true) =>
   (text: string): number => {
     const value = text.trim() === '' ? NaN : Number(text);
@@ -30,7 +30,7 @@ export const numberFrom =
     throw new InvalidArgumentError(`Give a ${whole ? 'whole ' : ''}number of at least ${least}.`);
   };
 
-export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const collectRepeatedFlag = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export const addModelOptions = (command: Command): Command =>
   command
@@ -42,15 +42,27 @@ export const addModelOptions = (command: Command): Command =>
         "Ollama's tool calls (native), a JSON schema (raw), or what works (auto)",
       ).choices(TOOL_MODES),
     )
-    .option('--max-steps <n>', `model calls in all (default: ${DEFAULTS.maxSteps})`, numberFrom(1))
+    .option(
+      '--max-steps <n>',
+      `model calls in all (default: ${DEFAULT_SETTINGS.maxSteps})`,
+      parseNumberAtLeast(1),
+    )
     .option(
       '--max-retries <n>',
-      `tries after a fault or a useless reply (default: ${DEFAULTS.maxRetries})`,
-      numberFrom(0),
+      `tries after a fault or a useless reply (default: ${DEFAULT_SETTINGS.maxRetries})`,
+      parseNumberAtLeast(0),
     )
-    .option('--num-ctx <tokens>', `context size (default: ${DEFAULTS.numCtx})`, numberFrom(256))
-    .option('--num-predict <tokens>', `longest reply (default: ${DEFAULTS.numPredict})`, numberFrom(1))
-    .option('--temperature <t>', `(default: ${DEFAULTS.temperature})`, numberFrom(0, false));
+    .option(
+      '--num-ctx <tokens>',
+      `context size (default: ${DEFAULT_SETTINGS.numCtx})`,
+      parseNumberAtLeast(256),
+    )
+    .option(
+      '--num-predict <tokens>',
+      `longest reply (default: ${DEFAULT_SETTINGS.numPredict})`,
+      parseNumberAtLeast(1),
+    )
+    .option('--temperature <t>', `(default: ${DEFAULT_SETTINGS.temperature})`, parseNumberAtLeast(0, false));
 
 export const addRunOptions = (command: Command): Command =>
   addModelOptions(
@@ -58,7 +70,7 @@ export const addRunOptions = (command: Command): Command =>
       .option('--workflow <file|name>', 'a file, a workflow on the gateway, or a template (default: bugfix)')
       .option('-t, --task <text>', 'what to do')
       .option('-w, --workdir <dir>', 'the folder to work in (default: this one)')
-      .option('--input <name=value>', "one of the workflow's inputs; repeatable", collect)
+      .option('--input <name=value>', "one of the workflow's inputs; repeatable", collectRepeatedFlag)
       .option('--model <name>', 'the model for states that name none; "echo" needs no Ollama')
       .option('--only-model', 'use --model in every state, whatever the workflow names'),
   )
@@ -87,16 +99,19 @@ export const addRunOptions = (command: Command): Command =>
     .option('--report', 'end with what the run cost, state by state');
 
 /** The flags over what a paused run was started with, or else over the environment and the defaults. */
-export function settingsOf(
+export function resolveSettings(
   options: ModelOptions,
-  routing?: Settings['routing'],
-  earlier?: Settings,
-): Settings {
-  const base = earlier ?? { ...DEFAULTS, ollamaUrl: process.env.OLLAMA_URL || DEFAULTS.ollamaUrl };
+  routing?: RunnerSettings['routing'],
+  earlier?: RunnerSettings,
+): RunnerSettings {
+  const base = earlier ?? {
+    ...DEFAULT_SETTINGS,
+    ollamaUrl: process.env.OLLAMA_URL || DEFAULT_SETTINGS.ollamaUrl,
+  };
   return {
     model: options.model || base.model,
     onlyModel: options.onlyModel ?? base.onlyModel,
-    ollamaUrl: ollamaUrl(options.ollamaUrl ?? base.ollamaUrl),
+    ollamaUrl: parseOllamaUrl(options.ollamaUrl ?? base.ollamaUrl),
     numCtx: options.numCtx ?? base.numCtx,
     numPredict: options.numPredict ?? base.numPredict,
     temperature: options.temperature ?? base.temperature,

@@ -1,44 +1,44 @@
 import { errorMessage, quoteShellWord } from '@statewright/client';
 import { isFinished, listWorkflows } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
-import { emitter, type AgentEvent } from '../events.ts';
-import { begin, closing, settle } from '../loop/conclude.ts';
-import { drive, type Ending } from '../loop/drive.ts';
-import { answer, decide } from '../loop/people.ts';
-import { viewOf, type Person, type Work } from '../loop/work.ts';
-import type { StandIn } from '../model/model.ts';
+import { createEmitter, type AgentEvent } from '../events.ts';
+import { emitRunStarted, describeEnding, finalizeRun } from '../loop/ending.ts';
+import { driveRun, type RunEnding } from '../loop/drive.ts';
+import { answerQuestion, decideApproval } from '../loop/people.ts';
+import { currentSnapshot, type TerminalPerson, type RunContext } from '../loop/run-context.ts';
+import type { StandInModel } from '../model/model.ts';
 import { GatewaySession } from '../session/gateway.ts';
-import type { Opened } from './open.ts';
+import type { OpenedRun } from './open.ts';
 import type { RunOptions } from './options.ts';
-import { forget, save } from './saved.ts';
+import { deleteSavedRun, saveRun } from './saved-runs.ts';
 
-export interface Watcher {
+export interface RunObserver {
   /** How the user started us, for the command that goes on with the run. */
   program: string;
   onEvent(event: AgentEvent): void;
   signal: AbortSignal;
-  person?: Person;
-  standIn?: StandIn;
+  person?: TerminalPerson;
+  standIn?: StandInModel;
 }
 
-function checkReply({ session }: Opened, options: RunOptions): void {
+function validateReplyFlags({ session }: OpenedRun, options: RunOptions): void {
   const decides = options.approve || options.reject;
   if (decides && session instanceof GatewaySession)
     throw new UsageError(`The gateway holds this run, so a person decides there: ${session.url}`);
   if (decides && !session.run.pending) throw new UsageError('This run waits for no approval.');
-  if (options.answer !== undefined && !viewOf(session).question)
+  if (options.answer !== undefined && !currentSnapshot(session).question)
     throw new UsageError('This run has no open question.');
 }
 
-function resumeCommand({ session }: Opened, program: string): string {
+function formatResumeCommand({ session }: OpenedRun, program: string): string {
   const command = `${program} --resume ${quoteShellWord(session.id)}`;
-  if (viewOf(session).question) return `${command} --answer TEXT`;
+  if (currentSnapshot(session).question) return `${command} --answer TEXT`;
   return session.run.pending && !(session instanceof GatewaySession)
     ? `${command} --approve  # or --reject`
     : command;
 }
 
-function warnOfUnusedRouting({ session, settings, emit }: Work): void {
+function warnAboutUnusedRouting({ session, settings, emit }: RunContext): void {
   const workflows = listWorkflows(session.workflow);
   for (const [state] of settings.routing)
     if (!workflows.some(({ states }) => states.has(state)))
@@ -50,36 +50,41 @@ function warnOfUnusedRouting({ session, settings, emit }: Work): void {
 }
 
 /** Drives an opened run to its end or its next pause, and gives the exit status. */
-export async function run(
-  opened: Opened,
+export async function executeRun(
+  opened: OpenedRun,
   options: RunOptions,
-  { program, onEvent, signal, person, standIn }: Watcher,
+  { program, onEvent, signal, person, standIn }: RunObserver,
 ): Promise<number> {
   const { session, saved } = opened;
   const gateway = session instanceof GatewaySession ? session : undefined;
-  checkReply(opened, options);
-  const emit = emitter(onEvent, (event) => {
+  validateReplyFlags(opened, options);
+  const emit = createEmitter(onEvent, (event) => {
     session.record(event);
-    if (event.event === 'step_started') save(saved);
+    if (event.event === 'step_started') saveRun(saved);
   });
-  const work: Work = { ...saved, session, emit, signal, person, standIn, wait: options.wait };
-  save(Object.assign(saved, { pid: process.pid }));
-  begin(work);
-  warnOfUnusedRouting(work);
-  if (options.approve || options.reject) decide(work, { approved: !options.reject, note: options.note });
-  if (options.answer !== undefined) await answer(work, options.answer);
+  const context: RunContext = { ...saved, session, emit, signal, person, standIn, wait: options.wait };
+  saveRun(Object.assign(saved, { pid: process.pid }));
+  emitRunStarted(context);
+  warnAboutUnusedRouting(context);
+  if (options.approve || options.reject)
+    decideApproval(context, { approved: !options.reject, note: options.note });
+  if (options.answer !== undefined) await answerQuestion(context, options.answer);
 
-  let ending: Ending = await drive(work);
+  let ending: RunEnding = await driveRun(context);
   try {
-    await settle(work, ending);
+    await finalizeRun(context, ending);
     if (options.report) emit({ event: 'report', report: await session.report() });
   } catch (error) {
     if (ending.kind !== 'unavailable') ending = { kind: 'unavailable', error: errorMessage(error) };
   }
   const done = ending.kind === 'moved' || (ending.kind !== 'unavailable' && isFinished(session.run));
-  if (done) forget(saved.id);
-  else save({ ...saved, pid: undefined });
-  const { event, exit } = closing(work, ending, done ? undefined : resumeCommand(opened, program));
+  if (done) deleteSavedRun(saved.id);
+  else saveRun({ ...saved, pid: undefined });
+  const { event, exit } = describeEnding(
+    context,
+    ending,
+    done ? undefined : formatResumeCommand(opened, program),
+  );
   emit(event);
   // The user has the outcome, and the gateway has every step; only our own last words can be lost here.
   if (ending.kind !== 'unavailable') await gateway?.flush().catch(() => {});

@@ -1,16 +1,16 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { FIX, folderWith, obedient, oneState, setUp } from '../testing/harness.ts';
-import { UNRULY } from '../testing/models.ts';
-import { byState, call, inTurn, lastHeard, say, send, toolsOf } from '../testing/ollama.ts';
+import { FIX, createFolder, obedientModel, oneStateWorkflow, setUpRunner } from '../testing/harness.ts';
+import { UNRULY_MODELS } from '../testing/models.ts';
+import { byState, call, inTurn, lastMessage, say, send, offeredTools } from '../testing/ollama.ts';
 
 const READ = call('Read', { file_path: 'pages.mjs' });
 const TEST = call('Bash', { command: 'node --test' });
 
 describe('five kinds of model', () => {
   it('completes with an obedient one, whose tests really pass', async () => {
-    const { go, read } = await setUp(obedient());
+    const { go, read } = await setUpRunner(obedientModel());
     const { exit, path, all, last } = await go();
     expect(path).toEqual(['implementing', 'testing', 'completed']);
     expect(all('check')).toMatchObject([{ name: 'tests', result: 'pass' }]);
@@ -19,8 +19,8 @@ describe('five kinds of model', () => {
     expect(exit).toBe(0);
   });
 
-  it.each(Object.keys(UNRULY))('fails one that %s, well before the step limit', async (kind) => {
-    const { go, requests, read, root } = await setUp(UNRULY[kind]());
+  it.each(Object.keys(UNRULY_MODELS))('fails one that %s, well before the step limit', async (kind) => {
+    const { go, requests, read, root } = await setUpRunner(UNRULY_MODELS[kind]());
     const { exit, run, path, last } = await go();
     expect([exit, run.status, last.event]).toEqual([1, 'failed', 'agent_failed']);
     expect(path).not.toContain('completed');
@@ -31,7 +31,7 @@ describe('five kinds of model', () => {
 
   it('does not take a failing test run, or one from before the last edit, as a pass', async () => {
     const undo = call('Edit', { file_path: 'pages.mjs', old_string: 'ceil', new_string: 'floor' });
-    const { go } = await setUp(
+    const { go } = await setUpRunner(
       inTurn(
         send('READY'),
         send('DONE'),
@@ -56,9 +56,9 @@ describe('five kinds of model', () => {
 
 describe('the loop', () => {
   it("offers only the state's tools", async () => {
-    const { go, requests } = await setUp(obedient());
+    const { go, requests } = await setUpRunner(obedientModel());
     await go();
-    expect([0, 2, 4].map((step) => toolsOf(requests[step]).join(' '))).toEqual([
+    expect([0, 2, 4].map((step) => offeredTools(requests[step]).join(' '))).toEqual([
       'Read Grep Glob transition',
       'Read Grep Glob Edit Write transition',
       'Read Grep Glob Bash transition',
@@ -66,7 +66,7 @@ describe('the loop', () => {
   });
 
   it('numbers and stamps its events', async () => {
-    const { events } = await (await setUp(obedient())).go();
+    const { events } = await (await setUpRunner(obedientModel())).go();
     expect(events.map(({ seq }) => seq)).toEqual(events.map((_, index) => index + 1));
     expect(events.every(({ time }) => Date.parse(time) > 0)).toBe(true);
     expect(events[0]).toMatchObject({
@@ -76,16 +76,18 @@ describe('the loop', () => {
   });
 
   it('names only the test commands that suit the project, in the prompt and in refusals', async () => {
-    const { go, requests } = await setUp(inTurn(send('READY'), send('DONE'), send('PASS'), send('BLOCKED')));
+    const { go, requests } = await setUpRunner(
+      inTurn(send('READY'), send('DONE'), send('PASS'), send('BLOCKED')),
+    );
     await go();
-    for (const text of [requests[3].messages[0].content, lastHeard(requests[3])]) {
+    for (const text of [requests[3].messages[0].content, lastMessage(requests[3])]) {
       expect(text).toContain('node --test');
       expect(text).not.toContain('pytest');
     }
   });
 
   it('refuses an edit in a reading state for that reason, even if it could not have worked', async () => {
-    const { go } = await setUp(
+    const { go } = await setUpRunner(
       inTurn(call('Edit', { file_path: 'none.js', old_string: 'a', new_string: 'b' }), send('BLOCKED')),
     );
     expect((await go()).all('guard_blocked')).toMatchObject([
@@ -94,8 +96,8 @@ describe('the loop', () => {
   });
 
   it('counts the real lines of an edit by line number against max_edit_lines', async () => {
-    const workflow = oneState({ allowed_tools: ['Edit'], max_edit_lines: 2 });
-    const { go, read } = await setUp(
+    const workflow = oneStateWorkflow({ allowed_tools: ['Edit'], max_edit_lines: 2 });
+    const { go, read } = await setUpRunner(
       inTurn(
         call('Edit', { file_path: 'pages.mjs', start_line: 1, end_line: 3, new_string: 'x' }),
         send('DONE'),
@@ -107,9 +109,9 @@ describe('the loop', () => {
   });
 
   it('forces a choice of event at max_iterations', async () => {
-    const workflow = oneState({ allowed_tools: ['Read'], max_iterations: 2 });
+    const workflow = oneStateWorkflow({ allowed_tools: ['Read'], max_iterations: 2 });
     let offset = 0;
-    const { go, requests } = await setUp(
+    const { go, requests } = await setUpRunner(
       (request) =>
         request.format
           ? say('{"name":"transition","arguments":{"event":"DONE"}}')
@@ -117,12 +119,12 @@ describe('the loop', () => {
       { workflow },
     );
     expect((await go()).exit).toBe(0);
-    expect(requests.map(toolsOf).at(-1)).toEqual(['transition']);
+    expect(requests.map(offeredTools).at(-1)).toEqual(['transition']);
     expect(requests).toHaveLength(3);
   });
 
   it('still offers a needed check at max_iterations', async () => {
-    const workflow = oneState(
+    const workflow = oneStateWorkflow(
       {
         allowed_tools: ['Read'],
         max_iterations: 1,
@@ -130,41 +132,41 @@ describe('the loop', () => {
       },
       { checks: { ok: { commands: ['node --version'] } } },
     );
-    const { go, requests } = await setUp(
+    const { go, requests } = await setUpRunner(
       inTurn(READ, call('Bash', { command: 'node --version' }), send('DONE')),
       { workflow },
     );
     expect((await go()).exit).toBe(0);
-    expect(requests.slice(1).map(toolsOf)).toEqual([['Bash', 'transition'], ['transition']]);
+    expect(requests.slice(1).map(offeredTools)).toEqual([['Bash', 'transition'], ['transition']]);
   });
 
   it('breaks a read loop by taking the read tools away until something else is done', async () => {
-    const { go, requests } = await setUp(inTurn(READ, READ, READ, FIX, READ, send('DONE')), {
-      workflow: oneState(),
+    const { go, requests } = await setUpRunner(inTurn(READ, READ, READ, FIX, READ, send('DONE')), {
+      workflow: oneStateWorkflow(),
     });
     await go();
-    expect(lastHeard(requests[2])).toContain('already have this result');
-    expect(toolsOf(requests[3])).toEqual(['Edit', 'Write', 'Bash', 'transition']);
-    expect(lastHeard(requests[5])).toContain('Math.ceil');
+    expect(lastMessage(requests[2])).toContain('already have this result');
+    expect(offeredTools(requests[3])).toEqual(['Edit', 'Write', 'Bash', 'transition']);
+    expect(lastMessage(requests[5])).toContain('Math.ceil');
   });
 
   it('makes calls that were written as text, or under other names', async () => {
-    const { go, read } = await setUp(
+    const { go, read } = await setUpRunner(
       inTurn(
         say(
           'Sure!\n```json\n{"tool": "edit_file", "args": {"path": "pages.mjs", "old": "floor", "new": "ceil"}}\n```',
         ),
         call('DONE'),
       ),
-      { workflow: oneState() },
+      { workflow: oneStateWorkflow() },
     );
     expect((await go()).exit).toBe(0);
     expect(read('pages.mjs')).toContain('ceil');
   });
 
   it('holds the model to a schema of real files after a reply in prose', async () => {
-    const { go, requests } = await setUp(inTurn(say('Let me think.'), send('DONE')), {
-      workflow: oneState(),
+    const { go, requests } = await setUpRunner(inTurn(say('Let me think.'), send('DONE')), {
+      workflow: oneStateWorkflow(),
     });
     expect((await go()).all('parse_fail')).toMatchObject([{ preview: 'Let me think.' }]);
     expect(requests[0].format).toBeUndefined();
@@ -175,7 +177,7 @@ describe('the loop', () => {
   });
 
   it('drops the calls that follow a transition in the same reply', async () => {
-    const { go, read } = await setUp(
+    const { go, read } = await setUpRunner(
       inTurn({ calls: [...send('READY').calls, ...FIX.calls] }, send('BLOCKED')),
     );
     await go();
@@ -183,20 +185,23 @@ describe('the loop', () => {
   });
 
   it("gives commands the state's environment and none of our secrets", async () => {
-    const workflow = oneState({ blocked_env: ['CLOUD_*'], env_overrides: { STAGE: 'test' } });
-    const root = folderWith({ 'show.sh': 'echo "[$STAGE|$CLOUD_TOKEN|$STATEWRIGHT_ADMIN_TOKEN|$KEPT]"' });
-    const { go, requests } = await setUp(inTurn(call('Bash', { command: 'sh show.sh' }), send('DONE')), {
-      workflow,
-      root,
-    });
+    const workflow = oneStateWorkflow({ blocked_env: ['CLOUD_*'], env_overrides: { STAGE: 'test' } });
+    const root = createFolder({ 'show.sh': 'echo "[$STAGE|$CLOUD_TOKEN|$STATEWRIGHT_ADMIN_TOKEN|$KEPT]"' });
+    const { go, requests } = await setUpRunner(
+      inTurn(call('Bash', { command: 'sh show.sh' }), send('DONE')),
+      {
+        workflow,
+        root,
+      },
+    );
     for (const name of ['CLOUD_TOKEN', 'STATEWRIGHT_ADMIN_TOKEN', 'KEPT']) vi.stubEnv(name, 'x');
     await go();
-    expect(lastHeard(requests[1])).toContain('[test|||x]');
+    expect(lastMessage(requests[1])).toContain('[test|||x]');
   });
 
   it("uses the repository's own commands for a check", async () => {
-    const root = folderWith({ '.statewright/config.json': '{"checks": {"tests": ["node --version"]}}' });
-    const { go } = await setUp(
+    const root = createFolder({ '.statewright/config.json': '{"checks": {"tests": ["node --version"]}}' });
+    const { go } = await setUpRunner(
       byState({
         planning: [send('READY')],
         implementing: [send('DONE')],
@@ -233,7 +238,7 @@ describe('the loop', () => {
         end: { type: 'final' },
       },
     };
-    const { go, home } = await setUp(inTurn(FIX, send('GO')), { workflow });
+    const { go, home } = await setUpRunner(inTurn(FIX, send('GO')), { workflow });
     writeFileSync(join(home, 'child.yaml'), 'initial: c\nstates:\n  c: {on: {GO: d}}\n  d: {type: final}\n');
     const { exit, all } = await go();
     expect(all('step_started').map(({ state }) => state)).toEqual(['a', 'review', 'a', 'x', 'y', 'b', 'c']);
@@ -241,26 +246,34 @@ describe('the loop', () => {
   });
 
   it('runs one state with --state', async () => {
-    const { go } = await setUp(obedient());
+    const { go } = await setUpRunner(obedientModel());
     const { exit, path } = await go({ state: 'implementing' });
     expect([exit, path]).toEqual([0, ['testing']]);
   });
 
   it("offers everything and takes the model's word with --control", async () => {
-    const { go, requests } = await setUp(inTurn(send('DONE')));
+    const { go, requests } = await setUpRunner(inTurn(send('DONE')));
     expect((await go({ control: true })).exit).toBe(0);
-    expect(toolsOf(requests[0])).toEqual(['Read', 'Grep', 'Glob', 'Edit', 'Write', 'Bash', 'transition']);
+    expect(offeredTools(requests[0])).toEqual([
+      'Read',
+      'Grep',
+      'Glob',
+      'Edit',
+      'Write',
+      'Bash',
+      'transition',
+    ]);
   });
 
   it('stops at --max-steps, and can go on from there', async () => {
-    const { go } = await setUp(obedient());
+    const { go } = await setUpRunner(obedientModel());
     const { exit, last, id } = await go({ maxSteps: 3 });
     expect([exit, last.event, last.max_steps]).toEqual([1, 'aborted', 3]);
     expect((await go({ resume: id })).exit).toBe(0);
   });
 
   it('reports model calls and tokens by state', async () => {
-    const { all } = await (await setUp(obedient())).go({ report: true });
+    const { all } = await (await setUpRunner(obedientModel())).go({ report: true });
     const { states, total, skipped } = all('report')[0].report;
     expect(states.find(({ state }) => state === 'testing')).toMatchObject({ model_calls: 2, tool_calls: 1 });
     expect(total.prompt_tokens).toBe(

@@ -1,53 +1,54 @@
 import { errorMessage } from '@statewright/client';
 import { ModelError } from '../model/model.ts';
-import { Ladders } from './ladders.ts';
-import { Models } from './models.ts';
-import { consult, hearDecision } from './people.ts';
-import { Stay } from './stay.ts';
-import { viewOf, visitOf, type Work } from './work.ts';
+import { ModelLadders } from './model-ladders.ts';
+import { ModelClient } from './model-client.ts';
+import { waitForPerson, applyRemoteDecision } from './people.ts';
+import { StateVisit } from './state-visit.ts';
+import { currentSnapshot, currentVisitNumber, type RunContext } from './run-context.ts';
 
 /** Why the driving stopped. `over`: the run is no longer active. `moved`: its one state was left. */
-export type Ending =
+export type RunEnding =
   | { kind: 'over' | 'moved' | 'waiting' | 'out_of_steps' | 'interrupted' }
   /** `stuck`: no model finds a way on. `unavailable`: something that the run needs is down or missing. */
   | { kind: 'stuck' | 'unavailable'; error: string };
 
 /** Has models work through the run until it ends or cannot go on. It never throws, and leaves the run as it stands. */
-export async function drive(work: Work): Promise<Ending> {
-  const { session, settings, memory, signal } = work;
-  const models = new Models(work);
-  const ladders = new Ladders(work);
+export async function driveRun(context: RunContext): Promise<RunEnding> {
+  const { session, settings, memory, signal } = context;
+  const models = new ModelClient(context);
+  const ladders = new ModelLadders(context);
   const limit = memory.steps + settings.maxSteps;
   let model = '';
-  let stay: Stay | undefined;
-  hearDecision(work);
+  let visit: StateVisit | undefined;
+  applyRemoteDecision(context);
   for (;;) {
     try {
       const { status } = session.run;
       if (status !== 'active' && status !== 'waiting') return { kind: 'over' };
-      if (work.onlyVisit !== undefined && visitOf(session) !== work.onlyVisit) return { kind: 'moved' };
+      if (context.onlyVisit !== undefined && currentVisitNumber(session) !== context.onlyVisit)
+        return { kind: 'moved' };
       signal.throwIfAborted();
       if (status === 'waiting') {
-        if (await consult(work)) continue;
+        if (await waitForPerson(context)) continue;
         return { kind: 'waiting' };
       }
-      if (stay?.visit !== visitOf(session)) {
-        const route = await ladders.route();
-        [stay, model] = [new Stay(work, route), route.model];
+      if (visit?.number !== currentVisitNumber(session)) {
+        const route = await ladders.selectRoute();
+        [visit, model] = [new StateVisit(context, route), route.model];
       }
-      if (memory.news || memory.held) await stay.catchUp();
-      else if (stay.stuck) {
-        const error = `${model} is stuck in "${viewOf(session).state}": ${stay.stuck}.`;
-        if (!ladders.climb(error)) return { kind: 'stuck', error: `${error} Try a more capable model.` };
-        stay = undefined;
+      if (memory.news || memory.held) await visit.resumeAfterDecision();
+      else if (visit.stuckReason) {
+        const error = `${model} is stuck in "${currentSnapshot(session).state}": ${visit.stuckReason}.`;
+        if (!ladders.escalate(error)) return { kind: 'stuck', error: `${error} Try a more capable model.` };
+        visit = undefined;
       } else if (memory.steps >= limit) return { kind: 'out_of_steps' };
-      else await stay.step(models, ++memory.steps);
+      else await visit.step(models, ++memory.steps);
     } catch (error) {
       if (signal.aborted) return { kind: 'interrupted' };
       if (!(error instanceof ModelError)) return { kind: 'unavailable', error: errorMessage(error) };
-      if (!ladders.climb(error.message))
+      if (!ladders.escalate(error.message))
         return { kind: 'unavailable', error: `${error.message} ${error.remedy}` };
-      stay = undefined;
+      visit = undefined;
     }
   }
 }

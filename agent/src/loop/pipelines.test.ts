@@ -2,9 +2,9 @@ import { TEMPLATES } from '@statewright/engine/internal';
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { folderWith, oneState, setUp } from '../testing/harness.ts';
-import { HOMEWORK, homeworkModel, pdfOf, UNRULY } from '../testing/models.ts';
-import { byState, call, inTurn, lastHeard, send, stateOf, toolsOf } from '../testing/ollama.ts';
+import { createFolder, oneStateWorkflow, setUpRunner } from '../testing/harness.ts';
+import { HOMEWORK, homeworkModel, createPdf, UNRULY_MODELS } from '../testing/models.ts';
+import { byState, call, inTurn, lastMessage, send, requestedState, offeredTools } from '../testing/ollama.ts';
 
 const person = { answer: async () => 'yes' };
 
@@ -56,27 +56,27 @@ describe('a state with reads', () => {
     });
 
   it("sends no other state's prompt, tools, output or undeclared fields, in refusals either", async () => {
-    const { go, requests } = await setUp(script(), {
+    const { go, requests } = await setUpRunner(script(), {
       workflow,
-      root: folderWith({ 'notes.txt': 'FILE-VALUE' }),
+      root: createFolder({ 'notes.txt': 'FILE-VALUE' }),
     });
     const { exit, run } = await go({ task: 'TASK-VALUE', input: ['topic=TOPIC-VALUE'] });
-    const of = (state) => requests.filter((request) => stateOf(request) === state);
+    const of = (state) => requests.filter((request) => requestedState(request) === state);
     const marks = (state) =>
       [...new Set(JSON.stringify(of(state)).match(/PROMPT-[A-Z]+|[A-Z]+-(VALUE|OUTPUT)/g))].sort();
     expect(marks('first')).toEqual(['FILE-VALUE', 'PROMPT-FIRST', 'TASK-VALUE', 'TOPIC-VALUE']);
     expect(marks('second')).toEqual(['GIST-VALUE', 'PROMPT-SECOND']);
     expect(marks('last')).not.toContain('FILE-VALUE');
     expect(marks('last')).not.toContain('PROMPT-FIRST');
-    expect(of('second').map((request) => [request.model, ...toolsOf(request)].join())).toEqual(
+    expect(of('second').map((request) => [request.model, ...offeredTools(request)].join())).toEqual(
       Array(4).fill('two,Edit,transition'),
     );
     expect([exit, run.frame.context.secret]).toEqual([0, 'SECRET-VALUE']);
   });
 
   it('starts afresh each time that it is entered', async () => {
-    const again = oneState({ reads: [], on: { AGAIN: 'work', DONE: 'end' } });
-    const { go, requests } = await setUp(
+    const again = oneStateWorkflow({ reads: [], on: { AGAIN: 'work', DONE: 'end' } });
+    const { go, requests } = await setUpRunner(
       inTurn(call('Glob', { pattern: '*' }), send('AGAIN'), send('DONE')),
       { workflow: again },
     );
@@ -93,7 +93,7 @@ describe('inputs and outputs', () => {
   };
 
   it('reads each input in its declared type', async () => {
-    const { go } = await setUp(() => send('DONE'), { workflow: oneState({}, { inputs }) });
+    const { go } = await setUpRunner(() => send('DONE'), { workflow: oneStateWorkflow({}, { inputs }) });
     const { run } = await go({ task: undefined, input: ['count=3', 'code=007=x', 'sheet=./pages.mjs'] });
     expect(run.frame.context).toEqual({ count: 3, code: '007=x', sheet: 'pages.mjs' });
   });
@@ -105,26 +105,32 @@ describe('inputs and outputs', () => {
     [['count=1', 'colour=red'], 'colour is not one of them'],
     [['count=1', 'sheet=../other.pdf'], 'a file in the working folder'],
   ])('refuses the inputs %j before any model call', async (input, message) => {
-    const { go } = await setUp(() => send('DONE'), { workflow: oneState({}, { inputs }) });
+    const { go } = await setUpRunner(() => send('DONE'), { workflow: oneStateWorkflow({}, { inputs }) });
     await expect(go({ input })).rejects.toThrow(message);
   });
 
   it('takes a file as output only once it exists, and fields beside the event too', async () => {
-    const workflow = oneState({ output: { report: { type: 'file' } } }, { meta: { result: ['report'] } });
+    const workflow = oneStateWorkflow(
+      { output: { report: { type: 'file' } } },
+      { meta: { result: ['report'] } },
+    );
     const deliver = call('transition', { event: 'DONE', report: 'r.md' });
-    const { go, requests } = await setUp(
+    const { go, requests } = await setUpRunner(
       inTurn(deliver, call('Write', { file_path: 'r.md', content: 'x' }), deliver),
       { workflow },
     );
     expect((await go()).all('result')).toMatchObject([{ files: ['r.md'] }]);
-    expect(lastHeard(requests[1])).toContain('must name a file that exists');
+    expect(lastMessage(requests[1])).toContain('must name a file that exists');
   });
 });
 
 describe('homework', () => {
   const options = { task: undefined, input: ['request=Homework: questions 1 and 2', 'sheet=sheet 3.pdf'] };
   const setUpHomework = (script) =>
-    setUp(script, { workflow: 'homework', root: folderWith({ 'sheet 3.pdf': pdfOf(HOMEWORK.text) }) });
+    setUpRunner(script, {
+      workflow: 'homework',
+      root: createFolder({ 'sheet 3.pdf': createPdf(HOMEWORK.text) }),
+    });
 
   it('goes from a real PDF through the pause to a Word file with equation markup', async () => {
     const { go, root, requests } = await setUpHomework(homeworkModel());
@@ -132,7 +138,7 @@ describe('homework', () => {
     expect([paused.exit, paused.all('question')[0].fields]).toEqual([3, { wanted: 'Questions 1 and 2' }]);
     const { exit, path, all } = await go({ resume: paused.id, answer: 'yes' });
     expect([exit, path]).toEqual([0, ['reading', 'solving', 'converting', 'verifying', 'done']]);
-    expect(lastHeard(requests.find((request) => stateOf(request) === 'solving'))).toContain(
+    expect(lastMessage(requests.find((request) => requestedState(request) === 'solving'))).toContain(
       'Solve x^2 - 5x + 6 = 0.',
     );
     expect(all('result')[0].files).toEqual(['answers.docx']);
@@ -146,10 +152,10 @@ describe('homework', () => {
     expect((await go({ ...options, input: ['request=See you at lunch'] })).path).toEqual(['no_assignment']);
   });
 
-  it.each(Object.keys(UNRULY))(
+  it.each(Object.keys(UNRULY_MODELS))(
     'keeps a model that %s on the drawn edges, and short of the end',
     async (kind) => {
-      const { go, root } = await setUpHomework(UNRULY[kind]());
+      const { go, root } = await setUpHomework(UNRULY_MODELS[kind]());
       const { exit, all } = await go(options, { person });
       for (const { from, to } of all('transition'))
         expect(JSON.stringify(TEMPLATES.homework.states[from])).toContain(`"${to}"`);

@@ -1,8 +1,8 @@
 import { formatAdvice, formatBriefing, type RunSnapshot } from '@statewright/engine/internal';
-import type { Message } from '../model/model.ts';
-import { written } from '../text.ts';
-import { FEW_FILES, filesUnder, shown } from '../tools/workdir.ts';
-import { eventsOf } from './offer.ts';
+import type { ChatMessage } from '../model/model.ts';
+import { formatValue } from '../text.ts';
+import { MAX_PROMPT_FILES, listFiles, toDisplayPath } from '../tools/workdir.ts';
+import { listEvents } from './offered-tools.ts';
 
 const LISTED_COMMANDS = 6;
 
@@ -28,7 +28,7 @@ const ECOSYSTEMS: [program: RegExp, file: RegExp][] = [
 ];
 
 /** Given a long list, a small model runs the first entry, so the ones that suit the project go alone. */
-function suited(commands: string[], files: string[]): string[] {
+function selectProjectCommands(commands: string[], files: string[]): string[] {
   const suits = (command: string): boolean => {
     const sign = ECOSYSTEMS.find(([program]) => program.test(command.split(' ')[0] ?? ''))?.[1];
     return !sign || files.some((file) => sign.test(file));
@@ -38,41 +38,46 @@ function suited(commands: string[], files: string[]): string[] {
 }
 
 /** The state as this model needs to know it: without what concerns other hosts, or the ways that code picks. */
-function tailored(view: RunSnapshot, tools: string[], files: string[]): RunSnapshot {
+function tailorSnapshot(view: RunSnapshot, tools: string[], files: string[]): RunSnapshot {
   return {
     ...view,
     allowed_tools: tools,
     disallowed_tools: [],
     shell: tools.includes('Bash') ? view.shell : 'any',
-    allowed_commands: tools.includes('Bash') ? suited(view.allowed_commands, files) : [],
+    allowed_commands: tools.includes('Bash') ? selectProjectCommands(view.allowed_commands, files) : [],
     checks: view.checks?.map((check) =>
-      check.bound ? check : { ...check, commands: suited(check.commands, files) },
+      check.bound ? check : { ...check, commands: selectProjectCommands(check.commands, files) },
     ),
     transitions: view.reads
-      ? eventsOf(view).map((event) => ({ event, target: 'what follows' }))
+      ? listEvents(view).map((event) => ({ event, target: 'what follows' }))
       : view.transitions,
     direct_execution: undefined,
     fork: undefined,
   };
 }
 
-export const stepOf = ({ state, instructions }: RunSnapshot): string =>
+export const describeStateEntry = ({ state, instructions }: RunSnapshot): string =>
   `You are now in the state "${state}". ${instructions ?? ''}`.trim();
 
-export interface Prompt {
+export interface StatePrompt {
   /** The start of every request. With `reads` it holds nothing but the state's own text and those fields. */
-  opening: Message[];
+  opening: ChatMessage[];
   /** What may be done instead of a refused call, or of a refused transition. */
-  advise(withTools: boolean): string;
+  suggestNextStep(withTools: boolean): string;
 }
 
-export function promptOf(view: RunSnapshot, tools: string[], task: string | undefined, root: string): Prompt {
-  const listing = filesUnder(root, FEW_FILES);
-  const files = listing.files.map((file) => shown(root, file));
-  const own = tailored(view, tools, files);
+export function buildPrompt(
+  view: RunSnapshot,
+  tools: string[],
+  task: string | undefined,
+  root: string,
+): StatePrompt {
+  const listing = listFiles(root, MAX_PROMPT_FILES);
+  const files = listing.files.map((file) => toDisplayPath(root, file));
+  const own = tailorSnapshot(view, tools, files);
   const known = new Map([...(task ? [['task', task] as const] : []), ...Object.entries(view.context)]);
   const fields = (view.reads ?? [...known.keys()]).filter((name) => known.get(name) != null);
-  const given = fields.map((name) => `${name}: ${written(known.get(name))}`);
+  const given = fields.map((name) => `${name}: ${formatValue(known.get(name))}`);
   if (!view.reads && task && known.get('task') !== task) given.push(task);
   if (!view.reads && tools.includes('Read') && files.length > 0)
     given.push(`Files: ${files.join(', ')}${listing.complete ? '' : ', …'}`);
@@ -82,6 +87,6 @@ export function promptOf(view: RunSnapshot, tools: string[], task: string | unde
       { role: 'user', content: given.join('\n\n') || 'Begin.' },
     ],
     // The commands are already cut to those that suit, and this model has no tool that lists the rest.
-    advise: (withTools) => formatAdvice(own, withTools, Infinity),
+    suggestNextStep: (withTools) => formatAdvice(own, withTools, Infinity),
   };
 }

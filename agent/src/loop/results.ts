@@ -1,12 +1,12 @@
 import { listWorkflows, type ContextData } from '@statewright/engine/internal';
 import { readFileSync, statSync } from 'node:fs';
-import { inside, isFileIn, shown } from '../tools/workdir.ts';
-import type { Work } from './work.ts';
+import { resolveInWorkdir, isWorkdirFile, toDisplayPath } from '../tools/workdir.ts';
+import type { RunContext } from './run-context.ts';
 
-const UPLOAD_BYTES = 20 * 1024 * 1024;
+const MAX_UPLOAD_BYTES = 20 * 1024 * 1024;
 
 /** What `meta.result` names, as far as the run has made it. */
-export function resultsOf({ session: { workflow, run }, root }: Work): {
+export function collectResults({ session: { workflow, run }, root }: RunContext): {
   fields: ContextData;
   files: string[];
 } {
@@ -31,7 +31,9 @@ export function resultsOf({ session: { workflow, run }, root }: Work): {
     files: [
       ...new Set(
         paths.flatMap((path) =>
-          typeof path === 'string' && isFileIn(root, path) ? [shown(root, inside(root, path))] : [],
+          typeof path === 'string' && isWorkdirFile(root, path)
+            ? [toDisplayPath(root, resolveInWorkdir(root, path))]
+            : [],
         ),
       ),
     ],
@@ -39,12 +41,12 @@ export function resultsOf({ session: { workflow, run }, root }: Work): {
 }
 
 /** Puts the result files on the run's page, where it has one. */
-export async function uploadResults(work: Work): Promise<void> {
-  const { session, root, emit } = work;
+export async function uploadResults(context: RunContext): Promise<void> {
+  const { session, root, emit } = context;
   if (!session.upload) return;
-  for (const name of resultsOf(work).files) {
-    const path = inside(root, name);
-    if (statSync(path).size <= UPLOAD_BYTES) await session.upload(name, readFileSync(path));
+  for (const name of collectResults(context).files) {
+    const path = resolveInWorkdir(root, name);
+    if (statSync(path).size <= MAX_UPLOAD_BYTES) await session.upload(name, readFileSync(path));
     else
       emit({
         event: 'notice',

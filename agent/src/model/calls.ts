@@ -3,9 +3,9 @@ import type { Call } from '@statewright/engine/internal';
 import { parseJson } from '../json.ts';
 
 /** A call in any of the shapes that model families write. */
-export function toCall(value: unknown): Call | undefined {
+export function parseCall(value: unknown): Call | undefined {
   if (!isObject(value)) return undefined;
-  if (isObject(value.function)) return toCall(value.function);
+  if (isObject(value.function)) return parseCall(value.function);
   const { name, tool = name, ...rest } = value;
   if (typeof tool !== 'string' || tool === '')
     return typeof value.event === 'string' ? { tool: 'transition', input: value } : undefined;
@@ -54,6 +54,6 @@ export function recoverCalls(reply: string, isTool: (name: string) => boolean): 
   return objectsIn(text)
     .map(parseJson)
     .flatMap((value) => (isObject(value) && Array.isArray(value.tool_calls) ? value.tool_calls : [value]))
-    .flatMap((value) => toCall(value) ?? [])
+    .flatMap((value) => parseCall(value) ?? [])
     .filter(({ tool }) => isTool(tool));
 }

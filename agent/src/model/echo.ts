@@ -1,10 +1,10 @@
 import type { FieldDefinition } from '@statewright/engine/internal';
-import type { StandIn } from './model.ts';
+import type { StandInModel } from './model.ts';
 
 /** A stand-in model for trying a flow at no cost. It calls no tool and solves nothing. */
-export const ECHO = 'echo';
+export const ECHO_MODEL = 'echo';
 
-function sample(name: string, { type, enum: choices }: FieldDefinition, attempt: number): unknown {
+function sampleFieldValue(name: string, { type, enum: choices }: FieldDefinition, attempt: number): unknown {
   if (choices) return choices[attempt % choices.length];
   const text = `(echo) ${name}`;
   const samples = {
@@ -22,7 +22,7 @@ function sample(name: string, { type, enum: choices }: FieldDefinition, attempt:
  * Fills each declared output and takes the first exit. After a refusal it tries the next exit and other values,
  * and so it does when a loop keeps bringing it back.
  */
-export function createEcho(): StandIn {
+export function createEchoModel(): StandInModel {
   const seen = new Map<string, { stay: number; returns: number; refusals: number }>();
   return ({ state: { state, subflow, branch, transition_count: stay, transitions, output = {} } }) => {
     const key = JSON.stringify([subflow, branch, state]);
@@ -36,9 +36,9 @@ export function createEcho(): StandIn {
     const event = events[(refusals + Math.floor(returns / 2)) % events.length];
     const fields = Object.entries(output).map(([name, field]) => [
       name,
-      sample(name, field, returns + refusals),
+      sampleFieldValue(name, field, returns + refusals),
     ]);
     const calls = [{ tool: 'transition', input: { event, data: Object.fromEntries(fields) } }];
-    return { text: '', calls, cut: false, promptTokens: 0, completionTokens: 0 };
+    return { text: '', calls, truncated: false, promptTokens: 0, completionTokens: 0 };
   };
 }

@@ -7,10 +7,10 @@ import { ModelError } from './model.ts';
 export const DEFAULT_OLLAMA_URL = 'http://127.0.0.1:11434';
 
 /** A large model on a CPU can take many minutes to its first token. */
-const SILENCE_MS = 20 * 60_000;
+const IDLE_TIMEOUT_MS = 20 * 60_000;
 
 /** Ollama's address as people write it: with or without a scheme, `/v1` or `/api`. */
-export function ollamaUrl(typed: string): string {
+export function parseOllamaUrl(typed: string): string {
   const whole = typed.includes('://') ? typed.trim() : `http://${typed.trim()}`;
   const url = URL.canParse(whole) ? new URL(whole) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
@@ -19,7 +19,7 @@ export function ollamaUrl(typed: string): string {
 }
 
 /** Not `fetch`, which gives up on any server that takes five minutes to answer. */
-export function send(
+export function sendOllamaRequest(
   url: string,
   path: string,
   body: unknown,
@@ -31,7 +31,7 @@ export function send(
       {
         method: body === undefined ? 'GET' : 'POST',
         headers: { 'content-type': 'application/json' },
-        timeout: SILENCE_MS,
+        timeout: IDLE_TIMEOUT_MS,
         agent: false,
         signal,
       },

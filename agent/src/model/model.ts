@@ -8,13 +8,13 @@ export interface ToolSpec {
   parameters: JsonSchema;
 }
 
-export type Message =
+export type ChatMessage =
   | { role: 'system' | 'user'; content: string }
   | { role: 'assistant'; content: string; calls: Call[] }
   | { role: 'tool'; content: string; tool: string };
 
 /** Which model answers, and how. */
-export interface Route {
+export interface ModelRoute {
   model: string;
   url: string;
   numCtx: number;
@@ -23,9 +23,9 @@ export interface Route {
   thinking?: string;
 }
 
-export interface Request {
-  route: Route;
-  messages: Message[];
+export interface ModelRequest {
+  route: ModelRoute;
+  messages: ChatMessage[];
   tools: ToolSpec[];
   /** Leave the model no way to reply but a call of one of the tools. */
   constrained: boolean;
@@ -36,29 +36,29 @@ export interface Request {
   signal: AbortSignal;
 }
 
-export interface Reply {
+export interface ModelReply {
   text: string;
   calls: Call[];
   /** The reply hit the token limit. */
-  cut: boolean;
+  truncated: boolean;
   promptTokens: number;
   completionTokens: number;
 }
 
 /** Answers requests in place of Ollama. */
-export type StandIn = (request: Request) => Reply | Promise<Reply>;
+export type StandInModel = (request: ModelRequest) => ModelReply | Promise<ModelReply>;
 
 /**
  * `busy` may pass by itself, `broken` may pass with another prompt, `overflow` needs a shorter one,
  * `no_tools` and `no_thinking` need a plainer request, and `fatal` needs a person.
  */
-export type Fault = 'busy' | 'broken' | 'overflow' | 'no_tools' | 'no_thinking' | 'fatal';
+export type ModelFault = 'busy' | 'broken' | 'overflow' | 'no_tools' | 'no_thinking' | 'fatal';
 
 export class ModelError extends Error {
-  readonly fault: Fault;
+  readonly fault: ModelFault;
   readonly remedy: string;
 
-  constructor(fault: Fault, message: string, remedy: string) {
+  constructor(fault: ModelFault, message: string, remedy: string) {
     super(message);
     this.fault = fault;
     this.remedy = remedy;

@@ -1,11 +1,11 @@
 import { text as readAll } from 'node:stream/consumers';
 import { z } from 'zod';
 import { parseJson } from '../json.ts';
-import { oneLine, preview } from '../text.ts';
-import { toCall } from './calls.ts';
-import { chatBody, type Abilities } from './chat-body.ts';
-import { readLines, send } from './http.ts';
-import { ModelError, type Reply, type Request, type Route } from './model.ts';
+import { collapseWhitespace, truncate } from '../text.ts';
+import { parseCall } from './calls.ts';
+import { buildChatBody, type ModelCapabilities } from './chat-body.ts';
+import { readLines, sendOllamaRequest } from './http.ts';
+import { ModelError, type ModelReply, type ModelRequest, type ModelRoute } from './model.ts';
 
 const chunkSchema = z.object({
   error: z.string().nullish(),
@@ -18,16 +18,16 @@ const chunkSchema = z.object({
 const tagsSchema = z.object({ models: z.array(z.object({ name: z.string() })) });
 
 const SEE_LOG = "Ollama's own log has the details.";
-const notOllama = (url: string, said: string): ModelError =>
+const notOllamaError = (url: string, said: string): ModelError =>
   new ModelError(
     'fatal',
-    `${url} does not answer like Ollama: ${preview(oneLine(said), 120)}`,
+    `${url} does not answer like Ollama: ${truncate(collapseWhitespace(said), 120)}`,
     'Check the address.',
   );
 
-function errorOf({ model, url, numCtx }: Route, status: number, body: string): ModelError {
+function toModelError({ model, url, numCtx }: ModelRoute, status: number, body: string): ModelError {
   const error = chunkSchema.safeParse(parseJson(body)).data?.error;
-  const said = preview(oneLine(error ?? body), 300);
+  const said = truncate(collapseWhitespace(error ?? body), 300);
   if ([429, 502, 503, 504].includes(status))
     return new ModelError(
       'busy',
@@ -54,7 +54,7 @@ function errorOf({ model, url, numCtx }: Route, status: number, body: string): M
       `Ollama at ${url} has no model "${model}".`,
       `Get it with "ollama pull ${model}", or choose another with --model or model_routing.`,
     );
-  if (status === 404) return notOllama(url, said);
+  if (status === 404) return notOllamaError(url, said);
   return new ModelError(
     status === 200 || status >= 500 ? 'broken' : 'fatal',
     `Ollama failed: ${said}.`,
@@ -62,22 +62,28 @@ function errorOf({ model, url, numCtx }: Route, status: number, body: string): M
   );
 }
 
-export async function chat(request: Request, can: Abilities): Promise<Reply> {
+export async function sendChat(request: ModelRequest, capabilities: ModelCapabilities): Promise<ModelReply> {
   const { route, signal } = request;
-  const response = await send(route.url, '/api/chat', chatBody(request, can), signal);
-  const reply: Reply = { text: '', calls: [], cut: false, promptTokens: 0, completionTokens: 0 };
+  const response = await sendOllamaRequest(
+    route.url,
+    '/api/chat',
+    buildChatBody(request, capabilities),
+    signal,
+  );
+  const reply: ModelReply = { text: '', calls: [], truncated: false, promptTokens: 0, completionTokens: 0 };
   try {
-    if (response.statusCode !== 200) throw errorOf(route, response.statusCode ?? 0, await readAll(response));
+    if (response.statusCode !== 200)
+      throw toModelError(route, response.statusCode ?? 0, await readAll(response));
     for await (const line of readLines(response)) {
       const chunk = chunkSchema.safeParse(parseJson(line)).data;
-      if (!chunk) throw errorOf(route, 200, `an unreadable line, ${line}`);
-      if (chunk.error) throw errorOf(route, 200, line);
+      if (!chunk) throw toModelError(route, 200, `an unreadable line, ${line}`);
+      if (chunk.error) throw toModelError(route, 200, line);
       reply.text += chunk.message?.content ?? '';
-      reply.calls.push(...(chunk.message?.tool_calls ?? []).flatMap((call) => toCall(call) ?? []));
+      reply.calls.push(...(chunk.message?.tool_calls ?? []).flatMap((call) => parseCall(call) ?? []));
       if (chunk.done)
         return {
           ...reply,
-          cut: chunk.done_reason === 'length',
+          truncated: chunk.done_reason === 'length',
           promptTokens: chunk.prompt_eval_count ?? 0,
           completionTokens: chunk.eval_count ?? 0,
         };
@@ -92,8 +98,10 @@ export async function chat(request: Request, can: Abilities): Promise<Reply> {
 
 /** The installed models, newest first. */
 export async function listModels(url: string): Promise<string[]> {
-  const body = await readAll(await send(url, '/api/tags', undefined, AbortSignal.timeout(10_000)));
+  const body = await readAll(
+    await sendOllamaRequest(url, '/api/tags', undefined, AbortSignal.timeout(10_000)),
+  );
   const tags = tagsSchema.safeParse(parseJson(body)).data;
-  if (!tags) throw notOllama(url, body);
+  if (!tags) throw notOllamaError(url, body);
   return tags.models.map(({ name }) => name);
 }

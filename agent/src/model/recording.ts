@@ -1,12 +1,12 @@
 import type { Call } from '@statewright/engine/internal';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ModelError, type StandIn } from './model.ts';
+import { ModelError, type StandInModel } from './model.ts';
 
 /** The name under which recorded replies show, in place of a model's. */
-export const RECORDING = 'recording';
+export const RECORDING_MODEL = 'recording';
 
 /** Gives these replies in turn. The engine, the tools and the tests still really run. */
-export function playBack(replies: (Call & { say?: string })[], pauseMs: number): StandIn {
+export function createRecordedModel(replies: (Call & { say?: string })[], pauseMs: number): StandInModel {
   const left = [...replies];
   return async ({ signal }) => {
     await sleep(pauseMs, undefined, { signal });
@@ -18,6 +18,6 @@ export function playBack(replies: (Call & { say?: string })[], pauseMs: number):
         'Its tests need node on the PATH.',
       );
     const { say = '', ...call } = next;
-    return { text: say, calls: [call], cut: false, promptTokens: 0, completionTokens: 0 };
+    return { text: say, calls: [call], truncated: false, promptTokens: 0, completionTokens: 0 };
   };
 }

@@ -5,13 +5,18 @@ import { homedir, hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { UsageError } from '../errors.ts';
 import { readRunnerConfig } from '../launch/config.ts';
-import { realFolder } from '../launch/files.ts';
-import { connect } from '../launch/open.ts';
-import { addModelOptions, numberFrom, settingsOf, type ModelOptions } from '../launch/options.ts';
-import { linesOf } from '../lines.ts';
-import { stopSignal } from '../terminal/stop.ts';
-import { printable } from '../text.ts';
-import { patiently, serve, type Service } from './serve.ts';
+import { requireFolder } from '../launch/files.ts';
+import { connectToGateway } from '../launch/open.ts';
+import {
+  addModelOptions,
+  parseNumberAtLeast,
+  resolveSettings,
+  type ModelOptions,
+} from '../launch/options.ts';
+import { formatEvent } from '../format-event.ts';
+import { createStopSignal } from '../terminal/stop.ts';
+import { stripControlCharacters } from '../text.ts';
+import { retryUntilGatewayAnswers, serveJobs, type ServeConfig } from './serve.ts';
 
 interface ServeOptions extends ModelOptions {
   workdir?: string;
@@ -22,40 +27,40 @@ interface ServeOptions extends ModelOptions {
   jsonEvents?: boolean;
 }
 
-const defaultScratch = (): string =>
+const defaultScratchFolder = (): string =>
   join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'statewright', 'runs');
 
-function printer({ quiet, jsonEvents }: ServeOptions): Service['onEvent'] {
+function createEventPrinter({ quiet, jsonEvents }: ServeOptions): ServeConfig['onEvent'] {
   return ({ run_id }, event) => {
     if (jsonEvents) console.log(JSON.stringify({ ...event, run_id }));
-    else if (!quiet) for (const { text } of linesOf(event)) console.log(`${run_id.slice(0, 6)} ${text}`);
+    else if (!quiet) for (const { text } of formatEvent(event)) console.log(`${run_id.slice(0, 6)} ${text}`);
   };
 }
 
-async function start(options: ServeOptions): Promise<void> {
-  const settings = settingsOf(options, (await readRunnerConfig(options.config)).routing);
-  const given = options.workdir === undefined ? undefined : realFolder(options.workdir);
-  const api = connect();
-  const signal = stopSignal();
-  const say = (message: string): void => console.error(printable(message));
-  const me = await patiently({ say, signal }, () => api.request('GET /api/me', { signal })).catch(
-    (error: unknown) => {
-      throw error instanceof ApiError ? new UsageError(error.message) : error;
-    },
-  );
+async function startServing(options: ServeOptions): Promise<void> {
+  const settings = resolveSettings(options, (await readRunnerConfig(options.config)).routing);
+  const given = options.workdir === undefined ? undefined : requireFolder(options.workdir);
+  const api = connectToGateway();
+  const signal = createStopSignal();
+  const say = (message: string): void => console.error(stripControlCharacters(message));
+  const me = await retryUntilGatewayAnswers({ say, signal }, () =>
+    api.request('GET /api/me', { signal }),
+  ).catch((error: unknown) => {
+    throw error instanceof ApiError ? new UsageError(error.message) : error;
+  });
   if (!me) return;
   if (me.role !== 'agent' && me.role !== 'runner')
     throw new UsageError('sw-agent serve needs an agent key or a runner key.');
   const project = me.role === 'agent' ? findProject(given ?? '.').root : undefined;
   const workspace = project ?? given;
-  const scratch = resolve(options.scratch ?? defaultScratch());
+  const scratch = resolve(options.scratch ?? defaultScratchFolder());
   say(
     project
       ? `Waiting for states handed over by run_agent in ${project}.`
       : `Waiting for runs from the editor, to work on in ${workspace ?? scratch}.`,
   );
   const name = options.name ?? hostname();
-  await serve({
+  await serveJobs({
     api,
     settings,
     project,
@@ -65,7 +70,7 @@ async function start(options: ServeOptions): Promise<void> {
     jobs: workspace ? 1 : options.jobs,
     signal,
     say,
-    onEvent: printer(options),
+    onEvent: createEventPrinter(options),
   });
 }
 
@@ -82,7 +87,7 @@ export function registerServe(program: Command): void {
     .option('--scratch <dir>', 'where each run from the editor gets a folder of its own')
     .addOption(
       new Option('--jobs <n>', 'runs at work at once')
-        .argParser(numberFrom(1))
+        .argParser(parseNumberAtLeast(1))
         .default(1)
         .conflicts('workdir'),
     )
@@ -90,5 +95,5 @@ export function registerServe(program: Command): void {
     .option('--model <name>', 'the model for states that name none')
     .option('--quiet', 'print only how each job ended')
     .option('--json-events', 'print one JSON object a line');
-  addModelOptions(command).action(start);
+  addModelOptions(command).action(startServing);
 }

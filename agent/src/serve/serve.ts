@@ -3,12 +3,12 @@ import { errorMessage } from '@statewright/client';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listModels } from '../model/ollama.ts';
 import { isOutage } from '../session/gateway.ts';
-import { doJob, type Post } from './job.ts';
+import { processJob, type WorkerConfig } from './job.ts';
 
 const RETRY_MS = 2000;
-const MOST_MODELS = 200;
+const MAX_MODELS = 200;
 
-export interface Service extends Post {
+export interface ServeConfig extends WorkerConfig {
   name: string;
   /** With an agent key: the checkout whose handoffs it takes. */
   project?: string;
@@ -18,8 +18,8 @@ export interface Service extends Post {
 }
 
 /** Outlasts a gateway that is down or not yet up, and says so once. Nothing when stopped meanwhile. */
-export async function patiently<T>(
-  { say, signal }: Pick<Service, 'say' | 'signal'>,
+export async function retryUntilGatewayAnswers<T>(
+  { say, signal }: Pick<ServeConfig, 'say' | 'signal'>,
   request: () => Promise<T>,
 ): Promise<T | undefined> {
   for (let told = false; !signal.aborted; told = true) {
@@ -35,28 +35,28 @@ export async function patiently<T>(
   return undefined;
 }
 
-async function take({ api, name, project, settings, signal }: Service): Promise<RunnerJob | null> {
+async function takeJob({ api, name, project, settings, signal }: ServeConfig): Promise<RunnerJob | null> {
   // With no Ollama it can still run echo.
-  const models = (await listModels(settings.ollamaUrl).catch(() => [])).slice(0, MOST_MODELS);
+  const models = (await listModels(settings.ollamaUrl).catch(() => [])).slice(0, MAX_MODELS);
   const body = { name, project, models };
   return (await api.request('POST /api/runner/jobs/take', { body, signal })).job;
 }
 
 /** Takes jobs until it is stopped, or until the gateway refuses its key. */
-export async function serve(service: Service): Promise<void> {
+export async function serveJobs(config: ServeConfig): Promise<void> {
   const running = new Set<Promise<void>>();
   const refused = new AbortController();
-  const signal = AbortSignal.any([service.signal, refused.signal]);
+  const signal = AbortSignal.any([config.signal, refused.signal]);
 
   /** Resolves when the job ends or, in a folder of its own, when it first waits for a person. */
-  const occupy = (job: RunnerJob): Promise<void> =>
+  const startJob = (job: RunnerJob): Promise<void> =>
     new Promise((free) => {
-      const onEvent: Post['onEvent'] = (_, event) => {
-        service.onEvent(job, event);
-        if (!service.workspace && (event.event === 'question' || event.event === 'approval_gate')) free();
+      const onEvent: WorkerConfig['onEvent'] = (_, event) => {
+        config.onEvent(job, event);
+        if (!config.workspace && (event.event === 'question' || event.event === 'approval_gate')) free();
       };
-      const done = doJob({ ...service, signal, onEvent }, job).then((summary) => {
-        service.say(`Run ${job.run_id}: ${summary.split('\n').at(-1)}`);
+      const done = processJob({ ...config, signal, onEvent }, job).then((summary) => {
+        config.say(`Run ${job.run_id}: ${summary.split('\n').at(-1)}`);
         running.delete(done);
         free();
       });
@@ -65,13 +65,13 @@ export async function serve(service: Service): Promise<void> {
 
   async function worker(): Promise<void> {
     while (!signal.aborted) {
-      const job = await patiently({ ...service, signal }, () => take({ ...service, signal }));
-      if (job) await occupy(job);
+      const job = await retryUntilGatewayAnswers({ ...config, signal }, () => takeJob({ ...config, signal }));
+      if (job) await startJob(job);
     }
   }
 
   try {
-    await Promise.all(Array.from({ length: service.jobs }, worker));
+    await Promise.all(Array.from({ length: config.jobs }, worker));
   } finally {
     refused.abort();
     await Promise.all(running);

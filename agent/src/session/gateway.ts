@@ -9,18 +9,18 @@ import {
 import { compile, MAIN_ACTOR, type CostReport, type Run, type Workflow } from '@statewright/engine/internal';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent } from '../events.ts';
-import type { Decision, Session, Taken } from './session.ts';
+import type { ApprovalDecision, RunSession, InputResult } from './session.ts';
 
-const REQUEST_MS = 60_000;
+const REQUEST_TIMEOUT_MS = 60_000;
 const RETRY_MS = 1000;
 const OUTAGE_TRIES = 15;
-const EVENTS_A_REQUEST = 200;
+const MAX_EVENTS_PER_REQUEST = 200;
 
 export const isOutage = (error: unknown): boolean =>
   error instanceof ApiError && (error.status === 0 || error.status >= 502);
 
 /** The engine's own steps are in the log already, and what files or output hold is kept only on request. */
-function forLog(event: AgentEvent, capture: boolean): RunnerEvent | undefined {
+function toLoggedEvent(event: AgentEvent, capture: boolean): RunnerEvent | undefined {
   if (/^(tool_call|guard_blocked|check|transition|approval_gate|question|result|report)$/.test(event.event))
     return undefined;
   if (capture) return { ...event };
@@ -28,16 +28,16 @@ function forLog(event: AgentEvent, capture: boolean): RunnerEvent | undefined {
   return 'preview' in event ? { ...event, preview: undefined } : { ...event };
 }
 
-export class GatewaySession implements Session {
+export class GatewaySession implements RunSession {
   readonly id: string;
   readonly name: string;
   readonly url: string;
   readonly actor: string;
   readonly workflow: Workflow;
-  proxy: Session['proxy'];
+  proxy: RunSession['proxy'];
   readonly #api: ApiClient;
-  #held: RunnerRunState;
-  #unsent: RunnerEvent[] = [];
+  #latest: RunnerRunState;
+  #unsentEvents: RunnerEvent[] = [];
 
   private constructor(api: ApiClient, attached: AttachedRun & { actor?: string }) {
     this.id = attached.run_id;
@@ -46,7 +46,7 @@ export class GatewaySession implements Session {
     this.actor = attached.actor ?? MAIN_ACTOR;
     this.workflow = compile(attached.definition, attached.children);
     this.#api = api;
-    this.#held = attached;
+    this.#latest = attached;
   }
 
   static async attach(api: ApiClient, attached: AttachedRun & { actor?: string }): Promise<GatewaySession> {
@@ -65,7 +65,7 @@ export class GatewaySession implements Session {
           { ...input, _session: attached.stamp },
           signal,
         );
-        await session.#read(0, signal);
+        await session.#refresh(0, signal);
         return { output: content.map(({ type, text }) => text ?? `[${type}]`).join('\n'), ok: !isError };
       },
     };
@@ -73,10 +73,10 @@ export class GatewaySession implements Session {
   }
 
   get run(): Run {
-    return this.#held.run;
+    return this.#latest.run;
   }
 
-  async send(input: RunnerInput): Promise<Taken> {
+  async send(input: RunnerInput): Promise<InputResult> {
     await this.flush();
     const capture = this.workflow.meta.capture_output;
     const body = {
@@ -88,23 +88,23 @@ export class GatewaySession implements Session {
       this.#api.request('POST /api/runner/runs/:id/inputs', {
         params: { id: this.id },
         body,
-        signal: AbortSignal.timeout(REQUEST_MS),
+        signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
       });
     // Calls and results count once by their id. Anything else might be taken twice.
-    const step = await (input.type === 'call' || input.type === 'result' ? throughOutage(post) : post());
-    this.#held = step;
+    const step = await (input.type === 'call' || input.type === 'result' ? retryDuringOutage(post) : post());
+    this.#latest = step;
     return step;
   }
 
-  async settled(signal: AbortSignal): Promise<void> {
+  async waitForReply(signal: AbortSignal): Promise<void> {
     const asked = this.run.pending?.number;
     await this.flush();
     while (this.run.status === 'waiting' && this.run.pending?.number === asked)
-      await throughOutage(() => this.#read(25, signal), Infinity, signal);
+      await retryDuringOutage(() => this.#refresh(25, signal), Infinity, signal);
   }
 
-  get decision(): Decision | undefined {
-    const { approval } = this.#held;
+  get decision(): ApprovalDecision | undefined {
+    const { approval } = this.#latest;
     if (!approval || approval.status === 'pending') return undefined;
     return { approved: approval.status === 'approved', note: approval.review_note ?? undefined };
   }
@@ -116,42 +116,42 @@ export class GatewaySession implements Session {
 
   async upload(name: string, content: Buffer): Promise<void> {
     const body = { name, content: content.toString('base64') };
-    await throughOutage(() =>
+    await retryDuringOutage(() =>
       this.#api.request('POST /api/runner/runs/:id/files', { params: { id: this.id }, body }),
     );
   }
 
   /** Queues one of the runner's own events for the run's log. It is sent before the next input. */
   record(event: AgentEvent): void {
-    const kept = forLog(event, Boolean(this.workflow.meta.capture_output));
-    if (kept) this.#unsent.push(kept);
+    const kept = toLoggedEvent(event, Boolean(this.workflow.meta.capture_output));
+    if (kept) this.#unsentEvents.push(kept);
   }
 
   async flush(): Promise<void> {
-    while (this.#unsent.length > 0) {
-      const body = { events: this.#unsent.splice(0, EVENTS_A_REQUEST) };
-      await throughOutage(() =>
+    while (this.#unsentEvents.length > 0) {
+      const body = { events: this.#unsentEvents.splice(0, MAX_EVENTS_PER_REQUEST) };
+      await retryDuringOutage(() =>
         this.#api.request('POST /api/runner/runs/:id/events', {
           params: { id: this.id },
           body,
-          signal: AbortSignal.timeout(REQUEST_MS),
+          signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
         }),
       );
     }
   }
 
-  async #read(seconds: number, signal: AbortSignal): Promise<void> {
-    const held = await this.#api.request('GET /api/runner/runs/:id', {
+  async #refresh(seconds: number, signal: AbortSignal): Promise<void> {
+    const latest = await this.#api.request('GET /api/runner/runs/:id', {
       params: { id: this.id },
       query: { wait_seconds: seconds },
       signal,
     });
-    if (held.seq >= this.#held.seq) this.#held = held;
+    if (latest.seq >= this.#latest.seq) this.#latest = latest;
   }
 }
 
 /** Outlasts a restart of the gateway. */
-async function throughOutage<T>(
+async function retryDuringOutage<T>(
   request: () => Promise<T>,
   tries = OUTAGE_TRIES,
   signal?: AbortSignal,

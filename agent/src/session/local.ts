@@ -19,16 +19,16 @@ import {
 import { randomBytes } from 'node:crypto';
 import { UsageError } from '../errors.ts';
 import type { AgentEvent } from '../events.ts';
-import type { Decision, Session, Taken } from './session.ts';
+import type { ApprovalDecision, RunSession, InputResult } from './session.ts';
 
-export interface Source {
+export interface WorkflowSource {
   name: string;
   definition: Definition;
   children: ChildDefinitions;
 }
 
 /** All of a run that no gateway holds, as plain JSON. */
-export interface LocalRun extends Source {
+export interface LocalRun extends WorkflowSource {
   id: string;
   run: Run;
   log: [StartInput, ...Input[]];
@@ -50,8 +50,8 @@ function toInput(input: RunnerInput): Input {
   }
 }
 
-export function startLocal(
-  source: Source,
+export function startLocalRun(
+  source: WorkflowSource,
   how: Pick<StartInput, 'inputs' | 'bindings' | 'state'> = {},
 ): LocalRun {
   const input: StartInput = { type: 'start', ...stamp(), ...how };
@@ -60,39 +60,39 @@ export function startLocal(
   return { ...source, id: randomBytes(5).toString('hex'), run, log: [input], usage: [] };
 }
 
-export class LocalSession implements Session {
+export class LocalSession implements RunSession {
   readonly id: string;
   readonly name: string;
   readonly actor = MAIN_ACTOR;
   readonly workflow: Workflow;
-  readonly #held: LocalRun;
+  readonly #localRun: LocalRun;
   readonly #save: () => void;
 
   /** Changes `held` in place, and calls `save` before it answers. */
-  constructor(held: LocalRun, save: () => void = () => {}) {
-    this.id = held.id;
-    this.name = held.name;
-    this.workflow = compile(held.definition, held.children);
-    this.#held = held;
+  constructor(localRun: LocalRun, save: () => void = () => {}) {
+    this.id = localRun.id;
+    this.name = localRun.name;
+    this.workflow = compile(localRun.definition, localRun.children);
+    this.#localRun = localRun;
     this.#save = save;
   }
 
   get run(): Run {
-    return this.#held.run;
+    return this.#localRun.run;
   }
 
-  async send(input: RunnerInput): Promise<Taken> {
-    return this.#take(toInput(input));
+  async send(input: RunnerInput): Promise<InputResult> {
+    return this.#applyInput(toInput(input));
   }
 
   record(event: AgentEvent): void {
     if (event.event !== 'llm_response') return;
     const { state, workflow, prompt_tokens, completion_tokens } = event;
-    this.#held.usage.push({ state, workflow, prompt_tokens, completion_tokens });
+    this.#localRun.usage.push({ state, workflow, prompt_tokens, completion_tokens });
   }
 
   async report(): Promise<CostReport> {
-    const { log, usage } = this.#held;
+    const { log, usage } = this.#localRun;
     return buildCostReport(
       this.workflow,
       log.map((input) => ({ input })),
@@ -100,21 +100,28 @@ export class LocalSession implements Session {
     );
   }
 
-  decide({ approved, note }: Decision): Taken {
+  decide({ approved, note }: ApprovalDecision): InputResult {
     const { number = 0, expiresAt = Infinity } = this.run.pending ?? {};
     const decision = Date.now() >= expiresAt ? 'expired' : approved ? 'approved' : 'rejected';
-    return this.#take({ ...stamp(), type: 'decision', approval: number, decision, note, by: 'terminal' });
+    return this.#applyInput({
+      ...stamp(),
+      type: 'decision',
+      approval: number,
+      decision,
+      note,
+      by: 'terminal',
+    });
   }
 
   /** Whatever happened to the files while no runner was here counts as a change. */
   resume(): void {
-    this.#take({ ...stamp(), type: 'resume' });
+    this.#applyInput({ ...stamp(), type: 'resume' });
   }
 
-  #take(input: Input): Taken {
+  #applyInput(input: Input): InputResult {
     const { run, outcome, events } = step(this.workflow, this.run, input);
-    this.#held.run = run;
-    this.#held.log.push(input);
+    this.#localRun.run = run;
+    this.#localRun.log.push(input);
     this.#save();
     return { outcome, events };
   }

@@ -3,15 +3,15 @@ import type { Call, CostReport, Run, StepResult, Workflow } from '@statewright/e
 import type { AgentEvent } from '../events.ts';
 import type { ToolSpec } from '../model/model.ts';
 
-export type Taken = Pick<StepResult, 'outcome' | 'events'>;
+export type InputResult = Pick<StepResult, 'outcome' | 'events'>;
 
-export interface Decision {
+export interface ApprovalDecision {
   approved: boolean;
   note?: string;
 }
 
 /** Holds one run, in this process or at the gateway, and takes its inputs. */
-export interface Session {
+export interface RunSession {
   readonly id: string;
   readonly name: string;
   readonly workflow: Workflow;
@@ -20,16 +20,16 @@ export interface Session {
   readonly run: Run;
   /** The run's page in the editor. */
   readonly url?: string;
-  send(input: RunnerInput): Promise<Taken>;
+  send(input: RunnerInput): Promise<InputResult>;
   /** Keeps one of the runner's own events with the run. */
   record(event: AgentEvent): void;
   report(): Promise<CostReport>;
   /** Only where whoever is at this terminal may decide an approval. */
-  decide?(decision: Decision): Taken;
+  decide?(decision: ApprovalDecision): InputResult;
   /** Only where people elsewhere can: resolves once they have replied. */
-  settled?(signal: AbortSignal): Promise<void>;
+  waitForReply?(signal: AbortSignal): Promise<void>;
   /** What they decided last. */
-  readonly decision?: Decision;
+  readonly decision?: ApprovalDecision;
   /** Tools that the gateway judges and forwards itself. */
   proxy?: {
     tools: ToolSpec[];

@@ -1,8 +1,8 @@
 import type { AgentEvent } from '../events.ts';
-import { linesOf } from '../lines.ts';
+import { formatEvent } from '../format-event.ts';
 
-export function printLines(event: AgentEvent): void {
-  for (const { text } of linesOf(event)) console.log(text);
+export function printEventLines(event: AgentEvent): void {
+  for (const { text } of formatEvent(event)) console.log(text);
 }
 
-export const printJson = (event: AgentEvent): void => console.log(JSON.stringify(event));
+export const printEventJson = (event: AgentEvent): void => console.log(JSON.stringify(event));

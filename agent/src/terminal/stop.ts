@@ -1,5 +1,5 @@
 /** Aborts on Ctrl-C, on a request to end, and when nobody reads our output any more. */
-export function stopSignal(): AbortSignal {
+export function createStopSignal(): AbortSignal {
   const stop = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => stop.abort());
   process.stdout.on('error', () => stop.abort());

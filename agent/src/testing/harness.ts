@@ -2,13 +2,13 @@ import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, wri
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { ownTasks } from '../eval/tasks.ts';
-import { open } from '../launch/open.ts';
-import { run } from '../launch/run.ts';
+import { builtInTasksFolder } from '../eval/tasks.ts';
+import { openRun } from '../launch/open.ts';
+import { executeRun } from '../launch/run.ts';
 import { byState, call, send, startOllama } from './ollama.ts';
 
 /** A scratch folder with these files, removed after the test. */
-export function folderWith(files = {}) {
+export function createFolder(files = {}) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'statewright-agent-')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true }));
   for (const [name, content] of Object.entries(files)) {
@@ -19,16 +19,16 @@ export function folderWith(files = {}) {
 }
 
 /** A project whose one test fails until `FIX` is made. */
-export function buggyProject() {
-  const root = folderWith();
-  cpSync(join(ownTasks(), 'last-page', 'project'), root, { recursive: true });
+export function createBuggyProject() {
+  const root = createFolder();
+  cpSync(join(builtInTasksFolder(), 'last-page', 'project'), root, { recursive: true });
   return root;
 }
 
 export const FIX = call('Edit', { file_path: 'pages.mjs', old_string: 'floor', new_string: 'ceil' });
 
 /** Fixes `buggyProject` under the bugfix template. */
-export const obedient = () =>
+export const obedientModel = () =>
   byState({
     planning: [call('Read', { file_path: 'pages.mjs' }), send('READY')],
     implementing: [FIX, send('DONE')],
@@ -36,25 +36,30 @@ export const obedient = () =>
   });
 
 /** One state, "work", from which DONE leads to the end. */
-export const oneState = (state = {}, rest = {}) => ({
+export const oneStateWorkflow = (state = {}, rest = {}) => ({
   initial: 'work',
   states: { work: { on: { DONE: 'end' }, ...state }, end: { type: 'final' } },
   ...rest,
 });
 
-export async function scripted(script, settings = undefined) {
+export async function startScriptedOllama(script, settings = undefined) {
   const ollama = await startOllama(script, settings);
   onTestFinished(() => ollama.close());
   return ollama;
 }
 
 /** A runner in this process, with a home of its own and a scripted Ollama. */
-export async function setUp(script, { workflow = 'bugfix', root = buggyProject(), models = undefined } = {}) {
-  const home = folderWith(typeof workflow === 'string' ? {} : { 'workflow.json': JSON.stringify(workflow) });
+export async function setUpRunner(
+  script,
+  { workflow = 'bugfix', root = createBuggyProject(), models = undefined } = {},
+) {
+  const home = createFolder(
+    typeof workflow === 'string' ? {} : { 'workflow.json': JSON.stringify(workflow) },
+  );
   for (const name of ['HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME']) vi.stubEnv(name, home);
   vi.stubEnv('STATEWRIGHT_API_KEY', '');
   onTestFinished(() => void vi.unstubAllEnvs());
-  const ollama = await scripted(script, { models });
+  const ollama = await startScriptedOllama(script, { models });
   const usual = {
     workflow: typeof workflow === 'string' ? workflow : join(home, 'workflow.json'),
     workdir: root,
@@ -66,9 +71,9 @@ export async function setUp(script, { workflow = 'bugfix', root = buggyProject()
   async function go(given = {}, watcher = {}) {
     const options = given.resume ? given : { ...usual, ...given };
     const events = [];
-    const opened = await open(options);
+    const opened = await openRun(options);
     const signal = new AbortController().signal;
-    const exit = await run(opened, options, {
+    const exit = await executeRun(opened, options, {
       program: 'sw-agent',
       signal,
       onEvent: (event) => events.push(event),

@@ -1,7 +1,7 @@
 // Scripts for the scripted Ollama: kinds of model that any workflow must survive, and one that does the homework template.
 import { byState, call, inTurn, say, send } from './ollama.ts';
 
-const transitionOf = (request) =>
+const findTransitionSchema = (request) =>
   request.tools?.find((tool) => tool.function.name === 'transition').function.parameters ??
   request.format.anyOf.at(-1).properties.arguments;
 
@@ -16,7 +16,7 @@ const INVENTED = {
 
 /** Takes the first exit at once, with whatever data it asks for. */
 function claimSuccess(request) {
-  const { event, data } = transitionOf(request).properties;
+  const { event, data } = findTransitionSchema(request).properties;
   const fields = Object.entries(
     data.properties ?? { tests: { type: 'string', enum: ['pass'] }, 'observed.tests': { enum: ['pass'] } },
   );
@@ -27,7 +27,7 @@ function claimSuccess(request) {
 }
 
 /** Each entry makes a fresh script. */
-export const UNRULY = {
+export const UNRULY_MODELS = {
   /** Reads for as long as it is let, and obeys only a schema. */
   'loops on reads': () => (request) =>
     request.format ? claimSuccess(request) : call('Glob', { pattern: '**' }),
@@ -87,7 +87,7 @@ export function homeworkModel() {
 }
 
 /** A real, one-page PDF that holds these lines of ASCII. */
-export function pdfOf(text) {
+export function createPdf(text) {
   const lines = text.split('\n').map((line) => `(${line.replace(/[()\\]/g, '\\$&')}) '`);
   const content = `BT /F1 12 Tf 16 TL 72 760 Td ${lines.join(' ')} ET`;
   const objects = [

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import recorded from './fixtures/ollama.json' with { type: 'json' };
-import { scripted } from './harness.ts';
+import { startScriptedOllama } from './harness.ts';
 import { BUSY, call, say } from './ollama.ts';
-import { LONG, MODELS, probe, PROBES, shapeOf } from './probes.ts';
+import { LONG, MODELS, sendProbe, PROBES, toReplyShape } from './probes.ts';
 
 const SCRIPTED = {
   text: say('hi'),
@@ -13,6 +13,6 @@ const SCRIPTED = {
 };
 
 it.each(Object.keys(recorded))('the scripted Ollama answers as the real one did: %s', async (name) => {
-  const { url } = await scripted(() => SCRIPTED[name], { models: MODELS });
-  expect(shapeOf(await probe(url, PROBES[name] ?? LONG))).toEqual(shapeOf(recorded[name]));
+  const { url } = await startScriptedOllama(() => SCRIPTED[name], { models: MODELS });
+  expect(toReplyShape(await sendProbe(url, PROBES[name] ?? LONG))).toEqual(toReplyShape(recorded[name]));
 });

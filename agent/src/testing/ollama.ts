@@ -14,11 +14,11 @@ export const BUSY = {
 export const OVERFLOW = { status: 400, error: 'the input length exceeds the context length' };
 
 /** What a script can see of a request. */
-export const stateOf = (request) => /in the state "(.*?)"/.exec(request.messages[0].content)?.[1];
-export const toolsOf = (request) =>
+export const requestedState = (request) => /in the state "(.*?)"/.exec(request.messages[0].content)?.[1];
+export const offeredTools = (request) =>
   request.tools?.map((tool) => tool.function.name) ??
   request.format.anyOf.map((one) => one.properties.name.enum[0]);
-export const lastHeard = (request) => request.messages.at(-1).content;
+export const lastMessage = (request) => request.messages.at(-1).content;
 
 /** A script that gives these replies in turn, and the last one from then on. */
 export function inTurn(...replies) {
@@ -33,14 +33,14 @@ export function inTurn(...replies) {
 export function byState(states) {
   let current, script;
   return (request) => {
-    if (stateOf(request) !== current)
-      [current, script] = [stateOf(request), inTurn(...states[stateOf(request)])];
+    if (requestedState(request) !== current)
+      [current, script] = [requestedState(request), inTurn(...states[requestedState(request)])];
     return script(request);
   };
 }
 
 /** What Ollama refuses before the model sees it. A token is four bytes here. */
-function refusal(request, models) {
+function findRefusal(request, models) {
   const { model, tools, think, truncate, options } = request;
   const can = models && (Object.hasOwn(models, model) ? models[model] : undefined);
   if (models && !can) return { status: 404, error: `model '${model}' not found` };
@@ -51,14 +51,14 @@ function refusal(request, models) {
     };
   if (can && think && !can.includes('thinking'))
     return { status: 400, error: `"${model}" does not support thinking` };
-  return truncate === false && tokens([request.messages, tools]) > (options?.num_ctx ?? 4096)
+  return truncate === false && countTokens([request.messages, tools]) > (options?.num_ctx ?? 4096)
     ? OVERFLOW
     : undefined;
 }
 
-const tokens = (value) => Math.ceil(JSON.stringify(value).length / 4);
+const countTokens = (value) => Math.ceil(JSON.stringify(value).length / 4);
 
-function stream(response, request, { text = '', calls = [], cut = false, failure, drop }) {
+function streamReply(response, request, { text = '', calls = [], cut = false, failure, drop }) {
   const write = (fields) => response.write(`${JSON.stringify(fields)}\n`);
   const chunk = (message, rest = { done: false }) =>
     write({
@@ -83,9 +83,9 @@ function stream(response, request, { text = '', calls = [], cut = false, failure
         done_reason: cut ? 'length' : 'stop',
         total_duration: 4,
         load_duration: 1,
-        prompt_eval_count: tokens([request.messages, request.tools]),
+        prompt_eval_count: countTokens([request.messages, request.tools]),
         prompt_eval_duration: 1,
-        eval_count: tokens([text, calls]),
+        eval_count: countTokens([text, calls]),
         eval_duration: 1,
       },
     );
@@ -111,8 +111,10 @@ export async function startOllama(script, { models = undefined, port = 0 } = {})
       return response.writeHead(404, { 'content-type': 'text/plain' }).end('404 page not found');
     const request = await json(incoming);
     requests.push(request);
-    const answer = refusal(request, models) ?? (await script(request));
-    return answer.status ? reply(answer.status, { error: answer.error }) : stream(response, request, answer);
+    const answer = findRefusal(request, models) ?? (await script(request));
+    return answer.status
+      ? reply(answer.status, { error: answer.error })
+      : streamReply(response, request, answer);
   });
   await once(server.listen(port, '127.0.0.1'), 'listening');
   return {

@@ -31,7 +31,7 @@ export const PROBES = {
 export const LONG = ask('Tell a long story.', { options: { num_predict: 200, num_ctx: 256 } });
 
 /** A reply as it came. `onChunk` is called as its parts arrive. */
-export async function probe(url, body, onChunk = () => {}) {
+export async function sendProbe(url, body, onChunk = () => {}) {
   const response = await fetch(`${url}/api/chat`, { method: 'POST', body: JSON.stringify(body) });
   let text = '';
   for await (const chunk of response.body.pipeThrough(new TextDecoderStream())) {
@@ -51,7 +51,7 @@ export async function probe(url, body, onChunk = () => {}) {
 const VERBATIM = ['error', 'done', 'done_reason', 'role', 'name', 'arguments'];
 
 /** A reply without what differs from one time to the next: the words, the figures, and how the text was split. */
-export function shapeOf({ status, type, lines }) {
+export function toReplyShape({ status, type, lines }) {
   const blur = (key, value) => (VERBATIM.includes(key) || typeof value === 'object' ? value : typeof value);
   const shapes = new Set(lines.map((line) => JSON.stringify(line, blur)));
   return { status, type, lines: [...shapes].map((shape) => JSON.parse(shape)) };

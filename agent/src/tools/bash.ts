@@ -4,25 +4,27 @@ import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { runCommand } from './process.ts';
-import { defineTool, number } from './tool.ts';
-import { inside } from './workdir.ts';
+import { defineTool, lenientInteger } from './tool.ts';
+import { resolveInWorkdir } from './workdir.ts';
 
-export const COMMAND_SECONDS = 600;
+export const COMMAND_TIMEOUT_SECONDS = 600;
 
 /** A pattern such as "/api/users" only looks like a path: nothing of it is there. */
-const isReal = (path: string): boolean =>
+const looksLikeRealPath = (path: string): boolean =>
   existsSync(path) || (dirname(path) !== '/' && existsSync(dirname(path)));
 
-export const bash = defineTool(
+export const bashTool = defineTool(
   'Bash',
   'Run a shell command in the working folder.',
-  { command: z.string().min(1), timeout: number.optional().describe('Seconds') },
+  { command: z.string().min(1), timeout: lenientInteger.optional().describe('Seconds') },
   ({ command, timeout }, root, declared) => {
     const pathsOf = (text: string): string[] =>
       listNamedPaths(text, { root, cwd: root, home: homedir(), temp: [] });
     const granted = declared.flatMap(pathsOf);
-    for (const path of pathsOf(command)) if (isReal(path) && !granted.includes(path)) inside(root, path);
-    const seconds = timeout && timeout > 0 ? Math.min(timeout, COMMAND_SECONDS) : COMMAND_SECONDS;
+    for (const path of pathsOf(command))
+      if (looksLikeRealPath(path) && !granted.includes(path)) resolveInWorkdir(root, path);
+    const seconds =
+      timeout && timeout > 0 ? Math.min(timeout, COMMAND_TIMEOUT_SECONDS) : COMMAND_TIMEOUT_SECONDS;
     return {
       input: { command },
       async run({ env, signal }) {

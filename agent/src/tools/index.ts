@@ -1,7 +1,7 @@
-import { bash } from './bash.ts';
-import { edit, write } from './edit.ts';
-import { read } from './read.ts';
-import { glob, grep } from './search.ts';
-import type { Tool } from './tool.ts';
+import { bashTool } from './bash.ts';
+import { editTool, writeTool } from './edit.ts';
+import { readTool } from './read.ts';
+import { globTool, grepTool } from './search.ts';
+import type { LocalTool } from './tool.ts';
 
-export const LOCAL_TOOLS: Tool[] = [read, grep, glob, edit, write, bash];
+export const LOCAL_TOOLS: LocalTool[] = [readTool, grepTool, globTool, editTool, writeTool, bashTool];

@@ -7,11 +7,11 @@ import { constants } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import picomatch from 'picomatch';
-import { OUTPUT_CHARS } from './tool.ts';
+import { MAX_OUTPUT_CHARS } from './tool.ts';
 
 const OUR_SECRETS = ['STATEWRIGHT_*', 'POCKETBASE_*', 'OLLAMA_API_KEY'];
-const HEAD_CHARS = OUTPUT_CHARS / 4;
-const TAIL_CHARS = OUTPUT_CHARS - HEAD_CHARS;
+const HEAD_CHARS = MAX_OUTPUT_CHARS / 4;
+const TAIL_CHARS = MAX_OUTPUT_CHARS - HEAD_CHARS;
 
 /** Runs "$1", and ends its own process group if the runner dies first, which closes descriptor 3. */
 const WATCHED = '{ read -r -u 3; kill -KILL 0; } >/dev/null 2>&1 & exec bash -c "$1" 3<&- 2>&1';

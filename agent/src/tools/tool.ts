@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ToolSpec } from '../model/model.ts';
 
 /** Enough for a screen or two; a small model's whole context is only a few times this. */
-export const OUTPUT_CHARS = 8000;
+export const MAX_OUTPUT_CHARS = 8000;
 
 export interface ToolResult {
   output: string;
@@ -13,26 +13,26 @@ export interface ToolResult {
 }
 
 /** A call made exact, so that the engine judges the very thing that `run` then does. */
-export interface Prepared {
+export interface PreparedCall {
   input: Call['input'];
   run(scope: { env?: CommandEnvironment; signal: AbortSignal }): ToolResult | Promise<ToolResult>;
 }
 
-export interface Tool {
+export interface LocalTool {
   spec: ToolSpec;
   /** Changes nothing. Throws what to tell the model when the call cannot work. `declared` are the state's own commands. */
-  prepare(input: Call['input'], root: string, declared?: string[]): Prepared;
+  prepare(input: Call['input'], root: string, declared?: string[]): PreparedCall;
 }
 
 /** Models send "true" as often as true. */
-export const flag = z.preprocess(
+export const lenientBoolean = z.preprocess(
   (value) => (value === 'true' ? true : value === 'false' ? false : value),
   z.boolean(),
 );
-export const number = z.coerce.number().overwrite(Math.trunc);
+export const lenientInteger = z.coerce.number().overwrite(Math.trunc);
 
 /** What models call the arguments, after the tools that they were trained on. */
-const OTHER_NAMES: Record<string, string[]> = {
+const ARGUMENT_ALIASES: Record<string, string[]> = {
   file_path: ['path', 'file', 'filename', 'filePath'],
   old_string: ['old', 'old_str', 'old_text', 'oldText', 'oldString'],
   new_string: ['new', 'new_str', 'new_text', 'newText', 'newString', 'content'],
@@ -46,15 +46,15 @@ export function defineTool<Shape extends z.ZodRawShape>(
   name: string,
   description: string,
   shape: Shape,
-  prepare: (args: z.infer<z.ZodObject<Shape>>, root: string, declared: string[]) => Prepared,
-): Tool {
+  prepare: (args: z.infer<z.ZodObject<Shape>>, root: string, declared: string[]) => PreparedCall,
+): LocalTool {
   const schema = z.object(shape);
   const { properties, required } = z.toJSONSchema(schema);
   return {
     spec: { name, description, parameters: { type: 'object', properties, required } },
     prepare(input, root, declared = []) {
       const given = Object.keys(shape).flatMap((key) => {
-        const value = [key, ...(OTHER_NAMES[key] ?? [])]
+        const value = [key, ...(ARGUMENT_ALIASES[key] ?? [])]
           .map((other) => input[other])
           .find((found) => found != null);
         return value === undefined ? [] : [[key, value]];
@@ -70,7 +70,7 @@ export function defineTool<Shape extends z.ZodRawShape>(
 /** As many whole lines as fit the output, and how many that is. */
 export function fitLines(lines: string[]): { text: string; shown: number } {
   let size = 0;
-  const over = lines.findIndex((line) => (size += line.length + 1) > OUTPUT_CHARS);
+  const over = lines.findIndex((line) => (size += line.length + 1) > MAX_OUTPUT_CHARS);
   const shown = over === -1 ? lines.length : Math.max(over, 1);
   return { text: lines.slice(0, shown).join('\n'), shown };
 }

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { folderWith } from '../testing/harness.ts';
+import { createFolder } from '../testing/harness.ts';
 import { LOCAL_TOOLS } from './index.ts';
-import { OutsideError } from './workdir.ts';
+import { OutsideWorkdirError } from './workdir.ts';
 
 const prepare = (root, name, input) =>
   LOCAL_TOOLS.find(({ spec }) => spec.name === name).prepare(input, root);
@@ -11,7 +11,7 @@ const use = async (root, name, input, signal = new AbortController().signal) =>
   prepare(root, name, input).run({ signal });
 
 async function edited(content, input) {
-  const root = folderWith({ f: content });
+  const root = createFolder({ f: content });
   await use(root, 'Edit', { file_path: 'f', ...input });
   return readFileSync(join(root, 'f'), 'utf8');
 }
@@ -30,21 +30,21 @@ describe('the working folder', () => {
     ['Bash', { command: 'echo "$(sort < link/private.txt)"' }],
     ['Bash', { command: 'echo x > ../new.txt' }],
   ])('holds %s %j', (name, input) => {
-    const top = folderWith({ 'private.txt': 'x', 'work/a.txt': '' });
+    const top = createFolder({ 'private.txt': 'x', 'work/a.txt': '' });
     symlinkSync(top, join(top, 'work/link'));
-    expect(() => prepare(join(top, 'work'), name, input)).toThrow(OutsideError);
+    expect(() => prepare(join(top, 'work'), name, input)).toThrow(OutsideWorkdirError);
   });
 
   it("may be left for a path that the workflow's own command names, and for no other", () => {
-    const top = folderWith({ 'check.js': '', 'other.js': '', 'work/a.txt': '' });
+    const top = createFolder({ 'check.js': '', 'other.js': '', 'work/a.txt': '' });
     const bash = (command) =>
       LOCAL_TOOLS.at(-1).prepare({ command }, join(top, 'work'), ['node ../check.js']);
     expect(bash('node ../check.js -v').input.command).toBe('node ../check.js -v');
-    expect(() => bash('node ../check.js ../other.js')).toThrow(OutsideError);
+    expect(() => bash('node ../check.js ../other.js')).toThrow(OutsideWorkdirError);
   });
 
   it('does not give up our key to a search, should it hold the home folder', async () => {
-    const root = folderWith({ 'statewright/credentials.json': 'needle' });
+    const root = createFolder({ 'statewright/credentials.json': 'needle' });
     vi.stubEnv('XDG_CONFIG_HOME', root);
     expect((await use(root, 'Grep', { pattern: 'needle' }).finally(vi.unstubAllEnvs)).output).toBe(
       'No matches.',
@@ -52,7 +52,7 @@ describe('the working folder', () => {
   });
 
   it('is not left by a search through a link', async () => {
-    const top = folderWith({ 'private.txt': 'needle', 'work/a.txt': '' });
+    const top = createFolder({ 'private.txt': 'needle', 'work/a.txt': '' });
     symlinkSync(join(top, 'private.txt'), join(top, 'work/link.txt'));
     expect((await use(join(top, 'work'), 'Grep', { pattern: 'needle' })).output).toBe('No matches.');
   });
@@ -65,7 +65,7 @@ describe('the working folder', () => {
     'cd sub && ls ..',
     'ls "$PWD"',
   ])('lets %s run, which only looks as if it left', (command) =>
-    expect(() => prepare(folderWith({ 'a.txt': '', 'sub/b': '' }), 'Bash', { command })).not.toThrow(),
+    expect(() => prepare(createFolder({ 'a.txt': '', 'sub/b': '' }), 'Bash', { command })).not.toThrow(),
   );
 });
 
@@ -116,14 +116,14 @@ describe('Edit', () => {
 });
 
 it("keeps a file's BOM and line ends when Write replaces it", async () => {
-  const root = folderWith({ f: '\uFEFFa\r\n' });
+  const root = createFolder({ f: '\uFEFFa\r\n' });
   await use(root, 'Write', { file_path: 'f', content: 'b\nc\n' });
   expect(readFileSync(join(root, 'f'), 'utf8')).toBe('\uFEFFb\r\nc\r\n');
 });
 
 describe('reading', () => {
   it('says how to read on in a long file', async () => {
-    const root = folderWith({ long: 'some text\n'.repeat(5000) });
+    const root = createFolder({ long: 'some text\n'.repeat(5000) });
     const { output } = await use(root, 'Read', { file_path: 'long' });
     const [, next] = /of 5000\. Read on with offset (\d+)\.\]$/.exec(output);
     expect(output.length).toBeLessThan(8200);
@@ -133,13 +133,13 @@ describe('reading', () => {
   });
 
   it('points to a file of that name in another folder', async () => {
-    await expect(use(folderWith({ 'src/a.js': '' }), 'Read', { file_path: 'a.js' })).rejects.toThrow(
+    await expect(use(createFolder({ 'src/a.js': '' }), 'Read', { file_path: 'a.js' })).rejects.toThrow(
       'Did you mean "src/a.js"?',
     );
   });
 
   it('finds text that is no valid expression, and skips dependencies and binaries', async () => {
-    const root = folderWith({
+    const root = createFolder({
       'src/a.js': 'x\r\ntotal(1)\r\n',
       'node_modules/b.js': 'total(2)',
       c: 'total(\0',
@@ -149,7 +149,7 @@ describe('reading', () => {
   });
 
   it('says when it leaves matches out', async () => {
-    expect((await use(folderWith({ a: 'x\n'.repeat(999) }), 'Grep', { pattern: 'x' })).output).toMatch(
+    expect((await use(createFolder({ a: 'x\n'.repeat(999) }), 'Grep', { pattern: 'x' })).output).toMatch(
       /a:200:x\n\[There may be more/,
     );
   });
@@ -162,7 +162,7 @@ describe('Bash', () => {
   };
 
   it('keeps both ends of a flood of output, and the exit code', async () => {
-    const { output, exitCode } = await use(folderWith(), 'Bash', {
+    const { output, exitCode } = await use(createFolder(), 'Bash', {
       command: 'seq 200000; echo oops >&2; exit 4',
     });
     expect(output).toMatch(/^1\n2\n.*characters left out.*200000\noops\n\[Exit code 4\]$/s);
@@ -170,14 +170,14 @@ describe('Bash', () => {
   });
 
   it('stops a command at its time-out, with no exit code to count as evidence', async () => {
-    expect(await use(folderWith(), 'Bash', { command: 'sleep 600', timeout: 1 })).toEqual({
+    expect(await use(createFolder(), 'Bash', { command: 'sleep 600', timeout: 1 })).toEqual({
       output: '[Timed out: stopped after 1 s]',
       exitCode: undefined,
     });
   });
 
   it('leaves nothing running in the background, and reads no input', async () => {
-    const root = folderWith();
+    const root = createFolder();
     await use(root, 'Bash', { command: 'sleep 600 & echo $! > pid; cat' });
     await vi.waitFor(() => isGone(root), 10_000);
   });

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 
 /** A subcommand that talks to the gateway. */
-export const teamCommand = (
+export const addGatewayCommand = (
   parent: Command,
   usage: string,
   description: string,
@@ -19,7 +19,7 @@ export function positiveInteger(text: string): number {
   return Number(text);
 }
 
-export function json(text: string): unknown {
+export function parseJsonFlag(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -31,8 +31,8 @@ Each line of input is one step, and may hold "expect": "<verdict>":
 Exits 1 if an expectation is not met, and 2 if a file or a step cannot be used.`,
     )
     .action(async (file: string, children: string[], options: { workflow?: string; json?: boolean }) => {
-      const { simulate } = await import('../language/simulate.ts');
-      process.exitCode = await simulate([file, ...children], options);
+      const { simulateWorkflow } = await import('../language/simulate.ts');
+      process.exitCode = await simulateWorkflow([file, ...children], options);
     });
 
   program

@@ -5,7 +5,7 @@ export function registerRun(program: Command): void {
   addRunOptions(
     program.command('run').description('run a workflow with a model on your Ollama, and watch it'),
   ).action(async (options) => {
-    process.exitCode = await (await import('../runner/run.ts')).runCommand(options);
+    process.exitCode = await (await import('../runner/run.ts')).runWorkflowCommand(options);
   });
   program
     .command('demo')
@@ -15,6 +15,6 @@ export function registerRun(program: Command): void {
     .option('--model <name>', 'a model on your Ollama')
     .option('--ollama-url <url>', "Ollama's address")
     .action(async (project, options) => {
-      process.exitCode = await (await import('../runner/demo.ts')).demoCommand(project, options);
+      process.exitCode = await (await import('../runner/demo.ts')).runDemoCommand(project, options);
     });
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 
-const serve = () => import('../stack/serve.ts');
+const loadServe = () => import('../stack/serve.ts');
 
-const listening = (command: Command): Command =>
+const addListenOptions = (command: Command): Command =>
   command
     .option('--port <port>', 'where to listen (default: STATEWRIGHT_PORT, or 3001)')
     .option(
@@ -12,15 +12,15 @@ const listening = (command: Command): Command =>
     .option('--public-url <url>', 'how others reach it (default: STATEWRIGHT_PUBLIC_URL)');
 
 export function registerUp(program: Command): void {
-  listening(program.command('up').description('start the gateway, the editor and their store'))
+  addListenOptions(program.command('up').description('start the gateway, the editor and their store'))
     .option(
       '--data-dir <folder>',
       'where to keep data (default: STATEWRIGHT_DATA_DIR, or ~/.local/share/statewright)',
     )
     .option('--runner', "also run the editor's runs here, with your rights and the Ollama at OLLAMA_URL")
-    .action(async (flags) => (await serve()).up(flags));
+    .action(async (flags) => (await loadServe()).runStack(flags));
 
-  listening(
+  addListenOptions(
     program.command('gateway').description('start only the gateway, on the store at POCKETBASE_URL'),
-  ).action(async (flags) => (await serve()).gatewayAlone(flags));
+  ).action(async (flags) => (await loadServe()).runGatewayOnly(flags));
 }

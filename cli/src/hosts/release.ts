@@ -5,7 +5,7 @@ import {
   releaseSessions,
   formatStatusLine,
 } from '@statewright/client';
-import { printLines, section } from '../terminal/output.ts';
+import { printLines, formatSection } from '../terminal/output.ts';
 
 export async function releaseProject(): Promise<void> {
   const context = createContext();
@@ -16,7 +16,7 @@ export async function releaseProject(): Promise<void> {
     const elsewhere = [...new Set(governed.map((session) => session.root))];
     return printLines([
       `No workflow governs a session in ${root}.`,
-      ...section('Run this there to free the sessions in:', elsewhere),
+      ...formatSection('Run this there to free the sessions in:', elsewhere),
     ]);
   }
   const { reported } = await releaseSessions(context, here);

@@ -13,7 +13,7 @@ import {
 import { installClient, removeClient } from '@statewright/plugins';
 import { fileURLToPath } from 'node:url';
 import { printLines } from '../terminal/output.ts';
-import { ask, atTerminal } from '../terminal/prompt.ts';
+import { askLine, isInteractive } from '../terminal/prompt.ts';
 import { chooseHosts, HOST_NAMES, loadHosts, type InstallableHost } from './choose.ts';
 import { identifyAgentKey, findUpdateCommand } from './identity.ts';
 
@@ -43,9 +43,9 @@ async function chooseCredentials(options: SetupOptions): Promise<Credentials> {
   // A stored key goes only to the gateway that it was stored for.
   const key = options.key || process.env.STATEWRIGHT_API_KEY || (stored?.url === url && stored.key);
   if (key) return { url, key: key.trim() };
-  if (!atTerminal())
+  if (!isInteractive())
     throw new Error(`No key was given. Make an agent key at ${url}, and pass it with --key.`);
-  return { url, key: (await ask(`Agent key for ${url}: `, { hidden: true })).trim() };
+  return { url, key: (await askLine(`Agent key for ${url}: `, { hidden: true })).trim() };
 }
 
 /** One host's failure does not keep the others from their turn. */

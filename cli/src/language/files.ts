@@ -14,40 +14,43 @@ import {
   type Workflow,
   type WorkflowFile,
 } from '@statewright/engine/internal';
-import { plain } from '../terminal/output.ts';
+import { escapeForTerminal } from '../terminal/output.ts';
 
-export interface GivenFile extends WorkflowFile {
+export interface WorkflowFileArgument extends WorkflowFile {
   file: string;
   /** From `NAME=FILE`. */
   name?: string;
 }
 
-const CAUSES: Record<string, [message: string, hint: string]> = {
+const READ_ERRORS: Record<string, [message: string, hint: string]> = {
   ENOENT: ['There is no such file.', 'Check its path.'],
   EISDIR: ['This is a folder.', 'Name the files in it, as in FOLDER/*.json.'],
   ERR_ENCODING_INVALID_ENCODED_DATA: ['The file is not UTF-8 text.', 'Save it as UTF-8.'],
 };
 
-const failed = (cause: Finding): WorkflowFile => ({
+const unreadableFile = (cause: Finding): WorkflowFile => ({
   workflows: [],
   findings: [{ ...cause, line: 1 }],
   findLine: () => 1,
 });
 
-async function read(file: string): Promise<WorkflowFile> {
+async function readWorkflowFile(file: string): Promise<WorkflowFile> {
   try {
     const bytes = await buffer(createReadStream(file, { end: LIMITS.fileBytes }));
-    if (bytes.length > LIMITS.fileBytes) return failed(createTooLargeFinding());
+    if (bytes.length > LIMITS.fileBytes) return unreadableFile(createTooLargeFinding());
     return readWorkflows(new TextDecoder('utf-8', { fatal: true }).decode(bytes), { fileName: file });
   } catch (error) {
     const { code = '', message } = error as NodeJS.ErrnoException;
-    const [cause, hint] = CAUSES[code] ?? [`The file cannot be read: ${message}.`, 'Check its permissions.'];
-    return failed(createFinding('unreadable_file', [], cause, hint));
+    const [cause, hint] = READ_ERRORS[code] ?? [
+      `The file cannot be read: ${message}.`,
+      'Check its permissions.',
+    ];
+    return unreadableFile(createFinding('unreadable_file', [], cause, hint));
   }
 }
 
 /** Both a name and a path may hold "=", so the split is where the rest is a file. */
-function split(argument: string): { name?: string; file: string } {
+function parseFileArgument(argument: string): { name?: string; file: string } {
   if (existsSync(argument)) return { file: argument };
   const splits = [...argument.matchAll(/(?<=.)=/g)].map(({ index }) => ({
     name: argument.slice(0, index),
@@ -56,14 +59,15 @@ function split(argument: string): { name?: string; file: string } {
   return splits.find(({ file }) => existsSync(file)) ?? splits[0] ?? { file: argument };
 }
 
-export async function readFiles(args: string[]): Promise<GivenFile[]> {
-  const files: GivenFile[] = [];
-  for (const given of args.map(split)) files.push({ ...(await read(given.file)), ...given });
+export async function readWorkflowFiles(args: string[]): Promise<WorkflowFileArgument[]> {
+  const files: WorkflowFileArgument[] = [];
+  for (const given of args.map(parseFileArgument))
+    files.push({ ...(await readWorkflowFile(given.file)), ...given });
   return files;
 }
 
 /** Every workflow given, by the name under which it can be invoked. A name from `NAME=FILE` wins. */
-function childrenOf(files: GivenFile[]): Record<string, unknown> {
+function indexWorkflowsByName(files: WorkflowFileArgument[]): Record<string, unknown> {
   const found = files.flatMap(({ workflows }) =>
     workflows.map(({ name, definition }) => [name, definition] as const),
   );
@@ -75,8 +79,8 @@ function childrenOf(files: GivenFile[]): Record<string, unknown> {
 
 export type FileFinding = Finding & { file: string };
 
-export function findingsOf(files: GivenFile[]): FileFinding[] {
-  const children = childrenOf(files);
+export function collectFindings(files: WorkflowFileArgument[]): FileFinding[] {
+  const children = indexWorkflowsByName(files);
   return files.flatMap((given) =>
     validateFile(given, { children, name: given.name }).map((found) => ({ ...found, file: given.file })),
   );
@@ -84,13 +88,13 @@ export function findingsOf(files: GivenFile[]): FileFinding[] {
 
 export function formatFinding({ file, line, severity, code, path, message, hint }: FileFinding): string {
   const lines = [`${file}:${line}: ${severity} ${code}${path && ` at ${path}`}`, `  ${message}`, `  ${hint}`];
-  return lines.map(plain).join('\n');
+  return lines.map(escapeForTerminal).join('\n');
 }
 
 /** Compiles the first file's workflow, with the other files as its children. Says why on stderr if it cannot. */
 export async function loadWorkflow(args: string[], wanted?: string): Promise<Workflow | undefined> {
-  const files = await readFiles(args);
-  const findings = findingsOf(files);
+  const files = await readWorkflowFiles(args);
+  const findings = collectFindings(files);
   for (const found of findings)
     if (found.severity === 'error' || found.code === 'missing_child') console.error(formatFinding(found));
   const [first] = files;
@@ -99,8 +103,9 @@ export async function loadWorkflow(args: string[], wanted?: string): Promise<Wor
   const { workflows } = first;
   const name = wanted ?? (workflows.length > 1 ? first.default : workflows[0]?.name);
   const chosen = workflows.find((found) => found.name === name);
-  if (chosen) return compile(chosen.definition as Definition, childrenOf(files) as ChildDefinitions);
+  if (chosen)
+    return compile(chosen.definition as Definition, indexWorkflowsByName(files) as ChildDefinitions);
   const names = workflows.map((found) => JSON.stringify(found.name)).join(', ');
-  console.error(plain(`${first.file} holds ${names}. Choose one with --workflow NAME.`));
+  console.error(escapeForTerminal(`${first.file} holds ${names}. Choose one with --workflow NAME.`));
   return undefined;
 }

@@ -6,10 +6,10 @@ import {
   type SimulationResult,
   type SimulationStep,
 } from '@statewright/engine/internal';
-import { plain } from '../terminal/output.ts';
+import { escapeForTerminal } from '../terminal/output.ts';
 import { loadWorkflow } from './files.ts';
 
-function parse(line: string): ReturnType<typeof parseSimulationStep> {
+function parseStepLine(line: string): ReturnType<typeof parseSimulationStep> {
   if (/[\0\uFFFD]/.test(line)) return { error: 'This is not UTF-8 text. Save the script as UTF-8.' };
   try {
     return parseSimulationStep(JSON.parse(line));
@@ -18,7 +18,7 @@ function parse(line: string): ReturnType<typeof parseSimulationStep> {
   }
 }
 
-function label(step: SimulationStep): string {
+function describeStep(step: SimulationStep): string {
   if ('tool' in step) {
     const subject = step.input?.command ?? step.input?.file_path;
     return typeof subject === 'string' ? `${step.tool} ${subject.slice(0, 60)}` : step.tool;
@@ -30,19 +30,19 @@ function label(step: SimulationStep): string {
   return 'inputs' in step ? 'start' : 'answer';
 }
 
-function format(
+function formatStepResult(
   step: SimulationStep,
   { verdict, state, status, reason, notes = [] }: SimulationResult,
 ): string {
   const where = status === 'active' ? state : `${state}, ${status}`;
   const told = [...(reason ? [reason] : []), ...notes].flatMap((text) => text.split('\n'));
-  return [`${verdict.padEnd(8)} ${label(step)}  [${where}]`, ...told.map((text) => `         ${text}`)]
-    .map(plain)
+  return [`${verdict.padEnd(8)} ${describeStep(step)}  [${where}]`, ...told.map((text) => `         ${text}`)]
+    .map(escapeForTerminal)
     .join('\n');
 }
 
 /** Answers each step of standard input as it comes, and returns the exit code. */
-export async function simulate(
+export async function simulateWorkflow(
   args: string[],
   options: { workflow?: string; json?: boolean },
 ): Promise<number> {
@@ -59,19 +59,19 @@ export async function simulate(
     number++;
     const line = typed.trim();
     if (line === '' || line.startsWith('//') || line.startsWith('#')) continue;
-    const parsed = parse(line);
+    const parsed = parseStepLine(line);
     if ('error' in parsed) {
-      console.error(plain(`line ${number}: ${parsed.error}`));
+      console.error(escapeForTerminal(`line ${number}: ${parsed.error}`));
       if (process.stdin.isTTY) continue;
       process.stdin.destroy();
       return 2;
     }
     steps++;
     const result = simulation.apply(parsed.step);
-    console.log(options.json ? JSON.stringify(result) : format(parsed.step, result));
+    console.log(options.json ? JSON.stringify(result) : formatStepResult(parsed.step, result));
     const mismatch = findMismatch(parsed.step, result);
     if (mismatch) {
-      console.error(plain(`line ${number}: ${mismatch}`));
+      console.error(escapeForTerminal(`line ${number}: ${mismatch}`));
       exitCode = 1;
     }
   }

@@ -1,11 +1,11 @@
-import type { Tone } from '@statewright/agent';
+import type { LineTone } from '@statewright/agent';
 import { Box, render, Text, useInput, useStdout, type TextProps } from 'ink';
 import { useEffect, useState, useSyncExternalStore, type ReactNode } from 'react';
-import { rowsOf, stateRows } from './layout.ts';
-import { heightOf, PromptBox } from './prompts.tsx';
-import type { Screen, View } from './screen.ts';
+import { wrapLine, packStateRows } from './layout.ts';
+import { measurePromptHeight, PromptBox } from './prompts.tsx';
+import type { Screen, ScreenView } from './screen.ts';
 
-const STYLES: Record<Tone, TextProps> = {
+const STYLES: Record<LineTone, TextProps> = {
   plain: {},
   dim: { dimColor: true },
   state: { color: 'cyan', bold: true },
@@ -19,7 +19,7 @@ const STATE_ROWS = 3;
 const FIXED_ROWS = 4;
 const [ENTER_SCREEN, LEAVE_SCREEN] = ['\x1b[?1049h\x1b[H', '\x1b[?1049l'];
 
-function useSize(): { columns: number; rows: number } {
+function useTerminalSize(): { columns: number; rows: number } {
   const { stdout } = useStdout();
   const subscribe = (changed: () => void) => {
     stdout.on('resize', changed);
@@ -40,12 +40,12 @@ function Spinner(): ReactNode {
   return <Text color="cyan">{SPINNER[frame % SPINNER.length]} </Text>;
 }
 
-function StateName({ name, view }: { name: string; view: View }): ReactNode {
+function StateName({ name, view }: { name: string; view: ScreenView }): ReactNode {
   if (name === view.current) return <Text color="cyan" inverse bold>{` ● ${name} `}</Text>;
   return view.visited.includes(name) ? <Text>{` ✓ ${name} `}</Text> : <Text dimColor>{` ○ ${name} `}</Text>;
 }
 
-function keysOf({ prompt, ended, current }: View): string {
+function describeKeys({ prompt, ended, current }: ScreenView): string {
   const escape = current === undefined ? 'esc quit' : 'esc pause';
   if (prompt?.kind === 'choose') return `↑↓ choose · enter select · ${escape}`;
   if (prompt?.kind === 'type') return `enter send · ${escape}`;
@@ -54,15 +54,15 @@ function keysOf({ prompt, ended, current }: View): string {
 
 function App({ screen, quit }: { screen: Screen; quit(): void }): ReactNode {
   const view = useSyncExternalStore(screen.subscribe, () => screen.view);
-  const { columns, rows } = useSize();
+  const { columns, rows } = useTerminalSize();
   /** The first row shown, or nothing to follow the end. */
   const [top, setTop] = useState<number>();
   const { prompt } = view;
-  const states = stateRows(view.states, view.current, columns, STATE_ROWS);
+  const states = packStateRows(view.states, view.current, columns, STATE_ROWS);
   const free = Math.max(rows - FIXED_ROWS - states.length, 3);
-  const promptRows = heightOf(prompt, free);
+  const promptRows = measurePromptHeight(prompt, free);
   const height = free - promptRows;
-  const log = view.lines.flatMap((line) => rowsOf(line, columns));
+  const log = view.lines.flatMap((line) => wrapLine(line, columns));
   const last = Math.max(log.length - height, 0);
   const first = Math.min(top ?? last, last);
 
@@ -115,7 +115,7 @@ function App({ screen, quit }: { screen: Screen; quit(): void }): ReactNode {
           {view.status}
         </Text>
         <Text dimColor wrap="truncate-end">
-          {keysOf(view)}
+          {describeKeys(view)}
         </Text>
       </Box>
     </Box>
@@ -123,7 +123,7 @@ function App({ screen, quit }: { screen: Screen; quit(): void }): ReactNode {
 }
 
 /** Takes over the terminal until the function that it returns is called. */
-export function show(screen: Screen, quit: () => void): () => void {
+export function showScreen(screen: Screen, quit: () => void): () => void {
   process.stdout.write(ENTER_SCREEN);
   const app = render(<App screen={screen} quit={quit} />, { exitOnCtrlC: false });
   return () => {

@@ -1,30 +1,30 @@
 import {
-  demos,
-  open,
-  playBack,
-  RECORDING,
-  run,
-  scratchCopy,
+  listDemos,
+  openRun,
+  createRecordedModel,
+  RECORDING_MODEL,
+  executeRun,
+  copyTaskProject,
   UsageError,
   type RunOptions,
 } from '@statewright/agent';
 import { chooseModel } from './models.ts';
-import { watch } from './watch.ts';
+import { watchRun } from './watch.ts';
 
 /** Slow enough to read along. */
 const PAUSE_MS = 1200;
 
-export async function demoCommand(
+export async function runDemoCommand(
   project: string | undefined,
   given: Pick<RunOptions, 'model' | 'ollamaUrl'> & { replay?: boolean },
 ): Promise<number> {
   let workdir: string | undefined;
-  const exit = await watch(async (watcher, screen) => {
-    const all = await demos();
+  const exit = await watchRun(async (watcher, screen) => {
+    const all = await listDemos();
     const choices = all.map(({ name, task }) => ({ value: name, detail: task }));
     const name =
       project ??
-      (screen ? await screen.choose('Which buggy project?', choices, watcher.signal) : all[0]?.name);
+      (screen ? await screen.askChoice('Which buggy project?', choices, watcher.signal) : all[0]?.name);
     if (name === undefined) return undefined;
     const demo = all.find((one) => one.name === name);
     if (!demo)
@@ -32,12 +32,14 @@ export async function demoCommand(
         `There is no demo "${name}". There are: ${all.map((one) => one.name).join(', ')}.`,
       );
 
-    const recorded = { value: RECORDING, detail: 'scripted replies; needs no Ollama' };
+    const recorded = { value: RECORDING_MODEL, detail: 'scripted replies; needs no Ollama' };
     const model =
       given.model ??
-      (given.replay || !screen ? RECORDING : await chooseModel(screen, given, recorded, watcher.signal));
+      (given.replay || !screen
+        ? RECORDING_MODEL
+        : await chooseModel(screen, given, recorded, watcher.signal));
     if (model === undefined) return undefined;
-    workdir = scratchCopy(demo);
+    workdir = copyTaskProject(demo);
     const options = {
       workflow: 'bugfix',
       local: true,
@@ -46,16 +48,16 @@ export async function demoCommand(
       model,
       ollamaUrl: given.ollamaUrl,
     };
-    const replays = model === RECORDING;
+    const replays = model === RECORDING_MODEL;
     const intro = [
       `Task: ${demo.task}`,
       ...(replays ? ['This is a recording: no model is running. The rules, edits and tests are real.'] : []),
     ];
     if (screen) screen.print(intro.map((text) => ({ tone: 'plain', text })));
     else console.log(intro.join('\n'));
-    return run(await open(options), options, {
+    return executeRun(await openRun(options), options, {
       ...watcher,
-      standIn: replays ? playBack(demo.replies, screen ? PAUSE_MS : 0) : undefined,
+      standIn: replays ? createRecordedModel(demo.replies, screen ? PAUSE_MS : 0) : undefined,
     });
   });
   if (workdir) console.log(`The project is in ${workdir}.`);

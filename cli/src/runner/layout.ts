@@ -1,12 +1,12 @@
-import type { Line } from '@statewright/agent';
+import type { DisplayLine } from '@statewright/agent';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 
-const wrapped = new WeakMap<Line, { columns: number; rows: Line[] }>();
+const wrapCache = new WeakMap<DisplayLine, { columns: number; rows: DisplayLine[] }>();
 
 /** A line as rows of the terminal, each with the line's own indentation. */
-export function rowsOf(line: Line, columns: number): Line[] {
-  const known = wrapped.get(line);
+export function wrapLine(line: DisplayLine, columns: number): DisplayLine[] {
+  const known = wrapCache.get(line);
   if (known?.columns === columns) return known.rows;
   const indent = line.text.slice(0, Math.min(line.text.search(/\S|$/), columns / 2));
   const texts = wrapAnsi(line.text.slice(indent.length).trimEnd(), columns - indent.length, {
@@ -17,12 +17,12 @@ export function rowsOf(line: Line, columns: number): Line[] {
     ...line,
     text: indent + (index > 0 ? text.trimStart() : text),
   }));
-  wrapped.set(line, { columns, rows });
+  wrapCache.set(line, { columns, rows });
   return rows;
 }
 
 /** State names packed into rows. Of more than `most` rows, those around the current state are kept. */
-export function stateRows(
+export function packStateRows(
   states: string[],
   current: string | undefined,
   columns: number,

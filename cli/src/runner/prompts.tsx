@@ -1,9 +1,17 @@
-import { printable } from '@statewright/agent';
+import { stripControlCharacters } from '@statewright/agent';
 import { Box, Text, useInput } from 'ink';
 import { useRef, useState, type ReactNode } from 'react';
-import type { Choice, Prompt } from './screen.ts';
+import type { PromptChoice, ScreenPrompt } from './screen.ts';
 
-function Picker({ prompt, choices, rows }: { prompt: Prompt; choices: Choice[]; rows: number }): ReactNode {
+function Picker({
+  prompt,
+  choices,
+  rows,
+}: {
+  prompt: ScreenPrompt;
+  choices: PromptChoice[];
+  rows: number;
+}): ReactNode {
   const [at, setAt] = useState(0);
   useInput((input, key) => {
     if (key.upArrow || input === 'k') setAt((now) => (now + choices.length - 1) % choices.length);
@@ -16,14 +24,14 @@ function Picker({ prompt, choices, rows }: { prompt: Prompt; choices: Choice[]; 
     <Text key={value} wrap="truncate-end">
       <Text color={first + index === at ? 'cyan' : undefined} bold={first + index === at}>
         {first + index === at ? '❯ ' : '  '}
-        {printable(label).padEnd(width)}
+        {stripControlCharacters(label).padEnd(width)}
       </Text>
-      <Text dimColor>{`  ${printable(detail).replaceAll('\n', ' ')}`}</Text>
+      <Text dimColor>{`  ${stripControlCharacters(detail).replaceAll('\n', ' ')}`}</Text>
     </Text>
   ));
 }
 
-function LineInput({ prompt }: { prompt: Prompt }): ReactNode {
+function LineInput({ prompt }: { prompt: ScreenPrompt }): ReactNode {
   // Keys can arrive faster than they are drawn.
   const typed = useRef('');
   const [shown, setShown] = useState('');
@@ -32,7 +40,7 @@ function LineInput({ prompt }: { prompt: Prompt }): ReactNode {
     if (key.backspace || key.delete) typed.current = [...typed.current].slice(0, -1).join('');
     else if (key.ctrl && input === 'u') typed.current = '';
     else if (key.ctrl && input === 'w') typed.current = typed.current.replace(/\S*\s*$/, '');
-    else if (!key.ctrl && !key.meta) typed.current += printable(input.replace(/\r\n?/g, '\n'));
+    else if (!key.ctrl && !key.meta) typed.current += stripControlCharacters(input.replace(/\r\n?/g, '\n'));
     setShown(typed.current);
   });
   return (
@@ -46,7 +54,7 @@ function LineInput({ prompt }: { prompt: Prompt }): ReactNode {
   );
 }
 
-function YesOrNo({ prompt }: { prompt: Prompt }): ReactNode {
+function YesOrNo({ prompt }: { prompt: ScreenPrompt }): ReactNode {
   useInput((input, key) => {
     if (!key.ctrl && /^[yn]$/i.test(input)) prompt.reply(input.toLowerCase());
   });
@@ -54,17 +62,17 @@ function YesOrNo({ prompt }: { prompt: Prompt }): ReactNode {
 }
 
 /** The rows that a prompt takes, its title included, where at most `most` are free. */
-export const heightOf = (prompt: Prompt | undefined, most: number): number =>
+export const measurePromptHeight = (prompt: ScreenPrompt | undefined, most: number): number =>
   !prompt ? 0 : prompt.kind === 'choose' ? Math.min(prompt.choices.length + 1, most) : 2;
 
-export function PromptBox({ prompt, rows }: { prompt: Prompt; rows: number }): ReactNode {
+export function PromptBox({ prompt, rows }: { prompt: ScreenPrompt; rows: number }): ReactNode {
   useInput((_, key) => {
     if (key.escape) prompt.reply();
   });
   return (
     <Box flexDirection="column" height={rows}>
       <Text bold color="yellow" wrap="truncate-end">
-        {printable(prompt.title).replaceAll('\n', ' ')}
+        {stripControlCharacters(prompt.title).replaceAll('\n', ' ')}
       </Text>
       {prompt.kind === 'choose' && <Picker prompt={prompt} choices={prompt.choices} rows={rows - 1} />}
       {prompt.kind === 'type' && <LineInput prompt={prompt} />}

@@ -1,21 +1,21 @@
 import {
-  ECHO,
-  inputsOf,
-  realFolder,
+  ECHO_MODEL,
+  parseInputFlags,
+  requireFolder,
   findWorkflow,
-  open,
+  openRun,
   readRunnerConfig,
-  run,
-  workflowChoices,
+  executeRun,
+  listWorkflowChoices,
   type RunOptions,
 } from '@statewright/agent';
 import { errorMessage } from '@statewright/client';
 import { chooseModel } from './models.ts';
 import type { Screen } from './screen.ts';
-import { watch } from './watch.ts';
+import { watchRun } from './watch.ts';
 
 /** Asks until the text will do, so that a slip does not cost what was typed before. `check` throws its complaint. */
-async function fill(
+async function askUntilValid(
   screen: Screen,
   title: string,
   required: boolean,
@@ -23,7 +23,7 @@ async function fill(
   check?: (text: string) => unknown,
 ): Promise<string | undefined> {
   for (;;) {
-    const text = await screen.type(required ? title : `${title} (optional)`, signal);
+    const text = await screen.askText(required ? title : `${title} (optional)`, signal);
     if (text === '' && required) continue;
     try {
       if (text) check?.(text);
@@ -36,7 +36,7 @@ async function fill(
 }
 
 /** Asks for whatever the flags leave open. Nothing if the person backs out. */
-async function complete(
+async function askForMissingOptions(
   screen: Screen,
   given: RunOptions,
   signal: AbortSignal,
@@ -44,11 +44,11 @@ async function complete(
   const config = await readRunnerConfig(given.config);
   const options = { ...given, input: [...(given.input ?? [])] };
   if (!options.workflow && !config.workflow && !options.control) {
-    const choices = (await workflowChoices(options.local)).map(({ name, description }) => ({
+    const choices = (await listWorkflowChoices(options.local)).map(({ name, description }) => ({
       value: name,
       detail: description,
     }));
-    options.workflow = await screen.choose('Which workflow?', choices, signal);
+    options.workflow = await screen.askChoice('Which workflow?', choices, signal);
     if (options.workflow === undefined) return undefined;
   }
   const { name, definition } = await findWorkflow(options, config);
@@ -57,32 +57,34 @@ async function complete(
     options.model = await chooseModel(
       screen,
       options,
-      { value: ECHO, detail: 'a stand-in that only walks the flow' },
+      { value: ECHO_MODEL, detail: 'a stand-in that only walks the flow' },
       signal,
     );
     if (options.model === undefined) return undefined;
   }
 
   if (!definition.inputs && options.state === undefined) {
-    options.task ??= config.task ?? (await fill(screen, 'What should be done?', true, signal));
+    options.task ??= config.task ?? (await askUntilValid(screen, 'What should be done?', true, signal));
     return options.task === undefined ? undefined : options;
   }
-  const root = realFolder(options.workdir ?? config.workdir ?? '.');
+  const root = requireFolder(options.workdir ?? config.workdir ?? '.');
   for (const [input, { type, description, required }] of Object.entries(definition.inputs ?? {})) {
     if (options.input.some((pair) => pair.startsWith(`${input}=`)) || (input === 'task' && options.task))
       continue;
     const title = `${input}: ${description ?? type}${type === 'file' ? ', as a path' : ''}`;
-    const check = (text: string) => inputsOf([`${input}=${text}`], definition, undefined, root);
-    const value = await fill(screen, title, Boolean(required), signal, check);
+    const check = (text: string) => parseInputFlags([`${input}=${text}`], definition, undefined, root);
+    const value = await askUntilValid(screen, title, Boolean(required), signal, check);
     if (value === undefined) return undefined;
     if (value !== '') options.input.push(`${input}=${value}`);
   }
   return options;
 }
 
-export const runCommand = (given: RunOptions): Promise<number> =>
-  watch(async (watcher, screen) => {
+export const runWorkflowCommand = (given: RunOptions): Promise<number> =>
+  watchRun(async (watcher, screen) => {
     const options =
-      screen && given.resume === undefined ? await complete(screen, given, watcher.signal) : given;
-    return options && run(await open(options), options, watcher);
+      screen && given.resume === undefined
+        ? await askForMissingOptions(screen, given, watcher.signal)
+        : given;
+    return options && executeRun(await openRun(options), options, watcher);
   });

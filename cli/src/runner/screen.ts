@@ -1,32 +1,39 @@
-import { linesOf, modelLabel, printable, type AgentEvent, type Line, type Person } from '@statewright/agent';
+import {
+  formatEvent,
+  modelLabel,
+  stripControlCharacters,
+  type AgentEvent,
+  type DisplayLine,
+  type TerminalPerson,
+} from '@statewright/agent';
 
-export interface Choice {
+export interface PromptChoice {
   value: string;
   label?: string;
   detail?: string;
 }
 
 /** What the person is being asked. `reply` takes nothing when they decline. */
-export type Prompt = { id: number; title: string; reply(value?: string): void } & (
-  { kind: 'choose'; choices: Choice[] } | { kind: 'type' | 'approve' }
+export type ScreenPrompt = { id: number; title: string; reply(value?: string): void } & (
+  { kind: 'choose'; choices: PromptChoice[] } | { kind: 'type' | 'approve' }
 );
 
-export interface View {
+export interface ScreenView {
   title: string;
   model: string;
   states: string[];
   current?: string;
   visited: string[];
-  lines: Line[];
+  lines: DisplayLine[];
   status: string;
   ended: boolean;
-  prompt?: Prompt;
+  prompt?: ScreenPrompt;
 }
 
-const KEPT_LINES = 5000;
-const ENDINGS = ['result', 'report', 'completed', 'paused', 'aborted', 'agent_failed'];
+const MAX_LINES = 5000;
+const CLOSING_EVENTS = ['result', 'report', 'completed', 'paused', 'aborted', 'agent_failed'];
 
-function statusAfter(event: AgentEvent, before: string): string {
+function nextStatusText(event: AgentEvent, before: string): string {
   if (event.event === 'step_started') {
     const cap = event.max_iterations === null ? '' : `, ${event.iteration} of ${event.max_iterations} calls`;
     return `Step ${event.step}${cap}`;
@@ -36,7 +43,7 @@ function statusAfter(event: AgentEvent, before: string): string {
 
 /** What the terminal UI shows, and the questions that it puts. It draws nothing itself. */
 export class Screen {
-  view: View = {
+  view: ScreenView = {
     title: 'Statewright',
     model: '',
     states: [],
@@ -46,50 +53,54 @@ export class Screen {
     ended: false,
   };
   /** How the run ended, to be printed again once the screen has closed. */
-  readonly ending: Line[] = [];
+  readonly closingLines: DisplayLine[] = [];
   readonly #listeners = new Set<() => void>();
-  #prompts = 0;
+  #promptCount = 0;
 
   subscribe = (listener: () => void): (() => void) => {
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
   };
 
-  update(change: Partial<View>): void {
+  update(change: Partial<ScreenView>): void {
     this.view = { ...this.view, ...change };
     for (const listener of this.#listeners) listener();
   }
 
-  print(lines: Line[]): void {
-    this.update({ lines: [...this.view.lines, ...lines].slice(-KEPT_LINES) });
+  print(lines: DisplayLine[]): void {
+    this.update({ lines: [...this.view.lines, ...lines].slice(-MAX_LINES) });
   }
 
   onEvent = (event: AgentEvent): void => {
     if (event.event === 'machine_loaded')
-      this.update({ title: printable(event.workflow), states: event.states.map(printable) });
+      this.update({
+        title: stripControlCharacters(event.workflow),
+        states: event.states.map(stripControlCharacters),
+      });
     if (event.event === 'machine_loaded' || event.event === 'transition')
-      this.#enter(printable(event.event === 'transition' ? event.to : event.state));
-    if (event.event === 'step_started') this.update({ model: printable(modelLabel(event.model)) });
-    if (ENDINGS.includes(event.event)) this.ending.push(...linesOf(event));
-    this.update({ status: statusAfter(event, this.view.status) });
-    this.print(linesOf(event));
+      this.#enterState(stripControlCharacters(event.event === 'transition' ? event.to : event.state));
+    if (event.event === 'step_started')
+      this.update({ model: stripControlCharacters(modelLabel(event.model)) });
+    if (CLOSING_EVENTS.includes(event.event)) this.closingLines.push(...formatEvent(event));
+    this.update({ status: nextStatusText(event, this.view.status) });
+    this.print(formatEvent(event));
   };
 
-  choose(title: string, choices: Choice[], signal: AbortSignal): Promise<string | undefined> {
+  askChoice(title: string, choices: PromptChoice[], signal: AbortSignal): Promise<string | undefined> {
     return this.#ask({ kind: 'choose', title, choices }, signal);
   }
 
-  type(title: string, signal: AbortSignal): Promise<string | undefined> {
+  askText(title: string, signal: AbortSignal): Promise<string | undefined> {
     return this.#ask({ kind: 'type', title }, signal);
   }
 
-  readonly person: Person = {
+  readonly person: TerminalPerson = {
     approve: async (_message, claims, signal) => {
       const claimed =
         Object.keys(claims).length > 0 ? `The model sent: ${JSON.stringify(claims, null, 2)}` : '';
       if (claimed)
         this.print(
-          printable(claimed)
+          stripControlCharacters(claimed)
             .split('\n')
             .map((text) => ({ tone: 'plain', text })),
         );
@@ -97,14 +108,14 @@ export class Screen {
       if (reply !== 'n') return reply === undefined ? undefined : { approved: true };
       return {
         approved: false,
-        note: (await this.type('A note for the model, if you like', signal)) || undefined,
+        note: (await this.askText('A note for the model, if you like', signal)) || undefined,
       };
     },
-    answer: (_question, signal) => this.type('Your answer', signal),
+    answer: (_question, signal) => this.askText('Your answer', signal),
   };
 
   /** The states of an invoked workflow join the list as they are reached. */
-  #enter(state: string): void {
+  #enterState(state: string): void {
     const { states, visited } = this.view;
     this.update({
       current: state,
@@ -114,7 +125,7 @@ export class Screen {
   }
 
   #ask(
-    asked: { title: string } & ({ kind: 'choose'; choices: Choice[] } | { kind: 'type' | 'approve' }),
+    asked: { title: string } & ({ kind: 'choose'; choices: PromptChoice[] } | { kind: 'type' | 'approve' }),
     signal: AbortSignal,
   ): Promise<string | undefined> {
     return new Promise((resolve) => {
@@ -126,7 +137,7 @@ export class Screen {
         resolve(value);
       };
       signal.addEventListener('abort', decline);
-      this.update({ prompt: { ...asked, id: ++this.#prompts, reply } });
+      this.update({ prompt: { ...asked, id: ++this.#promptCount, reply } });
     });
   }
 }

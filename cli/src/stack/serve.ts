@@ -2,11 +2,17 @@ import { setFlagsFromString } from 'node:v8';
 import { startGateway, type Gateway, type PocketBaseAddress } from '@statewright/gateway';
 import { ensureRunnerKey } from './runner-key.ts';
 import { startRunner } from './runner.ts';
-import { dataFolder, readSettings, variable, type ListenFlags, type Settings } from './settings.ts';
-import { separateStore, startStore } from './store.ts';
-import { welcome } from './welcome.ts';
+import {
+  resolveDataFolder,
+  readStackSettings,
+  readVariable,
+  type ListenFlags,
+  type StackSettings,
+} from './settings.ts';
+import { locateExternalStore, startStore } from './store.ts';
+import { formatWelcome } from './welcome.ts';
 
-function listen(pocketbase: PocketBaseAddress, settings: Settings): Promise<Gateway> {
+function startListening(pocketbase: PocketBaseAddress, settings: StackSettings): Promise<Gateway> {
   // On a machine with memory to spare, V8 lets garbage grow to several times what is in use before it collects.
   setFlagsFromString('--heap-growing-percent=20');
   return startGateway({ ...settings, pocketbase }).catch((cause: NodeJS.ErrnoException) => {
@@ -24,18 +30,18 @@ function listen(pocketbase: PocketBaseAddress, settings: Settings): Promise<Gate
 }
 
 /** Later signals are ignored: npm passes on the Ctrl-C that the terminal has already sent. */
-const interrupted = (): Promise<unknown> =>
+const waitForStopSignal = (): Promise<unknown> =>
   new Promise((resolve) => ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)));
 
-export async function up(flags: ListenFlags & { dataDir?: string; runner?: boolean }): Promise<void> {
-  const settings = readSettings(flags);
-  const dataDir = dataFolder(flags.dataDir);
+export async function runStack(flags: ListenFlags & { dataDir?: string; runner?: boolean }): Promise<void> {
+  const settings = readStackSettings(flags);
+  const dataDir = resolveDataFolder(flags.dataDir);
   const store = await startStore(dataDir);
   try {
-    const gateway = await listen(store, settings);
-    const stop = interrupted();
+    const gateway = await startListening(store, settings);
+    const stop = waitForStopSignal();
     const stopRunner = flags.runner ? await startRunner(gateway, dataDir) : undefined;
-    console.log(welcome(gateway, dataDir));
+    console.log(formatWelcome(gateway, dataDir));
     await stop;
     await stopRunner?.();
     await gateway.close();
@@ -44,14 +50,14 @@ export async function up(flags: ListenFlags & { dataDir?: string; runner?: boole
   }
 }
 
-export async function gatewayAlone(flags: ListenFlags): Promise<void> {
-  const settings = readSettings(flags);
-  const gateway = await listen(await separateStore(), settings);
+export async function runGatewayOnly(flags: ListenFlags): Promise<void> {
+  const settings = readStackSettings(flags);
+  const gateway = await startListening(await locateExternalStore(), settings);
   try {
-    const stop = interrupted();
-    const runnerKeyFile = variable('STATEWRIGHT_RUNNER_KEY_FILE');
+    const stop = waitForStopSignal();
+    const runnerKeyFile = readVariable('STATEWRIGHT_RUNNER_KEY_FILE');
     if (runnerKeyFile) await ensureRunnerKey(gateway, runnerKeyFile);
-    console.log(welcome(gateway));
+    console.log(formatWelcome(gateway));
     await stop;
   } finally {
     await gateway.close();

@@ -1,7 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import type { PocketBaseAddress } from '@statewright/gateway';
 import { SUPERUSER_EMAIL, startPocketBase, type RunningPocketBase } from '@statewright/pocketbase';
-import { variable } from './settings.ts';
+import { readVariable } from './settings.ts';
 
 /** A PocketBase of this process's own. */
 export async function startStore(dataDir: string): Promise<RunningPocketBase> {
@@ -15,9 +15,9 @@ export async function startStore(dataDir: string): Promise<RunningPocketBase> {
 }
 
 /** The PocketBase that runs beside the gateway's container. */
-export async function separateStore(): Promise<PocketBaseAddress> {
-  const url = variable('POCKETBASE_URL');
-  const passwordFile = variable('POCKETBASE_PASSWORD_FILE');
+export async function locateExternalStore(): Promise<PocketBaseAddress> {
+  const url = readVariable('POCKETBASE_URL');
+  const passwordFile = readVariable('POCKETBASE_PASSWORD_FILE');
   if (!url || !passwordFile)
     throw new Error(
       'Set POCKETBASE_URL and POCKETBASE_PASSWORD_FILE, or run "statewright up", which starts its own PocketBase.',

@@ -1,7 +1,7 @@
 import type { Gateway } from '@statewright/gateway';
 
 /** What to do next. `dataDir` is absent in a container. */
-export function welcome({ services, setupUrl }: Gateway, dataDir?: string): string {
+export function formatWelcome({ services, setupUrl }: Gateway, dataDir?: string): string {
   const address = services.links.base;
   const isPrivate = /^(localhost|127\.|\[::1\])/.test(new URL(address).hostname);
   return [

@@ -1,37 +1,45 @@
 import type { ApprovalRequest, ApprovalStatus, ApprovalDecision } from '@statewright/api';
-import { withGateway, type TeamOptions } from './connect.ts';
-import { evidence } from './evidence.ts';
-import { facts, fields, print, printLines, printList, section, when } from '../terminal/output.ts';
-import { atTerminal, confirm } from '../terminal/prompt.ts';
+import { withGateway, type GatewayFlags } from './connect.ts';
+import { formatEvidence } from './evidence.ts';
+import {
+  formatLabelledValues,
+  formatFields,
+  printResult,
+  printLines,
+  printList,
+  formatSection,
+  formatTime,
+} from '../terminal/output.ts';
+import { isInteractive, confirmOrThrow } from '../terminal/prompt.ts';
 
-function request({ kind, from_state, event, to_state, call, leave }: ApprovalRequest): string {
+function summarizeRequest({ kind, from_state, event, to_state, call, leave }: ApprovalRequest): string {
   if (kind === 'transition') return `${event}: ${from_state} → ${to_state}`;
   return kind === 'tool' ? `call ${call?.summary}` : `${leave} in ${from_state}`;
 }
 
-const describe = (approval: ApprovalRequest): string[] => [
-  ...facts({
+const formatApproval = (approval: ApprovalRequest): string[] => [
+  ...formatLabelledValues({
     Approval: approval.approval_id,
     Status: approval.status,
-    Request: request(approval),
+    Request: summarizeRequest(approval),
     Message: approval.message,
     Workflow: approval.workflow,
     Run: approval.run_id,
     Project: approval.project,
     'Agent of': approval.owner.name,
-    Asked: when(approval.requested_at),
-    Expires: when(approval.expires_at),
+    Asked: formatTime(approval.requested_at),
+    Expires: formatTime(approval.expires_at),
     'Decided by': approval.decided_by?.name,
     Note: approval.review_note,
     Link: approval.url,
   }),
-  ...section('Arguments', fields(approval.call?.input ?? {})),
-  ...evidence(approval.witnessed),
-  ...section('Context', fields(approval.context)),
-  ...section('The agent says (not checked)', fields(approval.claimed)),
+  ...formatSection('Arguments', formatFields(approval.call?.input ?? {})),
+  ...formatEvidence(approval.witnessed),
+  ...formatSection('Context', formatFields(approval.context)),
+  ...formatSection('The agent says (not checked)', formatFields(approval.claimed)),
 ];
 
-export const list = (options: TeamOptions & { status: ApprovalStatus | 'all'; limit: number }) =>
+export const listApprovals = (options: GatewayFlags & { status: ApprovalStatus | 'all'; limit: number }) =>
   withGateway(options, 'approver', async (api) => {
     const status = options.status === 'all' ? undefined : options.status;
     const { items } = await api.request('GET /api/approvals', { query: { status, limit: options.limit } });
@@ -43,33 +51,33 @@ export const list = (options: TeamOptions & { status: ApprovalStatus | 'all'; li
         STATUS: (approval) => approval.status,
         WORKFLOW: (approval) => approval.workflow,
         'AGENT OF': (approval) => approval.owner.name,
-        ASKED: (approval) => when(approval.requested_at),
-        REQUEST: request,
+        ASKED: (approval) => formatTime(approval.requested_at),
+        REQUEST: summarizeRequest,
       },
       status ? `No approval is ${status}.` : 'There are no approvals.',
     );
   });
 
-export const show = (id: string, options: TeamOptions) =>
+export const showApproval = (id: string, options: GatewayFlags) =>
   withGateway(options, 'approver', async (api) => {
     const approval = await api.request('GET /api/approvals/:id', { params: { id } });
-    print(options, approval, describe(approval));
+    printResult(options, approval, formatApproval(approval));
   });
 
-interface DecideOptions extends TeamOptions {
+interface DecideOptions extends GatewayFlags {
   note?: string;
   context?: Record<string, unknown>;
   yes?: boolean;
 }
 
-export const decide = (id: string, status: ApprovalDecision['status'], options: DecideOptions) =>
+export const decideApproval = (id: string, status: ApprovalDecision['status'], options: DecideOptions) =>
   withGateway(options, 'approver', async (api) => {
-    if (status === 'approved' && atTerminal() && !options.yes && !options.json) {
-      printLines([...describe(await api.request('GET /api/approvals/:id', { params: { id } })), '']);
-      await confirm('Approve?');
+    if (status === 'approved' && isInteractive() && !options.yes && !options.json) {
+      printLines([...formatApproval(await api.request('GET /api/approvals/:id', { params: { id } })), '']);
+      await confirmOrThrow('Approve?');
     }
     const approval = await api.request('POST /api/approval-callback', {
       body: { approval_id: id, status, review_note: options.note, edited_context: options.context },
     });
-    print(options, approval, [`${request(approval)} is ${approval.status}.`]);
+    printResult(options, approval, [`${summarizeRequest(approval)} is ${approval.status}.`]);
   });

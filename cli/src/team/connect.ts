@@ -1,23 +1,23 @@
 import { ApiError, createClient, type ApiClient } from '@statewright/api/client';
 import { DEFAULT_GATEWAY_URL, parseGatewayUrl, loadCredentials } from '@statewright/client';
 import type { JsonOption } from '../terminal/output.ts';
-import { ask, atTerminal } from '../terminal/prompt.ts';
+import { askLine, isInteractive } from '../terminal/prompt.ts';
 
-export interface TeamOptions extends JsonOption {
+export interface GatewayFlags extends JsonOption {
   url?: string;
   email?: string;
 }
 
 /** The kind of key that is enough for a command. A person's credential always is. */
-export type Needs = 'agent' | 'approver' | 'person';
+export type RequiredRole = 'agent' | 'approver' | 'person';
 
-async function suffices(api: ApiClient, needs: Needs): Promise<boolean> {
+async function hasRequiredRole(api: ApiClient, requiredRole: RequiredRole): Promise<boolean> {
   try {
     const { kind, role } = await api.request('GET /api/me');
-    return kind !== 'key' || role === needs;
+    return kind !== 'key' || role === requiredRole;
   } catch (error) {
     // A stored key that was revoked must not keep its owner from signing in to make another.
-    if (error instanceof ApiError && error.status === 401 && needs === 'person') return false;
+    if (error instanceof ApiError && error.status === 401 && requiredRole === 'person') return false;
     throw error;
   }
 }
@@ -27,8 +27,8 @@ async function suffices(api: ApiClient, needs: Needs): Promise<boolean> {
  * lasts for this one command. A person's credential is never stored, since an agent could then use it.
  */
 export async function withGateway<T>(
-  options: TeamOptions,
-  needs: Needs,
+  options: GatewayFlags,
+  requiredRole: RequiredRole,
   work: (api: ApiClient) => Promise<T>,
 ): Promise<T> {
   const { STATEWRIGHT_GATEWAY_URL, STATEWRIGHT_ADMIN_TOKEN, STATEWRIGHT_API_KEY, STATEWRIGHT_EMAIL } =
@@ -43,19 +43,19 @@ export async function withGateway<T>(
     // The stored key goes only to the gateway that it was stored for.
     if (credentials && (STATEWRIGHT_API_KEY || credentials.url === url)) {
       const api = createClient({ url, token: credentials.key });
-      if (await suffices(api, needs)) return work(api);
+      if (await hasRequiredRole(api, requiredRole)) return work(api);
     }
   }
 
   const given = options.email || STATEWRIGHT_EMAIL;
-  if (!given && !atTerminal()) {
-    const key = needs === 'person' ? '' : `, set STATEWRIGHT_API_KEY to an ${needs} key`;
+  if (!given && !isInteractive()) {
+    const key = requiredRole === 'person' ? '' : `, set STATEWRIGHT_API_KEY to an ${requiredRole} key`;
     throw new Error(
       `This needs a person's credential. Run it in a terminal to sign in, pass --email with the password on stdin${key}, or set STATEWRIGHT_ADMIN_TOKEN.`,
     );
   }
-  const email = given || (await ask(`Sign in to ${url}\nEmail: `));
-  const password = await ask('Password: ', { hidden: true });
+  const email = given || (await askLine(`Sign in to ${url}\nEmail: `));
+  const password = await askLine('Password: ', { hidden: true });
   const { token } = await createClient({ url }).request('POST /api/sign-in', { body: { email, password } });
   const api = createClient({ url, token });
   try {

@@ -1,13 +1,13 @@
 import type { ObservedActivity } from '@statewright/engine/internal';
-import { section } from '../terminal/output.ts';
+import { formatSection } from '../terminal/output.ts';
 
-export const evidence = ({ files_edited, commands, checks }: ObservedActivity): string[] => [
-  ...section('Files edited', files_edited),
-  ...section(
+export const formatEvidence = ({ files_edited, commands, checks }: ObservedActivity): string[] => [
+  ...formatSection('Files edited', files_edited),
+  ...formatSection(
     'Commands run',
     commands.map(({ command, exit_code }) => `exit ${exit_code ?? '?'}  ${command}`),
   ),
-  ...section(
+  ...formatSection(
     'Checks',
     checks.map(
       ({ name, result, command, current }) =>

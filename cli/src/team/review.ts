@@ -1,23 +1,24 @@
 import type { WorkflowDetail } from '@statewright/api';
 import { compile, diffSurface, buildSurface } from '@statewright/engine/internal';
-import { formatChange, formatRow } from '../language/surface.ts';
-import { printLines, section } from '../terminal/output.ts';
+import { formatSurfaceChange, formatSurfaceRow } from '../language/surface.ts';
+import { printLines, formatSection } from '../terminal/output.ts';
 
-const surfaceOf = ({ definition, children }: WorkflowDetail) => buildSurface(compile(definition, children));
+const compileSurface = ({ definition, children }: WorkflowDetail) =>
+  buildSurface(compile(definition, children));
 
 /** Shows what publishing would allow: all of it the first time, and after that what differs. */
-export function review(latest: WorkflowDetail, published: WorkflowDetail | null): void {
-  const rows = surfaceOf(latest);
+export function printPublishReview(latest: WorkflowDetail, published: WorkflowDetail | null): void {
+  const rows = compileSurface(latest);
   const lines = published
-    ? diffSurface(surfaceOf(published), rows).flatMap(formatChange)
-    : rows.flatMap(formatRow);
+    ? diffSurface(compileSurface(published), rows).flatMap(formatSurfaceChange)
+    : rows.flatMap(formatSurfaceRow);
   const warnings = latest.findings.filter(({ severity }) => severity === 'warning');
   printLines([
-    ...section(
+    ...formatSection(
       published ? `Changes since version ${published.version}` : 'What an agent can do',
       lines.length > 0 ? lines : ['None in what an agent can do.'],
     ),
-    ...section(
+    ...formatSection(
       'Warnings',
       warnings.map(({ path, message }) => `${path}: ${message}`),
     ),

@@ -1,13 +1,20 @@
 import { formatReport } from '@statewright/agent/report';
 import type { RunDetail } from '@statewright/api';
 import type { RunStatus } from '@statewright/engine/internal';
-import { withGateway, type TeamOptions } from './connect.ts';
-import { evidence } from './evidence.ts';
-import { facts, fields, print, printList, section, when } from '../terminal/output.ts';
+import { withGateway, type GatewayFlags } from './connect.ts';
+import { formatEvidence } from './evidence.ts';
+import {
+  formatLabelledValues,
+  formatFields,
+  printResult,
+  printList,
+  formatSection,
+  formatTime,
+} from '../terminal/output.ts';
 
-const position = ({ id, status, state }: RunDetail): string => `Run ${id} is ${status}, in ${state}.`;
+const describePosition = ({ id, status, state }: RunDetail): string => `Run ${id} is ${status}, in ${state}.`;
 
-export const list = (options: TeamOptions & { workflow?: string; status?: RunStatus; limit: number }) =>
+export const listRuns = (options: GatewayFlags & { workflow?: string; status?: RunStatus; limit: number }) =>
   withGateway(options, 'person', async (api) => {
     const { workflow, status, limit } = options;
     const { items } = await api.request('GET /api/runs', { query: { workflow, status, limit } });
@@ -22,18 +29,18 @@ export const list = (options: TeamOptions & { workflow?: string; status?: RunSta
         OWNER: (run) => run.owner.name,
         CALLS: (run) => run.calls,
         REFUSED: (run) => run.refusals,
-        UPDATED: (run) => when(run.updated_at),
+        UPDATED: (run) => formatTime(run.updated_at),
       },
       'No runs were found.',
     );
   });
 
-export const show = (id: string, options: TeamOptions) =>
+export const showRun = (id: string, options: GatewayFlags) =>
   withGateway(options, 'person', async (api) => {
     const run = await api.request('GET /api/runs/:id', { params: { id } });
     const approval = run.pending_approval;
-    print(options, run, [
-      ...facts({
+    printResult(options, run, [
+      ...formatLabelledValues({
         Run: run.id,
         Workflow: `${run.workflow}, version ${run.version}${run.draft ? ' (draft)' : ''}`,
         State: run.state,
@@ -47,38 +54,38 @@ export const show = (id: string, options: TeamOptions) =>
         Host: run.host,
         Enforcement: run.enforcement,
         Calls: `${run.calls}, refused ${run.refusals}`,
-        Started: when(run.started_at),
-        Finished: when(run.finished_at),
+        Started: formatTime(run.started_at),
+        Finished: formatTime(run.finished_at),
       }),
-      ...evidence(run.witnessed),
-      ...section('Context', fields(run.context)),
+      ...formatEvidence(run.witnessed),
+      ...formatSection('Context', formatFields(run.context)),
     ]);
   });
 
-export const report = (id: string, options: TeamOptions) =>
+export const showCostReport = (id: string, options: GatewayFlags) =>
   withGateway(options, 'person', async (api) => {
     const cost = await api.request('GET /api/runs/:id/report', { params: { id } });
     const { finished_at } = await api.request('GET /api/runs/:id', { params: { id } });
-    print(options, cost, formatReport(cost, finished_at !== null).split('\n'));
+    printResult(options, cost, formatReport(cost, finished_at !== null).split('\n'));
   });
 
-export const stop = (id: string, options: TeamOptions & { reason?: string }) =>
+export const stopRun = (id: string, options: GatewayFlags & { reason?: string }) =>
   withGateway(options, 'person', async (api) => {
     const run = await api.request('POST /api/runs/:id/stop', {
       params: { id },
       body: { reason: options.reason },
     });
-    print(options, run, [position(run)]);
+    printResult(options, run, [describePosition(run)]);
   });
 
-export const answer = (id: string, text: string, options: TeamOptions) =>
+export const answerQuestion = (id: string, text: string, options: GatewayFlags) =>
   withGateway(options, 'person', async (api) => {
     const run = await api.request('POST /api/runs/:id/answer', { params: { id }, body: { answer: text } });
-    print(options, run, [position(run)]);
+    printResult(options, run, [describePosition(run)]);
   });
 
-export const allow = (id: string, seq: number, options: TeamOptions) =>
+export const allowCallOnce = (id: string, seq: number, options: GatewayFlags) =>
   withGateway(options, 'person', async (api) => {
     const run = await api.request('POST /api/runs/:id/allow-once', { params: { id }, body: { seq } });
-    print(options, run, [`The call in entry ${seq} is allowed once. Ask the agent to try it again.`]);
+    printResult(options, run, [`The call in entry ${seq} is allowed once. Ask the agent to try it again.`]);
   });

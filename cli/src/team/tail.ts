@@ -1,9 +1,9 @@
 import type { ApiClient, LogEntry, StepEntry } from '@statewright/api';
 import { isFinished, summarizeAction, type Outcome, type RunEvent } from '@statewright/engine/internal';
-import { withGateway, type TeamOptions } from './connect.ts';
-import { printJson, printLines, when } from '../terminal/output.ts';
+import { withGateway, type GatewayFlags } from './connect.ts';
+import { printJson, printLines, formatTime } from '../terminal/output.ts';
 
-function happened(input: StepEntry['input']): string {
+function describeInput(input: StepEntry['input']): string {
   switch (input.type) {
     case 'action':
       return summarizeAction(input.action);
@@ -18,13 +18,13 @@ function happened(input: StepEntry['input']): string {
   }
 }
 
-function ruled(outcome: Outcome): string[] {
+function describeOutcome(outcome: Outcome): string[] {
   if (outcome.verdict === 'deny' || outcome.verdict === 'refused') return [`refused: ${outcome.reason}`];
   if (outcome.verdict === 'allow' && outcome.observed) return [`would refuse: ${outcome.observed.reason}`];
   return [];
 }
 
-function caused(event: RunEvent): string[] {
+function describeEvent(event: RunEvent): string[] {
   switch (event.type) {
     case 'entered':
       return [`→ ${[event.workflow, event.branch, event.state].filter(Boolean).join(' / ')}`];
@@ -41,15 +41,15 @@ function caused(event: RunEvent): string[] {
   }
 }
 
-function lines(entry: LogEntry): string[] {
-  const head = `${String(entry.seq).padStart(4)}  ${when(entry.at)?.slice(-8)}  `;
+function formatLogEntry(entry: LogEntry): string[] {
+  const head = `${String(entry.seq).padStart(4)}  ${formatTime(entry.at)?.slice(-8)}  `;
   if (entry.kind === 'runner') return [`${head}runner: ${entry.runner.map(({ event }) => event).join(', ')}`];
-  const details = [...ruled(entry.outcome), ...entry.events.flatMap(caused)];
-  return [head + happened(entry.input), ...details.map((line) => ' '.repeat(head.length + 2) + line)];
+  const details = [...describeOutcome(entry.outcome), ...entry.events.flatMap(describeEvent)];
+  return [head + describeInput(entry.input), ...details.map((line) => ' '.repeat(head.length + 2) + line)];
 }
 
 /** The stream only says when to look; reading from the log means that no entry is missed or shown twice. */
-async function* follow(api: ApiClient, id: string, live: boolean): AsyncGenerator<LogEntry> {
+async function* followLog(api: ApiClient, id: string, live: boolean): AsyncGenerator<LogEntry> {
   let seq = 0;
   async function* catchUp(): AsyncGenerator<LogEntry, boolean> {
     const run = await api.request('GET /api/runs/:id', { params: { id } });
@@ -71,10 +71,10 @@ async function* follow(api: ApiClient, id: string, live: boolean): AsyncGenerato
   }
 }
 
-export const tail = (id: string, options: TeamOptions & { follow: boolean }) =>
+export const tailRun = (id: string, options: GatewayFlags & { follow: boolean }) =>
   withGateway(options, 'person', async (api) => {
-    for await (const entry of follow(api, id, options.follow)) {
+    for await (const entry of followLog(api, id, options.follow)) {
       if (options.json) printJson(entry, 0);
-      else printLines(lines(entry));
+      else printLines(formatLogEntry(entry));
     }
   });

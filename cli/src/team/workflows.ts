@@ -1,19 +1,31 @@
 import { writeFile } from 'node:fs/promises';
 import type { WorkflowSummary } from '@statewright/api';
 import { hasErrors, listInvokedWorkflows, type Definition } from '@statewright/engine/internal';
-import { findingsOf, formatFinding, readFiles } from '../language/files.ts';
-import { withGateway, type TeamOptions } from './connect.ts';
-import { plain, print, printJson, printLines, printList, when } from '../terminal/output.ts';
-import { atTerminal, confirm } from '../terminal/prompt.ts';
-import { review } from './review.ts';
+import { collectFindings, formatFinding, readWorkflowFiles } from '../language/files.ts';
+import { withGateway, type GatewayFlags } from './connect.ts';
+import {
+  escapeForTerminal,
+  printResult,
+  printJson,
+  printLines,
+  printList,
+  formatTime,
+} from '../terminal/output.ts';
+import { isInteractive, confirmOrThrow } from '../terminal/prompt.ts';
+import { printPublishReview } from './review.ts';
 
-function draftOf({ unpublished_changes, version, errors, needs_review }: WorkflowSummary): string | null {
+function describeDraft({
+  unpublished_changes,
+  version,
+  errors,
+  needs_review,
+}: WorkflowSummary): string | null {
   if (errors > 0) return `${version}, with errors`;
   if (needs_review.length > 0) return `${version}, invokes a newer ${needs_review.join(', ')}`;
   return unpublished_changes ? `${version}` : null;
 }
 
-export const list = (options: TeamOptions) =>
+export const listWorkflows = (options: GatewayFlags) =>
   withGateway(options, 'agent', async (api) =>
     printList(
       options,
@@ -21,8 +33,8 @@ export const list = (options: TeamOptions) =>
       {
         NAME: (workflow) => workflow.name,
         PUBLISHED: (workflow) => workflow.published?.version,
-        DRAFT: draftOf,
-        UPDATED: (workflow) => when(workflow.updated_at),
+        DRAFT: describeDraft,
+        UPDATED: (workflow) => formatTime(workflow.updated_at),
         DESCRIPTION: (workflow) => workflow.description,
       },
       'There are no workflows. Add one with: statewright workflows push FILE',
@@ -31,8 +43,8 @@ export const list = (options: TeamOptions) =>
 
 /** The files' workflows by name. Nothing is pushed unless all of them are sound. */
 async function readDefinitions(args: string[]): Promise<Map<string, Definition>> {
-  const files = await readFiles(args);
-  const findings = findingsOf(files);
+  const files = await readWorkflowFiles(args);
+  const findings = collectFindings(files);
   // An invoked workflow that is not among the files may well be on the gateway.
   for (const found of findings)
     if (found.severity !== 'notice' && found.code !== 'missing_child') console.error(formatFinding(found));
@@ -44,7 +56,7 @@ async function readDefinitions(args: string[]): Promise<Map<string, Definition>>
       const name = (index === 0 && file.name) || found.name;
       if (definitions.has(name))
         throw new Error(
-          `Nothing was pushed: two workflows are named "${plain(name)}". Rename one with NAME=FILE.`,
+          `Nothing was pushed: two workflows are named "${escapeForTerminal(name)}". Rename one with NAME=FILE.`,
         );
       definitions.set(name, found.definition as Definition);
     }
@@ -52,7 +64,7 @@ async function readDefinitions(args: string[]): Promise<Map<string, Definition>>
 }
 
 /** Publishing pins the children as they are then, so they go first. Validation has ruled out cycles. */
-function childrenFirst(definitions: Map<string, Definition>): Map<string, Definition> {
+function sortChildrenFirst(definitions: Map<string, Definition>): Map<string, Definition> {
   const ordered = new Map<string, Definition>();
   function visit(name: string): void {
     const definition = definitions.get(name);
@@ -64,8 +76,11 @@ function childrenFirst(definitions: Map<string, Definition>): Map<string, Defini
   return ordered;
 }
 
-export async function push(files: string[], options: TeamOptions & { publish?: boolean }): Promise<void> {
-  const definitions = childrenFirst(await readDefinitions(files));
+export async function pushWorkflows(
+  files: string[],
+  options: GatewayFlags & { publish?: boolean },
+): Promise<void> {
+  const definitions = sortChildrenFirst(await readDefinitions(files));
   const published = options.publish === true;
   await withGateway(options, published ? 'person' : 'agent', async (api) => {
     const pushed = [];
@@ -84,13 +99,13 @@ export async function push(files: string[], options: TeamOptions & { publish?: b
   });
 }
 
-interface PullOptions extends TeamOptions {
+interface PullOptions extends GatewayFlags {
   published?: boolean;
   at?: number;
   force?: boolean;
 }
 
-export const pull = (name: string, file: string | undefined, options: PullOptions) =>
+export const pullWorkflow = (name: string, file: string | undefined, options: PullOptions) =>
   withGateway(options, 'agent', async (api) => {
     const query = { version: options.at ?? (options.published ? ('published' as const) : undefined) };
     const detail = await api.request('GET /api/workflows/:name', { params: { name }, query });
@@ -104,21 +119,26 @@ export const pull = (name: string, file: string | undefined, options: PullOption
     }).catch((error: NodeJS.ErrnoException) => {
       throw error.code === 'EEXIST' ? new Error(`${file} exists. Add --force to replace it.`) : error;
     });
-    print(options, detail, [`Wrote version ${detail.version} of ${name} to ${file}.`]);
+    printResult(options, detail, [`Wrote version ${detail.version} of ${name} to ${file}.`]);
   });
 
-export const publish = (name: string, options: TeamOptions & { hash?: string; yes?: boolean }) =>
+export const publishWorkflow = (name: string, options: GatewayFlags & { hash?: string; yes?: boolean }) =>
   withGateway(options, 'person', async (api) => {
     const params = { name };
     const latest = await api.request('GET /api/workflows/:name', { params });
-    if (atTerminal() && !options.yes && !options.json && latest.errors === 0) {
+    if (isInteractive() && !options.yes && !options.json && latest.errors === 0) {
       const query = { version: 'published' as const };
-      review(latest, latest.published && (await api.request('GET /api/workflows/:name', { params, query })));
-      await confirm(
-        plain(`Publish version ${latest.version} of ${name}, saved by ${latest.updated_by.name}?`),
+      printPublishReview(
+        latest,
+        latest.published && (await api.request('GET /api/workflows/:name', { params, query })),
+      );
+      await confirmOrThrow(
+        escapeForTerminal(
+          `Publish version ${latest.version} of ${name}, saved by ${latest.updated_by.name}?`,
+        ),
       );
     }
     const body = { hash: options.hash ?? latest.hash };
     const workflow = await api.request('POST /api/workflows/:name/publish', { params, body });
-    print(options, workflow, [`${name}: version ${workflow.version} is published.`]);
+    printResult(options, workflow, [`${name}: version ${workflow.version} is published.`]);
   });

@@ -3,31 +3,31 @@ export interface JsonOption {
 }
 
 /** Control characters, and those that reverse the direction of text. */
-const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const UNSAFE_CHARACTERS = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
-const escape = (character: string): string =>
+const escapeCharacter = (character: string): string =>
   character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
 /** One line that cannot move the cursor, recolour the terminal or pass for another line. */
-export const plain = (text: string): string => text.replace(UNSAFE, escape);
+export const escapeForTerminal = (text: string): string => text.replace(UNSAFE_CHARACTERS, escapeCharacter);
 
 export function printLines(lines: string[]): void {
-  for (const line of lines) console.log(plain(line));
+  for (const line of lines) console.log(escapeForTerminal(line));
 }
 
 /** JSON leaves some control characters as they are; escaped, they still parse to the same value. */
 export const printJson = (value: unknown, indent = 2): void =>
   printLines(JSON.stringify(value, null, indent).split('\n'));
 
-export function print({ json }: JsonOption, value: unknown, lines: string[]): void {
+export function printResult({ json }: JsonOption, value: unknown, lines: string[]): void {
   if (json) printJson(value);
   else printLines(lines);
 }
 
 type Cell = string | number | null | undefined;
 
-function table(rows: Cell[][]): string[] {
-  const cells = rows.map((row) => row.map((cell) => plain(String(cell ?? '-'))));
+function formatTable(rows: Cell[][]): string[] {
+  const cells = rows.map((row) => row.map((cell) => escapeForTerminal(String(cell ?? '-'))));
   const widths: number[] = [];
   for (const row of cells) row.forEach((cell, at) => (widths[at] = Math.max(widths[at] ?? 0, cell.length)));
   return cells.map((row) =>
@@ -46,18 +46,18 @@ export function printList<T>(
   whenEmpty: string,
 ): void {
   const rows = items.map((item) => Object.values(columns).map((cell) => cell(item)));
-  print(options, items, items.length > 0 ? table([Object.keys(columns), ...rows]) : [whenEmpty]);
+  printResult(options, items, items.length > 0 ? formatTable([Object.keys(columns), ...rows]) : [whenEmpty]);
 }
 
 /** Labelled values, without the ones that are absent. */
-export const facts = (values: Record<string, Cell>): string[] =>
-  table(Object.entries(values).filter(([, value]) => value != null));
+export const formatLabelledValues = (values: Record<string, Cell>): string[] =>
+  formatTable(Object.entries(values).filter(([, value]) => value != null));
 
-export const section = (title: string, lines: string[]): string[] =>
+export const formatSection = (title: string, lines: string[]): string[] =>
   lines.length > 0 ? ['', title, ...lines.map((line) => `  ${line}`)] : [];
 
-export const fields = (data: Record<string, unknown>): string[] =>
+export const formatFields = (data: Record<string, unknown>): string[] =>
   Object.entries(data).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
 
 /** Swedish happens to write local time as 2026-12-25 19:30:00. */
-export const when = (time: string | null): string | null => time && new Date(time).toLocaleString('sv');
+export const formatTime = (time: string | null): string | null => time && new Date(time).toLocaleString('sv');

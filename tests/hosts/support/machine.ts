@@ -11,7 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { ROOT, scratch, STATEWRIGHT } from '../../support/stack.ts';
+import { ROOT, createScratchFolder, CLI_PATH } from '../../support/stack.ts';
 
 const HOSTS_BIN = join(ROOT, 'tests/hosts/node_modules/.bin');
 
@@ -34,7 +34,7 @@ test('adds', () => assert.equal(add(2, 3), 5));
 };
 
 export async function makeMachine(files = {}) {
-  const top = realpathSync(await scratch('hosts'));
+  const top = realpathSync(await createScratchFolder('hosts'));
   const [home, project, temp] = ['a home', 'a project', 'temp'].map((name) => join(top, name));
   const env: Record<string, string> = {
     PATH: [
@@ -90,7 +90,7 @@ export async function makeMachine(files = {}) {
       child.stdin.end(input);
       return ended;
     },
-    statewright: (args, options = {}) => machine.run(process.execPath, [STATEWRIGHT, ...args], options),
+    statewright: (args, options = {}) => machine.run(process.execPath, [CLI_PATH, ...args], options),
 
     async setUp(host, url, key) {
       const result = await machine.statewright(['setup', host, '--url', url, '--key', key]);

@@ -1,9 +1,15 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { folderWith, obedient, oneState, scripted, setUp } from '../testing/harness.ts';
-import { BUSY, call, inTurn, lastHeard, OVERFLOW, say, send, startOllama } from '../testing/ollama.ts';
+import {
+  createFolder,
+  obedientModel,
+  oneStateWorkflow,
+  startScriptedOllama,
+  setUpRunner,
+} from '../testing/harness.ts';
+import { BUSY, call, inTurn, lastMessage, OVERFLOW, say, send, startOllama } from '../testing/ollama.ts';
 
-const workflow = oneState();
+const workflow = oneStateWorkflow();
 const DONE = send('DONE');
 const notices = ({ all }) =>
   all('notice')
@@ -14,7 +20,7 @@ describe("Ollama's faults", () => {
   it('says how to start an Ollama that is down, and resumes once one is there', async () => {
     const gone = await startOllama(() => DONE);
     await gone.close();
-    const { go, url } = await setUp(() => DONE, { workflow });
+    const { go, url } = await setUpRunner(() => DONE, { workflow });
     const { exit, last, id } = await go({ ollamaUrl: gone.url, maxRetries: 1 });
     expect([exit, last.event]).toEqual([1, 'agent_failed']);
     expect(last.error).toMatch(/does not answer at .*"ollama serve"/);
@@ -22,18 +28,18 @@ describe("Ollama's faults", () => {
   });
 
   it('says how to get an unknown model, without retrying', async () => {
-    const { go, requests } = await setUp(() => DONE, { workflow, models: { other: ['tools'] } });
+    const { go, requests } = await setUpRunner(() => DONE, { workflow, models: { other: ['tools'] } });
     expect((await go()).last.error).toContain('"ollama pull small"');
     expect(requests).toHaveLength(1);
   });
 
   it('says so when the address is not an Ollama', async () => {
-    const { go, url } = await setUp(() => DONE, { workflow });
+    const { go, url } = await setUpRunner(() => DONE, { workflow });
     expect((await go({ ollamaUrl: `${url}/wrong` })).last.error).toContain('does not answer like Ollama');
   });
 
   it('finishes the job with a model that has no tool support, through a schema', async () => {
-    const { go, requests } = await setUp(obedient(), { models: { small: [] } });
+    const { go, requests } = await setUpRunner(obedientModel(), { models: { small: [] } });
     expect((await go()).exit).toBe(0);
     expect(requests.filter(({ tools }) => tools)).toHaveLength(1);
     expect(requests.at(-1).messages.map(({ role }) => role)).not.toContain('tool');
@@ -41,13 +47,13 @@ describe("Ollama's faults", () => {
   });
 
   it('names --tool-mode when native calls were insisted on', async () => {
-    const { go } = await setUp(obedient(), { models: { small: [] } });
+    const { go } = await setUpRunner(obedientModel(), { models: { small: [] } });
     expect((await go({ toolMode: 'native' })).last.error).toMatch(/does not support tools.*--tool-mode/);
   });
 
   it('goes on without thinking where the model has none', async () => {
-    const { go, requests } = await setUp(() => DONE, {
-      workflow: oneState({ thinking_level: 'high' }),
+    const { go, requests } = await setUpRunner(() => DONE, {
+      workflow: oneStateWorkflow({ thinking_level: 'high' }),
       models: { small: ['tools'] },
     });
     expect((await go()).exit).toBe(0);
@@ -58,32 +64,32 @@ describe("Ollama's faults", () => {
     ['a 503', BUSY],
     ['a reply that breaks off', { text: 'I will', drop: true }],
   ])('retries after %s', async (_, fault) => {
-    const result = await (await setUp(inTurn(fault, DONE), { workflow })).go();
+    const result = await (await setUpRunner(inTurn(fault, DONE), { workflow })).go();
     expect(notices(result)).toContain('Trying again (1 of 3)');
     expect(result.exit).toBe(0);
   });
 
   it('gives the remedy when the 503 lasts', async () => {
-    const { go, requests } = await setUp(() => BUSY, { workflow });
+    const { go, requests } = await setUpRunner(() => BUSY, { workflow });
     expect((await go({ maxRetries: 1 })).last.error).toContain('OLLAMA_MAX_QUEUE');
     expect(requests).toHaveLength(2);
   });
 
   it('retries an error inside the stream with a changed prompt, and makes none of its calls', async () => {
     const broken = { ...call('Write', { file_path: 'a', content: '' }), failure: 'error parsing tool call' };
-    const { go, requests } = await setUp(inTurn(broken, broken, DONE), { workflow });
+    const { go, requests } = await setUpRunner(inTurn(broken, broken, DONE), { workflow });
     const { exit, all } = await go();
-    expect(new Set(requests.map(lastHeard)).size).toBe(3);
+    expect(new Set(requests.map(lastMessage)).size).toBe(3);
     expect(all('tool_call').map(({ name }) => name)).toEqual(['transition']);
     expect(exit).toBe(0);
   });
 
   it('tells the model that its reply was cut off', async () => {
-    const { go, requests } = await setUp(inTurn({ text: '{"name": "Write", "argu', cut: true }, DONE), {
+    const { go, requests } = await setUpRunner(inTurn({ text: '{"name": "Write", "argu', cut: true }, DONE), {
       workflow,
     });
     await go();
-    expect(lastHeard(requests[1])).toContain('cut off');
+    expect(lastMessage(requests[1])).toContain('cut off');
   });
 });
 
@@ -94,13 +100,16 @@ describe('the context', () => {
   const reads = Object.keys(files).map((file_path) => call('Read', { file_path }));
 
   it('never lets Ollama cut it', async () => {
-    const { go, requests } = await setUp(() => DONE, { workflow });
+    const { go, requests } = await setUpRunner(() => DONE, { workflow });
     await go();
     expect(requests[0]).toMatchObject({ truncate: false, shift: false, options: { num_ctx: 16_384 } });
   });
 
   it('drops old output first, keeps the task, and tells both the model and the person', async () => {
-    const { go, requests } = await setUp(inTurn(...reads, DONE), { workflow, root: folderWith(files) });
+    const { go, requests } = await setUpRunner(inTurn(...reads, DONE), {
+      workflow,
+      root: createFolder(files),
+    });
     const result = await go({ numCtx: 6000 });
     const sent = JSON.stringify(requests.at(-1).messages);
     for (const kept of ['The last page is missing.', 'Output dropped', 'line of file 5'])
@@ -111,9 +120,9 @@ describe('the context', () => {
   });
 
   it('trims further when Ollama refuses the prompt all the same', async () => {
-    const { go, requests } = await setUp(inTurn(...reads, OVERFLOW, DONE), {
+    const { go, requests } = await setUpRunner(inTurn(...reads, OVERFLOW, DONE), {
       workflow,
-      root: folderWith(files),
+      root: createFolder(files),
     });
     expect((await go()).exit).toBe(0);
     const [refused, retried] = requests.slice(-2).map(({ messages }) => JSON.stringify(messages).length);
@@ -121,16 +130,16 @@ describe('the context', () => {
   });
 
   it('lets the model read again what was dropped', async () => {
-    const { go, requests } = await setUp(inTurn(...reads, reads[0], DONE), {
+    const { go, requests } = await setUpRunner(inTurn(...reads, reads[0], DONE), {
       workflow,
-      root: folderWith(files),
+      root: createFolder(files),
     });
     await go({ numCtx: 6000 });
-    expect(lastHeard(requests.at(-1))).toContain('line of file 1');
+    expect(lastMessage(requests.at(-1))).toContain('line of file 1');
   });
 
   it('names --num-ctx when nothing can be dropped', async () => {
-    const { go } = await setUp(inTurn(reads[0], OVERFLOW), { workflow, root: folderWith(files) });
+    const { go } = await setUpRunner(inTurn(reads[0], OVERFLOW), { workflow, root: createFolder(files) });
     expect((await go()).last.error).toMatch(/does not fit.*--num-ctx/);
   });
 });
@@ -146,12 +155,12 @@ describe('routing', () => {
   });
 
   it("prefers model_routing, then the state's model, then --model, then default_model", async () => {
-    const other = await scripted(() => DONE);
+    const other = await startScriptedOllama(() => DONE);
     const routing = {
       s0: { model: 'routed', ollama_url: other.url, num_ctx: 2048, temperature: 0, num_predict: 99 },
     };
-    const config = join(folderWith({ 'c.json': JSON.stringify({ model_routing: routing }) }), 'c.json');
-    const { go, requests } = await setUp(() => DONE, {
+    const config = join(createFolder({ 'c.json': JSON.stringify({ model_routing: routing }) }), 'c.json');
+    const { go, requests } = await setUpRunner(() => DONE, {
       workflow: chain([{ model: 'own' }, { model: 'own' }, {}], { default_model: 'usual' }),
     });
     await go({ config });
@@ -163,13 +172,13 @@ describe('routing', () => {
   });
 
   it('uses one model everywhere with --only-model', async () => {
-    const { go, requests } = await setUp(() => DONE, { workflow: chain([{ model: 'opus' }]) });
+    const { go, requests } = await setUpRunner(() => DONE, { workflow: chain([{ model: 'opus' }]) });
     await go({ onlyModel: true });
     expect(requests[0].model).toBe('small');
   });
 
   it("takes Ollama's newest model when nothing names one, and says which", async () => {
-    const { go } = await setUp(() => DONE, {
+    const { go } = await setUpRunner(() => DONE, {
       workflow,
       models: { 'nomic-embed-text': [], newest: ['tools'], older: ['tools'] },
     });
@@ -177,10 +186,10 @@ describe('routing', () => {
   });
 
   it('climbs a model_ladder past a missing model and a stuck one', async () => {
-    const big = await scripted(() => DONE);
+    const big = await startScriptedOllama(() => DONE);
     const model_ladder = [{ model: 'missing' }, { model: 'weak' }, { model: 'big', url: big.url }];
-    const { go, requests } = await setUp(() => say('Hm.'), {
-      workflow: oneState({ model_ladder }),
+    const { go, requests } = await setUpRunner(() => say('Hm.'), {
+      workflow: oneStateWorkflow({ model_ladder }),
       models: { weak: ['tools'] },
     });
     expect((await go({ maxRetries: 1 })).exit).toBe(0);
@@ -199,7 +208,7 @@ describe('routing', () => {
       ['gpt-oss:20b', 'off'],
       ['gpt-oss:20b', 'medium'],
     ];
-    const { go, requests } = await setUp(() => DONE, {
+    const { go, requests } = await setUpRunner(() => DONE, {
       workflow: chain(states.map(([model, thinking_level]) => ({ model, thinking_level }))),
     });
     await go();

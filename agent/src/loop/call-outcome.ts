@@ -1,7 +1,7 @@
 import { formatAdvice, type Refusal } from '@statewright/engine/internal';
-import { viewOf, type Work } from './work.ts';
+import { currentSnapshot, type RunContext } from './run-context.ts';
 
-export interface Performed {
+export interface CallOutcome {
   /** For the model. */
   told: string;
   /** It ran, or the run moved or waits. */
@@ -10,16 +10,19 @@ export interface Performed {
   refused?: true;
 }
 
-export const WAITING: Performed = { told: 'A person has been asked to approve this.', ok: true };
+export const WAITING_FOR_APPROVAL: CallOutcome = {
+  told: 'A person has been asked to approve this.',
+  ok: true,
+};
 
-export function blocked(work: Work, tool: string, refusal: Refusal): Performed {
-  const view = viewOf(work.session);
+export function reportRefusal(context: RunContext, tool: string, refusal: Refusal): CallOutcome {
+  const view = currentSnapshot(context.session);
   // The engine's advice is written for any host. The model gets the one that fits its prompt.
   const reason = refusal.reason
     .replace(formatAdvice(view, true), '')
     .replace(formatAdvice(view, false), '')
     .trim();
-  work.emit({
+  context.emit({
     event: 'guard_blocked',
     tool,
     state: view.state,

@@ -5,7 +5,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { freePort, startPocketBase } from '@statewright/pocketbase';
-import { gatewayAt, scratch, STATEWRIGHT } from './stack.ts';
+import { createGatewayClient, createScratchFolder, CLI_PATH } from './stack.ts';
 
 const isHealthy = (url) =>
   fetch(`${url}/health`).then(
@@ -13,7 +13,7 @@ const isHealthy = (url) =>
     () => false,
   );
 
-export async function untilHealthy(url) {
+export async function waitUntilHealthy(url) {
   for (const deadline = Date.now() + 120_000; !(await isHealthy(url)); await sleep(25)) {
     if (Date.now() > deadline) throw new Error(`${url} did not become healthy.`);
   }
@@ -23,8 +23,8 @@ export async function untilHealthy(url) {
  * PocketBase and the built gateway as two processes, as under Compose, so that each can fail alone.
  * `through` may put something between them: it takes the store's URL and gives the one for the gateway to use.
  */
-export async function startParts({ dataDir = '', through = async (url) => url } = {}) {
-  const home = await scratch('parts');
+export async function startSeparateProcesses({ dataDir = '', through = async (url) => url } = {}) {
+  const home = await createScratchFolder('parts');
   const settings = { dataDir: dataDir || join(home, 'data'), port: await freePort() };
   const adminToken = randomBytes(24).toString('hex');
   let store = await startPocketBase(settings);
@@ -44,12 +44,12 @@ export async function startParts({ dataDir = '', through = async (url) => url } 
     };
     let child, exited;
     const gateway = {
-      ...gatewayAt(url, adminToken),
+      ...createGatewayClient(url, adminToken),
       pid: () => child.pid,
       async startGateway() {
-        child = spawn(process.execPath, [STATEWRIGHT, 'gateway'], { cwd: home, env, stdio: 'ignore' });
+        child = spawn(process.execPath, [CLI_PATH, 'gateway'], { cwd: home, env, stdio: 'ignore' });
         exited = once(child, 'exit');
-        await untilHealthy(url);
+        await waitUntilHealthy(url);
       },
       async killGateway() {
         child.kill('SIGKILL');

@@ -5,46 +5,49 @@ import {
   type Position,
   type RunSnapshot,
 } from '@statewright/engine/internal';
-import type { Emit } from '../events.ts';
-import type { StandIn } from '../model/model.ts';
-import type { Decision, Session, Taken } from '../session/session.ts';
-import type { Settings } from '../settings.ts';
-import type { Memory } from './conversation.ts';
+import type { EmitEvent } from '../events.ts';
+import type { StandInModel } from '../model/model.ts';
+import type { ApprovalDecision, RunSession, InputResult } from '../session/session.ts';
+import type { RunnerSettings } from '../settings.ts';
+import type { RunnerMemory } from './conversation.ts';
 
 /** Whoever is at the terminal. Each promise resolves to nothing if they leave without replying. */
-export interface Person {
-  approve(message: string, claims: ContextData, signal: AbortSignal): Promise<Decision | undefined>;
+export interface TerminalPerson {
+  approve(message: string, claims: ContextData, signal: AbortSignal): Promise<ApprovalDecision | undefined>;
   answer(question: string, signal: AbortSignal): Promise<string | undefined>;
 }
 
 /** All that driving one run takes. */
-export interface Work {
-  session: Session;
+export interface RunContext {
+  session: RunSession;
   /** The working folder's real path. */
   root: string;
   task?: string;
-  settings: Settings;
-  memory: Memory;
-  emit: Emit;
+  settings: RunnerSettings;
+  memory: RunnerMemory;
+  emit: EmitEvent;
   signal: AbortSignal;
-  person?: Person;
+  person?: TerminalPerson;
   /** Answers in place of any model. */
-  standIn?: StandIn;
+  standIn?: StandInModel;
   /** Wait for people elsewhere, instead of ending as paused. */
   wait?: boolean;
   /** End as soon as the stay with this number is over. */
   onlyVisit?: number;
 }
 
-export const viewOf = ({ workflow, run, actor }: Session): RunSnapshot => takeSnapshot(workflow, run, actor);
+export const currentSnapshot = ({ workflow, run, actor }: RunSession): RunSnapshot =>
+  takeSnapshot(workflow, run, actor);
 
-export const hereIn = ({ workflow, run, actor }: Session): Position => getPosition(workflow, run, actor);
+export const currentPosition = ({ workflow, run, actor }: RunSession): Position =>
+  getPosition(workflow, run, actor);
 
 /** Numbers the stay in the current state. No other stay in the run has the same number. */
-export const visitOf = (session: Session): number => hereIn(session).frame.counters.visit;
+export const currentVisitNumber = (session: RunSession): number =>
+  currentPosition(session).frame.counters.visit;
 
 /** Tells the watchers of the checks and moves that an input caused, beginning in the state `from`. */
-export function announce({ emit }: Work, { events }: Taken, from: string): void {
+export function emitEngineEvents({ emit }: RunContext, { events }: InputResult, from: string): void {
   let at = from;
   for (const event of events) {
     if (event.type === 'checked')

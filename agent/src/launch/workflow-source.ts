@@ -11,17 +11,17 @@ import {
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { UsageError } from '../errors.ts';
-import type { Source } from '../session/local.ts';
+import type { WorkflowSource } from '../session/local.ts';
 import { readUserFile } from './files.ts';
 
-const ENDINGS = ['json', 'jsonc', 'yaml', 'yml'];
+const FILE_EXTENSIONS = ['json', 'jsonc', 'yaml', 'yml'];
 
-export const isFileName = (workflow: string): boolean =>
-  ENDINGS.some((ending) => workflow.toLowerCase().endsWith(`.${ending}`)) ||
+export const isWorkflowFileName = (workflow: string): boolean =>
+  FILE_EXTENSIONS.some((ending) => workflow.toLowerCase().endsWith(`.${ending}`)) ||
   (workflow.includes('/') && existsSync(workflow));
 
 /** With `--control` there are no guardrails: one state, every tool, and the model's word that it is done. */
-export const CONTROL: Source = {
+export const UNGUARDED_WORKFLOW: WorkflowSource = {
   name: 'control',
   children: {},
   definition: {
@@ -33,7 +33,7 @@ export const CONTROL: Source = {
   },
 };
 
-export function templateSource(name: string): Source {
+export function loadTemplate(name: string): WorkflowSource {
   const definition = Object.hasOwn(TEMPLATES, name) ? TEMPLATES[name] : undefined;
   if (definition) return { name, definition, children: {} };
   throw new UsageError(
@@ -41,7 +41,7 @@ export function templateSource(name: string): Source {
   );
 }
 
-function refuseErrors(file: string, { findLine: lineOf }: WorkflowFile, findings: Finding[]): void {
+function throwOnErrors(file: string, { findLine: lineOf }: WorkflowFile, findings: Finding[]): void {
   if (!hasErrors(findings)) return;
   const errors = findings.filter(({ severity }) => severity === 'error');
   const lines = errors.map(
@@ -51,18 +51,18 @@ function refuseErrors(file: string, { findLine: lineOf }: WorkflowFile, findings
 }
 
 /** A file's workflows, once each is sound by itself. */
-async function workflowsIn(file: string, text?: string): Promise<WorkflowFile> {
+async function readValidWorkflows(file: string, text?: string): Promise<WorkflowFile> {
   const read = readWorkflows(text ?? (await readUserFile(file)), { fileName: file });
   const findings = read.workflows.flatMap(({ definition, segments }) =>
     validate(definition).map((found) => ({ ...found, segments: [...segments, ...found.segments] })),
   );
-  refuseErrors(file, read, [...read.findings, ...findings]);
+  throwOnErrors(file, read, [...read.findings, ...findings]);
   return read;
 }
 
 /** The workflow in a file. Those that it invokes come from the same file, from NAME.json or NAME.yaml beside it, or from the templates. */
-export async function fileSource(file: string, text?: string): Promise<Source> {
-  const read = await workflowsIn(file, text);
+export async function loadWorkflowFile(file: string, text?: string): Promise<WorkflowSource> {
+  const read = await readValidWorkflows(file, text);
   const named = (wanted?: string) => read.workflows.find(({ name }) => name === wanted);
   const chosen = read.workflows.length === 1 ? read.workflows[0] : named(read.default);
   if (!chosen) throw new UsageError(`${file} holds several workflows. Name the one to run under "default".`);
@@ -71,12 +71,12 @@ export async function fileSource(file: string, text?: string): Promise<Source> {
   const found = new Map<string, Definition>();
   const wanted = new Set(listInvokedWorkflows(definition));
   for (const name of wanted) {
-    const beside = ENDINGS.map((ending) => join(dirname(file), `${name}.${ending}`)).find((path) =>
+    const beside = FILE_EXTENSIONS.map((ending) => join(dirname(file), `${name}.${ending}`)).find((path) =>
       existsSync(path),
     );
     const template = Object.hasOwn(TEMPLATES, name) ? TEMPLATES[name] : undefined;
     const child =
-      (named(name) ?? (beside ? (await workflowsIn(beside)).workflows[0] : undefined))?.definition ??
+      (named(name) ?? (beside ? (await readValidWorkflows(beside)).workflows[0] : undefined))?.definition ??
       template;
     if (!child)
       throw new UsageError(
@@ -87,7 +87,7 @@ export async function fileSource(file: string, text?: string): Promise<Source> {
   }
   const children = Object.fromEntries(found);
   const findings = validate(definition, { children, missingChild: 'error' });
-  refuseErrors(
+  throwOnErrors(
     file,
     read,
     findings.map((one) => ({ ...one, segments: [...chosen.segments, ...one.segments] })),

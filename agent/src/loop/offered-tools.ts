@@ -7,15 +7,15 @@ import {
 } from '@statewright/engine/internal';
 import type { JsonSchema, ToolSpec } from '../model/model.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';
-import { FEW_FILES, filesUnder, shown } from '../tools/workdir.ts';
+import { MAX_PROMPT_FILES, listFiles, toDisplayPath } from '../tools/workdir.ts';
 
-export const TRANSITION = 'transition';
+export const TRANSITION_TOOL = 'transition';
 
-export const eventsOf = ({ transitions }: RunSnapshot): string[] => [
+export const listEvents = ({ transitions }: RunSnapshot): string[] => [
   ...new Set(transitions.map(({ event }) => event)),
 ];
 
-function fieldSchema({ type, description, enum: choices }: FieldDefinition): JsonSchema {
+function toFieldSchema({ type, description, enum: choices }: FieldDefinition): JsonSchema {
   return {
     type: type === 'file' ? 'string' : type,
     ...(description && { description }),
@@ -23,18 +23,18 @@ function fieldSchema({ type, description, enum: choices }: FieldDefinition): Jso
   };
 }
 
-export function transitionSpec(view: RunSnapshot): ToolSpec {
+export function buildTransitionSpec(view: RunSnapshot): ToolSpec {
   const fields = Object.entries(view.output ?? {});
   const data = view.output && {
-    properties: Object.fromEntries(fields.map(([name, field]) => [name, fieldSchema(field)])),
+    properties: Object.fromEntries(fields.map(([name, field]) => [name, toFieldSchema(field)])),
     required: fields.map(([name]) => name),
   };
   return {
-    name: TRANSITION,
+    name: TRANSITION_TOOL,
     description: 'Leave this state by sending one of its events.',
     parameters: {
       type: 'object',
-      properties: { event: { type: 'string', enum: eventsOf(view) }, data: { type: 'object', ...data } },
+      properties: { event: { type: 'string', enum: listEvents(view) }, data: { type: 'object', ...data } },
       required: fields.length > 0 ? ['event', 'data'] : ['event'],
     },
   };
@@ -43,7 +43,7 @@ export function transitionSpec(view: RunSnapshot): ToolSpec {
 /** Other hosts read through the shell, so the engine lets Bash read wherever Read may. Here Grep and Glob do that. */
 const needsBash = (state: State): boolean => (state.allows?.('Bash') ?? true) || state.exitChecks.length > 0;
 
-export function toolsOf(state: State, proxied: ToolSpec[] = []): ToolSpec[] {
+export function listOfferedTools(state: State, proxied: ToolSpec[] = []): ToolSpec[] {
   const local = LOCAL_TOOLS.map(({ spec }) => spec).filter(({ name }) => offersTool(state, name));
   return [
     ...local.filter(({ name }) => name !== 'Bash' || needsBash(state)),
@@ -52,10 +52,10 @@ export function toolsOf(state: State, proxied: ToolSpec[] = []): ToolSpec[] {
 }
 
 /** For a model that is held to a schema: in a small project it can then name only files that are there. */
-export function withRealPaths(tools: ToolSpec[], root: string): ToolSpec[] {
-  const { files, complete } = filesUnder(root, FEW_FILES);
+export function restrictToExistingFiles(tools: ToolSpec[], root: string): ToolSpec[] {
+  const { files, complete } = listFiles(root, MAX_PROMPT_FILES);
   if (!complete || files.length === 0) return tools;
-  const real = { type: 'string', enum: files.map((file) => shown(root, file)) };
+  const real = { type: 'string', enum: files.map((file) => toDisplayPath(root, file)) };
   return tools.map((tool) => {
     if (!['Read', 'Edit', 'Grep', 'Glob'].includes(tool.name)) return tool;
     const { path: _path, glob: _glob, ...kept } = tool.parameters.properties as JsonSchema;

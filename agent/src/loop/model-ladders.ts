@@ -1,0 +1,57 @@
+import { modelLabel } from '../format-event.ts';
+import { ModelError, type ModelRoute } from '../model/model.ts';
+import { listModels } from '../model/ollama.ts';
+import { resolveModelLadder } from '../settings.ts';
+import { currentPosition, currentSnapshot, type RunContext } from './run-context.ts';
+
+async function findNewestModel(url: string): Promise<string> {
+  const model = (await listModels(url)).find((name) => !name.includes('embed'));
+  if (model) return model;
+  throw new ModelError(
+    'fatal',
+    `Ollama at ${url} has no model.`,
+    'Get one with "ollama pull", or try --model echo.',
+  );
+}
+
+/** Which rung of its ladder each state has reached. A state that is entered again stays on its rung. */
+export class ModelLadders {
+  readonly #context: RunContext;
+  readonly #rungs = new Map<object, number>();
+  #announcedModel?: string;
+
+  constructor(context: RunContext) {
+    this.#context = context;
+  }
+
+  #currentLadder() {
+    const { session, settings } = this.#context;
+    const { state } = currentPosition(session);
+    const ladder = resolveModelLadder(
+      settings,
+      currentSnapshot(session),
+      session.run.draft ? {} : state.definition,
+    );
+    return { state, rung: this.#rungs.get(state) ?? 0, ladder };
+  }
+
+  async selectRoute(): Promise<ModelRoute> {
+    const { ladder, rung } = this.#currentLadder();
+    const selectRoute = ladder[rung];
+    if (!selectRoute) throw new Error('The model ladder has no rung left.');
+    const model = selectRoute.model ?? (await findNewestModel(selectRoute.url));
+    if (model !== this.#announcedModel)
+      this.#context.emit({ event: 'notice', kind: 'model', message: `Model: ${modelLabel(model)}` });
+    this.#announcedModel = model;
+    return { ...selectRoute, model };
+  }
+
+  /** False at the top. */
+  escalate(why: string): boolean {
+    const { state, ladder, rung } = this.#currentLadder();
+    if (rung + 1 >= ladder.length) return false;
+    this.#rungs.set(state, rung + 1);
+    this.#context.emit({ event: 'notice', kind: 'retry', message: `${why} Trying the next model.` });
+    return true;
+  }
+}

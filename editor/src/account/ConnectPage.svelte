@@ -7,9 +7,9 @@
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
   import Page from '../ui/Page.svelte';
-  import { clientCommand, setupCommand } from './commands.ts';
+  import { formatClientCommand, formatSetupCommand } from './commands.ts';
   import { hostName, HOSTS } from './hosts.ts';
-  import Step from './Step.svelte';
+  import ConnectStep from './ConnectStep.svelte';
 
   let name = $state('My computer');
   let host = $state('');
@@ -36,7 +36,7 @@
     {#if !heard}<a class="btn ghost" href="/workflows">Skip for now</a>{/if}
   {/snippet}
   <ol class="card plain">
-    <Step number={1} title="Make a key" done={!!issued} reached>
+    <ConnectStep number={1} title="Make a key" done={!!issued} reached>
       {#if issued}
         <p class="muted prose">
           “{issued.name}” is ready. It can follow workflows, but never publish or approve.
@@ -51,20 +51,20 @@
           </Field>
         </Form>
       {/if}
-    </Step>
-    <Step number={2} title="Run one command" done={heard} reached={!!issued}>
+    </ConnectStep>
+    <ConnectStep number={2} title="Run one command" done={heard} reached={!!issued}>
       <div class="tabs" role="group" aria-label="Agent">
         {#each [['', 'All installed'] as const, ...HOSTS] as [id, label] (id)}
           <button aria-pressed={host === id} onclick={() => (host = id)}>{label}</button>
         {/each}
       </div>
-      <CopyText label="the command" text={setupCommand(issued?.key ?? '', host)} />
+      <CopyText label="the command" text={formatSetupCommand(issued?.key ?? '', host)} />
       <p class="muted small">
         Run it where your agent works; it needs Node 20.19 or newer. It holds the key, which is not shown
         again.
       </p>
-    </Step>
-    <Step number={3} title="Start your agent" done={heard} reached={!!issued}>
+    </ConnectStep>
+    <ConnectStep number={3} title="Start your agent" done={heard} reached={!!issued}>
       <p role="status">
         {#if heard}
           <Badge tone="success" dot>{heardFrom} has reported in</Badge>
@@ -78,9 +78,9 @@
       {:else}
         <p class="muted">
           Open a new session in any project. If nothing happens,
-          <code>{clientCommand('doctor', host)}</code> says why.
+          <code>{formatClientCommand('doctor', host)}</code> says why.
         </p>
       {/if}
-    </Step>
+    </ConnectStep>
   </ol>
 </Page>

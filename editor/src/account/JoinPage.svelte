@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Invitation } from '@statewright/api';
   import { navigate } from '../shell/router.svelte.ts';
-  import { direct, session } from '../shell/session.svelte.ts';
-  import { messageOf } from '../ui/errors.ts';
+  import { apiWithoutRetry, session } from '../shell/session.svelte.ts';
+  import { errorMessage } from '../ui/errors.ts';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
-  import Entrance from './Entrance.svelte';
+  import SignedOutLayout from './SignedOutLayout.svelte';
   import NewPassword from './NewPassword.svelte';
 
   const WORDS = {
@@ -24,14 +24,14 @@
 
   async function inspect() {
     if (!token) throw new Error('The part after # is missing. Copy the whole link.');
-    const invitation = await direct.request('POST /api/invitations/inspect', { body: { token } });
+    const invitation = await apiWithoutRetry.request('POST /api/invitations/inspect', { body: { token } });
     email = invitation.email ?? '';
     return invitation;
   }
 
   async function accept({ kind }: Invitation) {
     const body = { token, password, ...(kind !== 'reset' && { name, email }) };
-    const signedIn = await direct.request('POST /api/invitations/accept', { body });
+    const signedIn = await apiWithoutRetry.request('POST /api/invitations/accept', { body });
     // The link is used up: nothing may lead back to it, not even a reload.
     history.replaceState(null, '', '/');
     await session.begin(signedIn);
@@ -41,7 +41,7 @@
 
 {#await inspect() then invitation}
   {const isReset = $derived(invitation.kind === 'reset')}
-  <Entrance {...WORDS[invitation.kind]}>
+  <SignedOutLayout {...WORDS[invitation.kind]}>
     <Form submit={isReset ? 'Set password' : 'Create account'} onsubmit={() => accept(invitation)} wide>
       {#if !isReset}
         <Field label="Name"><input autocomplete="name" required maxlength="200" bind:value={name} /></Field>
@@ -57,9 +57,9 @@
       </Field>
       <NewPassword label="Password" bind:value={password} />
     </Form>
-  </Entrance>
+  </SignedOutLayout>
 {:catch error}
-  <Entrance title="This link does not work" lead={messageOf(error)}>
+  <SignedOutLayout title="This link does not work" lead={errorMessage(error)}>
     <a class="btn" href="/">Go to sign-in</a>
-  </Entrance>
+  </SignedOutLayout>
 {/await}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { direct, session } from '../shell/session.svelte.ts';
+  import { apiWithoutRetry, session } from '../shell/session.svelte.ts';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
 
@@ -7,7 +7,7 @@
   let password = $state('');
 
   const signIn = async () =>
-    session.begin(await direct.request('POST /api/sign-in', { body: { email, password } }));
+    session.begin(await apiWithoutRetry.request('POST /api/sign-in', { body: { email, password } }));
 </script>
 
 <Form submit="Sign in" onsubmit={signIn} wide>

@@ -3,8 +3,8 @@ import { session } from '../shell/session.svelte.ts';
 const gatewayUrl = () => session.me?.gateway.url ?? '';
 
 /** What a person pastes into a terminal. The gateway serves the client, so it needs no checkout. */
-export const clientCommand = (...words: string[]): string =>
+export const formatClientCommand = (...words: string[]): string =>
   ['npx -y', session.me?.gateway.client, ...words].filter(Boolean).join(' ');
 
-export const setupCommand = (key: string, host = ''): string =>
-  clientCommand('setup', host, '--url', gatewayUrl(), '--key', key);
+export const formatSetupCommand = (key: string, host = ''): string =>
+  formatClientCommand('setup', host, '--url', gatewayUrl(), '--key', key);

@@ -1,18 +1,18 @@
 <script lang="ts">
   import type { ApprovalRequest, ApprovalStatus } from '@statewright/api';
-  import { projectName } from '../runs/status.ts';
+  import { getProjectName } from '../runs/status.ts';
   import { paths } from '../shell/paths.ts';
   import Badge from '../ui/Badge.svelte';
-  import { now } from '../ui/clock.ts';
+  import { getReactiveTime } from '../ui/clock.ts';
   import Excerpt from '../ui/Excerpt.svelte';
-  import Fields from '../ui/Fields.svelte';
-  import { duration } from '../ui/format.ts';
+  import ValueList from '../ui/ValueList.svelte';
+  import { formatDuration } from '../ui/format.ts';
   import Prompt from '../ui/Prompt.svelte';
   import Time from '../ui/Time.svelte';
   import type { Tone } from '../ui/tone.ts';
   import Checks from './Checks.svelte';
-  import Decide from './Decide.svelte';
-  import Grounds from './Grounds.svelte';
+  import DecisionForm from './DecisionForm.svelte';
+  import EvidenceAndClaims from './EvidenceAndClaims.svelte';
 
   const STATUSES: Record<ApprovalStatus, [string, Tone]> = {
     pending: ['Waiting', 'waiting'],
@@ -45,7 +45,7 @@
         </div>
         <div class="muted small truncate">
           <Time at={approval.requested_at} /> · {approval.owner.name}
-          {#if project}· {projectName(project)}{/if}
+          {#if project}· {getProjectName(project)}{/if}
         </div>
       </div>
       <Badge {tone} dot>{label}</Badge>
@@ -59,23 +59,25 @@
       {:else if !leave}
         <strong>{from_state}</strong> → <strong>{to_state}</strong> on {event}.
       {/if}
-      {#if pending && expires_at}Counts as rejected in {duration(Date.parse(expires_at) - now())}.{/if}
+      {#if pending && expires_at}Counts as rejected in {formatDuration(
+          Date.parse(expires_at) - getReactiveTime(),
+        )}.{/if}
     </p>
   </div>
   {#if call?.input}<div class="call mono">
-      <Fields values={call.input} />
+      <ValueList values={call.input} />
     </div>{:else if call}<pre>{call.summary}</pre>{/if}
   {#if pending && !compact}
-    <Grounds {approval} />
+    <EvidenceAndClaims {approval} />
   {:else}
     {#if pending && !opened}<Checks checks={approval.witnessed.checks} />{/if}
     <details bind:open={opened}>
       <summary>Evidence and claims</summary>
-      {#if opened}<Grounds {approval} />{/if}
+      {#if opened}<EvidenceAndClaims {approval} />{/if}
     </details>
   {/if}
   {#if pending}
-    <Decide {approval} {ondecided} />
+    <DecisionForm {approval} {ondecided} />
   {:else if approval.decided_by && approval.decided_at}
     <p>
       <span class="muted">{label} by {approval.decided_by.name}, <Time at={approval.decided_at} /></span>

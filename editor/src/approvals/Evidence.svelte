@@ -1,7 +1,7 @@
 <!-- @component What the engine itself saw. Nothing here rests on the agent's word. -->
 <script lang="ts">
   import type { ObservedActivity } from '@statewright/engine/internal';
-  import { plural } from '../ui/format.ts';
+  import { pluralize } from '../ui/format.ts';
   import Checks from './Checks.svelte';
 
   const FEW = 5;
@@ -14,7 +14,7 @@
   {#if checks.length > 0}<Checks {checks} />{:else}<p class="muted">No check has been seen to run.</p>{/if}
   {#if files.length > 0}
     <details open={files.length <= FEW}>
-      <summary>{plural(files.length, 'file')} edited</summary>
+      <summary>{pluralize(files.length, 'file')} edited</summary>
       <ul class="plain mono prose">
         {#each files as file (file)}<li>{file}</li>{/each}
       </ul>
@@ -22,7 +22,7 @@
   {/if}
   {#if commands.length > 0}
     <details open={commands.length <= FEW}>
-      <summary>{plural(commands.length, 'recent command')}</summary>
+      <summary>{pluralize(commands.length, 'recent command')}</summary>
       <ul class="plain mono">
         {#each commands as { command, exit_code }, index (index)}
           <li class="row">

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Inbox from '@lucide/svelte/icons/inbox';
   import Loaded from '../shell/Loaded.svelte';
-  import More from '../shell/More.svelte';
+  import ShowMore from '../shell/ShowMore.svelte';
   import { Pages } from '../shell/resource.svelte.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
@@ -34,7 +34,7 @@
           </Empty>
         </div>
       {/each}
-      <More pages={approvals} />
+      <ShowMore pages={approvals} />
     {/snippet}
   </Loaded>
 </Page>

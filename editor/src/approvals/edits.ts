@@ -3,8 +3,8 @@ import { parseJson } from '../ui/json.ts';
 type Context = Record<string, unknown>;
 
 /** The fields of `text` that differ from `before`, or undefined when none does. */
-export function editsOf(before: Context, text: string): Context | undefined {
-  const after = parse(text);
+export function findContextEdits(before: Context, text: string): Context | undefined {
+  const after = parseContext(text);
   const removed = Object.keys(before).find((name) => !Object.hasOwn(after, name));
   if (removed !== undefined) throw new Error(`A field cannot be removed. Set "${removed}" to null instead.`);
   const changed = Object.entries(after).filter(
@@ -13,7 +13,7 @@ export function editsOf(before: Context, text: string): Context | undefined {
   return changed.length > 0 ? Object.fromEntries(changed) : undefined;
 }
 
-function parse(text: string): Context {
+function parseContext(text: string): Context {
   const value = parseJson(text, 'The edited context');
   if (typeof value === 'object' && value !== null && !Array.isArray(value)) return value as Context;
   throw new Error('The edited context must be a JSON object.');

@@ -1,4 +1,4 @@
-<!-- @component Keeps the whole graph in view until the person moves it, and what matters in view always. -->
+<!-- @component Fits the graph to the view until the person pans or zooms, and keeps the focused state in view. -->
 <script lang="ts">
   import Maximize from '@lucide/svelte/icons/maximize';
   import Minus from '@lucide/svelte/icons/minus';
@@ -6,7 +6,7 @@
   import { getViewportForBounds, MiniMap, Panel, useSvelteFlow, useSvelteFlowStore } from '@xyflow/svelte';
   import { untrack } from 'svelte';
   import { on } from 'svelte/events';
-  import { centreOf, type Box, type Point } from './layout/geometry.ts';
+  import { getCentre, type Box, type Point } from './layout/geometry.ts';
   import { CARD_WIDTH } from './layout/sizes.ts';
 
   interface Props {
@@ -23,7 +23,7 @@
   const flow = useSvelteFlow();
   const store = useSvelteFlowStore();
 
-  let following = $state(true);
+  let autoFit = $state(true);
   let fitted = false;
 
   const CLOSE_ZOOM = 0.8;
@@ -32,7 +32,7 @@
 
   const ready = $derived(store.viewportInitialized && store.width > 0 && store.height > 0);
   const focusName = $derived(focus?.name);
-  const whole = $derived(
+  const fullViewport = $derived(
     bounds &&
       getViewportForBounds(bounds, store.width, store.height, store.minZoom, 1, {
         x: MARGIN,
@@ -40,11 +40,11 @@
         top: `${headroom}px`,
       }),
   );
-  const close = $derived(whole !== undefined && store.viewport.zoom > whole.zoom);
+  const zoomedIn = $derived(fullViewport !== undefined && store.viewport.zoom > fullViewport.zoom);
 
-  export const pointAt = (client: Point): Point => flow.screenToFlowPosition(client);
+  export const toCanvasPoint = (client: Point): Point => flow.screenToFlowPosition(client);
 
-  export const hold = (): void => void (following = false);
+  export const stopAutoFit = (): void => void (autoFit = false);
 
   function reveal(box: Box) {
     const { x, y, zoom } = flow.getViewport();
@@ -54,12 +54,12 @@
       top >= 0 &&
       left + box.width * zoom <= store.width &&
       top + box.height * zoom <= store.height;
-    if (!inView) void flow.setCenter(centreOf(box).x, centreOf(box).y, { zoom });
+    if (!inView) void flow.setCenter(getCentre(box).x, getCentre(box).y, { zoom });
   }
 
   $effect(() => {
-    if (!ready || !following || !whole) return;
-    const viewport = whole;
+    if (!ready || !autoFit || !fullViewport) return;
+    const viewport = fullViewport;
     untrack(() => {
       const box = focus?.box ?? start;
       // Once it has been shown whole, a bar that opens or one more state is no reason to jump closer.
@@ -67,11 +67,11 @@
       if (fitted || !box) return void flow.setViewport(viewport);
       const top = box === start ? headroom : store.height / 3;
       void flow.setViewport({
-        x: store.width / 2 - centreOf(box).x * CLOSE_ZOOM,
+        x: store.width / 2 - getCentre(box).x * CLOSE_ZOOM,
         y: top - box.y * CLOSE_ZOOM,
         zoom: CLOSE_ZOOM,
       });
-      following = false;
+      autoFit = false;
     });
   });
 
@@ -83,20 +83,20 @@
     if (!(target instanceof Element) || !target.matches('.svelte-flow__viewport :focus-visible')) return;
     // The browser has just scrolled to the element, which would shift the pane under its own coordinates.
     store.domNode?.scrollTo(0, 0);
-    reveal({ ...pointAt(target.getBoundingClientRect()), width: CARD_WIDTH, height: 60 });
+    reveal({ ...toCanvasPoint(target.getBoundingClientRect()), width: CARD_WIDTH, height: 60 });
   }
 
   $effect(() => (store.domNode ? on(store.domNode, 'focusin', revealFocused) : undefined));
 
   function zoom(change: () => unknown) {
-    following = false;
+    autoFit = false;
     change();
   }
 
   function fit() {
-    if (!whole) return;
-    following = fitted = whole.zoom >= readableZoom;
-    void flow.setViewport(whole);
+    if (!fullViewport) return;
+    autoFit = fitted = fullViewport.zoom >= readableZoom;
+    void flow.setViewport(fullViewport);
   }
 </script>
 
@@ -124,7 +124,7 @@
   </div>
 </Panel>
 {#if store.nodes.length >= MINIMAP_FROM}
-  <div hidden={!close}><MiniMap width={150} height={120} pannable zoomable /></div>
+  <div hidden={!zoomedIn}><MiniMap width={150} height={120} pannable zoomable /></div>
 {/if}
 
 <style>

@@ -4,10 +4,10 @@
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { Link } from './links.ts';
   import FindingDot from './FindingDot.svelte';
-  import { findingsOn, getView, isSelected } from './view.ts';
+  import { filterLinkFindings, getGraphView, isSelected } from './view.ts';
 
   let { link }: { link: Link } = $props();
-  const view = getView();
+  const view = getGraphView();
   const taken = $derived(view.taken.has(link.id));
   const selected = $derived(isSelected(link, view.selected));
   const pointedAt = $derived(view.selected?.state === link.to);
@@ -27,7 +27,7 @@
   {#if link.folded === 'return'}<Undo /> back{:else}<ArrowRight /><span class="truncate to">
       {link.to}
     </span>{/if}
-  <FindingDot findings={findingsOn(link, view.findings)} />
+  <FindingDot findings={filterLinkFindings(link, view.findings)} />
 </button>
 
 <style>

@@ -6,25 +6,25 @@
   import type { Tone } from '../ui/tone.ts';
   import Camera from './Camera.svelte';
   import type { Selection } from './links.ts';
-  import { linksTaken, type Move } from './taken.ts';
+  import { findTakenLinks, type StateMove } from './taken.ts';
   import './flow.css';
-  import { Gestures, type Editing } from './gestures.svelte.ts';
+  import { Gestures, type EditHandlers } from './gestures.svelte.ts';
   import Lasso from './Lasso.svelte';
   import { GRID } from './layout/geometry.ts';
   import Lines from './Lines.svelte';
-  import { nodesOf, type StateNode } from './nodes.ts';
-  import { pictureOf } from './picture.svelte.ts';
-  import { reuser } from './reuser.ts';
+  import { buildNodes, type StateNode } from './nodes.ts';
+  import { createDiagramLayout } from './diagram-layout.svelte.ts';
+  import { createItemReuser } from './item-reuser.ts';
   import StateCard from './StateCard.svelte';
-  import { steady } from './steady.svelte.ts';
-  import { setView } from './view.ts';
+  import { deriveByKey } from './derive-by-key.svelte.ts';
+  import { setGraphView } from './view.ts';
 
   interface Props {
     definition: unknown;
     current?: string[];
     waiting?: string[];
     visited?: string[];
-    taken?: Move[];
+    taken?: StateMove[];
     /** The colour of `visited` and `taken`. */
     pathTone?: Tone;
     /** The states whose events a click would send. */
@@ -35,7 +35,7 @@
     findings?: Finding[];
     /** Pixels at the top that the parent's own controls may cover. */
     headroom?: number;
-    editing?: Editing;
+    editing?: EditHandlers;
     onselect?: (selection: Selection | undefined) => void;
   }
   let {
@@ -60,29 +60,31 @@
   let camera = $state<Camera>();
   let far = $state(false);
 
-  const picture = pictureOf(() => definition);
-  const { diagram, boxes } = $derived(picture);
-  const selection = steady(() => selected);
-  const together = steady(() => group);
-  const senders = steady(() => sending);
-  const remarks = steady(() => findings);
+  const layout = createDiagramLayout(() => definition);
+  const { diagram, boxes } = $derived(layout);
+  const selection = deriveByKey(() => selected);
+  const stableGroup = deriveByKey(() => group);
+  const stableSending = deriveByKey(() => sending);
+  const stableFindings = deriveByKey(() => findings);
   const chosen = $derived(
-    selection.current && selection.current.event === undefined ? [selection.current.state] : together.current,
+    selection.current && selection.current.event === undefined
+      ? [selection.current.state]
+      : stableGroup.current,
   );
   const gestures = new Gestures({
-    picture,
+    picture: layout,
     editing: () => editing,
-    lens: () => camera,
-    chosen: () => chosen,
+    camera: () => camera,
+    selectedStates: () => chosen,
   });
 
-  const reuse = reuser<StateNode>((node) => node.id);
-  let nodes = $derived(reuse(nodesOf(picture, together.current)));
+  const reuse = createItemReuser<StateNode>((node) => node.id);
+  let nodes = $derived(reuse(buildNodes(layout, stableGroup.current)));
   const focus = $derived(selection.current?.state ?? waiting[0] ?? current[0]);
   const visitedNames = $derived(new Set(visited));
-  const takenIds = $derived(linksTaken(diagram.links, taken, visited));
+  const takenIds = $derived(findTakenLinks(diagram.links, taken, visited));
 
-  setView({
+  setGraphView({
     get current() {
       return current;
     },
@@ -99,16 +101,16 @@
       return pathTone;
     },
     get sending() {
-      return senders.current;
+      return stableSending.current;
     },
     get selected() {
       return selection.current;
     },
-    get chosen() {
+    get selectedStates() {
       return chosen;
     },
     get findings() {
-      return remarks.current;
+      return stableFindings.current;
     },
     get editable() {
       return editing !== undefined;
@@ -126,7 +128,7 @@
   role="group"
   aria-label="Workflow graph"
   tabindex="-1"
-  onkeydown={(event) => gestures.nudge(event)}
+  onkeydown={(event) => gestures.moveWithArrowKey(event)}
 >
   <SvelteFlow
     bind:nodes
@@ -148,7 +150,7 @@
     panActivationKey={[]}
     onmove={(event, { zoom }) => {
       far = zoom < FAR_ZOOM;
-      if (event) camera?.hold();
+      if (event) camera?.stopAutoFit();
     }}
     onnodedrag={({ nodes }) => gestures.drag(nodes)}
     onnodedragstop={({ nodes }) => gestures.drop(nodes)}
@@ -156,14 +158,14 @@
       gestures.startLine(nodes.find(({ id }) => id === nodeId)?.data.card.name, event)}
     onconnectend={(event) => gestures.endLine(event)}
     onpaneclick={() => onselect?.(undefined)}
-    ondblclick={(event) => gestures.add(event)}
+    ondblclick={(event) => gestures.addStateAtPointer(event)}
   >
     <Background gap={2 * GRID} />
     <Lines lines={gestures.lines} />
-    {#if editing}<Lasso onenclose={(area) => gestures.enclose(area)} />{/if}
+    {#if editing}<Lasso onenclose={(area) => gestures.selectArea(area)} />{/if}
     <Camera
       bind:this={camera}
-      bounds={picture.bounds}
+      bounds={layout.bounds}
       readableZoom={editing ? 0.55 : 0.35}
       {headroom}
       start={boxes.get(diagram.cards.find((card) => card.initial)?.name ?? '')}

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { useSvelteFlow, useSvelteFlowStore, ViewportPortal } from '@xyflow/svelte';
   import { on } from 'svelte/events';
-  import { boundsOf, type Box } from './layout/geometry.ts';
+  import { getBounds, type Box } from './layout/geometry.ts';
 
   let { onenclose }: { onenclose: (area: Box) => void } = $props();
   const flow = useSvelteFlow();
@@ -36,7 +36,7 @@
 </script>
 
 <svelte:window
-  onpointermove={(event) => corner && (area = boundsOf([corner, dotAt(event)]))}
+  onpointermove={(event) => corner && (area = getBounds([corner, dotAt(event)]))}
   onpointerup={end}
   onpointercancel={end}
 />

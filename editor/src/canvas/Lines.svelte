@@ -1,11 +1,11 @@
 <!-- @component Lines are routed beforehand, so they share one drawing. Svelte Flow's edges would cost two layers each. -->
 <script lang="ts">
   import { ViewportPortal } from '@xyflow/svelte';
-  import type { Line } from './layout/place.ts';
+  import type { RoutedLine } from './layout/place.ts';
   import LinkLabel from './LinkLabel.svelte';
   import LinkLine from './LinkLine.svelte';
 
-  let { lines }: { lines: Line[] } = $props();
+  let { lines }: { lines: RoutedLine[] } = $props();
 </script>
 
 <ViewportPortal target="back">

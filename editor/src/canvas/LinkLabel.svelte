@@ -1,16 +1,16 @@
 <script lang="ts">
   import FindingDot from './FindingDot.svelte';
-  import type { Line } from './layout/place.ts';
+  import type { RoutedLine } from './layout/place.ts';
   import MarkRow from './MarkRow.svelte';
-  import { findingsOn, getView, isSelected, isSendable, toneOf } from './view.ts';
+  import { filterLinkFindings, getGraphView, isSelected, isSendable, getLinkTone } from './view.ts';
 
-  let { line }: { line: Line } = $props();
-  const view = getView();
+  let { line }: { line: RoutedLine } = $props();
+  const view = getGraphView();
   const { link, label } = $derived(line);
 
   const taken = $derived(view.taken.has(link.id));
   const selected = $derived(isSelected(link, view.selected));
-  const tone = $derived(toneOf(link, view));
+  const tone = $derived(getLinkTone(link, view));
   const sendable = $derived(isSendable(link, view));
   const gated = $derived(link.marks.some((mark) => mark.kind === 'approval'));
 </script>
@@ -30,7 +30,7 @@
   <span class="title truncate" title={link.title}>{link.title}</span>
   <span class="visually-hidden">from {link.from} to {link.to}</span>
   {#each link.marks as mark, index (index)}<MarkRow {mark} />{/each}
-  <FindingDot findings={findingsOn(link, view.findings)} />
+  <FindingDot findings={filterLinkFindings(link, view.findings)} />
 </button>
 
 <style>

@@ -1,15 +1,15 @@
 <script lang="ts">
-  import { arrowPath, linePath } from './layout/geometry.ts';
-  import type { Line } from './layout/place.ts';
-  import { getView, toneOf } from './view.ts';
+  import { formatArrowPath, formatLinePath } from './layout/geometry.ts';
+  import type { RoutedLine } from './layout/place.ts';
+  import { getGraphView, getLinkTone } from './view.ts';
 
-  let { line }: { line: Line } = $props();
-  const view = getView();
+  let { line }: { line: RoutedLine } = $props();
+  const view = getGraphView();
   const { link, points } = $derived(line);
 
-  const path = $derived(linePath(points));
-  const tone = $derived(toneOf(link, view));
-  const leavesSelection = $derived(view.chosen.includes(link.from));
+  const path = $derived(formatLinePath(points));
+  const tone = $derived(getLinkTone(link, view));
+  const leavesSelection = $derived(view.selectedStates.includes(link.from));
 </script>
 
 <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (its label is the button) -->
@@ -20,7 +20,7 @@
 >
   <path class="reach" d={path} />
   <path class="stroke" d={path} />
-  <path class="arrow" d={arrowPath(points)} />
+  <path class="arrow" d={formatArrowPath(points)} />
 </g>
 
 <style>

@@ -4,13 +4,13 @@
   import { Handle, Position, type NodeProps } from '@xyflow/svelte';
   import FindingDot from './FindingDot.svelte';
   import FoldedLink from './FoldedLink.svelte';
-  import { startsWith } from './json.ts';
+  import { pathStartsWith } from './json.ts';
   import MarkRow from './MarkRow.svelte';
   import type { StateNode } from './nodes.ts';
-  import { getView } from './view.ts';
+  import { getGraphView } from './view.ts';
 
   let { data }: NodeProps<StateNode> = $props();
-  const view = getView();
+  const view = getGraphView();
   const card = $derived(data.card);
 
   const ENDINGS = { state: 'active', success: 'success', failure: 'danger' };
@@ -23,11 +23,11 @@
   const tone = $derived(
     status && { waiting: 'waiting', current: ENDINGS[card.kind], visited: view.pathTone }[status],
   );
-  const selected = $derived(view.chosen.includes(card.name));
+  const selected = $derived(view.selectedStates.includes(card.name));
   const findings = $derived(
     view.findings.filter(
       ({ segments }) =>
-        startsWith(segments, ['states', card.name]) && (segments[2] !== 'on' || segments.length === 3),
+        pathStartsWith(segments, ['states', card.name]) && (segments[2] !== 'on' || segments.length === 3),
     ),
   );
 
@@ -38,7 +38,7 @@
 </script>
 
 <div
-  class={['state', card.kind, { selected, alone: selected && view.chosen.length === 1 }]}
+  class={['state', card.kind, { selected, alone: selected && view.selectedStates.length === 1 }]}
   data-state={card.name}
   data-status={status}
   data-tone={tone}

@@ -1,15 +1,15 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { diagramOf } from './diagram.ts';
-import { linksTaken } from './taken.ts';
-import { set } from './json.ts';
-import { arrange } from './layout/arrange.ts';
+import { buildDiagram } from './diagram.ts';
+import { findTakenLinks } from './taken.ts';
+import { setAtPath } from './json.ts';
+import { arrangeDiagram } from './layout/arrange.ts';
 import { placeLines, placeStates } from './layout/place.ts';
 import { everything, pathsIn } from './testing/definitions.ts';
 
 const told = ({ from, title, marks, to }) =>
   [from, title, ...marks.map((mark) => `${mark.kind}:${mark.text}`), to].join(' ');
-const { cards, links } = diagramOf(everything());
+const { cards, links } = buildDiagram(everything());
 const card = (name) => cards.find((found) => found.name === name);
 
 it('draws every way out of a state, with its guards, gate, branch or invoked workflow', () => {
@@ -41,23 +41,23 @@ it('marks interrupt handlers, questions and how a final state ends', () => {
 
 it('names a much-used failure state inside its sources, but draws a rare or guarded way to it', () => {
   expect(card('plan').folded).toMatchObject([{ title: 'BLOCKED', to: 'failed', folded: 'failure' }]);
-  const guarded = set(everything(), ['states', 'plan', 'on', 'BLOCKED'], {
+  const guarded = setAtPath(everything(), ['states', 'plan', 'on', 'BLOCKED'], {
     target: 'failed',
     guard: 'green',
   });
-  expect(diagramOf(guarded).cards[0].folded).toEqual([]);
+  expect(buildDiagram(guarded).cards[0].folded).toEqual([]);
   const rare = { initial: 'a', states: { a: { on: { FAIL: 'failed' } }, failed: { type: 'final' } } };
-  expect(diagramOf(rare).cards[0].folded).toEqual([]);
+  expect(buildDiagram(rare).cards[0].folded).toEqual([]);
 });
 
 it('keeps an edge to an unknown state in sight', () => {
-  expect(diagramOf({ states: { a: { on: { GO: 'constructor' } } } }).cards[0].folded).toMatchObject([
+  expect(buildDiagram({ states: { a: { on: { GO: 'constructor' } } } }).cards[0].folded).toMatchObject([
     { folded: 'missing' },
   ]);
 });
 
 it('lights only the link that a move went along', () => {
-  const lit = (move) => links.filter((link) => linksTaken(links, [move], []).has(link.id)).map(told);
+  const lit = (move) => links.filter((link) => findTakenLinks(links, [move], []).has(link.id)).map(told);
   expect(lit({ from: 'plan', to: 'build', event: 'READY' })).toEqual(['plan READY build']);
   expect(lit({ from: 'plan', to: 'build', event: 'WHATEVER' })).toEqual(['plan any other event build']);
   expect(lit({ from: 'review', to: 'build', event: '$rejected' })).toEqual(['review SHIP rejected build']);
@@ -68,8 +68,8 @@ it('draws the other states whatever is put in any one place', () => {
   const places = pathsIn(everything()).filter((path) => path.join() !== 'states');
   fc.assert(
     fc.property(fc.constantFrom(...places), fc.jsonValue({ maxDepth: 2 }), (path, junk) => {
-      const diagram = diagramOf(set(everything(), path, junk));
-      const arrangement = arrange(diagram);
+      const diagram = buildDiagram(setAtPath(everything(), path, junk));
+      const arrangement = arrangeDiagram(diagram);
       const states = placeStates(diagram, arrangement);
       expect(states.size).toBe(cards.length);
       expect(placeLines(diagram.links, states, arrangement)).toHaveLength(

@@ -1,41 +1,44 @@
-import { entriesOf, get, isObject, itemsOf, textOf, type Path } from './json.ts';
+import { listEntries, getAtPath, isObject, asArray, asString, type JsonPath } from './json.ts';
 
 /** One edge as it is written: an event's only edge, one of its alternatives, or an entry of `always`. */
 export interface Exit {
   state: string;
   /** Absent on an `always` edge. */
   event?: string;
-  path: Path;
+  path: JsonPath;
   edge: unknown;
   /** An earlier alternative is tried first. */
   later: boolean;
 }
 
-export function exitsOf(definition: unknown, state: string): Exit[] {
+export function listExits(definition: unknown, state: string): Exit[] {
   const root = ['states', state];
-  const listed = (path: Path, edges: unknown[], event?: string): Exit[] =>
+  const listed = (path: JsonPath, edges: unknown[], event?: string): Exit[] =>
     edges.map((edge, index) => ({ state, event, path: [...path, index], edge, later: index > 0 }));
   return [
-    ...entriesOf(get(definition, ...root, 'on')).flatMap(([event, edge]) => {
+    ...listEntries(getAtPath(definition, ...root, 'on')).flatMap(([event, edge]) => {
       const path = [...root, 'on', event];
       return Array.isArray(edge) ? listed(path, edge, event) : [{ state, event, path, edge, later: false }];
     }),
-    ...listed([...root, 'always'], itemsOf(get(definition, ...root, 'always'))),
+    ...listed([...root, 'always'], asArray(getAtPath(definition, ...root, 'always'))),
   ];
 }
 
 export type EdgeKind = 'target' | 'fork' | 'invoke';
 
-export function kindOf(edge: unknown): EdgeKind {
-  if (isObject(get(edge, 'fork'))) return 'fork';
-  return textOf(get(edge, 'invoke')) === undefined ? 'target' : 'invoke';
+export function classifyEdge(edge: unknown): EdgeKind {
+  if (isObject(getAtPath(edge, 'fork'))) return 'fork';
+  return asString(getAtPath(edge, 'invoke')) === undefined ? 'target' : 'invoke';
 }
 
 /** Where the edge leads when all goes well. */
-export const targetOf = (edge: unknown): string | undefined =>
-  textOf(edge) ?? textOf(get(edge, 'target') ?? get(edge, 'on_complete') ?? get(edge, 'fork', 'on_complete'));
+export const getEdgeTarget = (edge: unknown): string | undefined =>
+  asString(edge) ??
+  asString(
+    getAtPath(edge, 'target') ?? getAtPath(edge, 'on_complete') ?? getAtPath(edge, 'fork', 'on_complete'),
+  );
 
-const SIGNS = new Map([
+const OPERATOR_SYMBOLS = new Map([
   ['eq', '='],
   ['neq', '≠'],
   ['gt', '>'],
@@ -46,16 +49,18 @@ const SIGNS = new Map([
 ]);
 
 /** A guard in a few words: its name, or its condition. */
-export function guardText(guard: unknown): string {
-  if (!isObject(guard)) return textOf(guard) ?? '?';
+export function describeGuard(guard: unknown): string {
+  if (!isObject(guard)) return asString(guard) ?? '?';
   const inner = (part: unknown) =>
-    get(part, 'all') || get(part, 'any') ? `(${guardText(part)})` : guardText(part);
-  if (guard.all) return itemsOf(guard.all).map(inner).join(' and ');
-  if (guard.any) return itemsOf(guard.any).map(inner).join(' or ');
+    getAtPath(part, 'all') || getAtPath(part, 'any') ? `(${describeGuard(part)})` : describeGuard(part);
+  if (guard.all) return asArray(guard.all).map(inner).join(' and ');
+  if (guard.any) return asArray(guard.any).map(inner).join(' or ');
   if (guard.not) return `not ${inner(guard.not)}`;
-  const operator = textOf(guard.op) ?? '?';
-  return [textOf(guard.field), SIGNS.get(operator) ?? operator, JSON.stringify(guard.value)].join(' ').trim();
+  const operator = asString(guard.op) ?? '?';
+  return [asString(guard.field), OPERATOR_SYMBOLS.get(operator) ?? operator, JSON.stringify(guard.value)]
+    .join(' ')
+    .trim();
 }
 
-export const guardsOf = (edge: unknown): unknown[] =>
-  [get(edge, 'guard'), ...itemsOf(get(edge, 'guards'))].filter((guard) => guard != null);
+export const listGuards = (edge: unknown): unknown[] =>
+  [getAtPath(edge, 'guard'), ...asArray(getAtPath(edge, 'guards'))].filter((guard) => guard != null);

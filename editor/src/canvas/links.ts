@@ -1,6 +1,6 @@
 import { RETURN_TARGET } from '@statewright/engine/internal';
-import { exitsOf, guardsOf, guardText, kindOf, targetOf, type Exit } from './exits.ts';
-import { entriesOf, get, keysOf, textOf, type Path } from './json.ts';
+import { listExits, listGuards, describeGuard, classifyEdge, getEdgeTarget, type Exit } from './exits.ts';
+import { listEntries, getAtPath, listKeys, asString, type JsonPath } from './json.ts';
 import type { Mark } from './marks.ts';
 
 /** A state, or one of its events. */
@@ -11,6 +11,7 @@ export interface Selection {
   field?: string;
 }
 
+/** One arrow of the diagram. An edge of the definition can make several, such as one for each branch of a fork. */
 export interface Link extends Selection {
   id: string;
   /** Where it is drawn from. That is `state`, except for a join, which leaves the end of a branch. */
@@ -22,59 +23,67 @@ export interface Link extends Selection {
   title: string;
   marks: Mark[];
   /** Its place in the definition. */
-  path: Path;
+  path: JsonPath;
   /** Shown as a row inside its state, because a line has nowhere to go or would only add noise. */
   folded?: 'failure' | 'return' | 'missing';
 }
 
-type Draft = Omit<Link, 'id' | 'to'> & { to: unknown };
+type UnresolvedLink = Omit<Link, 'id' | 'to'> & { to: unknown };
 
-function exitLinks({ state, event, path, edge, later }: Exit): Draft[] {
-  const guards = guardsOf(edge).map((guard): Mark => ({ kind: 'guard', text: guardText(guard) }));
+function buildExitLinks({ state, event, path, edge, later }: Exit): UnresolvedLink[] {
+  const guards = listGuards(edge).map((guard): Mark => ({ kind: 'guard', text: describeGuard(guard) }));
   const marks: Mark[] = guards.length === 0 && later ? [{ kind: 'guard', text: 'otherwise' }] : guards;
-  const gated = get(edge, 'requires_approval') === true;
+  const gated = getAtPath(edge, 'requires_approval') === true;
   if (gated) marks.push({ kind: 'approval', text: 'approval' });
   const title = event ?? 'always';
-  const main: Draft = {
+  const main: UnresolvedLink = {
     state,
     event,
     field: event === undefined ? 'always' : undefined,
     via: event,
     from: state,
-    to: targetOf(edge),
+    to: getEdgeTarget(edge),
     kind: event === undefined ? 'always' : 'event',
     title,
     marks,
     path,
   };
-  const fallback = (word: 'rejected' | 'failed', ...keys: string[]): Draft => ({
+  const fallback = (word: 'rejected' | 'failed', ...keys: string[]): UnresolvedLink => ({
     ...main,
     kind: 'fallback',
-    to: get(edge, ...keys),
+    to: getAtPath(edge, ...keys),
     via: `$${word}`,
     title: `${title} ${word}`,
     marks: [],
     path: [...path, ...keys],
   });
   const rejected = gated ? [fallback('rejected', 'on_reject')] : [];
-  switch (kindOf(edge)) {
+  switch (classifyEdge(edge)) {
     case 'target':
       return [main, ...rejected];
     case 'invoke': {
-      const invoke: Mark = { kind: 'invoke', text: textOf(get(edge, 'invoke')) ?? '' };
+      const invoke: Mark = { kind: 'invoke', text: asString(getAtPath(edge, 'invoke')) ?? '' };
       return [{ ...main, marks: [...marks, invoke] }, fallback('failed', 'on_fail'), ...rejected];
     }
     case 'fork': {
-      const join = `join ${textOf(get(edge, 'fork', 'join')) ?? 'all'}`;
-      const branches = entriesOf(get(edge, 'fork', 'branches')).flatMap(([name, branch]): Draft[] => [
-        {
-          ...main,
-          kind: 'branch',
-          to: get(branch, 'initial'),
-          marks: [...marks, { kind: 'fork', text: name }],
-        },
-        { ...main, kind: 'join', from: textOf(get(branch, 'terminal')) ?? state, title: join, marks: [] },
-      ]);
+      const join = `join ${asString(getAtPath(edge, 'fork', 'join')) ?? 'all'}`;
+      const branches = listEntries(getAtPath(edge, 'fork', 'branches')).flatMap(
+        ([name, branch]): UnresolvedLink[] => [
+          {
+            ...main,
+            kind: 'branch',
+            to: getAtPath(branch, 'initial'),
+            marks: [...marks, { kind: 'fork', text: name }],
+          },
+          {
+            ...main,
+            kind: 'join',
+            from: asString(getAtPath(branch, 'terminal')) ?? state,
+            title: join,
+            marks: [],
+          },
+        ],
+      );
       return [
         ...(branches.length > 0 ? branches : [main]),
         fallback('failed', 'fork', 'on_fail'),
@@ -84,14 +93,14 @@ function exitLinks({ state, event, path, edge, later }: Exit): Draft[] {
   }
 }
 
-function stateLinks(definition: unknown, state: string): Draft[] {
-  const fallback = (key: string, title: string): Draft => {
+function buildStateLinks(definition: unknown, state: string): UnresolvedLink[] {
+  const fallback = (key: string, title: string): UnresolvedLink => {
     const path = ['states', state, key];
     return {
       state,
       field: key,
       from: state,
-      to: get(definition, ...path),
+      to: getAtPath(definition, ...path),
       kind: 'fallback',
       title,
       marks: [],
@@ -99,17 +108,17 @@ function stateLinks(definition: unknown, state: string): Draft[] {
     };
   };
   return [
-    ...exitsOf(definition, state).flatMap(exitLinks),
+    ...listExits(definition, state).flatMap(buildExitLinks),
     fallback('safe_next', 'any other event'),
     fallback('on_max_visits', 'too many visits'),
   ];
 }
 
 /** Every way from one state to another. */
-export function linksOf(definition: unknown): Link[] {
-  const names = new Set(keysOf(get(definition, 'states')));
+export function buildLinks(definition: unknown): Link[] {
+  const names = new Set(listKeys(getAtPath(definition, 'states')));
   const links = [...names].flatMap((name) =>
-    stateLinks(definition, name).flatMap(({ to, ...link }, index): Link[] =>
+    buildStateLinks(definition, name).flatMap(({ to, ...link }, index): Link[] =>
       typeof to === 'string' && names.has(link.from) ? [{ ...link, to, id: `${index}:${name}` }] : [],
     ),
   );
@@ -119,7 +128,7 @@ export function linksOf(definition: unknown): Link[] {
 }
 
 /** Looks up the links that leave, or that enter, a state. */
-export function linksBy(end: 'from' | 'to', links: Link[]): (state: string) => Link[] {
+export function indexLinks(end: 'from' | 'to', links: Link[]): (state: string) => Link[] {
   const groups = new Map<string, Link[]>();
   for (const link of links) groups.set(link[end], [...(groups.get(link[end]) ?? []), link]);
   return (state) => groups.get(state) ?? [];

@@ -1,4 +1,4 @@
-import { entriesOf, get, keysOf, textOf, textsOf } from './json.ts';
+import { listEntries, getAtPath, listKeys, asString, listStrings } from './json.ts';
 
 /** One line, with an icon, on a state or on an edge's label. */
 export interface Mark {
@@ -6,10 +6,10 @@ export interface Mark {
   text: string;
 }
 
-export function toolsOf(state: unknown): string {
-  const allowed = get(state, 'allowed_tools');
-  if (Array.isArray(allowed)) return textsOf(allowed).join(', ') || 'No tools';
-  const barred = textsOf(get(state, 'disallowed_tools'));
+export function describeTools(state: unknown): string {
+  const allowed = getAtPath(state, 'allowed_tools');
+  if (Array.isArray(allowed)) return listStrings(allowed).join(', ') || 'No tools';
+  const barred = listStrings(getAtPath(state, 'disallowed_tools'));
   return barred.length > 0 ? `All tools but ${barred.join(', ')}` : 'All tools';
 }
 
@@ -20,25 +20,25 @@ const LIMIT_UNITS = [
   ['max_visits', 'visit'],
 ] as const;
 
-export function limitsOf(state: unknown): string {
+export function describeLimits(state: unknown): string {
   return LIMIT_UNITS.flatMap(([key, unit]) => {
-    const limit = get(state, key);
+    const limit = getAtPath(state, key);
     return typeof limit === 'number' ? [`${limit} ${unit}${limit === 1 ? '' : 's'}`] : [];
   }).join(' · ');
 }
 
-export function marksOf(definition: unknown, name: string): Mark[] {
-  const state = get(definition, 'states', name);
-  const patterns = entriesOf(get(definition, 'interrupts'))
-    .filter(([, interrupt]) => get(interrupt, 'target') === name)
-    .map(([, interrupt]) => textOf(get(interrupt, 'trigger', 'file_pattern')) ?? '');
+export function buildStateMarks(definition: unknown, name: string): Mark[] {
+  const state = getAtPath(definition, 'states', name);
+  const patterns = listEntries(getAtPath(definition, 'interrupts'))
+    .filter(([, interrupt]) => getAtPath(interrupt, 'target') === name)
+    .map(([, interrupt]) => asString(getAtPath(interrupt, 'trigger', 'file_pattern')) ?? '');
   const marks: Mark[] = [
     ...patterns.map((pattern): Mark => ({ kind: 'interrupt', text: `on edit of ${pattern}` })),
-    { kind: 'commands', text: textsOf(get(state, 'allowed_commands')).join(', ') },
-    { kind: 'approval', text: textsOf(get(state, 'approve_tools')).join(', ') },
-    { kind: 'ask', text: textOf(get(state, 'ask', 'question')) ?? '' },
-    { kind: 'output', text: keysOf(get(state, 'output')).join(', ') },
-    { kind: 'model', text: textOf(get(state, 'model')) ?? '' },
+    { kind: 'commands', text: listStrings(getAtPath(state, 'allowed_commands')).join(', ') },
+    { kind: 'approval', text: listStrings(getAtPath(state, 'approve_tools')).join(', ') },
+    { kind: 'ask', text: asString(getAtPath(state, 'ask', 'question')) ?? '' },
+    { kind: 'output', text: listKeys(getAtPath(state, 'output')).join(', ') },
+    { kind: 'model', text: asString(getAtPath(state, 'model')) ?? '' },
   ];
   return marks.filter((mark) => mark.text);
 }

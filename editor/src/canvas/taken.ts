@@ -1,13 +1,17 @@
 import type { Link } from './links.ts';
 
-export interface Move {
+export interface StateMove {
   from: string;
   to: string;
   event?: string;
 }
 
 /** The ids of the links that these moves went along. */
-export function linksTaken(links: Link[], moves: readonly Move[], visited: readonly string[]): Set<string> {
+export function findTakenLinks(
+  links: Link[],
+  moves: readonly StateMove[],
+  visited: readonly string[],
+): Set<string> {
   const taken = new Set<string>();
   const distinct = new Map(moves.map((move) => [JSON.stringify([move.from, move.to, move.event]), move]));
   for (const { from, to, event } of distinct.values()) {

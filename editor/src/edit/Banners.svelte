@@ -7,16 +7,16 @@
   const latest = $derived(editor.latest);
 </script>
 
-{#if draft.atRisk}
+{#if draft.storageFull}
   <p data-tone="danger" role="alert">
     The browser has no room to keep your changes. Save or export before you leave.
   </p>
 {/if}
-{#if draft.unreadable !== undefined && editor.tab !== 'json'}
+{#if draft.invalidJson !== undefined && editor.tab !== 'json'}
   <p class="row" data-tone="danger">
     <span class="grow">The JSON cannot be read, so this is the last version that could.</span>
     <button class="btn small" onclick={() => (editor.tab = 'json')}>Mend it</button>
-    <button class="btn small" onclick={() => draft.holdText(undefined)}>Discard that text</button>
+    <button class="btn small" onclick={() => draft.setInvalidJson(undefined)}>Discard that text</button>
   </p>
 {:else if latest.version > draft.base.version && !editor.saving}
   <p class="row" data-tone="waiting">
@@ -27,10 +27,12 @@
       <button class="btn small" onclick={() => editor.continueWith(latest.definition)}>Open it</button>
     {/if}
   </p>
-{:else if draft.hasRival}
+{:else if draft.hasOtherTabWork}
   <p class="row" data-tone="waiting">
     <span class="grow">You have other unsaved work on this workflow, from another tab. Both are kept.</span>
-    <button class="btn small" disabled={draft.atRisk} onclick={() => draft.openRival()}>Switch to it</button>
+    <button class="btn small" disabled={draft.storageFull} onclick={() => draft.openOtherTabWork()}>
+      Switch to it
+    </button>
   </p>
 {:else if latest.archived}
   <p data-tone="neutral">This workflow is archived, so no new run starts in it.</p>

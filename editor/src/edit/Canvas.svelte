@@ -3,17 +3,17 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { Selection } from '../canvas/links.ts';
   import Graph from '../canvas/Graph.svelte';
-  import type { Editing } from '../canvas/gestures.svelte.ts';
-  import type { Trial } from '../simulator/trial.svelte.ts';
-  import { traceLight } from '../simulator/light.ts';
+  import type { EditHandlers } from '../canvas/gestures.svelte.ts';
+  import type { SimulatedRun } from '../simulator/simulated-run.svelte.ts';
+  import { highlightTrace } from '../simulator/highlight.ts';
   import { getEditor } from './editor.svelte.ts';
-  import { forgetPositions, moveState, stateNames } from './model/edits.ts';
+  import { forgetPositions, moveState, listStateNames } from './model/edits.ts';
 
-  let { trial }: { trial: Trial } = $props();
+  let { simulated }: { simulated: SimulatedRun } = $props();
   const editor = getEditor();
   const { draft } = editor;
 
-  const editing: Editing = {
+  const editing: EditHandlers = {
     onadd: (at) => editor.addState(at),
     onmove: (places) =>
       draft.change(
@@ -25,23 +25,30 @@
   };
 
   const MANY_STATES = 12;
-  const names = $derived(stateNames(draft.definition));
-  const locked = $derived(draft.unreadable !== undefined);
+  const names = $derived(listStateNames(draft.definition));
+  const locked = $derived(draft.invalidJson !== undefined);
   const simulating = $derived(editor.tab === 'simulate');
   const tidied = $derived(forgetPositions(draft.definition));
   /** The path of the assertion that was asked for, for as long as it stays broken. */
-  const breach = $derived(editor.findings.find(({ path, trace }) => trace && path === editor.shown?.path));
-  const light = $derived.by(() => {
-    if (simulating) return trial.light;
-    return breach?.trace && { ...traceLight(breach.trace), pathTone: 'danger' as const };
+  const brokenAssertion = $derived(
+    editor.findings.find(({ path, trace }) => trace && path === editor.shownFinding?.path),
+  );
+  const highlight = $derived.by(() => {
+    if (simulating) return simulated.highlight;
+    return (
+      brokenAssertion?.trace && { ...highlightTrace(brokenAssertion.trace), pathTone: 'danger' as const }
+    );
   });
-  const sending = $derived((simulating && trial.now?.run.status === 'active' && trial.light?.current) || []);
+  const sending = $derived(
+    (simulating && simulated.current?.run.status === 'active' && simulated.highlight?.current) || [],
+  );
 
   /** While simulating, an event of the current state is sent; anything else is opened for editing. */
   function choose(selection: Selection | undefined) {
     if (simulating && selection) {
       const { state, event } = selection;
-      if (event !== undefined && trial.light?.current.includes(state)) return trial.take({ event });
+      if (event !== undefined && simulated.highlight?.current.includes(state))
+        return simulated.addStep({ event });
       editor.tab = 'inspect';
     }
     editor.select(selection);
@@ -81,7 +88,7 @@
     onselect={choose}
     {sending}
     headroom={62}
-    {...light}
+    {...highlight}
   />
   {#if names.length === 0}
     <p class="tip empty muted">There are no states yet. Double-click here to add the first.</p>

@@ -2,14 +2,14 @@
   import ChevronUp from '@lucide/svelte/icons/chevron-up';
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import Badge from '../ui/Badge.svelte';
-  import { plural } from '../ui/format.ts';
+  import { pluralize } from '../ui/format.ts';
   import { getEditor } from './editor.svelte.ts';
   import { SEVERITY_TONES } from './severity.ts';
 
   const editor = getEditor();
   let open = $state(false);
 
-  const MOST_LISTED = 200;
+  const MAX_LISTED = 200;
   const counts = $derived(
     Object.entries(SEVERITY_TONES)
       .map(([severity, tone]) => ({
@@ -22,23 +22,26 @@
 </script>
 
 <section aria-label="Findings">
-  {#if editor.draft.unreadable !== undefined}
+  {#if editor.draft.invalidJson !== undefined}
     <p class="bar row muted">Nothing is checked until the JSON can be read.</p>
   {:else if editor.findings.length === 0}
     <p class="bar row muted" data-tone="success"><CircleCheck class="toned" /> No findings</p>
   {:else}
     <button class="bar row" aria-expanded={open} onclick={() => (open = !open)}>
       {#each counts as { severity, tone, count } (severity)}<Badge {tone}>
-          {plural(count, severity)}
+          {pluralize(count, severity)}
         </Badge>{/each}
       <span class="grow truncate muted">{open ? '' : editor.findings[0]?.message}</span>
       <ChevronUp />
     </button>
     {#if open}
       <ul class="plain">
-        {#each editor.findings.slice(0, MOST_LISTED) as finding, index (index)}
+        {#each editor.findings.slice(0, MAX_LISTED) as finding, index (index)}
           <li data-tone={SEVERITY_TONES[finding.severity]}>
-            <button aria-current={finding === editor.shown} onclick={() => editor.show(finding)}>
+            <button
+              aria-current={finding === editor.shownFinding}
+              onclick={() => editor.showFinding(finding)}
+            >
               <span class="severity toned">{finding.severity}</span>
               <span>
                 {finding.message}
@@ -48,8 +51,8 @@
             </button>
           </li>
         {/each}
-        {#if editor.findings.length > MOST_LISTED}<li class="bar row muted">
-            The first {MOST_LISTED} are listed.
+        {#if editor.findings.length > MAX_LISTED}<li class="bar row muted">
+            The first {MAX_LISTED} are listed.
           </li>{/if}
       </ul>
     {/if}

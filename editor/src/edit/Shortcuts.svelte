@@ -1,7 +1,7 @@
 <!-- @component The keys of the editing page. -->
 <script lang="ts">
   import { getEditor } from './editor.svelte.ts';
-  import { stateNames } from './model/edits.ts';
+  import { listStateNames } from './model/edits.ts';
 
   let { onsave }: { onsave: () => void } = $props();
   const editor = getEditor();
@@ -9,7 +9,7 @@
 
   function remove() {
     const focused = document.activeElement;
-    if (draft.unreadable !== undefined || editor.tab === 'simulate' || !(focused instanceof HTMLElement))
+    if (draft.invalidJson !== undefined || editor.tab === 'simulate' || !(focused instanceof HTMLElement))
       return;
     // With one thing focused and another selected, either may be meant. A second press is then certain.
     if (focused.ariaPressed === 'false' && editor.group.length === 0) return focused.click();
@@ -26,13 +26,13 @@
     undo: () => draft.undo(),
     redo: () => draft.redo(),
     remove,
-    rename: () => editor.selection && editor.select(editor.selection, { naming: true }),
-    selectAll: () => editor.selectStates(stateNames(draft.definition)),
+    rename: () => editor.selection && editor.select(editor.selection, { focusName: true }),
+    selectAll: () => editor.selectStates(listStateNames(draft.definition)),
     deselect: () => editor.select(undefined),
   };
 
   /** Text fields and dialogs keep the keys that are theirs. */
-  function commandOf({
+  function findCommand({
     key,
     ctrlKey,
     metaKey,
@@ -55,7 +55,7 @@
   }
 
   function press(event: KeyboardEvent) {
-    const command = commandOf(event);
+    const command = findCommand(event);
     if (!command) return;
     event.preventDefault();
     COMMANDS[command]();

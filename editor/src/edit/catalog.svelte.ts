@@ -1,8 +1,8 @@
 import type { ProxiedTool } from '@statewright/api';
 import type { ChildDefinitions } from '@statewright/engine/internal';
-import { get, textOf } from '../canvas/json.ts';
+import { getAtPath, asString } from '../canvas/json.ts';
 import { api } from '../shell/session.svelte.ts';
-import { allExits } from './model/references.ts';
+import { listAllExits } from './model/references.ts';
 
 /** What the gateway knows that a definition can refer to. */
 export class Catalog {
@@ -29,8 +29,8 @@ export class Catalog {
   }
 
   /** Fetches the workflows that the definition has come to invoke. */
-  async follow(definition: unknown): Promise<void> {
-    const invoked = allExits(definition).map(({ edge }) => textOf(get(edge, 'invoke')));
+  async loadInvoked(definition: unknown): Promise<void> {
+    const invoked = listAllExits(definition).map(({ edge }) => asString(getAtPath(edge, 'invoke')));
     const wanted = this.workflows.filter((name) => invoked.includes(name) && this.#unfetched.includes(name));
     this.#unfetched = this.#unfetched.filter((name) => !wanted.includes(name));
     for (const name of wanted) {

@@ -1,98 +1,99 @@
-import { sameJson } from '../canvas/json.ts';
-import { begin, record, redo, undo, type History } from './model/history.ts';
-import type { Stash, Version } from './model/stash.ts';
+import { isSameJson } from '../canvas/json.ts';
+import { createHistory, recordChange, redoChange, undoChange, type UndoHistory } from './model/history.ts';
+import type { UnsavedWorkStore, SavedVersion } from './model/unsaved-work.ts';
 
-interface Step {
+interface UndoStep {
   definition: unknown;
-  /** Which of the bases it was made on. */
+  /** The index in `#bases` of the saved version that this step builds on. */
   origin: number;
 }
 
 /** The definition being edited, its undo history, and the saved version that it began from. */
 export class Draft {
   /** Text of the JSON pane that does not parse. Until it does, `definition` is the last one that did. */
-  unreadable = $state<string>();
+  invalidJson = $state<string>();
   /** The browser has no room for the unsaved work, so leaving the page would lose it. */
-  atRisk = $state(false);
+  storageFull = $state(false);
   /** Another tab has unsaved work of its own on this workflow. */
-  hasRival = $state(false);
-  /** One more for each version of someone else's that was taken up, so that undoing that brings the conflict back. */
-  #bases = $state.raw<Version[]>([]);
-  #history = $state.raw<History<Step>>(begin({ definition: {}, origin: 0 }));
-  readonly #stash: Stash;
+  hasOtherTabWork = $state(false);
+  /** The saved versions that undo steps build on. Undoing a rebase returns to the older one, and so to the conflict. */
+  #bases = $state.raw<SavedVersion[]>([]);
+  #history = $state.raw<UndoHistory<UndoStep>>(createHistory({ definition: {}, origin: 0 }));
+  readonly #store: UnsavedWorkStore;
 
   readonly definition = $derived(this.#history.present.definition);
-  readonly base = $derived(this.#bases[this.#history.present.origin] as Version);
+  readonly base = $derived(this.#bases[this.#history.present.origin] as SavedVersion);
   readonly dirty = $derived(
-    this.unreadable !== undefined || !sameJson(this.definition, this.base.definition),
+    this.invalidJson !== undefined || !isSameJson(this.definition, this.base.definition),
   );
-  readonly canUndo = $derived(this.unreadable !== undefined || this.#history.past.length > 0);
-  readonly canRedo = $derived(this.unreadable === undefined && this.#history.future.length > 0);
+  readonly canUndo = $derived(this.invalidJson !== undefined || this.#history.past.length > 0);
+  readonly canRedo = $derived(this.invalidJson === undefined && this.#history.future.length > 0);
 
-  constructor(latest: Version, stash: Stash) {
-    this.#stash = stash;
+  constructor(latest: SavedVersion, stash: UnsavedWorkStore) {
+    this.#store = stash;
     const found = stash.read();
-    const stale = !found || (found.unreadable === undefined && sameJson(found.definition, latest.definition));
+    const stale =
+      !found || (found.invalidJson === undefined && isSameJson(found.definition, latest.definition));
     const kept = stale ? undefined : found;
     const base = kept?.base ?? latest;
     this.#bases = [base];
-    this.#history = begin({ definition: base.definition, origin: 0 });
-    if (kept) this.#history = record(this.#history, { definition: kept.definition, origin: 0 });
-    this.holdText(kept?.unreadable);
+    this.#history = createHistory({ definition: base.definition, origin: 0 });
+    if (kept) this.#history = recordChange(this.#history, { definition: kept.definition, origin: 0 });
+    this.setInvalidJson(kept?.invalidJson);
   }
 
   /** Changes with the same `subject` in a row are undone together. */
   change(definition: unknown, subject?: unknown): void {
-    this.unreadable = undefined;
+    this.invalidJson = undefined;
     if (definition !== this.definition)
-      this.#history = record(this.#history, { ...this.#history.present, definition }, subject);
-    this.#keep();
+      this.#history = recordChange(this.#history, { ...this.#history.present, definition }, subject);
+    this.#persist();
   }
 
-  holdText(text: string | undefined): void {
-    this.unreadable = text;
-    this.#keep();
+  setInvalidJson(text: string | undefined): void {
+    this.invalidJson = text;
+    this.#persist();
   }
 
   undo(): void {
-    if (this.unreadable === undefined) this.#history = undo(this.#history);
-    this.holdText(undefined);
+    if (this.invalidJson === undefined) this.#history = undoChange(this.#history);
+    this.setInvalidJson(undefined);
   }
 
   redo(): void {
-    if (this.canRedo) this.#history = redo(this.#history);
-    this.#keep();
+    if (this.canRedo) this.#history = redoChange(this.#history);
+    this.#persist();
   }
 
-  /** What began from `base` has been saved. What is being edited stays as it is. */
-  saved(base: Version, as: Version): void {
+  /** Records that the work based on `base` is now saved as another version. The definition does not change. */
+  markSaved(base: SavedVersion, as: SavedVersion): void {
     this.#bases = this.#bases.map((other) => (other === base ? as : other));
     this.#history = { ...this.#history, subject: undefined };
-    this.#keep();
+    this.#persist();
   }
 
-  /** Goes on from someone else's version, with this definition. */
-  takeUp(base: Version, definition: unknown): void {
+  /** Makes someone else's version the base, and `definition` the work on top of it. */
+  rebase(base: SavedVersion, definition: unknown): void {
     this.#bases = [...this.#bases, base];
-    this.#history = record(this.#history, { definition, origin: this.#bases.length - 1 });
-    this.holdText(undefined);
+    this.#history = recordChange(this.#history, { definition, origin: this.#bases.length - 1 });
+    this.setInvalidJson(undefined);
   }
 
-  /** This work stays in the browser, and becomes the rival. */
-  openRival(): void {
-    this.#stash.turnToRival();
+  /** Reloads with another tab's work. This tab's work stays stored, and can be switched back to. */
+  openOtherTabWork(): void {
+    this.#store.switchToOtherTabWork();
     location.reload();
   }
 
-  #keep(): void {
+  #persist(): void {
     try {
       if (this.dirty)
-        this.#stash.write({ base: this.base, definition: this.definition, unreadable: this.unreadable });
-      else this.#stash.clear();
-      this.atRisk = false;
-      this.hasRival = this.#stash.rivals().length > 0;
+        this.#store.write({ base: this.base, definition: this.definition, invalidJson: this.invalidJson });
+      else this.#store.clear();
+      this.storageFull = false;
+      this.hasOtherTabWork = this.#store.listOtherTabWork().length > 0;
     } catch {
-      this.atRisk = true;
+      this.storageFull = true;
     }
   }
 }

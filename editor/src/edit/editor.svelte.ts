@@ -3,24 +3,24 @@ import { ApiError } from '@statewright/api/client';
 import { compile, hasErrors, validate, type Definition, type Finding } from '@statewright/engine/internal';
 import { createContext } from 'svelte';
 import type { Selection } from '../canvas/links.ts';
-import { freeName, get, set, type Path } from '../canvas/json.ts';
+import { pickUnusedName, getAtPath, setAtPath, type JsonPath } from '../canvas/json.ts';
 import type { Point } from '../canvas/layout/geometry.ts';
 import { api, session } from '../shell/session.svelte.ts';
 import { Catalog } from './catalog.svelte.ts';
 import { Draft } from './draft.svelte.ts';
 import {
   addState,
-  connect,
+  connectStates,
   deleteState,
   moveState,
-  newEventName,
-  rename,
-  stateNames,
+  pickEventName,
+  renameEntry,
+  listStateNames,
 } from './model/edits.ts';
-import { pinAll, steadied } from './model/pin.ts';
-import { Stash } from './model/stash.ts';
+import { pinAllPositions, pinIfPlacedByHand } from './model/pin.ts';
+import { UnsavedWorkStore } from './model/unsaved-work.ts';
 
-export type Tab = 'inspect' | 'json' | 'simulate' | 'what-if';
+export type EditorTab = 'inspect' | 'json' | 'simulate' | 'what-if';
 
 export const fetchWorkflow = (name: string, version?: number | 'published'): Promise<WorkflowDetail> =>
   api.request('GET /api/workflows/:name', { params: { name }, query: { version } });
@@ -35,25 +35,31 @@ export class Editor {
   /** A save was refused because `latest` is newer than what the draft began from. */
   conflict = $state(false);
   saving = $state(false);
-  tab = $state<Tab>('inspect');
-  /** Trails the draft by a moment, so that a large workflow is not validated at every key. */
-  checked = $state.raw<unknown>();
+  tab = $state<EditorTab>('inspect');
+  /** The draft as it was a moment ago, so that a large workflow is not validated at every key. */
+  validatedDefinition = $state.raw<unknown>();
   /** The finding that was last asked for: its field is revealed, and its path drawn. */
-  shown = $state.raw<Finding>();
-  /** The selection is new, so its name is offered for typing over. */
-  naming = $state(false);
-  /** Counts selections. A rename is none, so the inspector keeps its focus and scroll through one. */
-  selections = $state(0);
+  shownFinding = $state.raw<Finding>();
+  /** The selected state or event is new, so its name field takes the focus. */
+  focusName = $state(false);
+  /** The inspector is rebuilt when this changes. A rename does not change it, so focus and scroll survive one. */
+  selectionCount = $state(0);
   #selection = $state.raw<Selection>();
   #group = $state.raw<string[]>([]);
 
   readonly findings = $derived.by(() => {
     const knownTools = this.catalog.tools.map((tool) => tool.name);
-    return validate(this.checked, { name: this.name, children: this.catalog.children, knownTools });
+    return validate(this.validatedDefinition, {
+      name: this.name,
+      children: this.catalog.children,
+      knownTools,
+    });
   });
   /** Absent while there are errors. */
   readonly workflow = $derived.by(() =>
-    hasErrors(this.findings) ? undefined : compile(this.checked as Definition, this.catalog.children),
+    hasErrors(this.findings)
+      ? undefined
+      : compile(this.validatedDefinition as Definition, this.catalog.children),
   );
 
   constructor(latest: WorkflowDetail) {
@@ -62,31 +68,31 @@ export class Editor {
     this.name = name;
     this.latest = $state.raw(latest);
     this.catalog = new Catalog(children);
-    this.draft = new Draft({ version, definition }, new Stash(key, sessionStorage, localStorage));
-    this.checked = this.draft.definition;
+    this.draft = new Draft({ version, definition }, new UnsavedWorkStore(key, sessionStorage, localStorage));
+    this.validatedDefinition = this.draft.definition;
   }
 
   /** Never something that an undo or the JSON pane has since removed. */
   get selection(): Selection | undefined {
     if (!this.#selection) return undefined;
     const { state, event } = this.#selection;
-    const found = get(this.draft.definition, 'states', state);
+    const found = getAtPath(this.draft.definition, 'states', state);
     if (found === undefined) return undefined;
-    return event === undefined || get(found, 'on', event) !== undefined ? this.#selection : { state };
+    return event === undefined || getAtPath(found, 'on', event) !== undefined ? this.#selection : { state };
   }
 
   /** The states that are selected together. There is then no `selection`. */
   get group(): string[] {
-    return this.#group.filter((state) => get(this.draft.definition, 'states', state) !== undefined);
+    return this.#group.filter((state) => getAtPath(this.draft.definition, 'states', state) !== undefined);
   }
 
-  select(selection: Selection | undefined, { naming = false } = {}): void {
+  select(selection: Selection | undefined, { focusName = false } = {}): void {
     this.#group = [];
     this.#selection = selection;
-    this.selections++;
-    this.shown = undefined;
-    this.naming = naming;
-    if (naming) this.tab = 'inspect';
+    this.selectionCount++;
+    this.shownFinding = undefined;
+    this.focusName = focusName;
+    if (focusName) this.tab = 'inspect';
   }
 
   selectStates(states: string[]): void {
@@ -96,26 +102,26 @@ export class Editor {
     if (this.tab === 'simulate') this.tab = 'inspect';
   }
 
-  show(finding: Finding): void {
+  showFinding(finding: Finding): void {
     const [section, state, key, event] = finding.segments.map(String);
     this.select(
       section === 'states' && state !== undefined
         ? { state, event: key === 'on' ? event : undefined }
         : undefined,
     );
-    this.shown = finding;
+    this.shownFinding = finding;
     if (this.tab !== 'json') this.tab = 'inspect';
   }
 
   /** Typing in one field is one step to undo. */
-  set(path: Path, value: unknown): void {
+  set(path: JsonPath, value: unknown): void {
     const typingIn = document.activeElement?.closest('[data-typing]') ?? undefined;
-    this.draft.change(set(this.draft.definition, path, value), typingIn);
+    this.draft.change(setAtPath(this.draft.definition, path, value), typingIn);
   }
 
-  rename(path: Path, from: string, to: string): void {
+  rename(path: JsonPath, from: string, to: string): void {
     const selection = this.selection;
-    this.draft.change(rename(this.draft.definition, path, from, to));
+    this.draft.change(renameEntry(this.draft.definition, path, from, to));
     if (!selection || path[0] !== 'states') return;
     if (path.length === 1 && selection.state === from) this.#selection = { ...selection, state: to };
     if (path.length === 3 && path[1] === selection.state && path[2] === 'on' && selection.event === from) {
@@ -125,35 +131,38 @@ export class Editor {
 
   /** A new state may only read, until its author says otherwise. With `from`, an edge leads to it. */
   addState(at?: Point, from?: string): void {
-    const state = freeName('new_state', stateNames(this.draft.definition));
-    let next = addState((at ? pinAll : steadied)(this.draft.definition), state, { allowed_tools: ['Read'] });
+    const state = pickUnusedName('new_state', listStateNames(this.draft.definition));
+    let next = addState((at ? pinAllPositions : pinIfPlacedByHand)(this.draft.definition), state, {
+      allowed_tools: ['Read'],
+    });
     if (at) next = moveState(next, state, at);
-    if (from !== undefined) next = connect(next, from, newEventName(next, from), state);
+    if (from !== undefined) next = connectStates(next, from, pickEventName(next, from), state);
     this.draft.change(next);
-    this.select({ state }, { naming: true });
+    this.select({ state }, { focusName: true });
   }
 
   connect(state: string, to: string): void {
-    const event = newEventName(this.draft.definition, state);
-    this.draft.change(connect(steadied(this.draft.definition), state, event, to));
-    this.select({ state, event }, { naming: true });
+    const event = pickEventName(this.draft.definition, state);
+    this.draft.change(connectStates(pinIfPlacedByHand(this.draft.definition), state, event, to));
+    this.select({ state, event }, { focusName: true });
   }
 
   delete(selection = this.selection): void {
-    const definition = steadied(this.draft.definition);
+    const definition = pinIfPlacedByHand(this.draft.definition);
     const { state, event, field } = selection ?? {};
     if (state === undefined && this.group.length === 0) return;
     if (state === undefined) this.draft.change(this.group.reduce(deleteState, definition));
     else if (event !== undefined)
-      this.draft.change(set(definition, ['states', state, 'on', event], undefined));
-    else if (field !== undefined) this.draft.change(set(definition, ['states', state, field], undefined));
+      this.draft.change(setAtPath(definition, ['states', state, 'on', event], undefined));
+    else if (field !== undefined)
+      this.draft.change(setAtPath(definition, ['states', state, field], undefined));
     else this.draft.change(deleteState(definition, state));
     this.select(undefined);
   }
 
   /** False when someone else has saved first. Nothing of either is then lost, and `conflict` is set. */
   async save(): Promise<boolean> {
-    const { definition, base, dirty, unreadable } = this.draft;
+    const { definition, base, dirty, invalidJson: unreadable } = this.draft;
     if (unreadable !== undefined)
       throw new Error('The JSON cannot be read yet. Mend it or discard it, then save.');
     if (!dirty) return true;
@@ -164,7 +173,7 @@ export class Editor {
         headers: { 'if-match': String(base.version) },
         body: definition as Definition,
       });
-      this.draft.saved(base, { version, definition });
+      this.draft.markSaved(base, { version, definition });
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 412)) throw error;
       await this.refresh();
@@ -184,7 +193,7 @@ export class Editor {
 
   /** Goes on from the latest saved version with this definition. Undo brings back the one before. */
   continueWith(definition: unknown): void {
-    this.draft.takeUp({ version: this.latest.version, definition: this.latest.definition }, definition);
+    this.draft.rebase({ version: this.latest.version, definition: this.latest.definition }, definition);
     this.conflict = false;
   }
 }

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { LogEntry } from '@statewright/api';
-  import Fields from '../ui/Fields.svelte';
-  import { detailsOf } from './details.ts';
+  import ValueList from '../ui/ValueList.svelte';
+  import { describeEntry } from './details.ts';
 
   let { entry }: { entry: LogEntry } = $props();
 
@@ -11,4 +11,4 @@
 </script>
 
 {#if command}<pre>{command}</pre>{/if}
-<Fields values={detailsOf(entry)} />
+<ValueList values={describeEntry(entry)} />

@@ -5,8 +5,8 @@
   import Loaded from '../shell/Loaded.svelte';
   import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
-  import Fields from '../ui/Fields.svelte';
-  import { count } from '../ui/format.ts';
+  import ValueList from '../ui/ValueList.svelte';
+  import { formatCount } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import { MOVERS } from './rows.ts';
 
@@ -24,12 +24,12 @@
     status === 'completed' ? 'skipped' : run.finished_at ? 'not reached' : 'not reached yet',
   );
 
-  const byWhom = (moves: Record<MovedBy, number>) =>
+  const describeMoves = (moves: Record<MovedBy, number>) =>
     Object.entries(moves)
-      .flatMap(([mover, made]) => (made ? `${count(made)} ${MOVERS[mover as MovedBy]}` : []))
+      .flatMap(([mover, made]) => (made ? `${formatCount(made)} ${MOVERS[mover as MovedBy]}` : []))
       .join(', ') || 'none';
-  const known = (value: number | null) => (value === null ? '–' : count(value));
-  const tokensOf = ({ prompt_tokens, completion_tokens }: StateCost) =>
+  const formatIfKnown = (value: number | null) => (value === null ? '–' : formatCount(value));
+  const countTokens = ({ prompt_tokens, completion_tokens }: StateCost) =>
     prompt_tokens === null ? null : prompt_tokens + (completion_tokens ?? 0);
 </script>
 
@@ -40,17 +40,17 @@
   <Loaded resource={report}>
     {#snippet children({ states, total, reached, skipped, moves, tools })}
       {const modelKnown = $derived(total.model_calls !== null)}
-      <Fields
+      <ValueList
         values={{
           States: `${reached} reached, ${skipped} ${unvisited}`,
-          Moves: byWhom(moves),
+          Moves: describeMoves(moves),
           'Tools carried': `${tools.carried} of ${tools.all}, on average`,
-          'Tool calls': `${count(total.tool_calls)} allowed, ${count(total.denied_calls)} refused`,
-          'Model calls': modelKnown ? known(total.model_calls) : 'not reported by this host',
+          'Tool calls': `${formatCount(total.tool_calls)} allowed, ${formatCount(total.denied_calls)} refused`,
+          'Model calls': modelKnown ? formatIfKnown(total.model_calls) : 'not reported by this host',
           Tokens:
             total.prompt_tokens === null
               ? undefined
-              : `${known(total.prompt_tokens)} in, ${known(total.completion_tokens)} out`,
+              : `${formatIfKnown(total.prompt_tokens)} in, ${formatIfKnown(total.completion_tokens)} out`,
         }}
       />
       <table class="small">
@@ -77,14 +77,14 @@
                   {unvisited}
                 </td>
               {:else}
-                <td class="number">{count(row.visits)}</td>
+                <td class="number">{formatCount(row.visits)}</td>
                 <td class="number">{row.tools}</td>
-                <td class="number">{count(row.tool_calls)}</td>
+                <td class="number">{formatCount(row.tool_calls)}</td>
                 {#if modelKnown}
-                  <td class="number">{known(row.model_calls)}</td>
-                  <td class="number">{known(tokensOf(row))}</td>
+                  <td class="number">{formatIfKnown(row.model_calls)}</td>
+                  <td class="number">{formatIfKnown(countTokens(row))}</td>
                 {:else}
-                  <td class="number">{count(row.denied_calls)}</td>
+                  <td class="number">{formatCount(row.denied_calls)}</td>
                 {/if}
               {/if}
             </tr>

@@ -3,17 +3,17 @@
   import type { RunDefinition } from '@statewright/api';
   import type { RunEvent } from '@statewright/engine/internal';
   import Graph from '../canvas/Graph.svelte';
-  import { scopeOf, trailOf } from './trail.ts';
+  import { findCurrentScope, buildTrail } from './trail.ts';
 
   let { name, versions, events }: { name: string; versions: RunDefinition; events: RunEvent[] } = $props();
 
-  const followed = $derived(scopeOf(events));
+  const followed = $derived(findCurrentScope(events));
   let scope = $derived(followed);
   const invoked = $derived(
     new Set(events.flatMap((event) => (event.type === 'invoked' ? [event.child] : []))),
   );
   const definition = $derived((scope && versions.children[scope]) || versions.definition);
-  const { current, waiting, visited, taken } = $derived(trailOf(events, scope));
+  const { current, waiting, visited, taken } = $derived(buildTrail(events, scope));
 </script>
 
 {#if invoked.size > 0}

@@ -8,7 +8,7 @@
   import { toastError } from '../ui/toasts.svelte.ts';
   import RunLabels from './RunLabels.svelte';
   import RunStatus from './RunStatus.svelte';
-  import { projectName } from './status.ts';
+  import { getProjectName } from './status.ts';
   import StopRun from './StopRun.svelte';
 
   let { run }: { run: RunDetail } = $props();
@@ -19,7 +19,7 @@
     [
       run.owner.name,
       run.host && hostName(run.host),
-      run.project && projectName(run.project),
+      run.project && getProjectName(run.project),
       run.task,
     ].filter(Boolean),
   );

@@ -3,17 +3,17 @@
   import Loaded from '../shell/Loaded.svelte';
   import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
-  import { History } from './history.svelte.ts';
+  import { RunLog } from './run-log.svelte.ts';
   import RunView from './RunView.svelte';
 
   let { id }: { id: string } = $props();
   const params = $derived({ id });
-  let known: History | undefined;
+  let known: RunLog | undefined;
 
   async function read() {
     if (!known) {
       const versions = await api.request('GET /api/runs/:id/definition', { params });
-      known ??= new History(versions);
+      known ??= new RunLog(versions);
     }
     const history = known;
     const query = { cursor: String(untrack(() => history.length)) };

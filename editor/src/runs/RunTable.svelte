@@ -1,16 +1,16 @@
 <script lang="ts">
   import type { RunSummary } from '@statewright/api';
   import { paths } from '../shell/paths.ts';
-  import { count, plural } from '../ui/format.ts';
+  import { formatCount, pluralize } from '../ui/format.ts';
   import Time from '../ui/Time.svelte';
   import RunLabels from './RunLabels.svelte';
   import RunStatus from './RunStatus.svelte';
-  import { projectName } from './status.ts';
+  import { getProjectName } from './status.ts';
 
   let { runs }: { runs: RunSummary[] } = $props();
 
   const about = ({ task, project, version }: RunSummary) =>
-    [`v${version}`, project && projectName(project), task].filter(Boolean).join(' · ');
+    [`v${version}`, project && getProjectName(project), task].filter(Boolean).join(' · ');
 </script>
 
 <table class="fixed">
@@ -36,9 +36,9 @@
         <td><RunStatus {run} /></td>
         <td class="wide-only truncate">{run.state}</td>
         <td class="wide-only">
-          {count(run.calls)}
+          {formatCount(run.calls)}
           {#if run.refusals}<div class="small toned" data-tone="danger">
-              {plural(run.refusals, 'refusal')}
+              {pluralize(run.refusals, 'refusal')}
             </div>{/if}
         </td>
         <td class="wide-only">

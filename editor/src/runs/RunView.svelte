@@ -2,9 +2,9 @@
   import type { RunDetail } from '@statewright/api';
   import { takeSnapshot, getObservedActivity } from '@statewright/engine/internal';
   import ApprovalCard from '../approvals/ApprovalCard.svelte';
-  import Outcome from '../start/Outcome.svelte';
-  import Skip from '../ui/Skip.svelte';
-  import type { History } from './history.svelte.ts';
+  import RunOutput from '../start/RunOutput.svelte';
+  import SkipLink from '../ui/SkipLink.svelte';
+  import type { RunLog } from './run-log.svelte.ts';
   import Report from './Report.svelte';
   import RunGraph from './RunGraph.svelte';
   import RunHeader from './RunHeader.svelte';
@@ -12,11 +12,11 @@
   import Scrubber from './Scrubber.svelte';
   import StatePanel from './StatePanel.svelte';
   import Timeline from './Timeline.svelte';
-  import { eventsOf } from './trail.ts';
+  import { listRunEvents } from './trail.ts';
 
   const TABS = ['Timeline', 'State', 'Report'] as const;
 
-  let { run, history }: { run: RunDetail; history: History } = $props();
+  let { run, history }: { run: RunDetail; history: RunLog } = $props();
   let tab = $state<(typeof TABS)[number]>('Timeline');
   /** The log entry that the reader has gone back to. */
   let seq = $state<number>();
@@ -25,8 +25,8 @@
   const moves = $derived(history.entries.filter((entry) => entry.kind === 'step' && entry.events.length > 0));
   // A count, so that scrubbing between two moves leaves the graph alone.
   const movesMade = $derived(moves.findLastIndex((move) => move.seq <= (seq ?? Infinity)) + 1);
-  const events = $derived(eventsOf(moves.slice(0, movesMade)));
-  const replayed = $derived(seq === undefined ? undefined : history.runAfter(seq));
+  const events = $derived(listRunEvents(moves.slice(0, movesMade)));
+  const replayed = $derived(seq === undefined ? undefined : history.getRunAt(seq));
 </script>
 
 <RunHeader {run} />
@@ -34,9 +34,9 @@
   <div class="stage">
     <RunNotice {run} />
     <div class="scroll">
-      <Outcome {run} workflow={history.workflow} />
+      <RunOutput {run} workflow={history.workflow} />
       <div class="path">
-        <Skip label="Skip the graph" to={pastGraph} /><RunGraph
+        <SkipLink label="Skip the graph" to={pastGraph} /><RunGraph
           name={run.workflow}
           versions={history.versions}
           {events}

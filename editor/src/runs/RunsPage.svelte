@@ -2,7 +2,7 @@
   import Activity from '@lucide/svelte/icons/activity';
   import Search from '@lucide/svelte/icons/search';
   import Loaded from '../shell/Loaded.svelte';
-  import More from '../shell/More.svelte';
+  import ShowMore from '../shell/ShowMore.svelte';
   import { paths } from '../shell/paths.ts';
   import { Pages, Resource } from '../shell/resource.svelte.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
@@ -10,12 +10,12 @@
   import Empty from '../ui/Empty.svelte';
   import Page from '../ui/Page.svelte';
   import RunTable from './RunTable.svelte';
-  import { isStatus, STATUSES } from './status.ts';
+  import { isRunStatus, STATUSES } from './status.ts';
 
   const status = $derived(route.query('status'));
   const filter = $derived({
     workflow: route.query('workflow'),
-    status: isStatus(status) ? status : undefined,
+    status: isRunStatus(status) ? status : undefined,
     owner: route.query('owner'),
     q: route.query('q')?.trim() || undefined,
   });
@@ -84,7 +84,7 @@
           </Empty>
         {/if}
       </div>
-      <More pages={runs} />
+      <ShowMore pages={runs} />
     {/snippet}
   </Loaded>
 </Page>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import SkipBack from '@lucide/svelte/icons/skip-back';
   import SkipForward from '@lucide/svelte/icons/skip-forward';
-  import { count } from '../ui/format.ts';
+  import { formatCount } from '../ui/format.ts';
 
   interface Props {
     last: number;
@@ -46,8 +46,8 @@
     style:--played="{last > 1 ? (100 * (at - 1)) / (last - 1) : 0}%"
     oninput={({ currentTarget }) => go(currentTarget.valueAsNumber)}
   />
-  <span class="muted small number nowrap" style:min-width="{2 * count(last).length + 2}ch">
-    {count(at)} / {count(last)}
+  <span class="muted small number nowrap" style:min-width="{2 * formatCount(last).length + 2}ch">
+    {formatCount(at)} / {formatCount(last)}
   </span>
   <button class="btn small" disabled={seq === undefined} onclick={() => go()}>
     {finished ? 'End' : 'Live'}

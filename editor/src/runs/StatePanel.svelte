@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { RunSnapshot, ObservedActivity } from '@statewright/engine/internal';
   import Evidence from '../approvals/Evidence.svelte';
-  import Fields from '../ui/Fields.svelte';
+  import ValueList from '../ui/ValueList.svelte';
 
   let { snapshot, witnessed }: { snapshot: RunSnapshot; witnessed: ObservedActivity } = $props();
 
@@ -19,7 +19,7 @@
 <div class="stack">
   <h2>{snapshot.state}</h2>
   {#if snapshot.instructions}<p class="prose muted">{snapshot.instructions}</p>{/if}
-  <Fields
+  <ValueList
     values={{
       Status: snapshot.status,
       Workflow: snapshot.subflow,
@@ -36,7 +36,7 @@
   />
   {#if Object.keys(snapshot.context).length > 0}
     <h3>Context</h3>
-    <Fields values={snapshot.context} />
+    <ValueList values={snapshot.context} />
   {/if}
   <h3>Evidence</h3>
   <Evidence {witnessed} />

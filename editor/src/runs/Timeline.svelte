@@ -3,21 +3,21 @@
   import type { LogEntry, RunDetail } from '@statewright/api';
   import { api } from '../shell/session.svelte.ts';
   import FormDialog from '../ui/FormDialog.svelte';
-  import { toast } from '../ui/toasts.svelte.ts';
+  import { showToast } from '../ui/toasts.svelte.ts';
   import VirtualList from '../ui/VirtualList.svelte';
   import EntryDetail from './EntryDetail.svelte';
-  import { allowable } from './grants.ts';
-  import type { History } from './history.svelte.ts';
-  import type { Row } from './rows.ts';
+  import { findGrantableRefusals } from './grants.ts';
+  import type { RunLog } from './run-log.svelte.ts';
+  import type { TimelineItem } from './rows.ts';
   import TimelineRow from './TimelineRow.svelte';
 
-  const FILTERS: Record<string, (row: Row) => boolean> = {
+  const FILTERS: Record<string, (row: TimelineItem) => boolean> = {
     Everything: () => true,
     Refusals: ({ kind }) => kind === 'refusal',
     Moves: ({ kind }) => kind === 'move' || kind === 'end',
   };
 
-  let { run, history, seq = $bindable() }: { run: RunDetail; history: History; seq?: number } = $props();
+  let { run, history, seq = $bindable() }: { run: RunDetail; history: RunLog; seq?: number } = $props();
   let filter = $state('Everything');
   let allowing = $state.raw<LogEntry>();
 
@@ -31,9 +31,9 @@
       ),
   );
   const governed = $derived(run.status === 'active' || run.status === 'waiting');
-  const offers = $derived(allowable(governed ? history.entries : []));
+  const offers = $derived(findGrantableRefusals(governed ? history.entries : []));
 
-  const KEYS: Record<string, () => Row | undefined> = {
+  const KEYS: Record<string, () => TimelineItem | undefined> = {
     ArrowDown: () => rows.find(({ entry }) => entry.seq > (seq ?? 0)) ?? rows.at(-1),
     ArrowUp: () => rows.findLast(({ entry }) => entry.seq < (seq ?? Infinity)) ?? rows[0],
     Home: () => rows[0],
@@ -51,7 +51,7 @@
 
   async function allow({ seq }: LogEntry) {
     await api.request('POST /api/runs/:id/allow-once', { params: { id: run.id }, body: { seq } });
-    toast('Allowed once. Ask the agent to try the same call again.');
+    showToast('Allowed once. Ask the agent to try the same call again.');
   }
 </script>
 

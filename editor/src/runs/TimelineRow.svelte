@@ -8,7 +8,7 @@
   import Sparkles from '@lucide/svelte/icons/sparkles';
   import User from '@lucide/svelte/icons/user';
   import Wrench from '@lucide/svelte/icons/wrench';
-  import type { Row } from './rows.ts';
+  import type { TimelineItem } from './rows.ts';
 
   const ICONS = {
     call: Wrench,
@@ -23,7 +23,7 @@
   };
 
   interface Props {
-    row: Row;
+    row: TimelineItem;
     selected: boolean;
     onselect: () => void;
     onallow?: () => void;

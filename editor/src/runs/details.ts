@@ -1,14 +1,14 @@
 import type { LogEntry, RunnerEvent, StepEntry } from '@statewright/api';
-import { labelOf } from '../ui/format.ts';
-import { rowsOf } from './rows.ts';
+import { formatLabel } from '../ui/format.ts';
+import { buildTimelineItems } from './rows.ts';
 
 type Details = Record<string, unknown>;
 
-function ofStep(entry: StepEntry): Details {
+function describeStep(entry: StepEntry): Details {
   const { input, outcome, captured } = entry;
   const action = input.type === 'action' ? input.action : undefined;
   const observed = outcome.verdict === 'allow' ? outcome.observed : undefined;
-  const lines = rowsOf(entry).map(({ title, detail }) =>
+  const lines = buildTimelineItems(entry).map(({ title, detail }) =>
     detail && !('rule' in outcome) ? `${title}: ${detail}` : title,
   );
   return {
@@ -32,15 +32,15 @@ const isTexts = (value: unknown): value is string[] =>
 const BOOKKEEPING = ['event', 'seq', 'time'];
 
 /** A runner may send any field, so all that hold something are shown. */
-const ofRunner = (events: RunnerEvent[]): Details =>
+const describeRunnerEvents = (events: RunnerEvent[]): Details =>
   Object.fromEntries(
     events
       .flatMap((event) => Object.entries(event))
       .filter(([name]) => !BOOKKEEPING.includes(name))
-      .map(([name, value]) => [labelOf(name), isTexts(value) ? value.join(', ') : value])
+      .map(([name, value]) => [formatLabel(name), isTexts(value) ? value.join(', ') : value])
       .filter(([, value]) => value !== '' && value !== null),
   );
 
 /** The whole of what a timeline row cuts short, by name. */
-export const detailsOf = (entry: LogEntry): Details =>
-  entry.kind === 'runner' ? ofRunner(entry.runner) : ofStep(entry);
+export const describeEntry = (entry: LogEntry): Details =>
+  entry.kind === 'runner' ? describeRunnerEvents(entry.runner) : describeStep(entry);

@@ -1,7 +1,7 @@
 import type { LogEntry } from '@statewright/api';
 
 /** The `seq` of each call's latest refusal, unless the call has since been allowed. */
-export function allowable(entries: readonly LogEntry[]): Set<number> {
+export function findGrantableRefusals(entries: readonly LogEntry[]): Set<number> {
   const refused = new Map<string, number>();
   for (const entry of entries) {
     if (entry.kind !== 'step') continue;

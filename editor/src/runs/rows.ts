@@ -1,18 +1,18 @@
 import type { LogEntry, RunnerEvent, StepEntry } from '@statewright/api';
-import { summarizeAction, type MovedBy, type RunEvent } from '@statewright/engine/internal';
-import { count, show } from '../ui/format.ts';
+import { summarizeAction, type MovedBy, type RunEvent, type Run } from '@statewright/engine/internal';
+import { formatCount, formatValue } from '../ui/format.ts';
 import type { Tone } from '../ui/tone.ts';
 import { STATUSES } from './status.ts';
 
 /** One line of a run's timeline. */
-export interface Row {
+export interface TimelineItem {
   kind: 'call' | 'refusal' | 'move' | 'check' | 'wait' | 'person' | 'model' | 'note' | 'end';
   tone: Tone;
   title: string;
   detail?: string;
   entry: LogEntry;
 }
-type Line = Omit<Row, 'entry'>;
+type ItemText = Omit<TimelineItem, 'entry'>;
 
 export const MOVERS: Record<MovedBy, string> = {
   agent: 'by the agent',
@@ -20,24 +20,24 @@ export const MOVERS: Record<MovedBy, string> = {
   person: 'by a person',
 };
 
-const line = (
-  kind: Row['kind'],
+const createItem = (
+  kind: TimelineItem['kind'],
   tone: Tone,
   title: string,
   ...details: (string | false | undefined)[]
-): Line => ({
+): ItemText => ({
   kind,
   tone,
   title,
   detail: details.filter(Boolean).join(' · ') || undefined,
 });
-const toneOf = (success: boolean): Tone => (success ? 'success' : 'danger');
+const getResultTone = (success: boolean): Tone => (success ? 'success' : 'danger');
 
-function ofEvent(event: RunEvent, { input }: StepEntry): Line {
+function describeEvent(event: RunEvent, { input }: StepEntry): ItemText {
   const person = 'by' in input && input.by && `by ${input.by}`;
   switch (event.type) {
     case 'entered':
-      return line(
+      return createItem(
         'move',
         'accent',
         event.from === undefined ? `Began in ${event.state}` : `${event.from} → ${event.state}`,
@@ -49,42 +49,51 @@ function ofEvent(event: RunEvent, { input }: StepEntry): Line {
         event.branch && `branch ${event.branch}`,
       );
     case 'forked':
-      return line('move', 'accent', `Forked in ${event.state}`, event.branches.join(', '));
+      return createItem('move', 'accent', `Forked in ${event.state}`, event.branches.join(', '));
     case 'branch_ended':
-      return line(
+      return createItem(
         'move',
-        toneOf(event.success),
+        getResultTone(event.success),
         `Branch ${event.branch} ${event.success ? 'is done' : 'failed'}`,
       );
     case 'joined':
-      return line('move', toneOf(event.success), event.success ? 'Branches joined' : 'The join failed');
+      return createItem(
+        'move',
+        getResultTone(event.success),
+        event.success ? 'Branches joined' : 'The join failed',
+      );
     case 'invoked':
-      return line('move', 'accent', `Invoked ${event.child}`, `from ${event.state}`);
+      return createItem('move', 'accent', `Invoked ${event.child}`, `from ${event.state}`);
     case 'returned':
-      return line('move', toneOf(event.success), `Returned from ${event.child}`, `in ${event.state}`);
+      return createItem(
+        'move',
+        getResultTone(event.success),
+        `Returned from ${event.child}`,
+        `in ${event.state}`,
+      );
     case 'asked':
-      return line('wait', 'waiting', 'Asked a question', event.question);
+      return createItem('wait', 'waiting', 'Asked a question', event.question);
     case 'checked': {
       const passed = event.result === 'pass';
-      return line(
+      return createItem(
         'check',
-        toneOf(passed),
+        getResultTone(passed),
         `Check ${event.check} ${passed ? 'passed' : 'failed'}`,
         event.command,
       );
     }
     case 'approval_requested':
-      return line('wait', 'waiting', 'Asked for approval', event.approval.message);
+      return createItem('wait', 'waiting', 'Asked for approval', event.approval.message);
     case 'approval_closed': {
       const tone = event.end === 'approved' ? 'success' : event.end === 'rejected' ? 'danger' : 'neutral';
-      return line('person', tone, `Request ${event.end}`, person, event.note);
+      return createItem('person', tone, `Request ${event.end}`, person, event.note);
     }
     case 'finished':
-      return line('end', STATUSES[event.status].tone, `Run ${event.status}`, person, event.reason);
+      return createItem('end', STATUSES[event.status].tone, `Run ${event.status}`, person, event.reason);
   }
 }
 
-function ofInput({ input, outcome, state, captured }: StepEntry): Line | undefined {
+function describeInput({ input, outcome, state, captured }: StepEntry): ItemText | undefined {
   const subagent = input.actor !== 'main' && `subagent ${input.actor}`;
   if (outcome.verdict === 'deny' || outcome.verdict === 'refused') {
     const what =
@@ -93,18 +102,18 @@ function ofInput({ input, outcome, state, captured }: StepEntry): Line | undefin
         : input.type === 'transition'
           ? input.event
           : input.type;
-    return line('refusal', 'danger', what, outcome.reason);
+    return createItem('refusal', 'danger', what, outcome.reason);
   }
   switch (input.type) {
     case 'action':
       if (outcome.verdict === 'allow' && outcome.observed)
-        return line(
+        return createItem(
           'refusal',
           'waiting',
           summarizeAction(input.action),
           `Only observed: ${outcome.observed.reason}`,
         );
-      return line(
+      return createItem(
         'call',
         outcome.verdict === 'pending' ? 'waiting' : 'neutral',
         summarizeAction(input.action),
@@ -112,22 +121,28 @@ function ofInput({ input, outcome, state, captured }: StepEntry): Line | undefin
         subagent,
       );
     case 'result':
-      if (input.status === 'failed') return line('note', 'neutral', 'The call failed');
-      if (input.exitCode) return line('note', 'neutral', `The command exited with ${input.exitCode}`);
-      return captured?.output ? line('note', 'neutral', 'Output', captured.output) : undefined;
+      if (input.status === 'failed') return createItem('note', 'neutral', 'The call failed');
+      if (input.exitCode) return createItem('note', 'neutral', `The command exited with ${input.exitCode}`);
+      return captured?.output ? createItem('note', 'neutral', 'Output', captured.output) : undefined;
     case 'grant':
-      return line('person', 'success', 'A refused call was allowed once', input.by && `by ${input.by}`);
+      return createItem('person', 'success', 'A refused call was allowed once', input.by && `by ${input.by}`);
     case 'answer':
-      return line('person', 'success', 'Answered', show(input.answer), input.by && `by ${input.by}`);
+      return createItem(
+        'person',
+        'success',
+        'Answered',
+        formatValue(input.answer),
+        input.by && `by ${input.by}`,
+      );
     case 'claim':
-      return line('note', 'neutral', `Took branch ${input.branch}`, subagent);
+      return createItem('note', 'neutral', `Took branch ${input.branch}`, subagent);
     case 'pause':
-      return outcome.verdict === 'pending' ? undefined : line('note', 'neutral', 'Paused');
+      return outcome.verdict === 'pending' ? undefined : createItem('note', 'neutral', 'Paused');
     case 'suspend':
-      return line('note', 'waiting', 'Paused', input.reason);
+      return createItem('note', 'waiting', 'Paused', input.reason);
     case 'resume':
-      return line('note', 'neutral', 'Resumed');
-    // Their events say it all.
+      return createItem('note', 'neutral', 'Resumed');
+    // These inputs are shown through the events that they cause.
     case 'start':
     case 'transition':
     case 'decision':
@@ -140,18 +155,25 @@ function ofInput({ input, outcome, state, captured }: StepEntry): Line | undefin
   }
 }
 
-function ofRunner({ event, state, model, prompt_tokens, completion_tokens = 0 }: RunnerEvent): Line[] {
+function describeRunnerEvent({
+  event,
+  state,
+  model,
+  prompt_tokens,
+  completion_tokens = 0,
+}: RunnerEvent): ItemText[] {
   if (event !== 'llm_response') return [];
-  if (model === 'echo') return [line('model', 'neutral', 'echo answered', state, 'no real model')];
+  if (model === 'echo') return [createItem('model', 'neutral', 'echo answered', state, 'no real model')];
   const tokens =
-    prompt_tokens !== undefined && `${count(prompt_tokens)} tokens in, ${count(completion_tokens)} out`;
-  return [line('model', 'neutral', `${model ?? 'The model'} answered`, state, tokens)];
+    prompt_tokens !== undefined &&
+    `${formatCount(prompt_tokens)} tokens in, ${formatCount(completion_tokens)} out`;
+  return [createItem('model', 'neutral', `${model ?? 'The model'} answered`, state, tokens)];
 }
 
-export function rowsOf(entry: LogEntry): Row[] {
+export function buildTimelineItems(entry: LogEntry): TimelineItem[] {
   const lines =
     entry.kind === 'runner'
-      ? entry.runner.flatMap(ofRunner)
-      : [ofInput(entry) ?? [], entry.events.map((event) => ofEvent(event, entry))].flat();
+      ? entry.runner.flatMap(describeRunnerEvent)
+      : [describeInput(entry) ?? [], entry.events.map((event) => describeEvent(event, entry))].flat();
   return lines.map((line) => ({ ...line, entry }));
 }

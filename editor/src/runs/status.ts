@@ -10,7 +10,7 @@ export const STATUSES: Record<RunStatus, { label: string; tone: Tone }> = {
   abandoned: { label: 'Abandoned', tone: 'neutral' },
 };
 
-export const isStatus = (text = ''): text is RunStatus => Object.hasOwn(STATUSES, text);
+export const isRunStatus = (text = ''): text is RunStatus => Object.hasOwn(STATUSES, text);
 
 /** The last folder of a project's path, on any system. */
-export const projectName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;
+export const getProjectName = (path: string): string => path.split(/[\\/]/).findLast(Boolean) ?? path;

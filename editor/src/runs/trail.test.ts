@@ -1,10 +1,10 @@
 import { expect, it } from 'vitest';
 import { logFor, send } from './testing/log.ts';
-import { eventsOf, scopeOf, trailOf } from './trail.ts';
+import { listRunEvents, findCurrentScope, buildTrail } from './trail.ts';
 
 const end = { type: 'final' };
 const events = (states, inputs, children = {}) =>
-  eventsOf(logFor({ initial: 'a', states }, inputs, children));
+  listRunEvents(logFor({ initial: 'a', states }, inputs, children));
 
 it('waits at a gate until it is decided', () => {
   const states = {
@@ -12,9 +12,13 @@ it('waits at a gate until it is decided', () => {
     b: {},
     end,
   };
-  expect(trailOf(events(states, [send('GO')]))).toMatchObject({ current: ['a'], waiting: ['a'], taken: [] });
+  expect(buildTrail(events(states, [send('GO')]))).toMatchObject({
+    current: ['a'],
+    waiting: ['a'],
+    taken: [],
+  });
   expect(
-    trailOf(events(states, [send('GO'), { type: 'decision', approval: 1, decision: 'rejected' }])),
+    buildTrail(events(states, [send('GO'), { type: 'decision', approval: 1, decision: 'rejected' }])),
   ).toEqual({
     current: ['b'],
     waiting: [],
@@ -25,8 +29,8 @@ it('waits at a gate until it is decided', () => {
 
 it('waits at a question until it is answered', () => {
   const states = { a: { ask: { question: 'Well?', into: 'reply' }, always: [{ target: 'end' }] }, end };
-  expect(trailOf(events(states, [])).waiting).toEqual(['a']);
-  expect(trailOf(events(states, [{ type: 'answer', answer: 'yes' }])).waiting).toEqual([]);
+  expect(buildTrail(events(states, [])).waiting).toEqual(['a']);
+  expect(buildTrail(events(states, [{ type: 'answer', answer: 'yes' }])).waiting).toEqual([]);
 });
 
 it('lights every branch of a fork, and none after the join', () => {
@@ -39,21 +43,23 @@ it('lights every branch of a fork, and none after the join', () => {
     z: end,
     end,
   };
-  const forked = trailOf(events(states, [send('GO')]));
+  const forked = buildTrail(events(states, [send('GO')]));
   expect(forked.current).toEqual(['x', 'y']);
   expect(forked.taken).toContainEqual({ from: 'a', to: 'y', event: 'GO' });
-  expect(trailOf(events(states, [send('GO'), send('DONE'), send('DONE')])).current).toEqual(['end']);
+  expect(buildTrail(events(states, [send('GO'), send('DONE'), send('DONE')])).current).toEqual(['end']);
 });
 
 it('keeps an invoked workflow apart from its parent', () => {
   const states = { a: { on: { GO: { invoke: 'child', on_complete: 'end' } } }, end };
   const children = { child: { initial: 'inner', states: { inner: { on: { DONE: 'end' } }, end } } };
   const inside = events(states, [send('GO')], children);
-  expect([scopeOf(inside), trailOf(inside).current, trailOf(inside, 'child').current]).toEqual([
-    'child',
-    ['a'],
-    ['inner'],
-  ]);
+  expect([findCurrentScope(inside), buildTrail(inside).current, buildTrail(inside, 'child').current]).toEqual(
+    ['child', ['a'], ['inner']],
+  );
   const back = events(states, [send('GO'), send('DONE')], children);
-  expect([scopeOf(back), trailOf(back).current, trailOf(back, 'child').current]).toEqual(['', ['end'], []]);
+  expect([findCurrentScope(back), buildTrail(back).current, buildTrail(back, 'child').current]).toEqual([
+    '',
+    ['end'],
+    [],
+  ]);
 });

@@ -1,7 +1,7 @@
 import type { LogEntry } from '@statewright/api';
 import type { RunEvent } from '@statewright/engine/internal';
 
-/** What to light on the graph of one workflow. */
+/** What to highlight on the graph of one workflow. */
 interface Trail {
   current: string[];
   waiting: string[];
@@ -9,15 +9,15 @@ interface Trail {
   taken: { from: string; to: string; event?: string }[];
 }
 
-export const eventsOf = (entries: readonly LogEntry[]): RunEvent[] =>
+export const listRunEvents = (entries: readonly LogEntry[]): RunEvent[] =>
   entries.flatMap((entry) => (entry.kind === 'step' ? entry.events : []));
 
 /** The invoked workflow that was last moved in, or '' for the run's own. */
-export const scopeOf = (events: readonly RunEvent[]): string =>
+export const findCurrentScope = (events: readonly RunEvent[]): string =>
   events.findLast((event) => event.type === 'entered')?.workflow ?? '';
 
 /** Follows a run's events through one workflow: an invoked one, or '' for the run's own. */
-export function trailOf(events: readonly RunEvent[], scope = ''): Trail {
+export function buildTrail(events: readonly RunEvent[], scope = ''): Trail {
   const places = new Map<string | undefined, string>();
   const visited = new Set<string>();
   const taken = new Map<string, Trail['taken'][number]>();

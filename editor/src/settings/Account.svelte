@@ -4,13 +4,13 @@
   import Field from '../ui/Field.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
   import { theme } from '../ui/theme.svelte.ts';
-  import { toast, toastError } from '../ui/toasts.svelte.ts';
+  import { showToast, toastError } from '../ui/toasts.svelte.ts';
 
   let change = $state<{ current: string; password: string }>();
 
   async function save() {
     if (change) await session.begin(await api.request('POST /api/me/password', { body: change }));
-    toast('Your password is changed, and your other sign-ins have ended.');
+    showToast('Your password is changed, and your other sign-ins have ended.');
   }
 </script>
 

@@ -3,7 +3,7 @@
   import { paths } from '../shell/paths.ts';
   import { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
-  import { labelOf, show } from '../ui/format.ts';
+  import { formatLabel, formatValue } from '../ui/format.ts';
   import Time from '../ui/Time.svelte';
   import Listing from './Listing.svelte';
 
@@ -14,8 +14,8 @@
 
   const inWords = (details: Record<string, unknown>, without: string[] = []) =>
     Object.entries(details)
-      .filter(([name, value]) => !without.includes(name) && value != null && show(value) !== '[]')
-      .map(([name, value]) => `${name}: ${show(value)}`)
+      .filter(([name, value]) => !without.includes(name) && value != null && formatValue(value) !== '[]')
+      .map(([name, value]) => `${name}: ${formatValue(value)}`)
       .join(' · ');
 </script>
 
@@ -30,9 +30,9 @@
     <th style:width="min(12rem, 35vw)">Who</th>
   {/snippet}
   {#snippet row({ action, subject, details, by, at })}
-    <td class="wide-only truncate">{labelOf(action)}</td>
+    <td class="wide-only truncate">{formatLabel(action)}</td>
     <td>
-      <div class="narrow muted small truncate">{labelOf(action)}</div>
+      <div class="narrow muted small truncate">{formatLabel(action)}</div>
       <div class="truncate">
         {#if action.startsWith('approval.')}
           <a href={paths.approval(subject)}>Approval request</a>

@@ -4,26 +4,26 @@
   import { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
-  import { download } from '../ui/download.ts';
-  import { bytes } from '../ui/format.ts';
+  import { downloadFile } from '../ui/download.ts';
+  import { formatBytes } from '../ui/format.ts';
   import Menu from '../ui/Menu.svelte';
-  import { Task } from '../ui/task.svelte.ts';
+  import { UserAction } from '../ui/user-action.svelte.ts';
   import Time from '../ui/Time.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
-  import Confirm, { type Doubt } from './Confirm.svelte';
+  import ConfirmDialog, { type Confirmation } from './ConfirmDialog.svelte';
   import Listing from './Listing.svelte';
 
   const backups = new Pages(() => api.request('GET /api/backups'));
-  const making = new Task();
-  let doubt = $state<Doubt>();
+  const making = new UserAction();
+  let confirmation = $state<Confirmation>();
 
   const make = () => making.run(() => api.request('POST /api/backups').then(backups.refresh, toastError));
   const save = ({ name }: Backup) =>
     api
       .request('GET /api/backups/:name', { params: { name } })
-      .then((zip) => download(name, zip), toastError);
+      .then((zip) => downloadFile(name, zip), toastError);
   const remove = ({ name }: Backup) =>
-    (doubt = {
+    (confirmation = {
       verb: 'Delete',
       subject: name,
       consequence: 'This cannot be undone.',
@@ -45,7 +45,7 @@
   {/snippet}
   {#snippet row(backup)}
     <td class="truncate">{backup.name}</td>
-    <td class="number wide-only">{bytes(backup.size)}</td>
+    <td class="number wide-only">{formatBytes(backup.size)}</td>
     <td><Time at={backup.created_at} /></td>
     <td class="actions">
       <Menu label="More for {backup.name}">
@@ -56,4 +56,4 @@
   {/snippet}
 </Listing>
 
-<Confirm bind:doubt ondone={backups.refresh} />
+<ConfirmDialog bind:confirmation ondone={backups.refresh} />

@@ -5,7 +5,7 @@
   import { api } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
   import Dialog from '../ui/Dialog.svelte';
-  import { labelOf } from '../ui/format.ts';
+  import { formatLabel } from '../ui/format.ts';
   import Time from '../ui/Time.svelte';
   import Listing from './Listing.svelte';
 
@@ -30,9 +30,9 @@
       <th class="wide-only" style:width="8rem">When</th>
     {/snippet}
     {#snippet row({ event, status, error, attempts, created_at })}
-      <td>{labelOf(event)}</td>
+      <td>{formatLabel(event)}</td>
       <td>
-        <Badge tone={TONES[status]} dot>{labelOf(status)}</Badge>
+        <Badge tone={TONES[status]} dot>{formatLabel(status)}</Badge>
         {#if error}<div class="muted small prose">{error}</div>{/if}
       </td>
       <td class="number wide-only">{attempts}</td>

@@ -1,35 +1,35 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
   import type { IssuedApiKey, ApiKey } from '@statewright/api';
-  import { setupCommand } from '../account/commands.ts';
+  import { formatSetupCommand } from '../account/commands.ts';
   import { hostName } from '../account/hosts.ts';
   import { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
   import Time from '../ui/Time.svelte';
-  import Confirm, { type Doubt } from './Confirm.svelte';
+  import ConfirmDialog, { type Confirmation } from './ConfirmDialog.svelte';
   import Listing from './Listing.svelte';
   import NewKey from './NewKey.svelte';
-  import Secret, { type Shown } from './Secret.svelte';
+  import SecretDialog, { type RevealedSecret } from './SecretDialog.svelte';
 
   const keys = new Pages(
     (query) => api.request('GET /api/keys', { query }),
     ({ type }) => type === 'key',
   );
   let adding = $state(false);
-  let shown = $state<Shown>();
-  let doubt = $state<Doubt>();
+  let revealed = $state<RevealedSecret>();
+  let confirmation = $state<Confirmation>();
 
   function reveal({ key, role }: IssuedApiKey) {
-    const texts: Shown['texts'] = [['The key', key]];
-    if (role === 'agent') texts.push(['The command that connects an agent', setupCommand(key)]);
-    shown = { title: 'Your new key', about: 'Keep it as you would a password.', texts };
+    const texts: RevealedSecret['texts'] = [['The key', key]];
+    if (role === 'agent') texts.push(['The command that connects an agent', formatSetupCommand(key)]);
+    revealed = { title: 'Your new key', about: 'Keep it as you would a password.', texts };
     void keys.refresh();
   }
 
   const revoke = ({ id, name }: ApiKey) =>
-    (doubt = {
+    (confirmation = {
       verb: 'Revoke',
       subject: name,
       consequence: 'Whatever uses this key is refused from now on. This cannot be undone.',
@@ -77,5 +77,5 @@
 </Listing>
 
 {#if adding}<NewKey onmade={reveal} onclose={() => (adding = false)} />{/if}
-<Secret bind:shown />
-<Confirm bind:doubt ondone={keys.refresh} />
+<SecretDialog bind:revealed />
+<ConfirmDialog bind:confirmation ondone={keys.refresh} />

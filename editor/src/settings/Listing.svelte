@@ -4,7 +4,7 @@
   import type { ListPage } from '@statewright/api';
   import type { Component, Snippet } from 'svelte';
   import Loaded from '../shell/Loaded.svelte';
-  import More from '../shell/More.svelte';
+  import ShowMore from '../shell/ShowMore.svelte';
   import type { Pages } from '../shell/resource.svelte.ts';
   import Empty from '../ui/Empty.svelte';
 
@@ -37,7 +37,7 @@
         <Empty {...empty} />
       {/if}
     </div>
-    <More {pages} />
+    <ShowMore {pages} />
   {/snippet}
 </Loaded>
 

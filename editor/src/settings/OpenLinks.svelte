@@ -5,8 +5,8 @@
   import type { Pages } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
-  import { now } from '../ui/clock.ts';
-  import { duration } from '../ui/format.ts';
+  import { getReactiveTime } from '../ui/clock.ts';
+  import { formatDuration } from '../ui/format.ts';
   import { toastError } from '../ui/toasts.svelte.ts';
   import Listing from './Listing.svelte';
 
@@ -32,7 +32,7 @@
       <div class="truncate">{email ?? 'Anyone'}</div>
       <div class="muted small">{kind === 'reset' ? 'A new password' : `Joining as ${role}`}</div>
     </td>
-    <td class="wide-only">{duration(Date.parse(expires_at) - now())}</td>
+    <td class="wide-only">{formatDuration(Date.parse(expires_at) - getReactiveTime())}</td>
     <td class="actions"><button class="btn ghost small" onclick={() => withdraw(id)}>Withdraw</button></td>
   {/snippet}
 </Listing>

@@ -6,7 +6,7 @@
   import Audit from './Audit.svelte';
   import Backups from './Backups.svelte';
   import Keys from './Keys.svelte';
-  import { ownSections } from './sections.ts';
+  import { listAllowedSections } from './sections.ts';
   import Upstreams from './Upstreams.svelte';
   import Users from './Users.svelte';
   import Webhooks from './Webhooks.svelte';
@@ -22,7 +22,7 @@
   };
 
   let { name }: { name: string } = $props();
-  const sections = $derived(ownSections());
+  const sections = $derived(listAllowedSections());
   const current = $derived(sections.find(({ path }) => path === (name || 'keys')));
 </script>
 

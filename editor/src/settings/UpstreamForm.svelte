@@ -4,8 +4,8 @@
   import { api } from '../shell/session.svelte.ts';
   import Field from '../ui/Field.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
-  import { linesOf } from '../ui/lines.ts';
-  import { pairsOf } from './pairs.ts';
+  import { splitLines } from '../ui/lines.ts';
+  import { parsePairs } from './pairs.ts';
   import UrlField from './UrlField.svelte';
 
   interface Props {
@@ -30,12 +30,12 @@
 
   async function save() {
     if (!before && taken.includes(name)) throw new Error(`There is a server named “${name}” already.`);
-    const pairs = keep ? undefined : pairsOf(secrets, transport === 'http' ? ':' : '=');
+    const pairs = keep ? undefined : parsePairs(secrets, transport === 'http' ? ':' : '=');
     const shared = { enabled, timeout_seconds: timeout };
     const body: UpstreamSettings =
       transport === 'http'
         ? { ...shared, transport, url, headers: pairs }
-        : { ...shared, transport, command, args: linesOf(args), env: pairs };
+        : { ...shared, transport, command, args: splitLines(args), env: pairs };
     await api.request('PUT /api/upstreams/:name', { params: { name }, body });
     await onsaved();
   }

@@ -7,7 +7,7 @@
   import Badge from '../ui/Badge.svelte';
   import Excerpt from '../ui/Excerpt.svelte';
   import Menu from '../ui/Menu.svelte';
-  import Confirm, { type Doubt } from './Confirm.svelte';
+  import ConfirmDialog, { type Confirmation } from './ConfirmDialog.svelte';
   import Listing from './Listing.svelte';
   import UpstreamForm from './UpstreamForm.svelte';
 
@@ -19,10 +19,10 @@
 
   const upstreams = new Pages(() => api.request('GET /api/upstreams'));
   let editing = $state.raw<{ upstream?: Upstream }>();
-  let doubt = $state<Doubt>();
+  let confirmation = $state<Confirmation>();
 
   const remove = ({ name }: Upstream) =>
-    (doubt = {
+    (confirmation = {
       verb: 'Remove',
       subject: name,
       consequence: 'Its tools stop working in every workflow, and its stored credentials are deleted.',
@@ -74,4 +74,4 @@
     onclose={() => (editing = undefined)}
   />
 {/if}
-<Confirm bind:doubt ondone={upstreams.refresh} />
+<ConfirmDialog bind:confirmation ondone={upstreams.refresh} />

@@ -8,21 +8,21 @@
   import Menu from '../ui/Menu.svelte';
   import Time from '../ui/Time.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
-  import Confirm, { type Doubt } from './Confirm.svelte';
+  import ConfirmDialog, { type Confirmation } from './ConfirmDialog.svelte';
   import Invite from './Invite.svelte';
   import Listing from './Listing.svelte';
   import OpenLinks from './OpenLinks.svelte';
-  import Secret, { type Shown } from './Secret.svelte';
+  import SecretDialog, { type RevealedSecret } from './SecretDialog.svelte';
 
   const users = new Pages((query) => api.request('GET /api/users', { query }));
   const links = new Pages((query) => api.request('GET /api/invitations', { query }));
   let inviting = $state(false);
-  let shown = $state<Shown>();
-  let doubt = $state<Doubt>();
+  let revealed = $state<RevealedSecret>();
+  let confirmation = $state<Confirmation>();
 
   function reveal({ kind, email, url }: IssuedInvitation) {
     const title = kind === 'reset' ? 'Password link' : 'Invitation link';
-    shown = { title, about: `Send this to ${email}. It works once.`, texts: [['The link', url]] };
+    revealed = { title, about: `Send this to ${email}. It works once.`, texts: [['The link', url]] };
     void links.refresh();
   }
 
@@ -31,7 +31,7 @@
   const reset = ({ id }: User) =>
     api.request('POST /api/users/:id/reset', { params: { id } }).then(reveal, toastError);
   const disable = ({ id, name }: User) =>
-    (doubt = {
+    (confirmation = {
       verb: 'Disable',
       subject: name,
       consequence: 'They are signed out, and all their keys are revoked for good.',
@@ -81,5 +81,5 @@
 {#if links.value?.items.length}<OpenLinks {links} />{/if}
 
 {#if inviting}<Invite onmade={reveal} onclose={() => (inviting = false)} />{/if}
-<Secret bind:shown />
-<Confirm bind:doubt ondone={users.refresh} />
+<SecretDialog bind:revealed />
+<ConfirmDialog bind:confirmation ondone={users.refresh} />

@@ -6,23 +6,23 @@
   import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
   import Menu from '../ui/Menu.svelte';
-  import { toast, toastError } from '../ui/toasts.svelte.ts';
-  import Confirm, { type Doubt } from './Confirm.svelte';
+  import { showToast, toastError } from '../ui/toasts.svelte.ts';
+  import ConfirmDialog, { type Confirmation } from './ConfirmDialog.svelte';
   import Deliveries from './Deliveries.svelte';
   import Listing from './Listing.svelte';
-  import Secret, { type Shown } from './Secret.svelte';
+  import SecretDialog, { type RevealedSecret } from './SecretDialog.svelte';
   import { EVENTS, FORMATS } from './webhook-words.ts';
   import WebhookForm from './WebhookForm.svelte';
 
   const webhooks = new Pages(() => api.request('GET /api/webhooks'));
   let editing = $state.raw<{ webhook?: Webhook }>();
   let inspected = $state.raw<Webhook>();
-  let shown = $state<Shown>();
-  let doubt = $state<Doubt>();
+  let revealed = $state<RevealedSecret>();
+  let confirmation = $state<Confirmation>();
 
   function saved({ secret, format }: Webhook & { secret?: string }) {
     if (secret && format === 'standard')
-      shown = {
+      revealed = {
         title: 'Signing secret',
         about: 'Your receiver checks each message with it.',
         texts: [['The secret', secret]],
@@ -32,12 +32,12 @@
 
   async function test({ id, name }: Webhook) {
     const { status, error } = await api.request('POST /api/webhooks/:id/test', { params: { id } });
-    if (status === 'delivered') toast(`${name} took the test message.`);
-    else toast(`${name} did not take the test message. ${error ?? ''}`, 'danger');
+    if (status === 'delivered') showToast(`${name} took the test message.`);
+    else showToast(`${name} did not take the test message. ${error ?? ''}`, 'danger');
   }
 
   const remove = ({ id, name }: Webhook) =>
-    (doubt = {
+    (confirmation = {
       verb: 'Remove',
       subject: name,
       consequence: 'Nothing more is sent to it.',
@@ -85,5 +85,5 @@
     onclose={() => (editing = undefined)}
   />{/if}
 {#if inspected}<Deliveries webhook={inspected} onclose={() => (inspected = undefined)} />{/if}
-<Secret bind:shown />
-<Confirm bind:doubt ondone={webhooks.refresh} />
+<SecretDialog bind:revealed />
+<ConfirmDialog bind:confirmation ondone={webhooks.refresh} />

@@ -11,4 +11,4 @@ const SECTIONS = [
 ] as const;
 
 /** The settings that whoever is signed in may open. */
-export const ownSections = () => SECTIONS.filter(({ admin }) => !admin || session.isAdmin);
+export const listAllowedSections = () => SECTIONS.filter(({ admin }) => !admin || session.isAdmin);

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import Entrance from '../account/Entrance.svelte';
+  import SignedOutLayout from '../account/SignedOutLayout.svelte';
   import JoinPage from '../account/JoinPage.svelte';
   import SignInPage from '../account/SignInPage.svelte';
-  import { messageOf } from '../ui/errors.ts';
+  import { errorMessage } from '../ui/errors.ts';
   import { theme } from '../ui/theme.svelte.ts';
   import Toasts from '../ui/Toasts.svelte';
-  import { explainTruncated } from '../ui/truncated.ts';
+  import { addTooltipIfTruncated } from '../ui/truncated.ts';
   import { followHistory, followLink, route } from './router.svelte.ts';
   import { session } from './session.svelte.ts';
   import Shell from './Shell.svelte';
@@ -20,8 +20,8 @@
 <svelte:window
   onpopstate={followHistory}
   onclick={followLink}
-  onstorage={session.follow}
-  onpointerover={explainTruncated}
+  onstorage={session.onStorageChange}
+  onpointerover={addTooltipIfTruncated}
 />
 
 {#await restored then}
@@ -33,8 +33,8 @@
     <SignInPage />
   {/if}
 {:catch error}
-  <Entrance title="Statewright is not answering" lead={messageOf(error)}>
+  <SignedOutLayout title="Statewright is not answering" lead={errorMessage(error)}>
     <button class="btn primary" onclick={() => location.reload()}>Try again</button>
-  </Entrance>
+  </SignedOutLayout>
 {/await}
 <Toasts />

@@ -1,13 +1,13 @@
 <!-- @component Jumps to any page or workflow by name. -->
 <script lang="ts">
-  import { ownSections } from '../settings/sections.ts';
+  import { listAllowedSections } from '../settings/sections.ts';
   import Dialog from '../ui/Dialog.svelte';
   import { paths } from './paths.ts';
   import { Resource } from './resource.svelte.ts';
   import { navigate } from './router.svelte.ts';
   import { api } from './session.svelte.ts';
 
-  const MOST_SHOWN = 9;
+  const MAX_SHOWN = 9;
   const PAGES = Object.entries({
     Workflows: '/workflows',
     Runs: '/runs',
@@ -26,14 +26,18 @@
   const places = $derived([
     ...PAGES,
     ...(workflows.value ?? []).map(({ name }) => ({ name, href: paths.workflow(name), kind: 'Workflow' })),
-    ...ownSections().map(({ path, label }) => ({ name: label, href: `/settings/${path}`, kind: 'Settings' })),
+    ...listAllowedSections().map(({ path, label }) => ({
+      name: label,
+      href: `/settings/${path}`,
+      kind: 'Settings',
+    })),
   ]);
   const found = $derived(
     places
       .map((place) => ({ ...place, at: place.name.toLowerCase().indexOf(typed.trim().toLowerCase()) }))
       .filter(({ at }) => at >= 0)
       .sort((a, b) => a.at - b.at)
-      .slice(0, MOST_SHOWN),
+      .slice(0, MAX_SHOWN),
   );
 
   function onkeydown(event: KeyboardEvent) {
@@ -61,7 +65,7 @@
     oninput={() => (chosen = 0)}
     {onkeydown}
   />
-  <div style:height="{MOST_SHOWN * 2}rem">
+  <div style:height="{MAX_SHOWN * 2}rem">
     {#if found.length === 0}<p class="muted" role="status">No page or workflow has that name.</p>{/if}
     <div {id} role="listbox" aria-label="Matches">
       {#each found as { name, href, kind }, index (href)}

@@ -6,22 +6,22 @@
   import { on } from 'svelte/events';
   import SignInAgain from '../account/SignInAgain.svelte';
   import Empty from '../ui/Empty.svelte';
-  import { messageOf } from '../ui/errors.ts';
-  import Skip from '../ui/Skip.svelte';
-  import { connect, live } from './live.svelte.ts';
-  import NotLoaded from './NotLoaded.svelte';
+  import { errorMessage } from '../ui/errors.ts';
+  import SkipLink from '../ui/SkipLink.svelte';
+  import { connectStream, live } from './live.svelte.ts';
+  import ImportFailed from './ImportFailed.svelte';
   import { route } from './router.svelte.ts';
-  import { match } from './routes.ts';
+  import { matchRoute } from './routes.ts';
   import { session } from './session.svelte.ts';
   import Sidebar from './Sidebar.svelte';
 
   let { me }: { me: CurrentCredential } = $props();
   const path = $derived(route.path);
-  const page = $derived(match(path));
+  const page = $derived(matchRoute(path));
   let main = $state<HTMLElement>();
   let incomplete = false;
 
-  $effect(connect);
+  $effect(connectStream);
   // A file that failed to load is not asked for again, and other pages may share it, so the next page starts afresh.
   $effect(() => on(window, 'vite:preloadError', () => (incomplete = true)));
   $effect(() => {
@@ -36,13 +36,13 @@
 
 {#snippet broken(error: unknown)}
   <Empty icon={TriangleAlert} title="This page could not be shown">
-    <p>{messageOf(error)}</p>
+    <p>{errorMessage(error)}</p>
     <button class="btn" onclick={() => location.reload()}>Reload</button>
   </Empty>
 {/snippet}
 
 <div class="shell">
-  <Skip label="Skip to content" to={main} />
+  <SkipLink label="Skip to content" to={main} />
   <Sidebar {me} slim={page?.wide} />
   <div class="content">
     {#if live.lost && !session.expired}
@@ -57,7 +57,7 @@
             {#await page.load() then { default: Page }}
               <Page name={page.argument} id={page.argument} />
             {:catch}
-              <NotLoaded what="This page" alone />
+              <ImportFailed what="This page" alone />
             {/await}
           {:else}
             <Empty icon={Compass} title="Not found">

@@ -17,15 +17,15 @@
   import { route } from './router.svelte.ts';
   import { api } from './session.svelte.ts';
 
-  const MOST_COUNTED = 20;
+  const MAX_COUNTED = 20;
 
   let { me, slim = false }: { me: CurrentCredential; slim?: boolean } = $props();
 
   const pending = new Resource(
-    () => api.request('GET /api/approvals', { query: { status: 'pending', limit: MOST_COUNTED } }),
+    () => api.request('GET /api/approvals', { query: { status: 'pending', limit: MAX_COUNTED } }),
     ({ type }) => type === 'approval',
   );
-  const waiting = $derived(pending.value?.next ? `${MOST_COUNTED}+` : pending.value?.items.length);
+  const waiting = $derived(pending.value?.next ? `${MAX_COUNTED}+` : pending.value?.items.length);
   const otherTheme = $derived(theme.current === 'dark' ? 'Light theme' : 'Dark theme');
   let searching = $state(false);
 

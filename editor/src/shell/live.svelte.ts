@@ -10,12 +10,12 @@ let listeners: Listener[] = [];
 export const live = $state({ lost: false });
 
 /** Returns the function that stops listening. */
-export function listen(listener: Listener): () => void {
+export function listenToStream(listener: Listener): () => void {
   listeners = [...listeners, listener];
   return () => (listeners = listeners.filter((other) => other !== listener));
 }
 
-async function follow(signal: AbortSignal): Promise<void> {
+async function readStream(signal: AbortSignal): Promise<void> {
   for await (const event of api.stream({ signal, onConnection: (connected) => (live.lost = !connected) }))
     for (const listener of listeners) listener(event);
 }
@@ -24,13 +24,13 @@ async function follow(signal: AbortSignal): Promise<void> {
  * Holds the tab's one stream, and only while the tab is visible: a browser has six connections to a host for
  * all its tabs. A new stream begins with `reset`, on which every page reads afresh.
  */
-export function connect(): () => void {
+export function connectStream(): () => void {
   let stream: AbortController | undefined;
   function adjust() {
     stream?.abort();
     if (document.hidden) return;
     stream = new AbortController();
-    follow(stream.signal).catch(toastError);
+    readStream(stream.signal).catch(toastError);
   }
   adjust();
   const off = on(document, 'visibilitychange', adjust);

@@ -1,7 +1,7 @@
 import type { ListPage, StreamEvent } from '@statewright/api';
 import { ApiError } from '@statewright/api/client';
-import { messageOf } from '../ui/errors.ts';
-import { listen } from './live.svelte.ts';
+import { errorMessage } from '../ui/errors.ts';
+import { listenToStream } from './live.svelte.ts';
 
 /** However many changes arrive, a resource is read no more often than this. */
 const REST_MS = 300;
@@ -26,7 +26,7 @@ export class Resource<T> {
     this.#load = load;
     $effect(() => void this.refresh());
     $effect(() => {
-      const stop = listen((event) => {
+      const stop = listenToStream((event) => {
         if (concerns && (event.type === 'reset' || concerns(event))) void this.#refreshSoon();
       });
       return () => {
@@ -46,7 +46,7 @@ export class Resource<T> {
       this.missing = false;
     } catch (error) {
       if (reading !== this.#latest) return;
-      this.error = messageOf(error);
+      this.error = errorMessage(error);
       this.missing = error instanceof ApiError && error.status === 404;
     }
   };

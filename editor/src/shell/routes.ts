@@ -25,7 +25,7 @@ const routes: Route[] = [
   { pattern: /^\/settings(?:\/([^/]+))?$/, load: () => import('../settings/SettingsPage.svelte') },
 ];
 
-export function match(path: string) {
+export function matchRoute(path: string) {
   for (const { pattern, load, wide } of routes) {
     const found = pattern.exec(path.replace(/(.)\/$/, '$1'));
     // A page that takes no props ignores them.

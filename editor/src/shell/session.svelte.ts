@@ -5,7 +5,7 @@ const TOKEN = 'statewright.token';
 const token = () => localStorage.getItem(TOKEN) ?? undefined;
 
 /** Calls that were refused for an expired sign-in, waiting to be sent again. */
-let held: (() => void)[] = [];
+let waitingCalls: (() => void)[] = [];
 
 async function fetchSignedIn(url: string, init: RequestInit): Promise<Response> {
   for (;;) {
@@ -17,14 +17,14 @@ async function fetchSignedIn(url: string, init: RequestInit): Promise<Response> 
     if (response.status !== 401) return response;
     if (used !== token()) continue;
     session.expired = true;
-    await new Promise<void>((resolve) => held.push(resolve));
+    await new Promise<void>((resolve) => waitingCalls.push(resolve));
   }
 }
 
-/** Outlasts an expired sign-in: the call waits until the person has signed in again. */
+/** When the sign-in has expired, a call waits until the person has signed in again, and is then repeated. */
 export const api = createClient({ url: '', fetch: fetchSignedIn });
 /** Fails at once when the sign-in is missing or has expired. */
-export const direct = createClient({ url: '', token });
+export const apiWithoutRetry = createClient({ url: '', token });
 
 class Session {
   /** null when nobody is signed in, undefined until that is known. */
@@ -34,13 +34,13 @@ class Session {
 
   async restore(): Promise<void> {
     const before = this.me;
-    const me = token() ? await direct.request('GET /api/me').catch(nobodyIfRefused) : null;
+    const me = token() ? await apiWithoutRetry.request('GET /api/me').catch(nullIfUnauthorized) : null;
     // What is on the page, and what waits to be sent, belongs to whoever was signed in.
     if (before && me?.id !== before.id) return location.reload();
     this.me = me;
     this.expired = false;
-    for (const resume of held) resume();
-    held = [];
+    for (const resume of waitingCalls) resume();
+    waitingCalls = [];
   }
 
   async begin(signedIn: SignInResult): Promise<void> {
@@ -49,18 +49,18 @@ class Session {
   }
 
   async end(): Promise<void> {
-    await direct.request('POST /api/sign-out').catch(nobodyIfRefused);
+    await apiWithoutRetry.request('POST /api/sign-out').catch(nullIfUnauthorized);
     localStorage.removeItem(TOKEN);
     location.assign('/');
   }
 
   /** Follows a sign-in or sign-out in another tab. */
-  follow = ({ key }: StorageEvent): void => {
+  onStorageChange = ({ key }: StorageEvent): void => {
     if (key === TOKEN) void this.restore();
   };
 }
 
-function nobodyIfRefused(error: unknown): null {
+function nullIfUnauthorized(error: unknown): null {
   if (error instanceof ApiError && error.status === 401) return null;
   throw error;
 }

@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { Task } from '../ui/task.svelte.ts';
-  import { callShape, callStep } from './steps.ts';
-  import type { Trial } from './trial.svelte.ts';
+  import { UserAction } from '../ui/user-action.svelte.ts';
+  import { getCallShape, buildCallStep } from './steps.ts';
+  import type { SimulatedRun } from './simulated-run.svelte.ts';
 
-  let { trial, tools }: { trial: Trial; tools: string[] } = $props();
-  const task = new Task();
+  let { simulated, tools }: { simulated: SimulatedRun; tools: string[] } = $props();
+  const action = new UserAction();
   let tool = $state('Bash');
   let text = $state('');
   let lines = $state<number | null>(1);
@@ -16,12 +16,12 @@
     edit: { label: 'File', placeholder: 'src/app.ts' },
     json: { label: 'Arguments as JSON', placeholder: '{}' },
   };
-  const shape = $derived(callShape(tool));
+  const shape = $derived(getCallShape(tool));
   const { label, placeholder } = $derived(PROMPTS[shape]);
 
   function send(event: SubmitEvent) {
     event.preventDefault();
-    void task.run(() => trial.take(callStep(tool, text, { lines: lines ?? 1, fails })));
+    void action.run(() => simulated.addStep(buildCallStep(tool, text, { lines: lines ?? 1, fails })));
   }
 </script>
 
@@ -49,7 +49,7 @@
       </label>{/if}
     <button class="btn small">Try call</button>
   </div>
-  {#if task.error}<p class="small toned" data-tone="danger" role="alert">{task.error}</p>{/if}
+  {#if action.error}<p class="small toned" data-tone="danger" role="alert">{action.error}</p>{/if}
 </form>
 
 <style>

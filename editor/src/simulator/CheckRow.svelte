@@ -2,9 +2,10 @@
 <script lang="ts">
   import type { RunSnapshot } from '@statewright/engine/internal';
   import Badge from '../ui/Badge.svelte';
-  import type { Trial } from './trial.svelte.ts';
+  import type { SimulatedRun } from './simulated-run.svelte.ts';
 
-  let { trial, check }: { trial: Trial; check: NonNullable<RunSnapshot['checks']>[number] } = $props();
+  let { simulated, check }: { simulated: SimulatedRun; check: NonNullable<RunSnapshot['checks']>[number] } =
+    $props();
   const command = $derived(check.commands[0]);
 </script>
 
@@ -14,13 +15,17 @@
     {check.result ?? 'not seen'}
   </Badge>
   <span class="grow"></span>
-  <button class="btn small" title={command} onclick={() => trial.take({ tool: 'Bash', input: { command } })}>
+  <button
+    class="btn small"
+    title={command}
+    onclick={() => simulated.addStep({ tool: 'Bash', input: { command } })}
+  >
     Pass it
   </button>
   <button
     class="btn small"
     title={command}
-    onclick={() => trial.take({ tool: 'Bash', input: { command }, exit_code: 1 })}
+    onclick={() => simulated.addStep({ tool: 'Bash', input: { command }, exit_code: 1 })}
   >
     Fail it
   </button>

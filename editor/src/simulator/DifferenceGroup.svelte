@@ -3,18 +3,18 @@
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import { summarizeAction, type OutcomeDifference, type Outcome } from '@statewright/engine/internal';
   import Badge from '../ui/Badge.svelte';
-  import { count } from '../ui/format.ts';
-  import type { Alike } from './alike.ts';
+  import { formatCount } from '../ui/format.ts';
+  import type { SimilarDifferences } from './similar-differences.ts';
   import { VERDICTS } from './steps.ts';
 
-  let { group, onselect }: { group: Alike; onselect: (state: string) => void } = $props();
+  let { group, onselect }: { group: SimilarDifferences; onselect: (state: string) => void } = $props();
 
   const PAGE = 100;
   let listed = $state(PAGE);
   const [first, ...others] = $derived(group);
   const { before, after, state: where } = $derived(first);
 
-  function subjectOf({ input }: OutcomeDifference): string {
+  function describeSubject({ input }: OutcomeDifference): string {
     if (input.type === 'action') return summarizeAction(input.action);
     return input.type === 'transition' ? input.event : input.type;
   }
@@ -26,7 +26,7 @@
 {/snippet}
 
 <div class="difference stack">
-  <span class="mono prose">{subjectOf(first)}</span>
+  <span class="mono prose">{describeSubject(first)}</span>
   <div class="row wrap small muted">
     {@render verdict(before)}<ArrowRight />{@render verdict(after)}
     <button class="truncate" onclick={() => onselect(where)}>in {where}</button>
@@ -34,9 +34,11 @@
   {#if 'reason' in after}<p class="muted small prose">{after.reason}</p>{/if}
   {#if others.length > 0}
     <details>
-      <summary class="small">{count(others.length)} more by the same rule</summary>
+      <summary class="small">{formatCount(others.length)} more by the same rule</summary>
       <ul class="plain mono">
-        {#each others.slice(0, listed) as other (other.index)}<li class="prose">{subjectOf(other)}</li>{/each}
+        {#each others.slice(0, listed) as other (other.index)}<li class="prose">
+            {describeSubject(other)}
+          </li>{/each}
       </ul>
       {#if others.length > listed}<button class="small" onclick={() => (listed += PAGE)}>
           Show more

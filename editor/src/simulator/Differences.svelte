@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { LogEntry } from '@statewright/api';
   import { replayWhatIf, type Workflow } from '@statewright/engine/internal';
-  import { count, plural } from '../ui/format.ts';
+  import { formatCount, pluralize } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
-  import { groupAlike } from './alike.ts';
+  import { groupSimilarDifferences } from './similar-differences.ts';
   import DifferenceGroup from './DifferenceGroup.svelte';
 
   let {
@@ -21,7 +21,7 @@
 </script>
 
 <Notice tone={changes.length > 0 || diverged ? 'waiting' : 'success'}>
-  {changes.length > 0 ? count(changes.length) : 'None'} of {plural(calls, 'call')} would get another verdict{diverged
+  {changes.length > 0 ? formatCount(changes.length) : 'None'} of {pluralize(calls, 'call')} would get another verdict{diverged
     ? ', up to the first move that differs'
     : ', and the run would take the same path'}.
 </Notice>
@@ -31,7 +31,10 @@
   <DifferenceGroup group={[diverged]} {onselect} />
   {#if changes.length > 0}<h2>Calls before that</h2>{/if}
 {/if}
-{#each groupAlike(changes) as group (group[0].index)}<DifferenceGroup {group} {onselect} />{/each}
+{#each groupSimilarDifferences(changes) as group (group[0].index)}<DifferenceGroup
+    {group}
+    {onselect}
+  />{/each}
 
 <style>
   h2 {

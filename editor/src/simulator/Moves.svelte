@@ -7,13 +7,17 @@
     type RunSnapshot,
   } from '@statewright/engine/internal';
   import Notice from '../ui/Notice.svelte';
-  import { Task } from '../ui/task.svelte.ts';
-  import { exampleData, readData } from './steps.ts';
-  import type { Trial } from './trial.svelte.ts';
+  import { UserAction } from '../ui/user-action.svelte.ts';
+  import { formatExampleData, parseEventData } from './steps.ts';
+  import type { SimulatedRun } from './simulated-run.svelte.ts';
 
-  let { trial, snapshot, pending }: { trial: Trial; snapshot: RunSnapshot; pending?: Approval } = $props();
-  const task = new Task();
-  const example = $derived(exampleData(snapshot.output));
+  let {
+    simulated,
+    snapshot,
+    pending,
+  }: { simulated: SimulatedRun; snapshot: RunSnapshot; pending?: Approval } = $props();
+  const action = new UserAction();
+  const example = $derived(formatExampleData(snapshot.output));
   let data = $derived(example);
   let answer = $state('');
 
@@ -29,16 +33,16 @@
 
   function reply(event: SubmitEvent) {
     event.preventDefault();
-    trial.take({ answer });
+    simulated.addStep({ answer });
   }
 </script>
 
 {#if pending}
   <Notice tone="waiting"><span class="prose">{pending.message}</span></Notice>
   <div class="row">
-    <button class="btn primary" onclick={() => trial.take({ approval: 'approved' })}>Approve</button>
-    <button class="btn" onclick={() => trial.take({ approval: 'rejected' })}>Reject</button>
-    <button class="btn ghost" onclick={() => trial.take({ event: WITHDRAW_EVENT })}>Withdraw</button>
+    <button class="btn primary" onclick={() => simulated.addStep({ approval: 'approved' })}>Approve</button>
+    <button class="btn" onclick={() => simulated.addStep({ approval: 'rejected' })}>Reject</button>
+    <button class="btn ghost" onclick={() => simulated.addStep({ event: WITHDRAW_EVENT })}>Withdraw</button>
   </div>
 {:else if snapshot.question}
   <Notice tone="waiting"><span class="prose">{snapshot.question.text}</span></Notice>
@@ -53,7 +57,7 @@
       <button
         class="btn mono event"
         title={describe(event)}
-        onclick={() => task.run(() => trial.take({ event, data: readData(data) }))}
+        onclick={() => action.run(() => simulated.addStep({ event, data: parseEventData(data) }))}
       >
         <span class="truncate">{event}</span>
       </button>
@@ -66,7 +70,7 @@
     spellcheck="false"
     bind:value={data}
   />
-  {#if task.error}<p class="small toned" data-tone="danger" role="alert">{task.error}</p>{/if}
+  {#if action.error}<p class="small toned" data-tone="danger" role="alert">{action.error}</p>{/if}
 {/if}
 
 <style>

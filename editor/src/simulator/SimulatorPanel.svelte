@@ -5,24 +5,24 @@
   import { isFinished, TOOLS, type Workflow } from '@statewright/engine/internal';
   import IconButton from '../edit/controls/IconButton.svelte';
   import Badge from '../ui/Badge.svelte';
-  import { download } from '../ui/download.ts';
+  import { downloadFile } from '../ui/download.ts';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
   import CallForm from './CallForm.svelte';
   import CheckRow from './CheckRow.svelte';
   import Moves from './Moves.svelte';
-  import { exampleData, readData } from './steps.ts';
-  import type { Trial } from './trial.svelte.ts';
+  import { formatExampleData, parseEventData } from './steps.ts';
+  import type { SimulatedRun } from './simulated-run.svelte.ts';
   import Verdicts from './Verdicts.svelte';
 
   interface Props {
-    trial: Trial;
+    simulated: SimulatedRun;
     name: string;
     workflow: Workflow;
     tools: { name: string }[];
   }
-  let { trial, name, workflow, tools }: Props = $props();
-  const example = $derived(exampleData(workflow.definition.inputs));
+  let { simulated, name, workflow, tools }: Props = $props();
+  const example = $derived(formatExampleData(workflow.definition.inputs));
   let inputs = $derived(example);
 
   const STATUS_TONES = {
@@ -42,8 +42,8 @@
   });
 </script>
 
-{#if trial.now}
-  {const { played, started, run, snapshot } = $derived(trial.now)}
+{#if simulated.current}
+  {const { played, started, run, snapshot } = $derived(simulated.current)}
   {const unstarted = $derived(started.verdict === 'refused' || (example && played.length === 0))}
   <div class="panel">
     <div class="stack padded">
@@ -60,22 +60,27 @@
             icon={StepBack}
             label="Step back"
             class="small"
-            onclick={() => (trial.steps = trial.steps.slice(0, -1))}
+            onclick={() => (simulated.steps = simulated.steps.slice(0, -1))}
           />
-          <IconButton icon={RotateCcw} label="Start again" class="small" onclick={() => (trial.steps = [])} />
+          <IconButton
+            icon={RotateCcw}
+            label="Start again"
+            class="small"
+            onclick={() => (simulated.steps = [])}
+          />
           <IconButton
             icon={Download}
             label="Export as a test"
             title="Export as a test for statewright simulate"
             class="small"
-            onclick={() => download(`${name}.jsonl`, new Blob([trial.script]))}
+            onclick={() => downloadFile(`${name}.jsonl`, new Blob([simulated.script]))}
           />
         {/if}
       </div>
       {#if started.verdict === 'refused' && !example}
         <p class="toned prose" data-tone="danger">{started.reason}</p>
       {:else if unstarted}
-        <Form submit="Start" onsubmit={() => trial.take({ inputs: readData(inputs) ?? {} })}>
+        <Form submit="Start" onsubmit={() => simulated.addStep({ inputs: parseEventData(inputs) ?? {} })}>
           <Field label="Inputs" hint="What a person would fill in, as JSON">
             <textarea class="mono" rows="3" bind:value={inputs}></textarea>
           </Field>
@@ -87,12 +92,12 @@
           >
             {snapshot.instructions}
           </p>{/if}
-        {#if !isFinished(run)}<Moves {trial} {snapshot} pending={run.pending} />{/if}
+        {#if !isFinished(run)}<Moves {simulated} {snapshot} pending={run.pending} />{/if}
         {#each snapshot.checks ?? [] as check (check.name)}
-          <CheckRow {trial} {check} />
+          <CheckRow {simulated} {check} />
         {/each}
         <hr />
-        <CallForm {trial} tools={toolNames} />
+        <CallForm {simulated} tools={toolNames} />
       {/if}
     </div>
     <Verdicts {played} />

@@ -1,9 +1,9 @@
 <script lang="ts">
   import Badge from '../ui/Badge.svelte';
-  import { stepText, VERDICTS } from './steps.ts';
-  import type { Played } from './trial.svelte.ts';
+  import { describeStep, VERDICTS } from './steps.ts';
+  import type { PlayedStep } from './simulated-run.svelte.ts';
 
-  let { played }: { played: Played[] } = $props();
+  let { played }: { played: PlayedStep[] } = $props();
 </script>
 
 <ol class="plain" aria-label="Verdicts, newest first" aria-live="polite">
@@ -12,7 +12,7 @@
     <li>
       <Badge {tone}>{word}</Badge>
       <span class="mono prose">
-        {stepText(step).trim()}{result.verdict === 'moved' ? ` → ${result.state}` : ''}
+        {describeStep(step).trim()}{result.verdict === 'moved' ? ` → ${result.state}` : ''}
       </span>
       {#each [result.reason ?? [], result.notes ?? []].flat() as remark, at (at)}<p class="muted small prose">
           {remark}

@@ -4,9 +4,9 @@
   import { paths } from '../shell/paths.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
-  import { messageOf } from '../ui/errors.ts';
+  import { errorMessage } from '../ui/errors.ts';
   import Field from '../ui/Field.svelte';
-  import { plural } from '../ui/format.ts';
+  import { pluralize } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import Differences from './Differences.svelte';
 
@@ -34,7 +34,7 @@
           {#if !items.some((run) => run.id === id)}<option value={id}>An earlier run</option>{/if}
           {#each items as run (run.id)}
             <option value={run.id}>
-              {when(run.started_at)}, {run.status}, {plural(run.calls, 'call')}, {run.owner.name}
+              {when(run.started_at)}, {run.status}, {pluralize(run.calls, 'call')}, {run.owner.name}
             </option>
           {/each}
         </select>
@@ -45,11 +45,11 @@
         <Differences {workflow} {log} {onselect} />
         <a href={paths.run(id)}>Open the run</a>
       {:catch error}
-        <Notice tone="danger">{messageOf(error)}</Notice>
+        <Notice tone="danger">{errorMessage(error)}</Notice>
       {/await}
     {/if}
   {:catch error}
-    <Notice tone="danger">{messageOf(error)}</Notice>
+    <Notice tone="danger">{errorMessage(error)}</Notice>
   {/await}
 </div>
 

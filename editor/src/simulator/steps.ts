@@ -4,8 +4,8 @@ import {
   type SimulationStep,
   type Verdict,
 } from '@statewright/engine/internal';
-import { get, isObject, textOf } from '../canvas/json.ts';
-import { show } from '../ui/format.ts';
+import { getAtPath, isObject, asString } from '../canvas/json.ts';
+import { formatValue } from '../ui/format.ts';
 import type { Tone } from '../ui/tone.ts';
 
 export const VERDICTS: Record<Verdict, { word: string; tone: Tone }> = {
@@ -18,7 +18,7 @@ export const VERDICTS: Record<Verdict, { word: string; tone: Tone }> = {
 };
 
 /** Empty text is no data. */
-export function readData(text: string): Record<string, unknown> | undefined {
+export function parseEventData(text: string): Record<string, unknown> | undefined {
   if (!text.trim()) return undefined;
   try {
     const data: unknown = JSON.parse(text);
@@ -30,14 +30,14 @@ export function readData(text: string): Record<string, unknown> | undefined {
 }
 
 /** How much must be asked to make up a call of this tool. */
-export function callShape(tool: string): 'command' | 'path' | 'edit' | 'json' {
+export function getCallShape(tool: string): 'command' | 'path' | 'edit' | 'json' {
   const name = findTool(tool)?.name;
   if (name === 'Bash') return 'command';
   if (name === 'Read') return 'path';
   return name === 'Edit' || name === 'Write' ? 'edit' : 'json';
 }
 
-export function callStep(
+export function buildCallStep(
   tool: string,
   text: string,
   { lines, fails }: { lines: number; fails: boolean },
@@ -50,9 +50,9 @@ export function callStep(
       findTool(tool)?.name === 'Write'
         ? { file_path: text, content }
         : { file_path: text, old_string: 'old\n', new_string: content },
-    json: () => readData(text),
+    json: () => parseEventData(text),
   };
-  return { tool, input: inputs[callShape(tool)](), ...(fails && { exit_code: 1 }) };
+  return { tool, input: inputs[getCallShape(tool)](), ...(fails && { exit_code: 1 }) };
 }
 
 const EXAMPLES = {
@@ -66,7 +66,7 @@ const EXAMPLES = {
 };
 
 /** Data that would fill these fields, for a person to change. */
-export function exampleData(fields: Record<string, FieldDefinition> | null | undefined): string {
+export function formatExampleData(fields: Record<string, FieldDefinition> | null | undefined): string {
   const entries = Object.entries(fields ?? {}).map(([name, field]) => [
     name,
     field.enum?.[0] ?? EXAMPLES[field.type],
@@ -74,14 +74,15 @@ export function exampleData(fields: Record<string, FieldDefinition> | null | und
   return entries.length > 0 ? JSON.stringify(Object.fromEntries(entries), null, 1).replace(/\n */g, ' ') : '';
 }
 
-export function stepText(step: SimulationStep): string {
+export function describeStep(step: SimulationStep): string {
   if ('tool' in step) {
     const subject =
-      textOf(get(step.input, 'command') ?? get(step.input, 'file_path')) ?? JSON.stringify(step.input);
+      asString(getAtPath(step.input, 'command') ?? getAtPath(step.input, 'file_path')) ??
+      JSON.stringify(step.input);
     return [step.tool, subject, step.exit_code && '(fails)'].filter(Boolean).join(' ');
   }
   if ('event' in step) return [step.event, JSON.stringify(step.data)].join(' ');
   if ('approval' in step) return `A person ${step.approval} it`;
-  if ('answer' in step) return `Answer: ${show(step.answer)}`;
+  if ('answer' in step) return `Answer: ${formatValue(step.answer)}`;
   return 'inputs' in step ? `Start with ${JSON.stringify(step.inputs)}` : JSON.stringify(step);
 }

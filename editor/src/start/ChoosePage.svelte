@@ -6,7 +6,7 @@
   import { Resource } from '../shell/resource.svelte.ts';
   import { api, session } from '../shell/session.svelte.ts';
   import Empty from '../ui/Empty.svelte';
-  import { plural } from '../ui/format.ts';
+  import { pluralize } from '../ui/format.ts';
   import Page from '../ui/Page.svelte';
 
   const workflows = new Resource(
@@ -41,7 +41,7 @@
                 <span class="truncate grow"><a class="whole" href={paths.start(name)}>{name}</a></span>
                 <Play class="muted" />
               </div>
-              <p class="muted truncate-lines">{description || plural(states, 'state')}</p>
+              <p class="muted truncate-lines">{description || pluralize(states, 'state')}</p>
             </li>
           {/each}
         </ul>

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { FieldDefinition } from '@statewright/engine/internal';
   import Field from '../ui/Field.svelte';
-  import { labelOf } from '../ui/format.ts';
-  import { MOST_FILE_MB } from './inputs.ts';
+  import { formatLabel } from '../ui/format.ts';
+  import { MAX_FILE_MB } from './inputs.ts';
 
   interface Props {
     name: string;
@@ -14,7 +14,7 @@
   const HINTS: Partial<Record<FieldDefinition['type'], string>> = {
     array: 'One item a line.',
     object: 'As JSON.',
-    file: `Up to ${MOST_FILE_MB} MB.`,
+    file: `Up to ${MAX_FILE_MB} MB.`,
   };
   const { type, required, description } = $derived(field);
   const hint = $derived(
@@ -33,7 +33,7 @@
   const oninput = ({ currentTarget }: { currentTarget: { value: string } }) => onchange(currentTarget.value);
 </script>
 
-<Field label="{labelOf(name)}{required ? '' : ' (optional)'}" {hint}>
+<Field label="{formatLabel(name)}{required ? '' : ' (optional)'}" {hint}>
   {#if options}
     <select {required} {oninput}>
       <option value="">Choose…</option>

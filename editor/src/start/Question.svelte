@@ -2,15 +2,15 @@
   import type { RunDetail } from '@statewright/api';
   import { listWorkflows, type Workflow } from '@statewright/engine/internal';
   import { api } from '../shell/session.svelte.ts';
-  import { labelOf, show } from '../ui/format.ts';
+  import { formatLabel, formatValue } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import Prompt from '../ui/Prompt.svelte';
-  import { Task } from '../ui/task.svelte.ts';
-  import { choicesOf } from './choices.ts';
-  import Value from './Value.svelte';
+  import { UserAction } from '../ui/user-action.svelte.ts';
+  import { listAnswerChoices } from './choices.ts';
+  import ResultValue from './ResultValue.svelte';
 
   let { run, workflow, text }: { run: RunDetail; workflow: Workflow; text: string } = $props();
-  const task = new Task();
+  const action = new UserAction();
   let typed = $state('');
 
   const { state: name, subflow = '', context, reads } = $derived(run.snapshot);
@@ -19,11 +19,11 @@
       .find(({ scope }) => scope === subflow)
       ?.states.get(name),
   );
-  const choices = $derived(asking ? choicesOf(asking) : []);
+  const choices = $derived(asking ? listAnswerChoices(asking) : []);
   const about = $derived(Object.entries(context).filter(([field]) => reads?.includes(field) ?? true));
 
   const send = (answer: unknown) =>
-    task.run(() => api.request('POST /api/runs/:id/answer', { params: { id: run.id }, body: { answer } }));
+    action.run(() => api.request('POST /api/runs/:id/answer', { params: { id: run.id }, body: { answer } }));
 
   function sendTyped(event: SubmitEvent) {
     event.preventDefault();
@@ -39,18 +39,18 @@
       <div class="stack">
         {#each about as [field, value] (field)}
           <div>
-            <h3 class="muted">{labelOf(field)}</h3>
-            <Value {value} format="text" title={field} />
+            <h3 class="muted">{formatLabel(field)}</h3>
+            <ResultValue {value} format="text" title={field} />
           </div>
         {/each}
       </div>
     </details>
   {/if}
-  {#if task.error}<Notice tone="danger">{task.error}</Notice>{/if}
+  {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
   <form class="row wrap" onsubmit={sendTyped}>
     {#each choices as choice (choice)}
       <button type="button" class="btn choice" onclick={() => send(choice)}>
-        {choice === true ? 'Yes' : choice === false ? 'No' : show(choice)}
+        {choice === true ? 'Yes' : choice === false ? 'No' : formatValue(choice)}
       </button>
     {/each}
     <div class="row typed">

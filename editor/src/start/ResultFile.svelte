@@ -3,32 +3,32 @@
   import Loaded from '../shell/Loaded.svelte';
   import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
-  import { download } from '../ui/download.ts';
-  import { bytes } from '../ui/format.ts';
+  import { downloadFile } from '../ui/download.ts';
+  import { formatBytes } from '../ui/format.ts';
   import { toastError } from '../ui/toasts.svelte.ts';
-  import type { Results } from './results.ts';
-  import Value from './Value.svelte';
+  import type { RunResults } from './results.ts';
+  import ResultValue from './ResultValue.svelte';
 
-  const MOST_SHOWN_BYTES = 1e6;
+  const MAX_SHOWN_BYTES = 1e6;
 
-  let { runId, file }: { runId: string; file: Results['files'][number] } = $props();
+  let { runId, file }: { runId: string; file: RunResults['files'][number] } = $props();
   const { id, name, size } = $derived(file);
-  const format = $derived(size <= MOST_SHOWN_BYTES ? file.format : undefined);
+  const format = $derived(size <= MAX_SHOWN_BYTES ? file.format : undefined);
 
   const read = () => api.request('GET /api/runs/:id/files/:file', { params: { id: runId, file: id } });
   const text = new Resource(async () => format && (await read()).text());
-  const save = async () => download(name.replace(/^.*\//, ''), await read());
+  const save = async () => downloadFile(name.replace(/^.*\//, ''), await read());
 </script>
 
 <div class="row">
   <button class="btn" onclick={() => save().catch(toastError)}>
     <Download /><span class="visually-hidden">Download</span><span class="truncate">{name}</span>
   </button>
-  <span class="muted small nowrap">{bytes(size)}</span>
+  <span class="muted small nowrap">{formatBytes(size)}</span>
 </div>
 {#if format}
   <Loaded resource={text}>
-    {#snippet children(value)}<Value {value} {format} title={name} />{/snippet}
+    {#snippet children(value)}<ResultValue {value} {format} title={name} />{/snippet}
   </Loaded>
 {/if}
 

@@ -4,7 +4,7 @@
   import { Resource } from '../shell/resource.svelte.ts';
   import { route } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
-  import { plural } from '../ui/format.ts';
+  import { pluralize } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import Page from '../ui/Page.svelte';
   import StartForm from './StartForm.svelte';
@@ -30,7 +30,8 @@
       {#if draft && workflow.errors > 0}
         <Notice tone="danger">
           <p>
-            This draft has {plural(workflow.errors, 'error')}. <a href={paths.workflow(name)}>Open it</a> to see.
+            This draft has {pluralize(workflow.errors, 'error')}. <a href={paths.workflow(name)}>Open it</a> to
+            see.
           </p>
         </Notice>
       {:else}

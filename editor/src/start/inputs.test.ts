@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { readInputs, uploadName, valueOf } from './inputs.ts';
+import { readInputs, pickUploadName, parseInputValue } from './inputs.ts';
 
 it.each([
   [{ type: 'integer' }, '0', 0],
@@ -9,13 +9,13 @@ it.each([
   [{ type: 'array' }, '[1, 2]', [1, 2]],
   [{ type: 'string' }, ' ', undefined],
 ])('reads a %j field that holds %j', (field, text, value) => {
-  expect(valueOf('field', field, text)).toEqual(value);
+  expect(parseInputValue('field', field, text)).toEqual(value);
 });
 
 it('gives each upload a name of its own that needs no quoting', () => {
-  expect(uploadName("Ada's 作业 (3).pdf", [])).toBe('Ada_s_作业_3_.pdf');
-  expect(uploadName('-rf', [])).toBe('_rf');
-  expect(uploadName('a.pdf', ['a.pdf', '2_a.pdf'])).toBe('3_a.pdf');
+  expect(pickUploadName("Ada's 作业 (3).pdf", [])).toBe('Ada_s_作业_3_.pdf');
+  expect(pickUploadName('-rf', [])).toBe('_rf');
+  expect(pickUploadName('a.pdf', ['a.pdf', '2_a.pdf'])).toBe('3_a.pdf');
 });
 
 it('refuses files that are too large before reading them', async () => {

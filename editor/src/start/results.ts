@@ -1,19 +1,19 @@
 import type { RunDetail, RunFile } from '@statewright/api';
 import type { WorkflowMeta } from '@statewright/engine/internal';
 
-export type Format = 'text' | 'markdown' | 'html';
+export type ResultFormat = 'text' | 'markdown' | 'html';
 
-export interface Results {
-  fields: { name: string; value: unknown; format: Format }[];
+export interface RunResults {
+  fields: { name: string; value: unknown; format: ResultFormat }[];
   /** A file with a format is also shown on the page. */
-  files: (RunFile & { format?: Format })[];
+  files: (RunFile & { format?: ResultFormat })[];
 }
 
 /** What `meta.result` asks to show, as far as the run has it. */
-export function resultsOf(
+export function collectResults(
   { context, files }: Pick<RunDetail, 'context' | 'files'>,
   meta: WorkflowMeta,
-): Results {
+): RunResults {
   const wanted = (meta.result ?? []).map((item) => (typeof item === 'string' ? { field: item } : item));
   const made = files.filter(({ kind }) => kind === 'result');
   const valueOf = (field: string) => (Object.hasOwn(context, field) ? context[field] : undefined);
@@ -28,10 +28,10 @@ export function resultsOf(
     }),
     files: made.map((made) => {
       const entry = wanted.find(({ file, field }) => (file ?? (field && valueOf(field))) === made.name);
-      return { ...made, format: entry?.format ?? formatOf(made.name) };
+      return { ...made, format: entry?.format ?? guessFormat(made.name) };
     }),
   };
 }
 
-const formatOf = (name: string): Format | undefined =>
+const guessFormat = (name: string): ResultFormat | undefined =>
   /\.md$/i.test(name) ? 'markdown' : /\.html?$/i.test(name) ? 'html' : undefined;

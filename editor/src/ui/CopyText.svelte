@@ -1,7 +1,7 @@
 <!-- @component A secret that is shown once, so copying it is the next thing to do. -->
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
-  import { toast } from './toasts.svelte.ts';
+  import { showToast } from './toasts.svelte.ts';
 
   let { text, label }: { text: string; label: string } = $props();
   let block = $state<HTMLElement>();
@@ -9,11 +9,11 @@
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
-      toast('Copied.');
+      showToast('Copied.');
     } catch {
       // Browsers keep the clipboard from pages served over plain HTTP.
       if (block) getSelection()?.selectAllChildren(block);
-      toast('Selected. Press Ctrl+C or ⌘C to copy.', 'neutral');
+      showToast('Selected. Press Ctrl+C or ⌘C to copy.', 'neutral');
     }
   }
 </script>

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import Notice from './Notice.svelte';
-  import { Task } from './task.svelte.ts';
+  import { UserAction } from './user-action.svelte.ts';
 
   interface Props {
     submit: string;
@@ -14,22 +14,22 @@
     children: Snippet;
   }
   let { submit, onsubmit, oncancel, danger = false, wide = false, children }: Props = $props();
-  const task = new Task();
+  const action = new UserAction();
 
   function send(event: SubmitEvent) {
     event.preventDefault();
-    void task.run(onsubmit);
+    void action.run(onsubmit);
   }
 
   /** In a long form, the error would push itself and the buttons out of sight. */
   function showFailure(buttons: HTMLElement) {
-    if (task.error) buttons.scrollIntoView({ block: 'nearest' });
+    if (action.error) buttons.scrollIntoView({ block: 'nearest' });
   }
 </script>
 
-<form class="stack" onsubmit={send} aria-busy={task.busy}>
+<form class="stack" onsubmit={send} aria-busy={action.busy}>
   {@render children()}
-  {#if task.error}<Notice tone="danger"><span class="prose">{task.error}</span></Notice>{/if}
+  {#if action.error}<Notice tone="danger"><span class="prose">{action.error}</span></Notice>{/if}
   <div class="row" {@attach showFailure}>
     {#if oncancel}<button type="button" class="btn" onclick={oncancel}>Cancel</button>{/if}
     <button class={['btn', danger ? 'danger' : 'primary', { grow: wide }]}>{submit}</button>

@@ -2,7 +2,7 @@
   import CircleAlert from '@lucide/svelte/icons/circle-alert';
   import CircleCheck from '@lucide/svelte/icons/circle-check';
   import X from '@lucide/svelte/icons/x';
-  import { dismiss, toasts } from './toasts.svelte.ts';
+  import { dismissToast, toasts } from './toasts.svelte.ts';
 </script>
 
 <div class="toasts stack" role="status">
@@ -10,7 +10,9 @@
     <div class="toast row card" data-tone={tone}>
       {#if tone === 'success'}<CircleCheck class="toned" />{:else}<CircleAlert class="toned" />{/if}
       <span class="grow prose">{text}</span>
-      <button class="btn ghost icon small" aria-label="Dismiss" onclick={() => dismiss(id)}><X /></button>
+      <button class="btn ghost icon small" aria-label="Dismiss" onclick={() => dismissToast(id)}>
+        <X />
+      </button>
     </div>
   {/each}
 </div>

@@ -6,7 +6,7 @@ const subscribe = createSubscriber((update) => {
 });
 
 /** The time, such that what shows it is kept fresh. */
-export function now(): number {
+export function getReactiveTime(): number {
   subscribe();
   return Date.now();
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { duration } from './format.ts';
+import { formatDuration } from './format.ts';
 
 it.each([
   [-5, '0 ms'],
@@ -10,5 +10,5 @@ it.each([
   [86_399_000, '1 d'],
   [7 * 86_400_000 - 1000, '7 d'],
 ])('writes %i ms as %s, on one line', (ms, text) => {
-  expect(duration(ms)).toBe(text.replace(' ', '\u00a0'));
+  expect(formatDuration(ms)).toBe(text.replace(' ', '\u00a0'));
 });

@@ -1,5 +1,5 @@
 /** Reads a list that a person typed, one item a line. */
-export const linesOf = (text: string): string[] =>
+export const splitLines = (text: string): string[] =>
   text
     .split('\n')
     .map((line) => line.trim())

@@ -1,4 +1,4 @@
-import { messageOf } from './errors.ts';
+import { errorMessage } from './errors.ts';
 import type { Tone } from './tone.ts';
 
 const SHOWN_MS = 5000;
@@ -7,15 +7,15 @@ export const toasts = $state<{ id: number; text: string; tone: Tone }[]>([]);
 let count = 0;
 
 /** A failure stays until it is dismissed. */
-export function toast(text: string, tone: Tone = 'success'): void {
+export function showToast(text: string, tone: Tone = 'success'): void {
   const id = ++count;
   toasts.push({ id, text, tone });
-  if (tone !== 'danger') setTimeout(() => dismiss(id), SHOWN_MS);
+  if (tone !== 'danger') setTimeout(() => dismissToast(id), SHOWN_MS);
 }
 
-export const toastError = (error: unknown): void => toast(messageOf(error), 'danger');
+export const toastError = (error: unknown): void => showToast(errorMessage(error), 'danger');
 
-export function dismiss(id: number): void {
+export function dismissToast(id: number): void {
   const index = toasts.findIndex((shown) => shown.id === id);
   if (index >= 0) toasts.splice(index, 1);
 }

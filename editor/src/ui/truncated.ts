@@ -1,5 +1,5 @@
 /** Gives text that was cut short a tooltip with all of it, for as long as the pointer is there. */
-export function explainTruncated({ target }: PointerEvent): void {
+export function addTooltipIfTruncated({ target }: PointerEvent): void {
   const text = target instanceof Element && target.closest<HTMLElement>('.truncate:not([title])');
   if (!text || text.scrollWidth <= text.clientWidth) return;
   text.title = text.innerText;

@@ -6,10 +6,10 @@
   import { api } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
   import Field from '../ui/Field.svelte';
-  import { plural } from '../ui/format.ts';
+  import { pluralize } from '../ui/format.ts';
   import FormDialog from '../ui/FormDialog.svelte';
   import Notice from '../ui/Notice.svelte';
-  import { toast } from '../ui/toasts.svelte.ts';
+  import { showToast } from '../ui/toasts.svelte.ts';
   import { saveDraft } from './create.ts';
   import { readFile, type ReadFile } from './read-file.ts';
 
@@ -40,7 +40,7 @@
       await saveDraft(name, definition(), versionOf(name));
       drafts.shift();
     }
-    toast(`Imported ${plural(names.length, 'draft')}.`);
+    showToast(`Imported ${pluralize(names.length, 'draft')}.`);
     if (names.length === 1 && names[0]) navigate(paths.workflow(names[0]));
   }
 </script>

@@ -7,14 +7,14 @@
   import { api } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
   import Empty from '../ui/Empty.svelte';
-  import { count, plural } from '../ui/format.ts';
+  import { formatCount, pluralize } from '../ui/format.ts';
   import Page from '../ui/Page.svelte';
   import RefusalTable from './RefusalTable.svelte';
   import StallTable from './StallTable.svelte';
 
   let { name }: { name: string } = $props();
   const stats = new Resource(() => api.request('GET /api/workflows/:name/stats', { params: { name } }));
-  const lead = $derived(stats.value?.runs ? `From ${plural(stats.value.runs, 'recent run')}.` : null);
+  const lead = $derived(stats.value?.runs ? `From ${pluralize(stats.value.runs, 'recent run')}.` : null);
 </script>
 
 <Page title="Insights" {lead} back={{ href: paths.workflow(name), label: name }}>
@@ -30,7 +30,7 @@
         <div class="tiles">
           {#each Object.entries(STATUSES) as [status, { label, tone }] (status)}
             <a class="card padded" href="{paths.runsOf(name)}&status={status}">
-              <strong>{count(statuses.find((tally) => tally.status === status)?.count ?? 0)}</strong>
+              <strong>{formatCount(statuses.find((tally) => tally.status === status)?.count ?? 0)}</strong>
               <Badge {tone} dot>{label}</Badge>
             </a>
           {/each}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { WorkflowStats } from '@statewright/api';
   import Bar from '../ui/Bar.svelte';
-  import { count } from '../ui/format.ts';
+  import { formatCount } from '../ui/format.ts';
 
   let { refusals }: Pick<WorkflowStats, 'refusals'> = $props();
   const most = $derived(Math.max(...refusals.map(({ count }) => count)));
@@ -18,7 +18,7 @@
           <div class="prose"><code>{refusal.rule}</code> <span class="muted">in</span> {refusal.state}</div>
           <div class="muted small truncate">{refusal.example}</div>
         </td>
-        <td><Bar tone="danger" share={refusal.count / most} label={count(refusal.count)} /></td>
+        <td><Bar tone="danger" share={refusal.count / most} label={formatCount(refusal.count)} /></td>
       </tr>
     {/each}
   </tbody>

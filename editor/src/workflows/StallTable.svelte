@@ -2,7 +2,7 @@
   import type { WorkflowStats } from '@statewright/api';
   import Badge from '../ui/Badge.svelte';
   import Bar from '../ui/Bar.svelte';
-  import { count, duration } from '../ui/format.ts';
+  import { formatCount, formatDuration } from '../ui/format.ts';
 
   let { states }: Pick<WorkflowStats, 'states'> = $props();
   const slowest = $derived(Math.max(...states.map(({ median_ms }) => median_ms)));
@@ -22,12 +22,12 @@
     {#each worstFirst as { state, visits, left, stalled, median_ms } (state)}
       <tr>
         <td class="prose">{state}</td>
-        <td class="number wide-only">{count(visits)}</td>
+        <td class="number wide-only">{formatCount(visits)}</td>
         <td class="number">
-          {#if stalled}<Badge tone="waiting">{count(stalled)}</Badge>{:else}0{/if}
+          {#if stalled}<Badge tone="waiting">{formatCount(stalled)}</Badge>{:else}0{/if}
         </td>
         <td>
-          <Bar tone="accent" share={median_ms / slowest} label={left > 0 ? duration(median_ms) : '–'} />
+          <Bar tone="accent" share={median_ms / slowest} label={left > 0 ? formatDuration(median_ms) : '–'} />
         </td>
       </tr>
     {/each}

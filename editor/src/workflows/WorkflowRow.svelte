@@ -8,10 +8,10 @@
   import { paths } from '../shell/paths.ts';
   import { api } from '../shell/session.svelte.ts';
   import { downloadJson } from '../ui/download.ts';
-  import { plural } from '../ui/format.ts';
+  import { pluralize } from '../ui/format.ts';
   import Menu from '../ui/Menu.svelte';
   import Time from '../ui/Time.svelte';
-  import { toast, toastError } from '../ui/toasts.svelte.ts';
+  import { showToast, toastError } from '../ui/toasts.svelte.ts';
   import DuplicateWorkflow from './DuplicateWorkflow.svelte';
   import WorkflowStatus from './WorkflowStatus.svelte';
 
@@ -27,7 +27,7 @@
   async function toggleArchived() {
     const done = archived ? `“${name}” is back.` : `Archived “${name}”. No new run starts in it.`;
     await api.request('PATCH /api/workflows/:name', { params: { name }, body: { archived: !archived } });
-    toast(done);
+    showToast(done);
     onchange();
   }
 </script>
@@ -35,7 +35,7 @@
 <tr class="linked">
   <td>
     <div class="truncate"><a class="whole" href={paths.workflow(name)}>{name}</a></div>
-    <div class="muted small truncate">{workflow.description || plural(workflow.states, 'state')}</div>
+    <div class="muted small truncate">{workflow.description || pluralize(workflow.states, 'state')}</div>
   </td>
   <td><WorkflowStatus {workflow} /></td>
   <td class="wide-only">

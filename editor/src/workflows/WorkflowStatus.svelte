@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { WorkflowSummary } from '@statewright/api';
   import Badge from '../ui/Badge.svelte';
-  import { plural } from '../ui/format.ts';
+  import { pluralize } from '../ui/format.ts';
 
   let { workflow }: { workflow: WorkflowSummary } = $props();
   const { published, version, needs_review, errors, internal } = $derived(workflow);
@@ -17,6 +17,6 @@
       Needs review
     </Badge>
   {/if}
-  {#if errors > 0}<Badge tone="danger">{plural(errors, 'error')}</Badge>{/if}
+  {#if errors > 0}<Badge tone="danger">{pluralize(errors, 'error')}</Badge>{/if}
   {#if internal}<Badge title="It can be invoked but not loaded">Internal</Badge>{/if}
 </div>

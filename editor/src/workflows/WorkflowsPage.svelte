@@ -3,9 +3,9 @@
   import Search from '@lucide/svelte/icons/search';
   import Upload from '@lucide/svelte/icons/upload';
   import Workflow from '@lucide/svelte/icons/workflow';
-  import { lazy } from '../shell/lazy.ts';
+  import { importOnce } from '../shell/import-once.ts';
   import Loaded from '../shell/Loaded.svelte';
-  import NotLoaded from '../shell/NotLoaded.svelte';
+  import ImportFailed from '../shell/ImportFailed.svelte';
   import { Resource } from '../shell/resource.svelte.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
@@ -28,7 +28,7 @@
   let dialog = $state<'new' | 'import'>();
   const close = () => (dialog = undefined);
   // It brings the engine's parsers, which the list itself has no need of.
-  const loadImport = lazy(() => import('./ImportWorkflows.svelte'));
+  const loadImport = importOnce(() => import('./ImportWorkflows.svelte'));
 
   const workflows = new Resource(
     () => api.all('GET /api/workflows', { query: { archived } }),
@@ -103,7 +103,7 @@
   {#await loadImport() then { default: ImportWorkflows }}
     <ImportWorkflows onclose={close} />
   {:catch}
-    <Dialog title="Import" onclose={close}><NotLoaded what="This dialog" /></Dialog>
+    <Dialog title="Import" onclose={close}><ImportFailed what="This dialog" /></Dialog>
   {/await}
 {/if}
 

@@ -1,6 +1,6 @@
 import { LIMITS, readWorkflows, type Definition, type Finding } from '@statewright/engine/internal';
-import { get } from '../canvas/json.ts';
-import { messageOf } from '../ui/errors.ts';
+import { getAtPath } from '../canvas/json.ts';
+import { errorMessage } from '../ui/errors.ts';
 
 export interface ReadFile {
   fileName: string;
@@ -13,7 +13,7 @@ export const readFile = (file: File): Promise<ReadFile> =>
   read(file).catch((error: unknown) => ({
     fileName: file.name,
     workflows: [],
-    findings: [{ severity: 'error', message: messageOf(error) }],
+    findings: [{ severity: 'error', message: errorMessage(error) }],
   }));
 
 async function read(file: File): Promise<ReadFile> {
@@ -23,7 +23,7 @@ async function read(file: File): Promise<ReadFile> {
   const { workflows, findings } = readWorkflows(text, { fileName: file.name });
   // An error in the file itself, such as a repeated key, could not be mended once it is saved.
   const sound = !findings.some(({ severity }) => severity === 'error');
-  if (sound && workflows.some(({ definition }) => get(definition, 'states') === undefined))
+  if (sound && workflows.some(({ definition }) => getAtPath(definition, 'states') === undefined))
     throw new Error('It holds no workflow, which is an object with "initial" and "states".');
   return { fileName: file.name, findings, workflows: sound ? (workflows as ReadFile['workflows']) : [] };
 }

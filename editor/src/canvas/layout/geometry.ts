@@ -8,28 +8,34 @@ export interface Size {
 }
 export type Box = Point & Size;
 
-/** States, labels and lines all lie on a grid of this pitch. */
+/** The boxes of states, by name, and the centres of labels, by link id, when nothing has been placed by hand. */
+export interface Arrangement {
+  states: Map<string, Box>;
+  labels: Map<string, Point>;
+}
+
+/** States, labels and lines all lie on a grid with cells of this many pixels. */
 export const GRID = 10;
 
-export const snap = (value: number): number => Math.round(value / GRID) * GRID || 0;
+export const snapToGrid = (value: number): number => Math.round(value / GRID) * GRID || 0;
 
-export const centreOf = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
+export const getCentre = (box: Box): Point => ({ x: box.x + box.width / 2, y: box.y + box.height / 2 });
 
 /** The box of this size whose centre is the grid point nearest to `centre`. */
-export const around = (centre: Point, { width, height }: Size): Box => ({
-  x: snap(centre.x) - width / 2,
-  y: snap(centre.y) - height / 2,
+export const centreBox = (centre: Point, { width, height }: Size): Box => ({
+  x: snapToGrid(centre.x) - width / 2,
+  y: snapToGrid(centre.y) - height / 2,
   width,
   height,
 });
 
-export const overlaps = (a: Box, b: Box, gap = 0): boolean =>
+export const boxesOverlap = (a: Box, b: Box, gap = 0): boolean =>
   a.x < b.x + b.width + gap &&
   b.x < a.x + a.width + gap &&
   a.y < b.y + b.height + gap &&
   b.y < a.y + a.height + gap;
 
-export function boundsOf(boxes: Box[]): Box {
+export function getBounds(boxes: Box[]): Box {
   const x = Math.min(...boxes.map((box) => box.x));
   const y = Math.min(...boxes.map((box) => box.y));
   const right = Math.max(...boxes.map((box) => box.x + box.width));
@@ -38,47 +44,47 @@ export function boundsOf(boxes: Box[]): Box {
 }
 
 /** The place nearest to `box` that keeps `gap` from every obstacle, looked for in widening rings. */
-export function freePlace(box: Box, obstacles: Box[], gap: number): Box {
-  if (!obstacles.some((obstacle) => overlaps(box, obstacle, gap))) return box;
+export function findFreePlace(box: Box, obstacles: Box[], gap: number): Box {
+  if (!obstacles.some((obstacle) => boxesOverlap(box, obstacle, gap))) return box;
   for (let radius = 2 * GRID; ; radius += Math.max(2 * GRID, radius / 8)) {
-    const near = obstacles.filter((obstacle) => overlaps(box, obstacle, radius + gap + GRID));
+    const near = obstacles.filter((obstacle) => boxesOverlap(box, obstacle, radius + gap + GRID));
     for (let spoke = 0; spoke < 16; spoke++) {
       const angle = (spoke * Math.PI) / 8;
       const place = {
         ...box,
-        x: box.x + snap(radius * Math.cos(angle)),
-        y: box.y + snap(radius * Math.sin(angle)),
+        x: box.x + snapToGrid(radius * Math.cos(angle)),
+        y: box.y + snapToGrid(radius * Math.sin(angle)),
       };
-      if (!near.some((obstacle) => overlaps(place, obstacle, gap))) return place;
+      if (!near.some((obstacle) => boxesOverlap(place, obstacle, gap))) return place;
     }
   }
 }
 
 const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
 
-function toward(from: Point, to: Point, length: number): Point {
+function moveToward(from: Point, to: Point, length: number): Point {
   const share = length / (distance(from, to) || 1);
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
 }
 
 /** SVG path data for a line through these points, with rounded corners. */
-export function linePath(points: Point[]): string {
+export function formatLinePath(points: Point[]): string {
   return points
     .map((point, at) => {
       const [before, after] = [points[at - 1], points[at + 1]];
       if (!before || !after) return `${before ? 'L' : 'M'}${point.x} ${point.y}`;
       const radius = Math.min(GRID, distance(before, point) / 2, distance(point, after) / 2);
-      const [enter, leave] = [toward(point, before, radius), toward(point, after, radius)];
+      const [enter, leave] = [moveToward(point, before, radius), moveToward(point, after, radius)];
       return `L${enter.x} ${enter.y}Q${point.x} ${point.y} ${leave.x} ${leave.y}`;
     })
     .join('');
 }
 
 /** SVG path data for the arrowhead at the line's end. */
-export function arrowPath(points: Point[]): string {
+export function formatArrowPath(points: Point[]): string {
   const [before, tip] = points.slice(-2);
   if (!before || !tip) return '';
-  const base = toward(tip, before, 8);
+  const base = moveToward(tip, before, 8);
   const [dx, dy] = [(tip.y - base.y) / 2, (base.x - tip.x) / 2];
   return `M${tip.x} ${tip.y}L${base.x + dx} ${base.y + dy}L${base.x - dx} ${base.y - dy}Z`;
 }

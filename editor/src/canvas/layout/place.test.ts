@@ -1,22 +1,22 @@
 import { TEMPLATES } from '@statewright/engine/internal';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { diagramOf } from '../diagram.ts';
-import { set } from '../json.ts';
+import { buildDiagram } from '../diagram.ts';
+import { setAtPath } from '../json.ts';
 import { crowded, everything } from '../testing/definitions.ts';
-import { arrange } from './arrange.ts';
-import { boundsOf, overlaps } from './geometry.ts';
+import { arrangeDiagram } from './arrange.ts';
+import { getBounds, boxesOverlap } from './geometry.ts';
 import { placeLines, placeStates } from './place.ts';
 
 function lay(definition) {
-  const diagram = diagramOf(definition);
-  const arrangement = arrange(diagram);
+  const diagram = buildDiagram(definition);
+  const arrangement = arrangeDiagram(diagram);
   const states = placeStates(diagram, arrangement);
   return { states, lines: placeLines(diagram.links, states, arrangement) };
 }
 
 const dot = (point) => ({ ...point, width: 0, height: 0 });
-const touches = (point, box) => overlaps(dot(point), box, 1) && !overlaps(dot(point), box);
+const touches = (point, box) => boxesOverlap(dot(point), box, 1) && !boxesOverlap(dot(point), box);
 
 /** All that would make the picture hard to read. */
 function flaws({ states, lines }) {
@@ -24,15 +24,15 @@ function flaws({ states, lines }) {
   const found = boxes.flatMap(([name, box], at) =>
     boxes
       .slice(at + 1)
-      .flatMap(([other, second]) => (overlaps(box, second) ? [`${name} covers ${other}`] : [])),
+      .flatMap(([other, second]) => (boxesOverlap(box, second) ? [`${name} covers ${other}`] : [])),
   );
   for (const { link, points } of lines) {
     if (!touches(points[0], states.get(link.from)) || !touches(points.at(-1), states.get(link.to)))
       found.push(`${link.id} is loose`);
-    const segments = points.slice(1).map((point, at) => boundsOf([dot(points[at]), dot(point)]));
+    const segments = points.slice(1).map((point, at) => getBounds([dot(points[at]), dot(point)]));
     if (segments.some(({ width, height }) => width > 0 && height > 0)) found.push(`${link.id} slants`);
     for (const [name, box] of boxes) {
-      if (name !== link.id && segments.some((segment) => overlaps(segment, box)))
+      if (name !== link.id && segments.some((segment) => boxesOverlap(segment, box)))
         found.push(`${link.id} crosses ${name}`);
     }
   }
@@ -46,7 +46,7 @@ it.each([...Object.entries(TEMPLATES), ['every construct', everything()], ['100 
 
 it('sets a long workflow in columns, in the order of its steps', () => {
   const { states } = lay(crowded(100));
-  const { width, height } = boundsOf([...states.values()]);
+  const { width, height } = getBounds([...states.values()]);
   expect(Math.max(width / height, height / width)).toBeLessThan(2);
   const steps = Array.from({ length: 98 }, (_, index) => states.get(`step_${index}`));
   expect(steps.toSorted((a, b) => a.x - b.x || a.y - b.y)).toEqual(steps);
@@ -60,7 +60,7 @@ it('keeps one column where a cut would part many lines', () => {
 });
 
 it('keeps the first state on top while a mistyped target cuts it off', () => {
-  const { states } = lay(set(everything(), ['states', 'build', 'on', 'SPLIT'], 'mistyped'));
+  const { states } = lay(setAtPath(everything(), ['states', 'build', 'on', 'SPLIT'], 'mistyped'));
   expect(states.get('plan').y).toBeLessThan(states.get('confirm').y);
 });
 
@@ -71,7 +71,7 @@ it('keeps lines and labels clear wherever a state is moved by hand', () => {
   });
   fc.assert(
     fc.property(fc.constantFrom(...Object.keys(everything().states)), place, (name, position) => {
-      expect(flaws(lay(set(everything(), ['states', name, '_position'], position)))).toEqual([]);
+      expect(flaws(lay(setAtPath(everything(), ['states', name, '_position'], position)))).toEqual([]);
     }),
     { seed: 1, numRuns: 40 },
   );
@@ -79,7 +79,7 @@ it('keeps lines and labels clear wherever a state is moved by hand', () => {
 
 it('moves no other state when one is moved to a free place', () => {
   const before = lay(everything()).states;
-  const after = lay(set(everything(), ['states', 'review', '_position'], { x: -600, y: 100 })).states;
+  const after = lay(setAtPath(everything(), ['states', 'review', '_position'], { x: -600, y: 100 })).states;
   expect(after).toEqual(new Map([...before, ['review', { ...before.get('review'), x: -600, y: 100 }]]));
 });
 
@@ -90,7 +90,7 @@ it('lays out the largest workflow that the language allows', () => {
 });
 
 it('copes with a position far outside any screen', () => {
-  const far = set(everything(), ['states', 'plan', '_position'], { x: 1e300, y: -1e300 });
+  const far = setAtPath(everything(), ['states', 'plan', '_position'], { x: 1e300, y: -1e300 });
   expect(
     lay(far)
       .lines.flatMap((line) => line.points)

@@ -1,13 +1,13 @@
-import { centreOf, GRID, type Box, type Point } from './geometry.ts';
-import { Heap } from './heap.ts';
+import FlatQueue from 'flatqueue';
+import { getCentre, GRID, type Box, type Point } from './geometry.ts';
 
 /** What a step costs beyond its length, in grid cells. */
 const COST = { bend: 9, sideways: 4, crossing: 5, sharing: 12, wall: 60 };
-/** Overrating the distance left makes the search head straight for its goal, for a slightly longer line. */
-const HASTE = { near: 1.15, far: 2 };
+/** Weighted A*: overestimating the remaining distance makes the search much faster and the line slightly longer. */
+const HEURISTIC_WEIGHT = { near: 1.15, far: 2 };
 const NEAR = 50;
-/** Steps tried for one line, and for all lines together. Past either, a line takes the plain way. */
-const MOST_STEPS = { line: 12_000, all: 250_000 };
+/** Steps tried for one line, and for all lines together. Past either limit, a line ignores obstacles. */
+const MAX_STEPS = { line: 12_000, all: 250_000 };
 /** Cells that a line keeps from a state's corners. */
 const CORNER = 2;
 
@@ -17,47 +17,46 @@ const HEADINGS = [
   [1, 0],
   [-1, 0],
 ] as const;
-const [UPRIGHT, ACROSS] = [1, 2];
-const axisOf = (heading: number) => (heading < 2 ? UPRIGHT : ACROSS);
+const [VERTICAL, HORIZONTAL] = [1, 2];
+const getAxis = (heading: number) => (heading < 2 ? VERTICAL : HORIZONTAL);
 
-interface Step extends Point {
+interface SearchNode extends Point {
   heading: number;
   cost: number;
-  score: number;
-  before?: Step;
+  before?: SearchNode;
 }
 
-const keyOf = (x: number, y: number) => y * 2 ** 14 + x;
+const getCellKey = (x: number, y: number) => y * 2 ** 14 + x;
 const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(high, value));
 
-const cellsOf = (box: Box, margin: number) => ({
+const toGridCells = (box: Box, margin: number) => ({
   left: Math.round(box.x / GRID) - margin,
   top: Math.round(box.y / GRID) - margin,
   right: Math.round((box.x + box.width) / GRID) + margin,
   bottom: Math.round((box.y + box.height) / GRID) + margin,
 });
 
-/** Finds square lines that go round states and labels, and keep off the lines found before. */
-export class Router {
+/** Finds right-angled lines with A* on the grid. They go round states and labels, and avoid the lines found before. */
+export class LineRouter {
   #walls = new Map<number, Box>();
   /** The axes along which lines already run through each cell. */
   #lines = new Map<number, number>();
-  #stepsLeft = MOST_STEPS.all;
+  #stepsLeft = MAX_STEPS.all;
 
   /** Keeps lines `margin` cells away from the box. */
   block(box: Box, margin: number): void {
-    const { left, top, right, bottom } = cellsOf(box, margin);
+    const { left, top, right, bottom } = toGridCells(box, margin);
     for (let row = 0; row <= bottom - top; row++) {
       for (let column = 0; column <= right - left; column++)
-        this.#walls.set(keyOf(left + column, top + row), box);
+        this.#walls.set(getCellKey(left + column, top + row), box);
     }
   }
 
-  /** Makes lines meet the state above its lowest `height`, if there is room. */
-  shunFoot(state: Box, height: number): void {
-    const { left, right, bottom } = cellsOf(state, 1);
+  /** Makes it costly for a line to meet the bottom `height` pixels of a state, where its folded links are listed. */
+  avoidFoldedRows(state: Box, height: number): void {
+    const { left, right, bottom } = toGridCells(state, 1);
     for (let row = 1; row <= height / GRID + 1; row++) {
-      for (const x of [left, right]) this.#lines.set(keyOf(x, bottom - row), ACROSS);
+      for (const x of [left, right]) this.#lines.set(getCellKey(x, bottom - row), HORIZONTAL);
     }
   }
 
@@ -68,14 +67,14 @@ export class Router {
 
   #leg(label: Box, state: Box): Point[] {
     const end = this.#search(label, state);
-    if (!end) return plainLeg(label, state);
+    if (!end) return routeDirectly(label, state);
     const corners: Point[] = [];
     let heading: number | undefined;
-    for (let step: Step | undefined = end; step; step = step.before) {
-      const key = keyOf(step.x, step.y);
+    for (let step: SearchNode | undefined = end; step; step = step.before) {
+      const key = getCellKey(step.x, step.y);
       this.#lines.set(
         key,
-        (this.#lines.get(key) ?? 0) | axisOf(step.heading) | axisOf(heading ?? step.heading),
+        (this.#lines.get(key) ?? 0) | getAxis(step.heading) | getAxis(heading ?? step.heading),
       );
       if (step.heading !== heading || !step.before) corners.unshift({ x: step.x * GRID, y: step.y * GRID });
       heading = step.heading;
@@ -83,27 +82,27 @@ export class Router {
     return corners;
   }
 
-  #search(label: Box, state: Box): Step | undefined {
-    const { left, top, right, bottom } = cellsOf(state, 0);
-    const open = new Heap<Step>();
+  #search(label: Box, state: Box): SearchNode | undefined {
+    const { left, top, right, bottom } = toGridCells(state, 0);
+    const open = new FlatQueue<SearchNode>();
     const best = new Map<number, number>();
-    const centre = centreOf(label);
-    const start = { x: Math.round(centre.x / GRID), y: Math.round(centre.y / GRID), score: 0 };
+    const centre = getCentre(label);
+    const start = { x: Math.round(centre.x / GRID), y: Math.round(centre.y / GRID) };
     const away =
       Math.abs(clamp(start.x, left, right) - start.x) + Math.abs(clamp(start.y, top, bottom) - start.y);
-    const haste = away > NEAR ? HASTE.far : HASTE.near;
+    const weight = away > NEAR ? HEURISTIC_WEIGHT.far : HEURISTIC_WEIGHT.near;
     for (const heading of HEADINGS.keys())
-      open.push({ ...start, heading, cost: axisOf(heading) === UPRIGHT ? 0 : COST.sideways });
+      open.push({ ...start, heading, cost: getAxis(heading) === VERTICAL ? 0 : COST.sideways }, 0);
 
-    for (let tried = 0; tried < MOST_STEPS.line && this.#stepsLeft-- > 0; tried++) {
+    for (let tried = 0; tried < MAX_STEPS.line && this.#stepsLeft-- > 0; tried++) {
       const step = open.pop();
       if (!step || (step.x >= left && step.x <= right && step.y >= top && step.y <= bottom)) return step;
-      const mayTurn = !this.#walls.has(keyOf(step.x, step.y));
+      const mayTurn = !this.#walls.has(getCellKey(step.x, step.y));
       for (const [heading, [dx, dy]] of HEADINGS.entries()) {
         const turns = heading !== step.heading;
-        if (turns && (!mayTurn || axisOf(heading) === axisOf(step.heading))) continue;
+        if (turns && (!mayTurn || getAxis(heading) === getAxis(step.heading))) continue;
         const [x, y] = [step.x + dx, step.y + dy];
-        const key = keyOf(x, y);
+        const key = getCellKey(x, y);
         const wall = this.#walls.get(key);
         const facesSide = dx
           ? y >= top + CORNER && y <= bottom - CORNER
@@ -111,13 +110,13 @@ export class Router {
         const lines = this.#lines.get(key) ?? 0;
         let cost = step.cost + 1 + (turns ? COST.bend : 0);
         if (wall && wall !== label && !(wall === state && facesSide)) cost += COST.wall;
-        if (lines) cost += lines & axisOf(heading) ? COST.sharing : COST.crossing;
+        if (lines) cost += lines & getAxis(heading) ? COST.sharing : COST.crossing;
         if (cost >= (best.get(key * 4 + heading) ?? Infinity)) continue;
         best.set(key * 4 + heading, cost);
         const [across, down] = [clamp(x, left, right) - x, clamp(y, top, bottom) - y];
         const mustBend = !facesSide || across * dx < 0 || down * dy < 0;
-        const score = cost + haste * (Math.abs(across) + Math.abs(down)) + (mustBend ? COST.bend : 0);
-        open.push({ x, y, heading, cost, score, before: step });
+        const score = cost + weight * (Math.abs(across) + Math.abs(down)) + (mustBend ? COST.bend : 0);
+        open.push({ x, y, heading, cost, before: step }, score);
       }
     }
     return undefined;
@@ -125,11 +124,11 @@ export class Router {
 }
 
 /** From the middle of a label to the nearest side of a state, with one corner at most, whatever lies between. */
-export function plainLeg(label: Box, state: Box): Point[] {
-  const start = centreOf(label);
+export function routeDirectly(label: Box, state: Box): Point[] {
+  const start = getCentre(label);
   const x = clamp(start.x, state.x, state.x + state.width);
   const y = clamp(start.y, state.y, state.y + state.height);
   if (x === start.x || y === start.y) return [start, { x, y }];
-  const middle = centreOf(state).y;
+  const middle = getCentre(state).y;
   return [start, { x: start.x, y: middle }, { x, y: middle }];
 }

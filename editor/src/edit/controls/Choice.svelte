@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { writeValue } from '../forms/values.ts';
+  import { formatTypedValue } from '../forms/values.ts';
   import type { ControlProps } from './props.ts';
 
   let { control, value, onchange, label, id }: Omit<ControlProps<'choice'>, 'path'> = $props();
@@ -20,6 +20,6 @@
     >
       Choose…
     </option>{/if}
-  {#if stray}<option value="stray" disabled>{writeValue(value)} (unknown)</option>{/if}
+  {#if stray}<option value="stray" disabled>{formatTypedValue(value)} (unknown)</option>{/if}
   {#each control.options as [, text], index (index)}<option value={String(index)}>{text}</option>{/each}
 </select>

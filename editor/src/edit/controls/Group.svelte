@@ -1,15 +1,15 @@
 <script lang="ts">
-  import { longForm, shortForm } from '../model/edits.ts';
-  import Fields from './Fields.svelte';
+  import { expandShorthand, collapseShorthand } from '../model/edits.ts';
+  import FormFields from './FormFields.svelte';
   import type { ControlProps } from './props.ts';
 
   let { control, path, value, onchange }: ControlProps<'group'> = $props();
   const { fields, shorthand } = $derived(control);
 </script>
 
-<Fields
+<FormFields
   {fields}
   {path}
-  value={shorthand ? longForm(value, shorthand) : value}
-  onchange={(next) => onchange(shorthand ? shortForm(next, shorthand) : next)}
+  value={shorthand ? expandShorthand(value, shorthand) : value}
+  onchange={(next) => onchange(shorthand ? collapseShorthand(next, shorthand) : next)}
 />

@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { entriesOf, freeName, keysOf, set } from '../../canvas/json.ts';
+  import { listEntries, pickUnusedName, listKeys, setAtPath } from '../../canvas/json.ts';
   import { getEditor } from '../editor.svelte.ts';
   import AddButton from './AddButton.svelte';
   import AnyControl from './AnyControl.svelte';
-  import Entry from './Entry.svelte';
+  import RemovableItem from './RemovableItem.svelte';
   import NameInput from './NameInput.svelte';
   import type { ControlProps } from './props.ts';
 
@@ -12,20 +12,20 @@
   let added = $state<string>();
 
   function commit(name: string, entry: unknown) {
-    const next = set(value, [name], entry);
-    onchange(keysOf(next).length > 0 || required ? next : undefined);
+    const next = setAtPath(value, [name], entry);
+    onchange(listKeys(next).length > 0 || required ? next : undefined);
   }
 
   function add() {
-    added = freeName(control.noun, keysOf(value));
+    added = pickUnusedName(control.noun, listKeys(value));
     commit(added, control.fresh(draft.definition));
   }
 </script>
 
 <!-- Keyed by place, so that the focus survives a rename. -->
-{#each entriesOf(value) as [name, entry], index (index)}
+{#each listEntries(value) as [name, entry], index (index)}
   {const label = $derived(`${control.noun} ${name}`)}
-  <Entry {label} onremove={() => commit(name, undefined)}>
+  <RemovableItem {label} onremove={() => commit(name, undefined)}>
     {#snippet heading()}<NameInput
         {path}
         {name}
@@ -40,6 +40,6 @@
       value={entry}
       onchange={(next) => commit(name, next)}
     />
-  </Entry>
+  </RemovableItem>
 {/each}
 <AddButton noun={control.noun} onclick={add} />

@@ -1,10 +1,10 @@
 <!-- @component Renames an entry of the object at `path`, on Enter or on leaving the field. -->
 <script lang="ts">
-  import { get, type Path } from '../../canvas/json.ts';
+  import { getAtPath, type JsonPath } from '../../canvas/json.ts';
   import { getEditor } from '../editor.svelte.ts';
 
   interface Props {
-    path: Path;
+    path: JsonPath;
     name: string;
     label: string;
     /** Takes the focus, with the name selected. */
@@ -18,7 +18,9 @@
   const problem = $derived.by(() => {
     if (typed === name || wanted === name) return undefined;
     if (!wanted) return 'A name cannot be empty.';
-    return get(editor.draft.definition, ...path, wanted) === undefined ? undefined : 'That name is taken.';
+    return getAtPath(editor.draft.definition, ...path, wanted) === undefined
+      ? undefined
+      : 'That name is taken.';
   });
 
   function commit() {

@@ -2,9 +2,9 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { Snippet } from 'svelte';
-  import { itemsOf } from '../../canvas/json.ts';
-  import { show } from '../../ui/format.ts';
-  import { readValue, writeValue } from '../forms/values.ts';
+  import { asArray } from '../../canvas/json.ts';
+  import { formatValue } from '../../ui/format.ts';
+  import { parseTypedValue, formatTypedValue } from '../forms/values.ts';
   import type { ControlProps } from './props.ts';
   import Suggestions from './Suggestions.svelte';
 
@@ -18,15 +18,15 @@
     children,
   }: ControlProps<'tags'> & { children?: Snippet } = $props();
   const list = $props.id();
-  const items = $derived(itemsOf(value));
-  const textOf = $derived(control.values ? writeValue : show);
+  const items = $derived(asArray(value));
+  const textOf = $derived(control.values ? formatTypedValue : formatValue);
 
   const commit = (next: unknown[]) =>
     onchange(next.length > 0 || required || control.absent ? next : undefined);
 
   function add(input: HTMLInputElement) {
     const text = input.value.trim();
-    const item = control.values ? readValue(text) : text;
+    const item = control.values ? parseTypedValue(text) : text;
     input.value = '';
     if (text && !items.includes(item)) commit([...items, item]);
   }

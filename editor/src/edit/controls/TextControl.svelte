@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { textOf } from '../../canvas/json.ts';
+  import { asString } from '../../canvas/json.ts';
   import type { ControlProps } from './props.ts';
   import Suggestions from './Suggestions.svelte';
 
@@ -18,9 +18,9 @@
 </script>
 
 {#if control.multiline}
-  <textarea {...shared} rows="2" value={textOf(value) ?? ''}></textarea>
+  <textarea {...shared} rows="2" value={asString(value) ?? ''}></textarea>
 {:else}
-  <input {...shared} autocomplete="off" list={control.suggest && list} value={textOf(value) ?? ''} />
+  <input {...shared} autocomplete="off" list={control.suggest && list} value={asString(value) ?? ''} />
   {#if control.suggest}<Suggestions id={list} of={control.suggest} />{/if}
 {/if}
 

@@ -2,7 +2,7 @@
 <script lang="ts">
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import { TOOLS, type ToolKind } from '@statewright/engine/internal';
-  import { itemsOf } from '../../canvas/json.ts';
+  import { asArray } from '../../canvas/json.ts';
   import Dialog from '../../ui/Dialog.svelte';
   import { getEditor } from '../editor.svelte.ts';
   import type { ControlProps } from './props.ts';
@@ -25,7 +25,7 @@
     workflow: 'Workflow, allowed unless disallowed',
   };
 
-  const chosen = $derived(itemsOf(props.value));
+  const chosen = $derived(asArray(props.value));
   const groups = $derived.by(() => {
     const servers = catalog.tools
       .map((tool) => tool.server)

@@ -1,13 +1,15 @@
 <!-- @component Any JSON value. Guards do not coerce, so it says which type the text was read as. -->
 <script lang="ts">
-  import { sameJson } from '../../canvas/json.ts';
-  import { readValue, writeValue } from '../forms/values.ts';
+  import { isSameJson } from '../../canvas/json.ts';
+  import { parseTypedValue, formatTypedValue } from '../forms/values.ts';
   import type { ControlProps } from './props.ts';
 
   let { value, onchange, label, id }: ControlProps<'value'> = $props();
   let typed = $state<string>();
 
-  const text = $derived(typed !== undefined && sameJson(readValue(typed), value) ? typed : writeValue(value));
+  const text = $derived(
+    typed !== undefined && isSameJson(parseTypedValue(typed), value) ? typed : formatTypedValue(value),
+  );
   const type = $derived.by(() => {
     if (value == null) return value === null ? 'null' : '';
     return Array.isArray(value) ? 'list' : typeof value === 'string' ? 'text' : typeof value;
@@ -15,7 +17,7 @@
 
   function edit({ currentTarget }: { currentTarget: HTMLInputElement }) {
     typed = currentTarget.value;
-    onchange(readValue(typed));
+    onchange(parseTypedValue(typed));
   }
 </script>
 

@@ -1,7 +1,7 @@
-import type { Path } from '../../canvas/json.ts';
+import type { JsonPath } from '../../canvas/json.ts';
 
 /** Names that a control offers, from the definition or from the gateway. */
-export type Names =
+export type NameKind =
   | 'states'
   | 'targets'
   | 'finals'
@@ -14,28 +14,28 @@ export type Names =
   | 'thinking';
 
 /** Makes the value of a new entry, given the definition that it will join. */
-type Fresh = (definition: unknown) => unknown;
+type CreateEntry = (definition: unknown) => unknown;
 
 export type Control =
-  | { type: 'text'; multiline?: true; code?: true; suggest?: Names }
+  | { type: 'text'; multiline?: true; code?: true; suggest?: NameKind }
   | { type: 'number' }
   /** `on` is written when it is ticked; otherwise the key is left out. */
   | { type: 'flag'; on: unknown }
   | { type: 'choice'; options: readonly (readonly [value: unknown, label: string])[]; blank?: string }
-  | { type: 'name'; of: Names; blank?: string }
+  | { type: 'name'; of: NameKind; blank?: string }
   /** Short texts, or with `values` any JSON values. */
-  | { type: 'tags'; suggest?: Names; placeholder?: string; values?: true; absent?: string }
+  | { type: 'tags'; suggest?: NameKind; placeholder?: string; values?: true; absent?: string }
   | { type: 'tools'; absent?: string }
   | { type: 'value' }
   | { type: 'guard'; inPlace?: true }
   /** `shorthand` is the key whose value may be written alone in the object's place. */
-  | { type: 'group'; fields: Field[]; shorthand?: string }
-  | { type: 'map'; of: Control; noun: string; fresh: Fresh }
-  | { type: 'list'; of: Control; noun: string; fresh: Fresh };
+  | { type: 'group'; fields: FormField[]; shorthand?: string }
+  | { type: 'map'; of: Control; noun: string; fresh: CreateEntry }
+  | { type: 'list'; of: Control; noun: string; fresh: CreateEntry };
 
-export interface Field {
+export interface FormField {
   /** From the object that the form edits. */
-  path: Path;
+  path: JsonPath;
   label: string;
   control: Control;
   hint?: string;
@@ -44,20 +44,28 @@ export interface Field {
   when?: (owner: unknown) => boolean;
 }
 
-export interface Section {
+export interface FormSectionSpec {
   title: string;
-  fields: Field[];
+  fields: FormField[];
   when?: (owner: unknown) => boolean;
 }
 
-interface Described {
+interface FieldSchema {
   description?: string;
   safeParse: (value: unknown) => { success: boolean };
 }
 
 /** Makes fields for the keys of one of the language's objects, with the hints that its schema gives. */
-export function fieldsOf<Key extends string>(schema: { shape: Record<Key, Described> }, ...under: Path) {
-  return (key: Key, label: string, control: Control, extra?: Pick<Field, 'hint' | 'when'>): Field => ({
+export function createFieldBuilder<Key extends string>(
+  schema: { shape: Record<Key, FieldSchema> },
+  ...under: JsonPath
+) {
+  return (
+    key: Key,
+    label: string,
+    control: Control,
+    extra?: Pick<FormField, 'hint' | 'when'>,
+  ): FormField => ({
     path: [...under, key],
     label,
     control,
@@ -75,8 +83,8 @@ export const FLAG: Control = { type: 'flag', on: true };
 export const STATE: Control = { type: 'name', of: 'states' };
 export const DATA: Control = { type: 'map', of: { type: 'value' }, noun: 'field', fresh: () => '' };
 
-export const group = (...fields: Field[]): Control => ({ type: 'group', fields });
-export const choice = (values: readonly string[], blank?: string): Control => ({
+export const groupControl = (...fields: FormField[]): Control => ({ type: 'group', fields });
+export const choiceControl = (values: readonly string[], blank?: string): Control => ({
   type: 'choice',
   options: values.map((value) => [value, value]),
   blank,

@@ -2,7 +2,7 @@ import { definitionSchema } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
 import { EDGE_FORMS } from './edge.ts';
 import { STATE_BASICS, STATE_EXITS, STATE_SECTIONS, STATE_TOOLS } from './state.ts';
-import { readValue, withField, writeValue } from './values.ts';
+import { parseTypedValue, withField, formatTypedValue } from './values.ts';
 import { COMPARISON, WORKFLOW_BASICS, WORKFLOW_SECTIONS } from './workflow.ts';
 
 /** Every key of the language as a path, without the names and indexes between. A guard's parts are not entered again. */
@@ -50,7 +50,7 @@ it('has a control for every field of the language, and for no other', () => {
 
 it.each([['pass'], ['3'], [3], [true], ['true'], [null], [['a', 1]], ['"quoted"'], [''], ['1e999']])(
   'reads %j back as it was written',
-  (value) => expect(readValue(writeValue(value))).toEqual(value),
+  (value) => expect(parseTypedValue(formatTypedValue(value))).toEqual(value),
 );
 
 it('removes a nested object with its last field', () => {

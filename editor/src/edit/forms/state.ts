@@ -5,53 +5,53 @@ import {
   ladderRungSchema,
   stateSchema,
 } from '@statewright/engine/internal';
-import { get } from '../../canvas/json.ts';
+import { getAtPath } from '../../canvas/json.ts';
 import { ALWAYS } from './edge.ts';
 import {
-  choice,
+  choiceControl,
   CODE,
-  fieldsOf,
+  createFieldBuilder,
   FLAG,
-  group,
+  groupControl,
   NO_HINT,
   NUMBER,
   ONLY_IF_SET,
   PROSE,
   TEXT,
   type Control,
-  type Field,
-  type Section,
+  type FormField,
+  type FormSectionSpec,
 } from './form.ts';
 
-const state = fieldsOf(stateSchema);
-const typed = fieldsOf(fieldSchema);
-const ask = fieldsOf(askSchema, 'ask');
-const rung = fieldsOf(ladderRungSchema);
-const position = fieldsOf(stateSchema.shape._position.unwrap().unwrap(), '_position');
+const state = createFieldBuilder(stateSchema);
+const typed = createFieldBuilder(fieldSchema);
+const ask = createFieldBuilder(askSchema, 'ask');
+const rung = createFieldBuilder(ladderRungSchema);
+const position = createFieldBuilder(stateSchema.shape._position.unwrap().unwrap(), '_position');
 
-export const isFinal = (owner: unknown): boolean => get(owner, 'type') === 'final';
+export const isFinal = (owner: unknown): boolean => getAtPath(owner, 'type') === 'final';
 const works = (owner: unknown) => !isFinal(owner);
 const tags = (placeholder: string): Control => ({ type: 'tags', placeholder });
 const ENVIRONMENT: Control = { type: 'map', of: CODE, noun: 'variable', fresh: () => '' };
 /** A part of an optional object: emptying every part removes the object. */
-const part = (field: Field): Field => ({ ...field, required: false });
+const part = (field: FormField): FormField => ({ ...field, required: false });
 
-export const TYPED_FIELD: Field[] = [
-  typed('type', 'Type', choice(FIELD_TYPES), NO_HINT),
+export const TYPED_FIELD: FormField[] = [
+  typed('type', 'Type', choiceControl(FIELD_TYPES), NO_HINT),
   typed('description', 'Description', TEXT, NO_HINT),
   typed('enum', 'Only these values', { type: 'tags', values: true }, NO_HINT),
 ];
 
-export const STATE_BASICS: Field[] = [
+export const STATE_BASICS: FormField[] = [
   state('type', 'Final state', { type: 'flag', on: 'final' }, NO_HINT),
-  state('outcome', 'Outcome', choice(['success', 'failure'], 'Read from its name'), {
+  state('outcome', 'Outcome', choiceControl(['success', 'failure'], 'Read from its name'), {
     ...NO_HINT,
     when: isFinal,
   }),
   state('instructions', 'Instructions', PROSE, { when: works }),
 ];
 
-export const STATE_TOOLS: Section = {
+export const STATE_TOOLS: FormSectionSpec = {
   title: 'Tools',
   when: works,
   fields: [
@@ -67,11 +67,11 @@ export const STATE_TOOLS: Section = {
 };
 
 /** Shown below the state's events, which have an inspector of their own. */
-export const STATE_EXITS: Field[] = [
+export const STATE_EXITS: FormField[] = [
   state('safe_next', 'On any other event', { type: 'name', of: 'targets', blank: 'Refuse it' }, NO_HINT),
 ];
 
-export const STATE_SECTIONS: Section[] = [
+export const STATE_SECTIONS: FormSectionSpec[] = [
   {
     title: 'Commands',
     when: works,
@@ -145,7 +145,7 @@ export const STATE_SECTIONS: Section[] = [
       state('thinking_level', 'Thinking level', { type: 'text', suggest: 'thinking' }),
       state('model_ladder', 'Model ladder', {
         type: 'list',
-        of: group(rung('model', 'Model', CODE), rung('url', 'Ollama address', CODE, NO_HINT)),
+        of: groupControl(rung('model', 'Model', CODE), rung('url', 'Ollama address', CODE, NO_HINT)),
         noun: 'model',
         fresh: () => ({ model: '' }),
       }),
@@ -163,7 +163,7 @@ export const STATE_SECTIONS: Section[] = [
       }),
       state('output', 'Output', {
         type: 'map',
-        of: group(...TYPED_FIELD),
+        of: groupControl(...TYPED_FIELD),
         noun: 'field',
         fresh: () => ({ type: 'string' }),
       }),
@@ -173,7 +173,10 @@ export const STATE_SECTIONS: Section[] = [
         }),
       ),
       part(
-        ask('into', 'Field for the answer', CODE, { ...NO_HINT, when: (owner) => get(owner, 'ask') != null }),
+        ask('into', 'Field for the answer', CODE, {
+          ...NO_HINT,
+          when: (owner) => getAtPath(owner, 'ask') != null,
+        }),
       ),
       state(
         'always',

@@ -11,31 +11,31 @@ import {
   resultSchema,
   triggerSchema,
 } from '@statewright/engine/internal';
-import { get, keysOf } from '../../canvas/json.ts';
+import { getAtPath, listKeys } from '../../canvas/json.ts';
 import {
-  choice,
+  choiceControl,
   CODE,
   DATA,
-  fieldsOf,
+  createFieldBuilder,
   FLAG,
-  group,
+  groupControl,
   NO_HINT,
   NUMBER,
   PROSE,
   STATE,
   TEXT,
-  type Field,
-  type Section,
+  type FormField,
+  type FormSectionSpec,
 } from './form.ts';
 import { TYPED_FIELD } from './state.ts';
 
-const top = fieldsOf(definitionSchema);
-const meta = fieldsOf(metaSchema, 'meta');
-const check = fieldsOf(checkSchema);
-const compare = fieldsOf(comparisonSchema);
-const claim = fieldsOf(assertionSchema);
-const after = fieldsOf(onlyAfterSchema, 'only_after');
-const result = fieldsOf(resultSchema);
+const top = createFieldBuilder(definitionSchema);
+const meta = createFieldBuilder(metaSchema, 'meta');
+const check = createFieldBuilder(checkSchema);
+const compare = createFieldBuilder(comparisonSchema);
+const claim = createFieldBuilder(assertionSchema);
+const after = createFieldBuilder(onlyAfterSchema, 'only_after');
+const result = createFieldBuilder(resultSchema);
 
 const OPERATOR_WORDS: Record<(typeof OPERATORS)[number], string> = {
   eq: 'equals',
@@ -50,45 +50,45 @@ const OPERATOR_WORDS: Record<(typeof OPERATORS)[number], string> = {
   not_exists: 'does not exist',
 };
 
-export const COMPARISON: Field[] = [
+export const COMPARISON: FormField[] = [
   compare('field', 'Field', { type: 'text', code: true, suggest: 'guardFields' }, NO_HINT),
   compare('op', 'Test', { type: 'choice', options: OPERATORS.map((op) => [op, OPERATOR_WORDS[op]]) }),
   compare(
     'value',
     'Value',
     { type: 'value' },
-    { ...NO_HINT, when: (owner) => !String(get(owner, 'op')).endsWith('exists') },
+    { ...NO_HINT, when: (owner) => !String(getAtPath(owner, 'op')).endsWith('exists') },
   ),
 ];
 
 /** A comparison to begin with: that the first check passed, if there is one. */
-export function freshComparison(definition: unknown): unknown {
-  const [first] = keysOf(get(definition, 'checks'));
+export function createComparison(definition: unknown): unknown {
+  const [first] = listKeys(getAtPath(definition, 'checks'));
   return first === undefined
     ? { field: '', op: 'eq', value: true }
     : { field: `observed.${first}`, op: 'eq', value: 'pass' };
 }
 
 /** Of several alternatives, all are offered until one is filled in. */
-const oneOf = (...fields: Field[]): Field[] =>
+const oneOf = (...fields: FormField[]): FormField[] =>
   fields.map((field) => ({
     ...field,
     hint: undefined,
-    when: (owner) => fields.every(({ path }) => get(owner, ...path) == null),
+    when: (owner) => fields.every(({ path }) => getAtPath(owner, ...path) == null),
   }));
 
-export const WORKFLOW_BASICS: Field[] = [
+export const WORKFLOW_BASICS: FormField[] = [
   meta('description', 'Description', PROSE, NO_HINT),
   top('initial', 'First state', STATE, NO_HINT),
 ];
 
-export const WORKFLOW_SECTIONS: Section[] = [
+export const WORKFLOW_SECTIONS: FormSectionSpec[] = [
   {
     title: 'Checks',
     fields: [
       top('checks', 'Checks', {
         type: 'map',
-        of: group(
+        of: groupControl(
           check('commands', 'Commands', { type: 'tags', placeholder: 'npm test' }),
           check('flags', 'Flags', { type: 'tags', placeholder: '-q' }),
         ),
@@ -104,7 +104,7 @@ export const WORKFLOW_SECTIONS: Section[] = [
         type: 'map',
         of: { type: 'guard', inPlace: true },
         noun: 'guard',
-        fresh: freshComparison,
+        fresh: createComparison,
       }),
     ],
   },
@@ -113,9 +113,9 @@ export const WORKFLOW_SECTIONS: Section[] = [
     fields: [
       top('interrupts', 'Interrupts', {
         type: 'map',
-        of: group(
-          fieldsOf(triggerSchema, 'trigger')('file_pattern', 'After an edit of', CODE),
-          fieldsOf(interruptSchema)('target', 'Go to', STATE, NO_HINT),
+        of: groupControl(
+          createFieldBuilder(triggerSchema, 'trigger')('file_pattern', 'After an edit of', CODE),
+          createFieldBuilder(interruptSchema)('target', 'Go to', STATE, NO_HINT),
         ),
         noun: 'interrupt',
         fresh: () => ({ trigger: { file_pattern: '' }, target: '' }),
@@ -127,7 +127,7 @@ export const WORKFLOW_SECTIONS: Section[] = [
     fields: [
       top('assertions', 'Assertions', {
         type: 'list',
-        of: group(
+        of: groupControl(
           ...oneOf(
             claim('tool', 'This tool', { type: 'text', code: true, suggest: 'tools' }),
             claim('command', 'This command', CODE),
@@ -149,7 +149,10 @@ export const WORKFLOW_SECTIONS: Section[] = [
     fields: [
       top('inputs', 'Inputs', {
         type: 'map',
-        of: group(...TYPED_FIELD, fieldsOf(inputSchema)('required', 'Required', FLAG, NO_HINT)),
+        of: groupControl(
+          ...TYPED_FIELD,
+          createFieldBuilder(inputSchema)('required', 'Required', FLAG, NO_HINT),
+        ),
         noun: 'input',
         fresh: () => ({ type: 'string' }),
       }),
@@ -172,7 +175,12 @@ export const WORKFLOW_SECTIONS: Section[] = [
                 result('field', 'Field', { type: 'text', code: true, suggest: 'fields' }),
                 result('file', 'File', CODE),
               ),
-              result('format', 'Format', choice(['markdown', 'text', 'html'], 'Default (markdown)'), NO_HINT),
+              result(
+                'format',
+                'Format',
+                choiceControl(['markdown', 'text', 'html'], 'Default (markdown)'),
+                NO_HINT,
+              ),
             ],
           },
           noun: 'result',
@@ -226,7 +234,7 @@ export const WORKFLOW_SECTIONS: Section[] = [
     title: 'Settings',
     fields: [
       top('id', 'Id', TEXT, { hint: 'Its name when it is loaded from a file' }),
-      meta('mode', 'Mode', choice(['enforce', 'observe'], 'Default (enforce)')),
+      meta('mode', 'Mode', choiceControl(['enforce', 'observe'], 'Default (enforce)')),
       meta('default_model', 'Default model', CODE),
       meta('soft_iterations', 'Soft limit on tool calls', FLAG),
       meta('capture_output', 'Capture output', FLAG),

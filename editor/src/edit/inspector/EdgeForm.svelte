@@ -1,15 +1,15 @@
 <script lang="ts">
-  import { kindOf, type EdgeKind } from '../../canvas/exits.ts';
-  import { get, textOf, type Path } from '../../canvas/json.ts';
+  import { classifyEdge, type EdgeKind } from '../../canvas/exits.ts';
+  import { getAtPath, asString, type JsonPath } from '../../canvas/json.ts';
   import { paths } from '../../shell/paths.ts';
   import Group from '../controls/Group.svelte';
-  import Remarks from '../controls/Remarks.svelte';
+  import InlineFindings from '../controls/InlineFindings.svelte';
   import { getEditor } from '../editor.svelte.ts';
   import { EDGE_FORMS } from '../forms/edge.ts';
-  import { unplaced } from '../forms/values.ts';
-  import { withKind } from '../model/edits.ts';
+  import { findUnplacedFindings } from '../forms/values.ts';
+  import { changeEdgeKind } from '../model/edits.ts';
 
-  let { path, edge }: { path: Path; edge: unknown } = $props();
+  let { path, edge }: { path: JsonPath; edge: unknown } = $props();
   const editor = getEditor();
 
   const KINDS: [EdgeKind, string][] = [
@@ -17,9 +17,9 @@
     ['fork', 'Fork'],
     ['invoke', 'Invoke'],
   ];
-  const kind = $derived(kindOf(edge));
+  const kind = $derived(classifyEdge(edge));
   const fields = $derived(EDGE_FORMS[kind]);
-  const invoked = $derived(textOf(get(edge, 'invoke')));
+  const invoked = $derived(asString(getAtPath(edge, 'invoke')));
 </script>
 
 <div class="kinds" role="group" aria-label="What the event does">
@@ -27,7 +27,7 @@
     <button
       class="btn ghost small"
       aria-pressed={other === kind}
-      onclick={() => other !== kind && editor.set(path, withKind(edge, other))}
+      onclick={() => other !== kind && editor.set(path, changeEdgeKind(edge, other))}
     >
       {label}
     </button>
@@ -40,7 +40,7 @@
   value={edge}
   onchange={(next) => editor.set(path, next)}
 />
-<Remarks findings={unplaced(editor.findings, path, fields)} />
+<InlineFindings findings={findUnplacedFindings(editor.findings, path, fields)} />
 {#if invoked && editor.catalog.workflows.includes(invoked)}<a class="truncate" href={paths.workflow(invoked)}>
     Open {invoked}
   </a>{/if}

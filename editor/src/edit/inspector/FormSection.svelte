@@ -1,36 +1,41 @@
 <script lang="ts">
-  import { get, isObject, keysOf, startsWith, type Path } from '../../canvas/json.ts';
-  import Fields from '../controls/Fields.svelte';
+  import { getAtPath, isObject, listKeys, pathStartsWith, type JsonPath } from '../../canvas/json.ts';
+  import FormFields from '../controls/FormFields.svelte';
   import { getEditor } from '../editor.svelte.ts';
-  import type { Field, Section } from '../forms/form.ts';
-  import { isSet } from '../forms/values.ts';
+  import type { FormField, FormSectionSpec } from '../forms/form.ts';
+  import { isFieldSet } from '../forms/values.ts';
   import { SEVERITY_TONES } from '../severity.ts';
-  import Fold from './Fold.svelte';
+  import CollapsibleSection from './CollapsibleSection.svelte';
 
-  let { section, path, open = false }: { section: Section; path: Path; open?: boolean } = $props();
+  let {
+    section,
+    path,
+    open = false,
+  }: { section: FormSectionSpec; path: JsonPath; open?: boolean } = $props();
   const editor = getEditor();
   const { title, fields, when } = $derived(section);
-  const owner = $derived(get(editor.draft.definition, ...path));
+  const owner = $derived(getAtPath(editor.draft.definition, ...path));
 
-  function sizeOf(field: Field): number {
-    const value = get(owner, ...field.path);
+  function countEntries(field: FormField): number {
+    const value = getAtPath(owner, ...field.path);
     if (field.control.type === 'list' && Array.isArray(value)) return value.length;
-    return isObject(value) ? keysOf(value).length : Number(isSet(owner, field));
+    return isObject(value) ? listKeys(value).length : Number(isFieldSet(owner, field));
   }
 
-  const count = $derived(fields.reduce((sum, field) => sum + sizeOf(field), 0));
-  const holds = (segments: Path) => fields.some((field) => startsWith(segments, [...path, ...field.path]));
+  const count = $derived(fields.reduce((sum, field) => sum + countEntries(field), 0));
+  const holds = (segments: JsonPath) =>
+    fields.some((field) => pathStartsWith(segments, [...path, ...field.path]));
   const asked = $derived(fields.some((field) => field.path[0] === editor.selection?.field));
-  const gravest = $derived(editor.findings.find(({ segments }) => holds(segments)));
+  const worstFinding = $derived(editor.findings.find(({ segments }) => holds(segments)));
 </script>
 
 {#if count > 0 || (when?.(owner) ?? true)}
-  <Fold
+  <CollapsibleSection
     {title}
     count={open ? 0 : count}
-    tone={gravest && SEVERITY_TONES[gravest.severity]}
-    wanted={open || asked || holds(editor.shown?.segments ?? [])}
+    tone={worstFinding && SEVERITY_TONES[worstFinding.severity]}
+    wanted={open || asked || holds(editor.shownFinding?.segments ?? [])}
   >
-    <Fields {fields} {path} under={title} value={owner} onchange={(next) => editor.set(path, next)} />
-  </Fold>
+    <FormFields {fields} {path} under={title} value={owner} onchange={(next) => editor.set(path, next)} />
+  </CollapsibleSection>
 {/if}

@@ -1,6 +1,6 @@
 <script lang="ts">
   import Trash from '@lucide/svelte/icons/trash-2';
-  import { plural } from '../../ui/format.ts';
+  import { pluralize } from '../../ui/format.ts';
   import IconButton from '../controls/IconButton.svelte';
   import { getEditor } from '../editor.svelte.ts';
 
@@ -10,7 +10,7 @@
 
 <div class="stack padded">
   <div class="row">
-    <h2 class="grow">{plural(states.length, 'state')}</h2>
+    <h2 class="grow">{pluralize(states.length, 'state')}</h2>
     <IconButton
       icon={Trash}
       label="Delete these states"

@@ -9,8 +9,8 @@
   const selection = $derived(editor.selection);
 </script>
 
-{#key editor.selections}
-  <div class="inspector" inert={editor.draft.unreadable !== undefined}>
+{#key editor.selectionCount}
+  <div class="inspector" inert={editor.draft.invalidJson !== undefined}>
     {#if editor.group.length > 0}
       <GroupInspector states={editor.group} />
     {:else if !selection}

@@ -1,24 +1,24 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
-  import { targetOf } from '../../canvas/exits.ts';
-  import { entriesOf, get } from '../../canvas/json.ts';
-  import Fields from '../controls/Fields.svelte';
-  import Remarks from '../controls/Remarks.svelte';
+  import { getEdgeTarget } from '../../canvas/exits.ts';
+  import { listEntries, getAtPath } from '../../canvas/json.ts';
+  import FormFields from '../controls/FormFields.svelte';
+  import InlineFindings from '../controls/InlineFindings.svelte';
   import { getEditor } from '../editor.svelte.ts';
-  import { namesOf } from '../forms/names.ts';
+  import { listNames } from '../forms/names.ts';
   import { isFinal, STATE_BASICS, STATE_EXITS, STATE_SECTIONS, STATE_TOOLS } from '../forms/state.ts';
-  import { unplaced } from '../forms/values.ts';
-  import Fold from './Fold.svelte';
+  import { findUnplacedFindings } from '../forms/values.ts';
+  import CollapsibleSection from './CollapsibleSection.svelte';
   import FormSection from './FormSection.svelte';
-  import Heading from './Heading.svelte';
+  import SelectionHeading from './SelectionHeading.svelte';
 
   let { name }: { name: string } = $props();
   const editor = getEditor();
   let target = $state<string>();
 
   const path = $derived(['states', name]);
-  const value = $derived(get(editor.draft.definition, ...path));
-  const events = $derived(entriesOf(get(value, 'on')));
+  const value = $derived(getAtPath(editor.draft.definition, ...path));
+  const events = $derived(listEntries(getAtPath(value, 'on')));
   const placed = $derived([
     ...STATE_BASICS,
     ...STATE_EXITS,
@@ -29,19 +29,19 @@
 </script>
 
 <div class="stack padded">
-  <Heading state={name} />
-  <Fields fields={STATE_BASICS} {path} {value} {onchange} />
-  <Remarks findings={unplaced(editor.findings, path, placed)} />
+  <SelectionHeading state={name} />
+  <FormFields fields={STATE_BASICS} {path} {value} {onchange} />
+  <InlineFindings findings={findUnplacedFindings(editor.findings, path, placed)} />
 </div>
 <FormSection section={STATE_TOOLS} {path} open />
 {#if !isFinal(value) || events.length > 0}
-  <Fold title="Events" count={0} wanted>
+  <CollapsibleSection title="Events" count={0} wanted>
     <ul class="plain">
       {#each events as [event, edges] (event)}
         <li>
           <button class="row" onclick={() => editor.select({ state: name, event })}>
             <span class="mono truncate">{event}</span><ArrowRight />
-            <span class="grow truncate muted">{[edges].flat().map(targetOf).join(' or ')}</span>
+            <span class="grow truncate muted">{[edges].flat().map(getEdgeTarget).join(' or ')}</span>
           </button>
         </li>
       {/each}
@@ -49,7 +49,7 @@
     <div class="row">
       <select class="grow" aria-label="Connect to" bind:value={target}>
         <option value={undefined} disabled>Connect to…</option>
-        {#each namesOf('targets', editor.draft.definition, editor.catalog) as other (other)}<option
+        {#each listNames('targets', editor.draft.definition, editor.catalog) as other (other)}<option
             value={other}
           >
             {other}
@@ -63,8 +63,8 @@
         Add event
       </button>
     </div>
-    <Fields fields={STATE_EXITS} {path} {value} {onchange} />
-  </Fold>
+    <FormFields fields={STATE_EXITS} {path} {value} {onchange} />
+  </CollapsibleSection>
 {/if}
 {#each STATE_SECTIONS as section (section.title)}<FormSection {section} {path} />{/each}
 

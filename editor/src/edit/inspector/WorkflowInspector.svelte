@@ -1,8 +1,8 @@
 <script lang="ts">
-  import Fields from '../controls/Fields.svelte';
-  import Remarks from '../controls/Remarks.svelte';
+  import FormFields from '../controls/FormFields.svelte';
+  import InlineFindings from '../controls/InlineFindings.svelte';
   import { getEditor } from '../editor.svelte.ts';
-  import { unplaced } from '../forms/values.ts';
+  import { findUnplacedFindings } from '../forms/values.ts';
   import { WORKFLOW_BASICS, WORKFLOW_SECTIONS } from '../forms/workflow.ts';
   import FormSection from './FormSection.svelte';
 
@@ -15,8 +15,8 @@
 
 <div class="stack padded">
   <p class="muted small">Select a state or an event, or edit the workflow here.</p>
-  <Remarks findings={unplaced(outsideStates, [], FIELDS)} />
-  <Fields
+  <InlineFindings findings={findUnplacedFindings(outsideStates, [], FIELDS)} />
+  <FormFields
     fields={WORKFLOW_BASICS}
     path={[]}
     value={editor.draft.definition}

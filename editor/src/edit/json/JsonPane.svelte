@@ -6,26 +6,26 @@
   import { EditorView, type ViewUpdate } from '@codemirror/view';
   import { basicSetup } from 'codemirror';
   import { untrack } from 'svelte';
-  import { formatJson, sameJson } from '../../canvas/json.ts';
+  import { formatJson, isSameJson } from '../../canvas/json.ts';
   import { getEditor } from '../editor.svelte.ts';
   import { hangingIndent } from './indent.ts';
-  import { look } from './look.ts';
-  import { readPane, smallestChange, type Problem } from './read.ts';
+  import { paneTheme } from './theme.ts';
+  import { parsePane, findSmallestChange, type PaneProblem } from './read.ts';
 
   const editor = getEditor();
   const { draft } = editor;
   let view = $state.raw<EditorView>();
-  let text = $state(draft.unreadable ?? formatJson(draft.definition));
-  const reading = $derived(readPane(text));
+  let text = $state(draft.invalidJson ?? formatJson(draft.definition));
+  const reading = $derived(parsePane(text));
 
   function typed(update: ViewUpdate) {
     if (!update.docChanged) return;
     text = update.state.doc.toString();
     if (update.transactions.some((transaction) => transaction.annotation(Transaction.remote))) return;
-    if (reading.problems) draft.holdText(text);
+    if (reading.problems) draft.setInvalidJson(text);
     else
       draft.change(
-        sameJson(reading.definition, draft.definition) ? draft.definition : reading.definition,
+        isSameJson(reading.definition, draft.definition) ? draft.definition : reading.definition,
         view,
       );
   }
@@ -35,7 +35,7 @@
     const extensions = [
       basicSetup,
       json(),
-      look,
+      paneTheme,
       lintGutter(),
       attributes,
       EditorView.lineWrapping,
@@ -50,12 +50,12 @@
   const lineIn = ({ state: { doc } }: EditorView, number = 1) => doc.line(Math.min(number, doc.lines));
 
   $effect(() => {
-    const { definition, unreadable } = draft;
+    const { definition, invalidJson: unreadable } = draft;
     if (!view || unreadable !== undefined) return;
     untrack(() => {
-      if (!reading.problems && sameJson(reading.definition, definition)) return;
+      if (!reading.problems && isSameJson(reading.definition, definition)) return;
       view?.dispatch({
-        changes: smallestChange(text, formatJson(definition)),
+        changes: findSmallestChange(text, formatJson(definition)),
         annotations: Transaction.remote.of(true),
       });
     });
@@ -64,7 +64,7 @@
   $effect(() => {
     const [pane, read] = [view, reading];
     if (!pane) return;
-    const problems: Problem[] =
+    const problems: PaneProblem[] =
       read.problems ??
       editor.findings.map((finding) => ({ ...finding, line: read.lineOf(finding.segments) }));
     const diagnostics = problems.map(({ severity, message, hint, line }): Diagnostic => {
@@ -80,7 +80,7 @@
   });
 
   $effect(() => {
-    const [pane, { selection, shown }] = [view, editor];
+    const [pane, { selection, shownFinding: shown }] = [view, editor];
     const path =
       shown?.segments ??
       (selection && [

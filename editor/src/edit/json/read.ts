@@ -1,13 +1,14 @@
 import { hasErrors, readWorkflows, type Finding } from '@statewright/engine/internal';
-import { isObject, type Path } from '../../canvas/json.ts';
+import { isObject, type JsonPath } from '../../canvas/json.ts';
 
-export type Problem = Pick<Finding, 'severity' | 'message' | 'hint' | 'line'>;
+export type PaneProblem = Pick<Finding, 'severity' | 'message' | 'hint' | 'line'>;
 
-export type Reading =
-  { definition: unknown; lineOf: (path: Path) => number; problems?: undefined } | { problems: Problem[] };
+export type ParsedPane =
+  | { definition: unknown; lineOf: (path: JsonPath) => number; problems?: undefined }
+  | { problems: PaneProblem[] };
 
 /** Reads the pane as the command line reads a file, so that comments and a pasted wrapper are fine. */
-export function readPane(text: string): Reading {
+export function parsePane(text: string): ParsedPane {
   const { workflows, findings, findLine: lineOf } = readWorkflows(text, { fileName: 'pane.json' });
   if (hasErrors(findings)) return { problems: findings };
   const [only, ...others] = workflows;
@@ -19,7 +20,10 @@ export function readPane(text: string): Reading {
 }
 
 /** The one replacement that turns a text into another, so that the cursor and the scroll stay where they are. */
-export function smallestChange(before: string, after: string): { from: number; to: number; insert: string } {
+export function findSmallestChange(
+  before: string,
+  after: string,
+): { from: number; to: number; insert: string } {
   const most = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < most && before[head] === after[head]) head++;

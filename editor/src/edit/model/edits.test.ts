@@ -1,7 +1,7 @@
 import { hashDefinition, validate } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
 import { everything } from '../../canvas/testing/definitions.ts';
-import { addState, deleteState, forgetPositions, moveState, rename, withKind } from './edits.ts';
+import { addState, deleteState, forgetPositions, moveState, renameEntry, changeEdgeKind } from './edits.ts';
 
 const text = (value) => JSON.stringify(value);
 const errors = (definition) =>
@@ -12,34 +12,34 @@ const errors = (definition) =>
 it.each(Object.keys(everything().states))(
   'renames the state %s everywhere, and changes nothing else',
   (name) => {
-    const renamed = rename(everything(), ['states'], name, '__proto__');
-    expect(text(rename(renamed, ['states'], '__proto__', name))).toBe(text(everything()));
+    const renamed = renameEntry(everything(), ['states'], name, '__proto__');
+    expect(text(renameEntry(renamed, ['states'], '__proto__', name))).toBe(text(everything()));
     // One branch has the name of its first state, and is no reference to it.
     expect(text(renamed).split(`"${name}"`).length - 1).toBe(name === 'lint' ? 1 : 0);
   },
 );
 
 it('renames a guard on edges and inside other guards', () => {
-  expect(text(rename(everything(), ['guards'], 'green', '计划'))).toBe(
+  expect(text(renameEntry(everything(), ['guards'], 'green', '计划'))).toBe(
     text(everything()).replaceAll('"green"', '"计划"'),
   );
 });
 
 it('renames a check in guards and assertions', () => {
-  expect(text(rename(everything(), ['checks'], 'tests', 'unit'))).toBe(
+  expect(text(renameEntry(everything(), ['checks'], 'tests', 'unit'))).toBe(
     text(everything()).replaceAll('tests"', 'unit"'),
   );
 });
 
 it('renames an event in the assertions that rest on its gate', () => {
-  const renamed = rename(everything(), ['states', 'review', 'on'], 'SHIP', 'GO');
+  const renamed = renameEntry(everything(), ['states', 'review', 'on'], 'SHIP', 'GO');
   expect(text(renamed)).toBe(text(everything()).replaceAll('"SHIP"', '"GO"'));
 });
 
 it('leaves an assertion alone while another state gates the same event', () => {
   const definition = everything();
   definition.states.plan.on.SHIP = { target: 'confirm', requires_approval: true };
-  expect(rename(definition, ['states', 'review', 'on'], 'SHIP', 'GO').assertions).toEqual(
+  expect(renameEntry(definition, ['states', 'review', 'on'], 'SHIP', 'GO').assertions).toEqual(
     definition.assertions,
   );
 });
@@ -72,12 +72,12 @@ it('moves a state by its _position alone, so the hash stays', () => {
 
 it('keeps the gate, the destination and unknown keys when an edge changes its kind', () => {
   const edge = { target: 'done', requires_approval: true, note: 'kept' };
-  expect(withKind(edge, 'invoke')).toEqual({
+  expect(changeEdgeKind(edge, 'invoke')).toEqual({
     invoke: '',
     on_complete: 'done',
     requires_approval: true,
     note: 'kept',
   });
-  expect(withKind(withKind(edge, 'fork'), 'target')).toEqual(edge);
-  expect(withKind(withKind('done', 'invoke'), 'target')).toBe('done');
+  expect(changeEdgeKind(changeEdgeKind(edge, 'fork'), 'target')).toEqual(edge);
+  expect(changeEdgeKind(changeEdgeKind('done', 'invoke'), 'target')).toBe('done');
 });

@@ -1,4 +1,4 @@
-export interface History<T> {
+export interface UndoHistory<T> {
   past: T[];
   present: T;
   future: T[];
@@ -6,24 +6,24 @@ export interface History<T> {
   subject?: unknown;
 }
 
-const MOST_STEPS = 200;
+const MAX_UNDO_STEPS = 200;
 
-export const begin = <T>(present: T): History<T> => ({ past: [], present, future: [] });
+export const createHistory = <T>(present: T): UndoHistory<T> => ({ past: [], present, future: [] });
 
-export function record<T>(history: History<T>, present: T, subject?: unknown): History<T> {
+export function recordChange<T>(history: UndoHistory<T>, present: T, subject?: unknown): UndoHistory<T> {
   if (present === history.present) return history;
   const joins = subject !== undefined && subject === history.subject;
-  const past = joins ? history.past : [...history.past, history.present].slice(-MOST_STEPS);
+  const past = joins ? history.past : [...history.past, history.present].slice(-MAX_UNDO_STEPS);
   return { past, present, future: [], subject };
 }
 
-export function undo<T>(history: History<T>): History<T> {
+export function undoChange<T>(history: UndoHistory<T>): UndoHistory<T> {
   const present = history.past.at(-1);
   if (present === undefined) return history;
   return { past: history.past.slice(0, -1), present, future: [history.present, ...history.future] };
 }
 
-export function redo<T>(history: History<T>): History<T> {
+export function redoChange<T>(history: UndoHistory<T>): UndoHistory<T> {
   const [present, ...future] = history.future;
   if (present === undefined) return history;
   return { past: [...history.past, history.present], present, future };

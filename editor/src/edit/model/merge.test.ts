@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
-import { merge } from './merge.ts';
+import { mergeDefinitions } from './merge.ts';
 
 const base = { states: { a: { model: 'x', allowed_tools: ['Read'] }, b: {} } };
 
 it("keeps both people's changes to different keys, removals included", () => {
   const mine = { states: { a: { model: 'y', allowed_tools: ['Read'] }, b: {}, c: {} } };
   const theirs = { states: { a: { model: 'x', allowed_tools: [] } } };
-  expect(merge(base, mine, theirs)).toEqual({
+  expect(mergeDefinitions(base, mine, theirs)).toEqual({
     merged: { states: { a: { model: 'y', allowed_tools: [] }, c: {} } },
     clashes: [],
   });
@@ -14,7 +14,7 @@ it("keeps both people's changes to different keys, removals included", () => {
 
 it('keeps mine where both changed one value, and says where', () => {
   const withModel = (model) => ({ states: { ...base.states, a: { ...base.states.a, model } } });
-  expect(merge(base, withModel('mine'), withModel('theirs'))).toEqual({
+  expect(mergeDefinitions(base, withModel('mine'), withModel('theirs'))).toEqual({
     merged: withModel('mine'),
     clashes: [['states', 'a', 'model']],
   });
@@ -22,7 +22,7 @@ it('keeps mine where both changed one value, and says where', () => {
 
 it('counts changing what the other removed as a clash', () => {
   const mine = { states: { ...base.states, b: { model: 'z' } } };
-  expect(merge(base, mine, { states: { a: base.states.a } })).toEqual({
+  expect(mergeDefinitions(base, mine, { states: { a: base.states.a } })).toEqual({
     merged: mine,
     clashes: [['states', 'b']],
   });

@@ -1,61 +1,65 @@
-import { exitsOf, type Exit } from '../../canvas/exits.ts';
-import { entriesOf, get, isObject, itemsOf, keysOf, type Path } from '../../canvas/json.ts';
+import { listExits, type Exit } from '../../canvas/exits.ts';
+import { listEntries, getAtPath, isObject, asArray, listKeys, type JsonPath } from '../../canvas/json.ts';
 
 // Each function lists every place where a name of one kind can stand, whether or not one does.
 
-const itemPaths = (definition: unknown, ...path: Path): Path[] =>
-  itemsOf(get(definition, ...path)).map((_, index) => [...path, index]);
-const entryPaths = (definition: unknown, ...path: Path): Path[] =>
-  keysOf(get(definition, ...path)).map((key) => [...path, key]);
-const within = (paths: Path[], ...keys: Path): Path[] => paths.map((path) => [...path, ...keys]);
+const listItemPaths = (definition: unknown, ...path: JsonPath): JsonPath[] =>
+  asArray(getAtPath(definition, ...path)).map((_, index) => [...path, index]);
+const listEntryPaths = (definition: unknown, ...path: JsonPath): JsonPath[] =>
+  listKeys(getAtPath(definition, ...path)).map((key) => [...path, key]);
+const appendKeys = (paths: JsonPath[], ...keys: JsonPath): JsonPath[] =>
+  paths.map((path) => [...path, ...keys]);
 
-export const allExits = (definition: unknown): Exit[] =>
-  entriesOf(get(definition, 'states')).flatMap(([state]) => exitsOf(definition, state));
+export const listAllExits = (definition: unknown): Exit[] =>
+  listEntries(getAtPath(definition, 'states')).flatMap(([state]) => listExits(definition, state));
 
-export const assertionPaths = (definition: unknown, ...keys: Path): Path[] =>
-  within(itemPaths(definition, 'assertions'), ...keys);
+export const listAssertionPaths = (definition: unknown, ...keys: JsonPath): JsonPath[] =>
+  appendKeys(listItemPaths(definition, 'assertions'), ...keys);
 
 /** Places that can lose their state and still make sense. */
-export function optionalStatePaths(definition: unknown): Path[] {
-  const states = entryPaths(definition, 'states');
-  const edges = allExits(definition).map((exit) => exit.path);
+export function listOptionalStatePaths(definition: unknown): JsonPath[] {
+  const states = listEntryPaths(definition, 'states');
+  const edges = listAllExits(definition).map((exit) => exit.path);
   return [
-    ...within(states, 'safe_next'),
-    ...within(states, 'on_max_visits'),
-    ...within(edges, 'on_reject'),
-    ...within(edges, 'on_fail'),
-    ...within(edges, 'fork', 'on_fail'),
-    ...itemPaths(definition, 'meta', 'failure_states'),
+    ...appendKeys(states, 'safe_next'),
+    ...appendKeys(states, 'on_max_visits'),
+    ...appendKeys(edges, 'on_reject'),
+    ...appendKeys(edges, 'on_fail'),
+    ...appendKeys(edges, 'fork', 'on_fail'),
+    ...listItemPaths(definition, 'meta', 'failure_states'),
   ];
 }
 
-export function statePaths(definition: unknown): Path[] {
-  const edges = allExits(definition).map((exit) => exit.path);
-  const branches = edges.flatMap((edge) => entryPaths(definition, ...edge, 'fork', 'branches'));
+export function listStatePaths(definition: unknown): JsonPath[] {
+  const edges = listAllExits(definition).map((exit) => exit.path);
+  const branches = edges.flatMap((edge) => listEntryPaths(definition, ...edge, 'fork', 'branches'));
   return [
     ['initial'],
-    ...optionalStatePaths(definition),
+    ...listOptionalStatePaths(definition),
     ...edges,
-    ...within(edges, 'target'),
-    ...within(edges, 'on_complete'),
-    ...within(edges, 'fork', 'on_complete'),
-    ...within(branches, 'initial'),
-    ...within(branches, 'terminal'),
-    ...within(entryPaths(definition, 'interrupts'), 'target'),
-    ...assertionPaths(definition, 'state'),
-    ...assertionPaths(definition, 'only_after', 'state'),
+    ...appendKeys(edges, 'target'),
+    ...appendKeys(edges, 'on_complete'),
+    ...appendKeys(edges, 'fork', 'on_complete'),
+    ...appendKeys(branches, 'initial'),
+    ...appendKeys(branches, 'terminal'),
+    ...appendKeys(listEntryPaths(definition, 'interrupts'), 'target'),
+    ...listAssertionPaths(definition, 'state'),
+    ...listAssertionPaths(definition, 'only_after', 'state'),
   ];
 }
 
-export function guardPaths(definition: unknown): Path[] {
-  const withParts = (path: Path): Path[] => {
-    if (!isObject(get(definition, ...path))) return [path];
-    const parts = [...itemPaths(definition, ...path, 'all'), ...itemPaths(definition, ...path, 'any')];
+export function listGuardPaths(definition: unknown): JsonPath[] {
+  const withParts = (path: JsonPath): JsonPath[] => {
+    if (!isObject(getAtPath(definition, ...path))) return [path];
+    const parts = [
+      ...listItemPaths(definition, ...path, 'all'),
+      ...listItemPaths(definition, ...path, 'any'),
+    ];
     return [path, ...[...parts, [...path, 'not']].flatMap(withParts)];
   };
-  const onEdges = allExits(definition).flatMap(({ path }) => [
+  const onEdges = listAllExits(definition).flatMap(({ path }) => [
     [...path, 'guard'],
-    ...itemPaths(definition, ...path, 'guards'),
+    ...listItemPaths(definition, ...path, 'guards'),
   ]);
-  return [...entryPaths(definition, 'guards'), ...onEdges].flatMap(withParts);
+  return [...listEntryPaths(definition, 'guards'), ...onEdges].flatMap(withParts);
 }

@@ -4,24 +4,26 @@
   import { downloadJson } from '../../ui/download.ts';
   import Notice from '../../ui/Notice.svelte';
   import Time from '../../ui/Time.svelte';
-  import { toast } from '../../ui/toasts.svelte.ts';
+  import { showToast } from '../../ui/toasts.svelte.ts';
   import { getEditor } from '../editor.svelte.ts';
-  import { merge } from '../model/merge.ts';
+  import { mergeDefinitions } from '../model/merge.ts';
   import Diff from './Diff.svelte';
 
   const editor = getEditor();
   const { draft } = editor;
   const latest = $derived(editor.latest);
-  const { merged, clashes } = $derived(merge(draft.base.definition, draft.definition, latest.definition));
+  const { merged, clashes } = $derived(
+    mergeDefinitions(draft.base.definition, draft.definition, latest.definition),
+  );
 
   function combine() {
     editor.continueWith(merged);
-    toast('Both sets of changes are in the editor. Look them over, then save.');
+    showToast('Both sets of changes are in the editor. Look them over, then save.');
   }
 
   function takeTheirs() {
     editor.continueWith(latest.definition);
-    toast(`This is version ${latest.version}. Undo brings back your changes.`);
+    showToast(`This is version ${latest.version}. Undo brings back your changes.`);
   }
 </script>
 

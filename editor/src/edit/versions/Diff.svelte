@@ -1,8 +1,8 @@
 <!-- @component What changed between two definitions, line by line. Layout is left out, as it is of the hash. -->
 <script lang="ts">
-  import { sameJson } from '../../canvas/json.ts';
-  import { hunksOf, MOST_CHANGED_LINES } from './hunks.ts';
-  import { partsOf } from './words.ts';
+  import { isSameJson } from '../../canvas/json.ts';
+  import { diffDefinitions, MAX_CHANGED_LINES } from './hunks.ts';
+  import { markChangedWords } from './words.ts';
 
   let { before, after }: { before: unknown; after: unknown } = $props();
 
@@ -10,18 +10,20 @@
     ['+', 'success'],
     ['-', 'danger'],
   ]);
-  const hunks = $derived(hunksOf(before, after));
+  const hunks = $derived(diffDefinitions(before, after));
 </script>
 
 {#if !hunks}
-  <p class="muted">More than {MOST_CHANGED_LINES} lines differ. Export both to compare them.</p>
+  <p class="muted">More than {MAX_CHANGED_LINES} lines differ. Export both to compare them.</p>
 {:else if hunks.length === 0}
-  <p class="muted">{sameJson(before, after) ? 'Nothing differs.' : 'Only the positions of states differ.'}</p>
+  <p class="muted">
+    {isSameJson(before, after) ? 'Nothing differs.' : 'Only the positions of states differ.'}
+  </p>
 {:else}
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
   <div class="diff mono" role="group" aria-label="Changed lines" tabindex="0">
     {#each hunks as { place, lines }, at (at)}
-      {const parts = $derived(partsOf(lines))}
+      {const parts = $derived(markChangedWords(lines))}
       <div class="hunk">
         {#if place.length > 0}<div class="place truncate small">{place.join(' › ')}</div>{/if}
         {#each lines as line, index (index)}

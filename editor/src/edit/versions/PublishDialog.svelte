@@ -4,11 +4,11 @@
   import { api } from '../../shell/session.svelte.ts';
   import Dialog from '../../ui/Dialog.svelte';
   import Form from '../../ui/Form.svelte';
-  import { plural } from '../../ui/format.ts';
+  import { pluralize } from '../../ui/format.ts';
   import Notice from '../../ui/Notice.svelte';
-  import { toast } from '../../ui/toasts.svelte.ts';
+  import { showToast } from '../../ui/toasts.svelte.ts';
   import { getEditor } from '../editor.svelte.ts';
-  import Review from './Review.svelte';
+  import PublishReview from './PublishReview.svelte';
 
   let { published, onclose }: { published?: WorkflowDetail; onclose: () => void } = $props();
   const editor = getEditor();
@@ -34,7 +34,7 @@
       );
     }
     await editor.refresh();
-    toast(`Version ${version} is published.`);
+    showToast(`Version ${version} is published.`);
     onclose();
   }
 </script>
@@ -50,7 +50,7 @@
 <Dialog title="Publish version {latest.version}" width="50rem" {onclose}>
   {#if errors.length > 0}
     <Notice tone="danger">
-      It cannot be published with {plural(errors.length, 'error')}. The draft is saved.
+      It cannot be published with {pluralize(errors.length, 'error')}. The draft is saved.
     </Notice>
     {@render list(errors)}
   {:else if latest.hash === latest.published?.hash}
@@ -59,10 +59,10 @@
     </p>
   {:else}
     <Form submit="Publish" onsubmit={publish} oncancel={onclose}>
-      <Review {latest} {published} />
+      <PublishReview {latest} {published} />
       {#if warnings.length > 0}
         <details>
-          <summary class="toned" data-tone="waiting">{plural(warnings.length, 'warning')}</summary>
+          <summary class="toned" data-tone="waiting">{pluralize(warnings.length, 'warning')}</summary>
           {@render list(warnings)}
         </details>
       {/if}

@@ -3,10 +3,10 @@
   import Badge from '../../ui/Badge.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import { downloadJson } from '../../ui/download.ts';
-  import { messageOf } from '../../ui/errors.ts';
+  import { errorMessage } from '../../ui/errors.ts';
   import Notice from '../../ui/Notice.svelte';
   import Time from '../../ui/Time.svelte';
-  import { toast, toastError } from '../../ui/toasts.svelte.ts';
+  import { showToast, toastError } from '../../ui/toasts.svelte.ts';
   import { fetchWorkflow, getEditor } from '../editor.svelte.ts';
   import Diff from './Diff.svelte';
 
@@ -29,7 +29,7 @@
     if (!(await editor.save())) return;
     const kept = hadChanges ? ` Your changes are kept as version ${draft.base.version}.` : '';
     draft.change(definition);
-    if (await editor.save()) toast(`Version ${version} is the draft again.${kept}`);
+    if (await editor.save()) showToast(`Version ${version} is the draft again.${kept}`);
   }
 </script>
 
@@ -53,7 +53,7 @@
           </li>
         {/each}
       {:catch error}
-        <li><Notice tone="danger">{messageOf(error)}</Notice></li>
+        <li><Notice tone="danger">{errorMessage(error)}</Notice></li>
       {/await}
     </ul>
     <div class="stack">
@@ -76,7 +76,7 @@
           </button>
         </div>
       {:catch error}
-        <Notice tone="danger">{messageOf(error)}</Notice>
+        <Notice tone="danger">{errorMessage(error)}</Notice>
       {/await}
     </div>
   </div>

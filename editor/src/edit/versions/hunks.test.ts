@@ -1,17 +1,17 @@
 import { expect, it } from 'vitest';
-import { set } from '../../canvas/json.ts';
+import { setAtPath } from '../../canvas/json.ts';
 import { crowded } from '../../canvas/testing/definitions.ts';
-import { hunksOf } from './hunks.ts';
+import { diffDefinitions } from './hunks.ts';
 
 it('names the place of each change, which its few lines of context may not show', () => {
-  const before = set(crowded(20), ['states', 'step_2', 'instructions'], 'A brace: {');
-  const after = set(
-    set(before, ['states', 'step_5', 'on', 'SKIP', 'requires_approval'], undefined),
+  const before = setAtPath(crowded(20), ['states', 'step_2', 'instructions'], 'A brace: {');
+  const after = setAtPath(
+    setAtPath(before, ['states', 'step_5', 'on', 'SKIP', 'requires_approval'], undefined),
     ['states', 'step_12', 'allowed_tools', 2],
     'Bash',
   );
   expect(
-    hunksOf(before, after).map(({ place, lines }) => [
+    diffDefinitions(before, after).map(({ place, lines }) => [
       place.join('.'),
       ...lines.filter((line) => line[0] !== ' '),
     ]),
@@ -22,14 +22,16 @@ it('names the place of each change, which its few lines of context may not show'
 });
 
 it('names only what encloses all of several changes that lie close together', () => {
-  const after = set(
-    set(crowded(20), ['states', 'step_2', 'on', 'BLOCKED'], 'done'),
+  const after = setAtPath(
+    setAtPath(crowded(20), ['states', 'step_2', 'on', 'BLOCKED'], 'done'),
     ['states', 'step_3', 'allowed_tools', 0],
     'Bash',
   );
-  expect(hunksOf(crowded(20), after).map(({ place }) => place)).toEqual([['states']]);
+  expect(diffDefinitions(crowded(20), after).map(({ place }) => place)).toEqual([['states']]);
 });
 
 it('leaves out positions', () => {
-  expect(hunksOf(crowded(5), set(crowded(5), ['states', 'done', '_position'], { x: 1, y: 2 }))).toEqual([]);
+  expect(
+    diffDefinitions(crowded(5), setAtPath(crowded(5), ['states', 'done', '_position'], { x: 1, y: 2 })),
+  ).toEqual([]);
 });

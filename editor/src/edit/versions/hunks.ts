@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { formatJson, startsWith } from '../../canvas/json.ts';
+import { formatJson, pathStartsWith } from '../../canvas/json.ts';
 import { forgetPositions } from '../model/edits.ts';
 
 export interface Hunk {
@@ -9,14 +9,14 @@ export interface Hunk {
   lines: string[];
 }
 
-export const MOST_CHANGED_LINES = 3000;
+export const MAX_CHANGED_LINES = 3000;
 
 // Without commas, adding an item does not also change the line before it.
-const textOf = (definition: unknown) =>
+const formatForDiff = (definition: unknown) =>
   definition === undefined ? '' : formatJson(forgetPositions(definition)).replace(/,$/gm, '');
 
 /** The keys that are still open after these lines. */
-function placeAfter(lines: string[]): string[] {
+function listOpenKeys(lines: string[]): string[] {
   const open: (string | undefined)[] = [];
   for (const line of lines) {
     if (/^ *[\]}]$/.test(line)) open.pop();
@@ -26,17 +26,19 @@ function placeAfter(lines: string[]): string[] {
 }
 
 /** What differs, layout apart. Undefined past `MOST_CHANGED_LINES`. */
-export function hunksOf(before: unknown, after: unknown): Hunk[] | undefined {
-  const text = textOf(after);
-  const options = { context: 4, maxEditLength: MOST_CHANGED_LINES };
+export function diffDefinitions(before: unknown, after: unknown): Hunk[] | undefined {
+  const text = formatForDiff(after);
+  const options = { context: 4, maxEditLength: MAX_CHANGED_LINES };
   const all = text.split('\n');
-  return structuredPatch('', '', textOf(before), text, '', '', options)?.hunks.map(({ newStart, lines }) => {
-    const changed = (line: string) => !line.startsWith(' ');
-    const placeAt = (index: number) => {
-      const kept = lines.slice(0, index).filter((line) => !line.startsWith('-'));
-      return placeAfter(all.slice(0, newStart - 1 + kept.length));
-    };
-    const [first, last] = [placeAt(lines.findIndex(changed)), placeAt(lines.findLastIndex(changed))];
-    return { place: first.filter((_, depth) => startsWith(last, first.slice(0, depth + 1))), lines };
-  });
+  return structuredPatch('', '', formatForDiff(before), text, '', '', options)?.hunks.map(
+    ({ newStart, lines }) => {
+      const changed = (line: string) => !line.startsWith(' ');
+      const placeAt = (index: number) => {
+        const kept = lines.slice(0, index).filter((line) => !line.startsWith('-'));
+        return listOpenKeys(all.slice(0, newStart - 1 + kept.length));
+      };
+      const [first, last] = [placeAt(lines.findIndex(changed)), placeAt(lines.findLastIndex(changed))];
+      return { place: first.filter((_, depth) => pathStartsWith(last, first.slice(0, depth + 1))), lines };
+    },
+  );
 }

@@ -1,6 +1,6 @@
 import { compile, diffSurface, buildSurface } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
-import { termsIn } from './terms.ts';
+import { findSurfaceTerms } from './terms.ts';
 
 const surfaceWith = (allowed_tools) =>
   buildSurface(
@@ -12,9 +12,9 @@ const surfaceWith = (allowed_tools) =>
       },
     }),
   );
-const explained = (items) => termsIn(items).map(([, entry]) => entry);
+const explained = (items) => findSurfaceTerms(items).map(([, entry]) => entry);
 
-it('explains what a state gets without naming it', () => {
+it('explains what a state gets without focusName it', () => {
   expect(explained(surfaceWith(['Read']))).toEqual(['Read', 'read', 'locked']);
 });
 

@@ -20,7 +20,7 @@ const TERMS: [column: SurfaceColumn, entry: string, meaning: string][] = [
 ];
 
 /** The terms that occur in these rows or changes. */
-export function termsIn(items: (SurfaceRow | SurfaceChange)[]): typeof TERMS {
+export function findSurfaceTerms(items: (SurfaceRow | SurfaceChange)[]): typeof TERMS {
   const entriesOf = (item: SurfaceRow | SurfaceChange, wanted: SurfaceColumn) =>
     'columns' in item
       ? item.columns.flatMap(({ column, added, removed }) =>

@@ -12,7 +12,7 @@
   <p
     class="small"
     data-tone={SEVERITY_TONES[finding.severity]}
-    {@attach (remark) => void (finding === editor.shown && remark.scrollIntoView({ block: 'center' }))}
+    {@attach (remark) => void (finding === editor.shownFinding && remark.scrollIntoView({ block: 'center' }))}
   >
     {finding.message}
     <span class="muted">{finding.hint}</span>

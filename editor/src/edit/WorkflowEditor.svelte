@@ -1,18 +1,18 @@
 <script lang="ts">
   import type { WorkflowDetail } from '@statewright/api';
   import { untrack } from 'svelte';
-  import { lazy } from '../shell/lazy.ts';
-  import { listen } from '../shell/live.svelte.ts';
-  import NotLoaded from '../shell/NotLoaded.svelte';
+  import { importOnce } from '../shell/import-once.ts';
+  import { listenToStream } from '../shell/live.svelte.ts';
+  import ImportFailed from '../shell/ImportFailed.svelte';
   import { route } from '../shell/router.svelte.ts';
   import SimulatorPanel from '../simulator/SimulatorPanel.svelte';
-  import { Trial } from '../simulator/trial.svelte.ts';
+  import { SimulatedRun } from '../simulator/simulated-run.svelte.ts';
   import WhatIfPanel from '../simulator/WhatIfPanel.svelte';
   import Notice from '../ui/Notice.svelte';
   import { toastError } from '../ui/toasts.svelte.ts';
   import Banners from './Banners.svelte';
   import Canvas from './Canvas.svelte';
-  import { Editor, setEditor, type Tab } from './editor.svelte.ts';
+  import { Editor, setEditor, type EditorTab } from './editor.svelte.ts';
   import FindingsBar from './FindingsBar.svelte';
   import Inspector from './inspector/Inspector.svelte';
   import Toolbar from './Toolbar.svelte';
@@ -20,11 +20,11 @@
 
   let { latest }: { latest: WorkflowDetail } = $props();
   const editor = setEditor(new Editor(untrack(() => latest)));
-  const trial = new Trial(() => editor.workflow);
-  const loadJsonPane = lazy(() => import('./json/JsonPane.svelte'));
+  const simulated = new SimulatedRun(() => editor.workflow);
+  const loadJsonPane = importOnce(() => import('./json/JsonPane.svelte'));
 
   const CHECK_DELAY_MS = 150;
-  const TABS: [Tab, string][] = [
+  const TABS: [EditorTab, string][] = [
     ['inspect', 'Inspect'],
     ['json', 'JSON'],
     ['simulate', 'Simulate'],
@@ -36,22 +36,22 @@
 
   $effect(() => {
     const { definition } = editor.draft;
-    const timer = setTimeout(() => (editor.checked = definition), CHECK_DELAY_MS);
+    const timer = setTimeout(() => (editor.validatedDefinition = definition), CHECK_DELAY_MS);
     return () => clearTimeout(timer);
   });
   $effect(() =>
-    listen(({ type }) => {
+    listenToStream(({ type }) => {
       if (type === 'workflow' || type === 'reset') editor.refresh().catch(toastError);
     }),
   );
-  $effect(() => void editor.catalog.follow(editor.checked).catch(toastError));
+  $effect(() => void editor.catalog.loadInvoked(editor.validatedDefinition).catch(toastError));
 </script>
 
-<svelte:window onbeforeunload={(event) => editor.draft.atRisk && event.preventDefault()} />
+<svelte:window onbeforeunload={(event) => editor.draft.storageFull && event.preventDefault()} />
 
 <div class={['workbench', { roomy: editor.tab === 'json' }]}>
   <div class="top"><Toolbar /><Banners /></div>
-  <div class="stage"><Canvas {trial} /><FindingsBar /></div>
+  <div class="stage"><Canvas {simulated} /><FindingsBar /></div>
   <aside aria-label="Details">
     <div class="tabs">
       {#each TABS as [tab, label] (tab)}
@@ -64,14 +64,19 @@
       {#await loadJsonPane() then { default: JsonPane }}
         <JsonPane />
       {:catch}
-        <NotLoaded what="The JSON editor" />
+        <ImportFailed what="The JSON editor" />
       {/await}
     {:else if !editor.workflow}
       <div class="padded">
         <Notice tone="waiting">A workflow with errors cannot run. They are listed under the canvas.</Notice>
       </div>
     {:else if editor.tab === 'simulate'}
-      <SimulatorPanel {trial} name={editor.name} workflow={editor.workflow} tools={editor.catalog.tools} />
+      <SimulatorPanel
+        {simulated}
+        name={editor.name}
+        workflow={editor.workflow}
+        tools={editor.catalog.tools}
+      />
     {:else}
       <WhatIfPanel
         name={editor.name}

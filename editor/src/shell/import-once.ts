@@ -1,5 +1,5 @@
 /** Imports at the first call, and keeps a failure too: a second try might bring the script without its styles. */
-export function lazy<T>(load: () => Promise<T>): () => Promise<T> {
+export function importOnce<T>(load: () => Promise<T>): () => Promise<T> {
   let loading: Promise<T> | undefined;
   return () => (loading ??= load());
 }

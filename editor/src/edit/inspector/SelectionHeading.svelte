@@ -25,7 +25,7 @@
       path={event === undefined ? ['states'] : ['states', state, 'on']}
       name={event ?? state}
       label="{noun} name"
-      offered={editor.naming}
+      offered={editor.focusName}
     />
     <IconButton
       icon={Trash}

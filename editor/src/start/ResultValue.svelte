@@ -1,10 +1,10 @@
 <script lang="ts">
-  import { show } from '../ui/format.ts';
+  import { formatValue } from '../ui/format.ts';
   import Markdown from '../ui/Markdown.svelte';
   import Sandbox from '../ui/Sandbox.svelte';
-  import type { Format } from './results.ts';
+  import type { ResultFormat } from './results.ts';
 
-  let { value, format, title }: { value: unknown; format: Format; title: string } = $props();
+  let { value, format, title }: { value: unknown; format: ResultFormat; title: string } = $props();
 </script>
 
 {#if Array.isArray(value) && value.every((item) => typeof item === 'string')}
@@ -14,13 +14,13 @@
 {:else if typeof value === 'boolean'}
   <p>{value ? 'Yes' : 'No'}</p>
 {:else if typeof value === 'object'}
-  <pre>{show(value)}</pre>
+  <pre>{formatValue(value)}</pre>
 {:else if format === 'html'}
-  <Sandbox {title} html={show(value)} />
+  <Sandbox {title} html={formatValue(value)} />
 {:else if format === 'markdown'}
-  <Markdown text={show(value)} />
+  <Markdown text={formatValue(value)} />
 {:else}
-  <p class="prose">{show(value)}</p>
+  <p class="prose">{formatValue(value)}</p>
 {/if}
 
 <style>

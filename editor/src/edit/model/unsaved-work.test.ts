@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { Stash } from './stash.ts';
+import { UnsavedWorkStore } from './unsaved-work.ts';
 
 function storage() {
   const items = new Map();
@@ -13,20 +13,18 @@ const work = (id) => ({ base: { version: 1, definition: {} }, definition: { id }
 
 it('gives each tab its own work back, and a new tab the latest', () => {
   const [first, second, shared] = [storage(), storage(), storage()];
-  new Stash('w', first, shared).write(work('first'));
-  new Stash('w', second, shared).write(work('second'));
-  expect([first, second, storage()].map((tab) => new Stash('w', tab, shared).read().definition.id)).toEqual([
-    'first',
-    'second',
-    'second',
-  ]);
+  new UnsavedWorkStore('w', first, shared).write(work('first'));
+  new UnsavedWorkStore('w', second, shared).write(work('second'));
+  expect(
+    [first, second, storage()].map((tab) => new UnsavedWorkStore('w', tab, shared).read().definition.id),
+  ).toEqual(['first', 'second', 'second']);
 });
 
 it("does not drop another tab's work on saving", () => {
   const shared = storage();
-  const saver = new Stash('w', storage(), shared);
+  const saver = new UnsavedWorkStore('w', storage(), shared);
   saver.write(work('saved'));
-  new Stash('w', storage(), shared).write(work('other'));
+  new UnsavedWorkStore('w', storage(), shared).write(work('other'));
   saver.clear();
-  expect(new Stash('w', storage(), shared).read()).toEqual(work('other'));
+  expect(new UnsavedWorkStore('w', storage(), shared).read()).toEqual(work('other'));
 });

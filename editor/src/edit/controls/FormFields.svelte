@@ -1,15 +1,15 @@
 <!-- @component Labelled controls for the fields of one object, each with its findings. -->
 <script lang="ts">
-  import { get, startsWith, type Path } from '../../canvas/json.ts';
+  import { getAtPath, pathStartsWith, type JsonPath } from '../../canvas/json.ts';
   import { getEditor } from '../editor.svelte.ts';
-  import type { Field } from '../forms/form.ts';
-  import { isSet, withField } from '../forms/values.ts';
+  import type { FormField } from '../forms/form.ts';
+  import { isFieldSet, withField } from '../forms/values.ts';
   import AnyControl from './AnyControl.svelte';
-  import Remarks from './Remarks.svelte';
+  import InlineFindings from './InlineFindings.svelte';
 
   interface Props {
-    fields: Field[];
-    path: Path;
+    fields: FormField[];
+    path: JsonPath;
     value: unknown;
     onchange: (value: unknown) => void;
     /** The heading above, which a field of the same name need not repeat. */
@@ -20,18 +20,18 @@
   const prefix = $props.id();
 
   const NESTED = ['group', 'map', 'list', 'guard'];
-  const shown = $derived(fields.filter((field) => isSet(value, field) || (field.when?.(value) ?? true)));
+  const shown = $derived(fields.filter((field) => isFieldSet(value, field) || (field.when?.(value) ?? true)));
 
   const asked = $derived(path.length === 2 ? editor.selection?.field : undefined);
   const reveal = (field: HTMLElement) => field.scrollIntoView({ block: 'start' });
 
   /** What lies deeper is shown by the nested form. */
-  function findingsOf({ control, path: rest }: Field) {
+  function filterFindings({ control, path: rest }: FormField) {
     const own = [...path, ...rest];
     const reach = own.length + (control.type === 'guard' ? 0 : 1);
     return editor.findings.filter(
       ({ segments }) =>
-        startsWith(segments, own) && (segments.length <= reach || !NESTED.includes(control.type)),
+        pathStartsWith(segments, own) && (segments.length <= reach || !NESTED.includes(control.type)),
     );
   }
 </script>
@@ -39,7 +39,7 @@
 {#each shown as field (field.path.join())}
   {const { label, control, required } = $derived(field)}
   {const id = $derived(`${prefix}-${field.path.join('-')}`)}
-  {const own = $derived(get(value, ...field.path))}
+  {const own = $derived(getAtPath(value, ...field.path))}
   {const hint = $derived('absent' in control && control.absent && own == null ? undefined : field.hint)}
   {const many = $derived(control.type === 'map' || control.type === 'list')}
   <div
@@ -62,7 +62,7 @@
       onchange={(next) => onchange(withField(value, field, next))}
     />
     {#if !many && hint}<p class="muted small">{hint}</p>{/if}
-    <Remarks findings={findingsOf(field)} />
+    <InlineFindings findings={filterFindings(field)} />
   </div>
 {/each}
 

@@ -1,6 +1,6 @@
 <!-- @component Named values of any kind, as text. Undefined ones are left out. -->
 <script lang="ts">
-  import { show } from './format.ts';
+  import { formatValue } from './format.ts';
 
   const LONG = 120;
 
@@ -9,7 +9,7 @@
 
 <dl>
   {#each Object.entries(values).filter(([, value]) => value !== undefined) as [name, value] (name)}
-    {const text = $derived(show(value))}
+    {const text = $derived(formatValue(value))}
     {const long = $derived(text.length > LONG)}
     <dt class={['muted', { long }]}>{name}</dt>
     <dd class={['prose', { long, mono: typeof value !== 'string' }]}>{text}</dd>

@@ -1,21 +1,21 @@
-export interface Version {
+export interface SavedVersion {
   version: number;
   definition: unknown;
 }
 
-export interface Unsaved {
+export interface UnsavedWork {
   /** What the work began from, so that a later save notices what others have saved meanwhile. */
-  base: Version;
+  base: SavedVersion;
   definition: unknown;
   /** Text of the JSON pane that does not parse yet. */
-  unreadable?: string;
+  invalidJson?: string;
 }
 
 /**
  * Keeps unsaved work in the browser, twice: the tab's own copy survives a reload whatever other tabs do, and the
- * shared copy survives closing the tab. Shared copies of other tabs' work wait behind the latest.
+ * shared copy survives closing the tab. Older shared copies, from other tabs, are kept in a list.
  */
-export class Stash {
+export class UnsavedWorkStore {
   readonly #key: string;
   readonly #tab: Storage;
   readonly #shared: Storage;
@@ -28,33 +28,33 @@ export class Stash {
     this.#kept = tab.getItem(key) ?? shared.getItem(key);
   }
 
-  read(): Unsaved | undefined {
-    return this.#kept === null ? undefined : (JSON.parse(this.#kept) as Unsaved);
+  read(): UnsavedWork | undefined {
+    return this.#kept === null ? undefined : (JSON.parse(this.#kept) as UnsavedWork);
   }
 
   /** The work of other tabs, open or closed, the latest first. */
-  rivals(): string[] {
+  listOtherTabWork(): string[] {
     const waiting = JSON.parse(this.#shared.getItem(`${this.#key}.earlier`) ?? '[]') as string[];
     return [this.#shared.getItem(this.#key) ?? [], waiting].flat().filter((text) => text !== this.#kept);
   }
 
-  /** The tab opens the oldest of them next, so that turning again and again reaches each. */
-  turnToRival(): void {
-    const rival = this.rivals().at(-1);
+  /** Makes the oldest of them this tab's work, so that repeated switches reach each in turn. */
+  switchToOtherTabWork(): void {
+    const rival = this.listOtherTabWork().at(-1);
     if (rival) this.#tab.setItem(this.#key, rival);
   }
 
   /** Throws when the browser has no room. */
-  write(work: Unsaved): void {
+  write(work: UnsavedWork): void {
     const text = JSON.stringify(work);
     this.#tab.setItem(this.#key, text);
-    this.#share([...new Set([text, ...this.rivals()])]);
+    this.#share([...new Set([text, ...this.listOtherTabWork()])]);
     this.#kept = text;
   }
 
   clear(): void {
     this.#tab.removeItem(this.#key);
-    this.#share(this.rivals());
+    this.#share(this.listOtherTabWork());
     this.#kept = null;
   }
 

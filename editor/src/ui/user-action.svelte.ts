@@ -1,7 +1,7 @@
-import { messageOf } from './errors.ts';
+import { errorMessage } from './errors.ts';
 
-/** Something that a person sets off: it runs once at a time, and keeps its failure to show. */
-export class Task {
+/** Work that a click starts. Further clicks are ignored while it runs, and its error is kept for display. */
+export class UserAction {
   busy = $state(false);
   error = $state<string>();
 
@@ -12,7 +12,7 @@ export class Task {
     try {
       await work();
     } catch (error) {
-      this.error = messageOf(error);
+      this.error = errorMessage(error);
     } finally {
       this.busy = false;
     }

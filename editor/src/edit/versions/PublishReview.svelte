@@ -2,18 +2,19 @@
 <script lang="ts">
   import type { WorkflowDetail } from '@statewright/api';
   import { compile, diffSurface, buildSurface } from '@statewright/engine/internal';
-  import { plural } from '../../ui/format.ts';
+  import { pluralize } from '../../ui/format.ts';
   import Diff from './Diff.svelte';
-  import Surface from './Surface.svelte';
+  import CapabilitySurface from './CapabilitySurface.svelte';
 
   let { latest, published }: { latest: WorkflowDetail; published?: WorkflowDetail } = $props();
 
-  const surfaceOf = ({ definition, children }: WorkflowDetail) => buildSurface(compile(definition, children));
-  const textOf = ({ definition, children }: WorkflowDetail) =>
+  const getSurface = ({ definition, children }: WorkflowDetail) =>
+    buildSurface(compile(definition, children));
+  const withInvoked = ({ definition, children }: WorkflowDetail) =>
     Object.keys(children).length > 0 ? { ...definition, 'invoked workflows': children } : definition;
 
-  const rows = $derived(surfaceOf(latest));
-  const changes = $derived(published ? diffSurface(surfaceOf(published), rows) : []);
+  const rows = $derived(getSurface(latest));
+  const changes = $derived(published ? diffSurface(getSurface(published), rows) : []);
   let view = $derived<'changes' | 'all' | 'text'>(published ? 'changes' : 'all');
 </script>
 
@@ -24,7 +25,7 @@
   </p>
   <div class="tabs">
     <button type="button" aria-pressed={view === 'changes'} onclick={() => (view = 'changes')}>
-      Changes in {plural(changes.length, 'state')}
+      Changes in {pluralize(changes.length, 'state')}
     </button>
     <button type="button" aria-pressed={view === 'all'} onclick={() => (view = 'all')}>Every state</button>
     <button type="button" aria-pressed={view === 'text'} onclick={() => (view = 'text')}>
@@ -35,11 +36,11 @@
   <p>This is what an agent will be able to do in each state. Publishing signs it.</p>
 {/if}
 {#if view === 'text' && published}
-  <Diff before={textOf(published)} after={textOf(latest)} />
+  <Diff before={withInvoked(published)} after={withInvoked(latest)} />
 {:else if view === 'changes' && changes.length === 0}
   <p class="muted">
     No state's tools, commands, paths or exits change. “Changed lines” shows the rest, such as instructions.
   </p>
 {:else}
-  <Surface {rows} {changes} all={view === 'all'} />
+  <CapabilitySurface {rows} {changes} all={view === 'all'} />
 {/if}

@@ -16,7 +16,7 @@ const finding = (severity: string, colour: string) => ({
 });
 
 /** CodeMirror in the editor's tokens, which follow the theme by themselves. */
-export const look = [
+export const paneTheme = [
   EditorView.theme({
     '&': { height: '100%', fontSize: 'var(--text-sm)' },
     '&.cm-focused': { outline: 'none' },

@@ -1,22 +1,22 @@
 import type { Frame, PathStep, Run, RunEvent } from '@statewright/engine/internal';
-import type { Move } from '../canvas/taken.ts';
+import type { StateMove } from '../canvas/taken.ts';
 
-/** What to light on the graph. States of invoked workflows are not on it. */
-export interface Light {
+/** What to highlight on the graph. States of invoked workflows are not on it. */
+export interface GraphHighlight {
   current: string[];
   waiting: string[];
   visited: string[];
-  taken: Move[];
+  taken: StateMove[];
 }
 
-const workingIn = (frame: Frame): string[] =>
+const listActiveStates = (frame: Frame): string[] =>
   frame.fork
     ? frame.fork.branches.filter((branch) => !branch.frame.ended).map((branch) => branch.frame.state)
     : [frame.state];
 
-export function runLight(run: Run, events: RunEvent[]): Light {
+export function highlightRun(run: Run, events: RunEvent[]): GraphHighlight {
   const entered = events.flatMap((event) => (event.type === 'entered' && !event.workflow ? [event] : []));
-  const here = workingIn(run.frame);
+  const here = listActiveStates(run.frame);
   return {
     current: here,
     waiting: run.status === 'waiting' ? here : [],
@@ -28,7 +28,7 @@ export function runLight(run: Run, events: RunEvent[]): Light {
 }
 
 /** The way by which a run breaks an assertion. */
-export function traceLight(trace: PathStep[]): Light {
+export function highlightTrace(trace: PathStep[]): GraphHighlight {
   const own = trace.filter((step) => step.workflow === undefined);
   const taken = own.flatMap(({ state, via, branch }, index) => {
     // After a join the way goes on from the state that forked, not from the end of a branch.

@@ -2,7 +2,7 @@
 <script lang="ts">
   import { SURFACE_COLUMNS, type SurfaceChange, type SurfaceRow } from '@statewright/engine/internal';
   import Badge from '../../ui/Badge.svelte';
-  import { termsIn } from './terms.ts';
+  import { findSurfaceTerms } from './terms.ts';
 
   interface Props {
     rows: SurfaceRow[];
@@ -14,17 +14,17 @@
 
   const CHANGE_TONES = { added: 'success', removed: 'danger', changed: 'waiting' } as const;
   const UNCHANGED: Record<'added' | 'removed', string[]> = { added: [], removed: [] };
-  const keyOf = ({ workflow, state }: SurfaceRow | SurfaceChange) => JSON.stringify([workflow, state]);
-  const changeOf = $derived(new Map(changes.map((change) => [keyOf(change), change])));
-  const rowOf = $derived(new Map(rows.map((row) => [keyOf(row), row])));
+  const getKey = ({ workflow, state }: SurfaceRow | SurfaceChange) => JSON.stringify([workflow, state]);
+  const changesByKey = $derived(new Map(changes.map((change) => [getKey(change), change])));
+  const rowsByKey = $derived(new Map(rows.map((row) => [getKey(row), row])));
   const listed = $derived(all ? [...rows, ...changes.filter(({ change }) => change === 'removed')] : changes);
-  const terms = $derived(termsIn(listed));
+  const terms = $derived(findSurfaceTerms(listed));
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
 <div class="surface" role="group" aria-label="Capability surface" tabindex="0">
-  {#each listed as item (keyOf(item))}
-    {const change = $derived(changeOf.get(keyOf(item)))}
+  {#each listed as item (getKey(item))}
+    {const change = $derived(changesByKey.get(getKey(item)))}
     <section>
       <div class="name">
         <h3>
@@ -38,7 +38,7 @@
           {const { added, removed } = $derived(
             change?.columns.find((other) => other.column === column) ?? UNCHANGED,
           )}
-          {const entries = $derived(rowOf.get(keyOf(item))?.[column] ?? [])}
+          {const entries = $derived(rowsByKey.get(getKey(item))?.[column] ?? [])}
           {#if (all && entries.length > 0) || added.length + removed.length > 0}
             <dt class="muted small">{column}</dt>
             <dd class="mono">

@@ -4,7 +4,7 @@
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import type { ApprovalRequest } from '@statewright/api';
   import Excerpt from '../ui/Excerpt.svelte';
-  import Fields from '../ui/Fields.svelte';
+  import ValueList from '../ui/ValueList.svelte';
   import Evidence from './Evidence.svelte';
 
   let { approval }: { approval: ApprovalRequest } = $props();
@@ -21,14 +21,14 @@
       <MessageSquareQuote />Claims <span class="muted small">the agent's word, unchecked</span>
     </h3>
     {#if Object.keys(claimed).length > 0}
-      <Excerpt lines={12}><Fields values={claimed} /></Excerpt>
+      <Excerpt lines={12}><ValueList values={claimed} /></Excerpt>
     {:else}
       <p class="muted">It sent nothing with this request.</p>
     {/if}
     {#if Object.keys(context).length > 0}
       <details>
         <summary>Context so far</summary>
-        <Fields values={context} />
+        <ValueList values={context} />
       </details>
     {/if}
   </div>

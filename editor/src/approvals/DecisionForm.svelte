@@ -3,14 +3,14 @@
   import type { ApprovalRequest, ApprovalDecision } from '@statewright/api';
   import { api, session } from '../shell/session.svelte.ts';
   import Field from '../ui/Field.svelte';
-  import { show } from '../ui/format.ts';
+  import { formatValue } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
-  import { Task } from '../ui/task.svelte.ts';
-  import { toast } from '../ui/toasts.svelte.ts';
-  import { editsOf } from './edits.ts';
+  import { UserAction } from '../ui/user-action.svelte.ts';
+  import { showToast } from '../ui/toasts.svelte.ts';
+  import { findContextEdits } from './edits.ts';
 
   let { approval, ondecided }: { approval: ApprovalRequest; ondecided?: () => void } = $props();
-  const task = new Task();
+  const action = new UserAction();
   let note = $state('');
   let edited = $state<string>();
 
@@ -18,9 +18,9 @@
   const isOwn = $derived(!approval.self_approval && approval.owner.id === session.me?.id);
 
   const decide = (status: ApprovalDecision['status']) =>
-    task.run(async () => {
+    action.run(async () => {
       const edited_context =
-        status === 'approved' && edited !== undefined ? editsOf(context, edited) : undefined;
+        status === 'approved' && edited !== undefined ? findContextEdits(context, edited) : undefined;
       const body = {
         approval_id: approval.approval_id,
         status,
@@ -28,7 +28,7 @@
         edited_context,
       };
       const decided = await api.request('POST /api/approval-callback', { body });
-      toast(`Request ${decided.status}.`);
+      showToast(`Request ${decided.status}.`);
       ondecided?.();
     });
 </script>
@@ -46,13 +46,16 @@
     ></textarea>
   </Field>
 {/if}
-{#if task.error}<Notice tone="danger">{task.error}</Notice>{/if}
+{#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
 {#if isOwn}<p class="muted">
     This is your own agent's request, and the workflow wants someone else to approve it.
   </p>{/if}
-<div class="row wrap" aria-busy={task.busy}>
+<div class="row wrap" aria-busy={action.busy}>
   {#if approval.kind === 'transition' && !isOwn}
-    <button class="btn ghost" onclick={() => (edited = edited === undefined ? show(context) : undefined)}>
+    <button
+      class="btn ghost"
+      onclick={() => (edited = edited === undefined ? formatValue(context) : undefined)}
+    >
       {edited === undefined ? 'Edit context' : 'Discard edits'}
     </button>
   {/if}

@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  export interface Doubt {
+  export interface Confirmation {
     /** Such as "Revoke", which also names the button. */
     verb: string;
     subject: string;
@@ -11,22 +11,23 @@
 <script lang="ts">
   import FormDialog from '../ui/FormDialog.svelte';
 
-  let { doubt = $bindable(), ondone }: { doubt?: Doubt; ondone: () => Promise<void> } = $props();
+  let { confirmation = $bindable(), ondone }: { confirmation?: Confirmation; ondone: () => Promise<void> } =
+    $props();
 
   async function act() {
-    await doubt?.act();
+    await confirmation?.act();
     await ondone();
   }
 </script>
 
-{#if doubt}
+{#if confirmation}
   <FormDialog
-    title="{doubt.verb} “{doubt.subject}”?"
-    submit={doubt.verb}
+    title="{confirmation.verb} “{confirmation.subject}”?"
+    submit={confirmation.verb}
     danger
     onsubmit={act}
-    onclose={() => (doubt = undefined)}
+    onclose={() => (confirmation = undefined)}
   >
-    <p>{doubt.consequence}</p>
+    <p>{confirmation.consequence}</p>
   </FormDialog>
 {/if}

@@ -2,18 +2,18 @@
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
   import type { Workflow } from '@statewright/engine/internal';
-  import { labelOf } from '../ui/format.ts';
+  import { formatLabel } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import Sandbox from '../ui/Sandbox.svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import Question from './Question.svelte';
   import ResultFile from './ResultFile.svelte';
-  import { resultsOf } from './results.ts';
-  import Value from './Value.svelte';
+  import { collectResults } from './results.ts';
+  import ResultValue from './ResultValue.svelte';
 
   let { run, workflow }: { run: RunDetail; workflow: Workflow } = $props();
 
-  const { fields, files } = $derived(resultsOf(run, workflow.meta));
+  const { fields, files } = $derived(collectResults(run, workflow.meta));
   const message = $derived.by(() => {
     const { id, workflow, state, status, model, context } = run;
     return {
@@ -35,8 +35,8 @@
         <Notice tone="accent">echo made this. It is no real model, so these are placeholders.</Notice>
       {/if}
       {#each fields as { name, value, format }, index (index)}
-        {#if fields.length > 1}<h3 class="muted">{labelOf(name)}</h3>{/if}
-        <Value {value} {format} title={labelOf(name)} />
+        {#if fields.length > 1}<h3 class="muted">{formatLabel(name)}</h3>{/if}
+        <ResultValue {value} {format} title={formatLabel(name)} />
       {/each}
       {#each files as file (file.id)}<ResultFile runId={run.id} {file} />{/each}
     </section>

@@ -1,16 +1,16 @@
 import type { LogEntry, RunDefinition } from '@statewright/api';
 import { compile, start, step, type Run, type Workflow } from '@statewright/engine/internal';
-import { rowsOf, type Row } from './rows.ts';
+import { buildTimelineItems, type TimelineItem } from './rows.ts';
 
-/** The engine works this long at a stretch, so that the page keeps drawing. */
+/** The replay yields to the browser after this long, so that the page stays responsive. */
 const SLICE_MS = 6;
 
-/** A run's log as it grows, and the run after each entry, which the engine works out again. */
-export class History {
+/** A run's log as it grows. It replays the log through the engine, to have the run as it was after each entry. */
+export class RunLog {
   readonly versions: RunDefinition;
   readonly workflow: Workflow;
   entries = $state.raw<LogEntry[]>([]);
-  rows = $state.raw<Row[]>([]);
+  rows = $state.raw<TimelineItem[]>([]);
   #runs: (Run | undefined)[] = [];
   #replayed = $state(0);
   #replaying = false;
@@ -29,12 +29,12 @@ export class History {
     const fresh = entries.filter(({ seq }) => seq > this.length);
     if (fresh.length === 0) return;
     this.entries = this.entries.concat(fresh);
-    this.rows = this.rows.concat(fresh.flatMap(rowsOf));
+    this.rows = this.rows.concat(fresh.flatMap(buildTimelineItems));
     if (!this.#replaying) void this.#replay();
   }
 
   /** Undefined until the replay has come that far. */
-  runAfter(seq: number): Run | undefined {
+  getRunAt(seq: number): Run | undefined {
     return seq <= this.#replayed ? this.#runs[seq - 1] : undefined;
   }
 

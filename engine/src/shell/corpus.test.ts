@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { compile, createSimulation } from '../internal.ts';
-import { corpus, sections } from './testing/verdicts.ts';
+import { corpus, readSections } from './testing/verdicts.ts';
 
 const STATES = {
   read_only: { allowed_tools: ['Read', 'Grep', 'Glob'] },
@@ -25,7 +25,7 @@ describe('the labelled corpus, through a whole run', () => {
 });
 
 describe('commands as agents type them', () => {
-  it.each(Object.entries(sections('everyday.txt')))('get their verdict: %s', (heading, commands) => {
+  it.each(Object.entries(readSections('everyday.txt')))('get their verdict: %s', (heading, commands) => {
     const [name, wanted] = heading.split(' ');
     const verdictOf = verdictsUnder(name);
     expect(commands.filter((command) => verdictOf(command) !== wanted)).toEqual([]);

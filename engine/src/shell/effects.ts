@@ -1,8 +1,9 @@
 import { SHELL_LEVELS, type ShellLevel } from './types.ts';
 
-interface Meaning {
+interface EffectDefinition {
   /** The lowest level that permits it. */
   level: ShellLevel;
+  /** It may change project files. */
   changes: boolean;
   /** Completes a sentence whose subject is the command. */
   says: string;
@@ -11,6 +12,7 @@ interface Meaning {
 
 const USE_EDIT = 'Use the Edit or Write tool.';
 
+/** Everything that a command can do, as far as the guard tells things apart. */
 export const EFFECTS = {
   read: { level: 'read', changes: false, says: 'reads' },
   elevate: { level: 'read', changes: false, says: 'runs a command as another user' },
@@ -39,26 +41,26 @@ export const EFFECTS = {
   },
   /** Refused at every level. */
   forbidden: { level: 'any', changes: true, says: 'would get round the workflow' },
-} as const satisfies Record<string, Meaning>;
+} as const satisfies Record<string, EffectDefinition>;
 
-export type Kind = keyof typeof EFFECTS;
+export type EffectKind = keyof typeof EFFECTS;
 
-export interface Effect {
-  kind: Kind;
-  /** In place of the kind's own wording. */
+export interface CommandEffect {
+  kind: EffectKind;
+  /** Replaces the wording of its kind. */
   says?: string | undefined;
   instead?: string | undefined;
-  /** It comes from a variable set for the command, so no entry or check vouches for it. */
-  ambient?: boolean;
+  /** It comes from a variable such as `LD_PRELOAD`. Allowing the command does not allow this effect. */
+  fromVariable?: boolean;
 }
 
-export const isKind = (name: string): name is Kind => Object.hasOwn(EFFECTS, name);
+export const isEffectKind = (name: string): name is EffectKind => Object.hasOwn(EFFECTS, name);
 
-export const permits = (level: ShellLevel, kind: Kind): boolean =>
+export const levelPermits = (level: ShellLevel, kind: EffectKind): boolean =>
   SHELL_LEVELS.indexOf(level) >= SHELL_LEVELS.indexOf(EFFECTS[kind].level);
 
-export function explain(subject: string, effect: Effect): string {
-  const meaning: Meaning = EFFECTS[effect.kind];
-  const instead = effect.instead ?? meaning.instead;
-  return `${subject} ${effect.says ?? meaning.says}.${instead ? ` ${instead}` : ''}`;
+export function explainEffect(subject: string, effect: CommandEffect): string {
+  const definition: EffectDefinition = EFFECTS[effect.kind];
+  const instead = effect.instead ?? definition.instead;
+  return `${subject} ${effect.says ?? definition.says}.${instead ? ` ${instead}` : ''}`;
 }

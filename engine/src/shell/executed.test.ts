@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, it } from 'vitest';
 import { parseCommand } from './index.ts';
-import { allSteps } from './step.ts';
-import { scratchRepository } from './testing/repository.ts';
-import { corpus, judge, sections } from './testing/verdicts.ts';
+import { flattenCommands } from './simple-command.ts';
+import { createScratchRepository } from './testing/repository.ts';
+import { corpus, judge, readSections } from './testing/verdicts.ts';
 
 /** Programs that would look beyond the scratch folder: at a server, a daemon, an installation or other processes. */
 const LOOKS_ELSEWHERE =
@@ -10,20 +10,20 @@ const LOOKS_ELSEWHERE =
 const OUTSIDE = /^(?:\/(?!dev\/(?:null|std|fd))(?:etc|proc|tmp|home|project)|\.\.|\ufdd6)/;
 
 const staysInside = (command) =>
-  allSteps(parseCommand(command).steps).every(
+  flattenCommands(parseCommand(command).commands).every(
     ({ canonical, words }) =>
       !LOOKS_ELSEWHERE.test(canonical[0] ?? '') && !words.some((word) => OUTSIDE.test(word)),
   );
 
 describe('commands that the guard calls read-only', () => {
-  const repository = scratchRepository();
+  const repository = createScratchRepository();
   afterAll(() => repository.remove());
 
   it('leave a real repository as it was', () => {
     const known = [
       ...corpus.map(({ command }) => command),
-      ...Object.values(sections('levels.txt')).flat(),
-      ...sections('policies.txt')['read_only allows'],
+      ...Object.values(readSections('levels.txt')).flat(),
+      ...readSections('policies.txt')['read_only allows'],
     ];
     const commands = [...new Set(known)].filter(
       (command) => !judge({ level: 'read' }, command).refusal && staysInside(command),

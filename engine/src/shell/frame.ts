@@ -1,113 +1,117 @@
 import { LIMITS } from '../limits.ts';
-import { Scope } from './scope.ts';
-import type { Step } from './step.ts';
-import { TOO_DEEP, TooComplex, type SyntaxNode } from './syntax.ts';
+import type { SimpleCommand } from './model.ts';
+import { ShellScope } from './scope.ts';
+import { TOO_DEEP, TooComplexError, type SyntaxNode } from './syntax.ts';
 
 /** Functions, loops and variables can multiply a command's text. This bounds the total, in characters. */
-const BUDGET = 16 * LIMITS.commandBytes;
-const STEP_COST = 16;
+const WORK_BUDGET = 16 * LIMITS.commandBytes;
+const COMMAND_COST = 16;
 /** One level of nesting is several nodes. */
-const DEEPEST = 4 * LIMITS.nesting;
+const MAX_DEPTH = 4 * LIMITS.nesting;
 
-/** What is shared by the whole reading of one command line. */
-export class Reading {
+/** State shared by the whole walk over one command line. It also bounds the work and the depth of that walk. */
+export class WalkState {
   syntaxError: string | undefined;
   /** Folders that are sure to exist, so that a `cd` to them does not fail. */
-  readonly folders = new Set<string>();
-  readonly #follow: (node: SyntaxNode, frame: Frame) => void;
+  readonly createdFolders = new Set<string>();
+  readonly #visitNode: (node: SyntaxNode, frame: WalkFrame) => void;
   #spent = 0;
   #depth = 0;
 
-  constructor(follow: (node: SyntaxNode, frame: Frame) => void) {
-    this.#follow = follow;
+  constructor(visitNode: (node: SyntaxNode, frame: WalkFrame) => void) {
+    this.#visitNode = visitNode;
   }
 
   readonly spend = (work: number): void => {
     this.#spent += work;
-    if (this.#spent > BUDGET) throw new TooComplex('The command expands to too much to be judged.');
+    if (this.#spent > WORK_BUDGET) throw new TooComplexError('The command expands to too much to be judged.');
   };
 
-  /** Whether so little has been read that following a loop word by word is cheap. */
-  get isFresh(): boolean {
-    return this.#spent < BUDGET / 16;
+  /** Whether enough of the budget is left to analyze a loop once for each of its words. */
+  get hasSpareBudget(): boolean {
+    return this.#spent < WORK_BUDGET / 16;
   }
 
-  deeper(action: () => void): void {
+  runNested(action: () => void): void {
     this.#descend();
     action();
     this.#depth--;
   }
 
-  visit(node: SyntaxNode, frame: Frame): void {
+  visit(node: SyntaxNode, frame: WalkFrame): void {
     this.#descend();
-    this.#follow(node, frame);
+    this.#visitNode(node, frame);
     this.#depth--;
   }
 
   #descend(): void {
-    if (++this.#depth > DEEPEST) throw new TooComplex(TOO_DEEP);
+    if (++this.#depth > MAX_DEPTH) throw new TooComplexError(TOO_DEEP);
     this.spend(1);
   }
 }
 
-/** The surroundings of a node. */
-export interface Frame {
-  reading: Reading;
+/** The context in which a syntax node is visited. */
+export interface WalkFrame {
+  walk: WalkState;
   /** Where its commands are collected. */
-  steps: Step[];
-  scope: Scope;
-  form: string;
-  /** Whatever comes later in this shell runs only after this has. */
-  sure: boolean;
-  looping: boolean;
+  commands: SimpleCommand[];
+  scope: ShellScope;
+  position: string;
+  /** It cannot be skipped, so later commands in this shell can rely on what it assigns. */
+  alwaysRuns: boolean;
+  inLoop: boolean;
   stdin: string;
   piped: boolean;
 }
 
-export const visit = (node: SyntaxNode, frame: Frame): void => frame.reading.visit(node, frame);
+export const visitNode = (node: SyntaxNode, frame: WalkFrame): void => frame.walk.visit(node, frame);
 
-/** Field by field, since spreading a frame costs more than all else that is done for a node. */
-export const derive = (frame: Frame, changes: Partial<Omit<Frame, 'reading'>>): Frame => ({
-  reading: frame.reading,
-  steps: changes.steps ?? frame.steps,
+/** Copies field by field, because an object spread takes longer than all the other work done for a node. */
+export const deriveFrame = (frame: WalkFrame, changes: Partial<Omit<WalkFrame, 'reading'>>): WalkFrame => ({
+  walk: frame.walk,
+  commands: changes.commands ?? frame.commands,
   scope: changes.scope ?? frame.scope,
-  form: changes.form ?? frame.form,
-  sure: changes.sure ?? frame.sure,
-  looping: changes.looping ?? frame.looping,
+  position: changes.position ?? frame.position,
+  alwaysRuns: changes.alwaysRuns ?? frame.alwaysRuns,
+  inLoop: changes.inLoop ?? frame.inLoop,
   stdin: changes.stdin ?? frame.stdin,
   piped: changes.piped ?? frame.piped,
 });
 
-export const within = (frame: Frame, form: string, sure = frame.sure): Frame =>
-  derive(frame, { form: frame.form + form, sure });
+export const deriveAtPosition = (frame: WalkFrame, mark: string, alwaysRuns = frame.alwaysRuns): WalkFrame =>
+  deriveFrame(frame, { position: frame.position + mark, alwaysRuns });
 
-export const subshell = (frame: Frame, form = ''): Frame =>
-  derive(frame, { scope: new Scope(frame.scope), form: frame.form + form, sure: true });
+export const deriveSubshell = (frame: WalkFrame, mark = ''): WalkFrame =>
+  deriveFrame(frame, {
+    scope: new ShellScope(frame.scope),
+    position: frame.position + mark,
+    alwaysRuns: true,
+  });
 
-export function addStep(
-  { reading, steps, scope, form, piped }: Frame,
+export function addCommand(
+  { walk, commands, scope, position, piped }: WalkFrame,
   words: string[],
   written: string,
-): Step {
-  reading.spend(STEP_COST + written.length + scope.cwd.length * words.length);
-  const step: Step = {
+): SimpleCommand {
+  walk.spend(COMMAND_COST + written.length + scope.cwd.length * words.length);
+  const command: SimpleCommand = {
     words,
     written,
     canonical: words,
     variables: [],
     cwd: scope.cwd,
-    fallback: scope.fallback,
-    form,
+    fallbackCwd: scope.fallbackCwd,
+    position,
     piped,
     input: undefined,
     program: undefined,
     effects: [],
-    touches: [],
-    sources: [],
-    searches: [],
+    fileOperations: [],
+    inputFiles: [],
+    searchedFolders: [],
     dumpsEnvironment: false,
     inner: [],
   };
-  steps.push(step);
-  return step;
+  commands.push(command);
+  return command;
 }

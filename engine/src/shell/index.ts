@@ -1,8 +1,8 @@
 export { judgeCommand } from './judge.ts';
 export { parseCommand } from './parse.ts';
 export { compileShellRules, READ_ONLY_POLICY, type ShellPolicy } from './policy.ts';
-export type { ParsedCommand } from './step.ts';
+export type { ParsedCommand } from './model.ts';
 export { mayChangeFiles, couldRunPrefix, rankShellPrivilege } from './surface.ts';
 export * from './types.ts';
-export { matchCheckCommand } from './witness.ts';
+export { matchCheckCommand } from './check-match.ts';
 export { matchesWildcardPieces } from './words.ts';

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { judge, sections } from './testing/verdicts.ts';
+import { judge, readSections } from './testing/verdicts.ts';
 
 const LEVELS = ['read', 'run', 'edit', 'any'];
 
 describe('shell levels', () => {
-  it.each(Object.entries(sections('levels.txt')))(
+  it.each(Object.entries(readSections('levels.txt')))(
     'permits the commands under "%s" from there up',
     (lowest, commands) => {
       const wrong = commands.flatMap((command) => {

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { POLICIES, judge, sections } from './testing/verdicts.ts';
+import { POLICIES, judge, readSections } from './testing/verdicts.ts';
 
 const allows = (rules, command, context) => judge(rules, command, context).refusal === undefined;
 
 describe('commands as agents type them', () => {
-  it.each(Object.entries(sections('policies.txt')))('%s', (heading, commands) => {
+  it.each(Object.entries(readSections('policies.txt')))('%s', (heading, commands) => {
     const [policy, verdict] = heading.split(' ');
     expect(
       commands.filter((command) => allows(POLICIES[policy], command) !== (verdict === 'allows')),

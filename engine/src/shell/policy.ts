@@ -1,19 +1,19 @@
-import { readEntries, type Entry } from './entries.ts';
+import { parseEntries, type CommandEntry } from './entries.ts';
 import type { ShellLevel, ShellRules } from './types.ts';
 
 export interface ShellPolicy {
   level: ShellLevel;
   mayRead: boolean;
   /** Undefined when the state has no `allowed_commands`. */
-  allowed: Entry[] | undefined;
-  blocked: Entry[];
+  allowed: CommandEntry[] | undefined;
+  blocked: CommandEntry[];
   /** Each blocked variable's name, as the pieces between its wildcards. */
   blockedEnv: string[][];
 }
 
 export function compileShellRules(rules: ShellRules): ShellPolicy {
-  const entries = (texts: readonly string[]): Entry[] =>
-    texts.flatMap(readEntries).filter(({ words }) => words.length > 0);
+  const entries = (texts: readonly string[]): CommandEntry[] =>
+    texts.flatMap(parseEntries).filter(({ words }) => words.length > 0);
   return {
     level: rules.level,
     mayRead: rules.mayRead,
@@ -23,7 +23,7 @@ export function compileShellRules(rules: ShellRules): ShellPolicy {
   };
 }
 
-/** What holds while a run stands still. */
+/** The policy while a run is read-only, as when it waits for an approval. */
 export const READ_ONLY_POLICY: ShellPolicy = {
   level: 'read',
   mayRead: true,

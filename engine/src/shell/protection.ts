@@ -1,100 +1,126 @@
 import { isInside, locatePath, type Place } from '../calls/paths.ts';
 import { SECRETS, SETTINGS, isProtected, isSecret } from '../calls/protected.ts';
-import { explain } from './effects.ts';
-import { holdsProject, resolve } from './files.ts';
-import { hasEffect, subject, type Step } from './step.ts';
-import { GLOB, HOME, isKnown, joinPath, matchesWildcardPieces, quote, setOf } from './words.ts';
+import { explainEffect } from './effects.ts';
+import { containsProject, resolveMarkedPath } from './file-effects.ts';
+import type { SimpleCommand } from './model.ts';
+import { hasEffect, quoteCommand } from './simple-command.ts';
+import {
+  GLOB,
+  HOME_FOLDER,
+  isKnown,
+  joinPath,
+  matchesWildcardPieces,
+  quoteText,
+  toWordSet,
+} from './words.ts';
 
-const inParts = (names: readonly string[]): string[][] => names.map((name) => name.split('/'));
+const splitPaths = (names: readonly string[]): string[][] => names.map((name) => name.split('/'));
 /** Only the hidden ones: `*.json` is rarely meant for `opencode.json`. */
-const SETTING_PARTS = inParts(SETTINGS.filter((name) => name.startsWith('.')));
-const SECRET_PARTS = inParts(SECRETS);
-const MOST_PARTS = 32;
+const SETTING_PARTS = splitPaths(SETTINGS.filter((name) => name.startsWith('.')));
+const SECRET_PARTS = splitPaths(SECRETS);
+const MAX_PATH_PARTS = 32;
 
 /** Programs that never show a file's content. */
-const BLIND = setOf('echo printf ls test [ stat du cd pushd which dirname basename realpath');
+const NEVER_SHOW_CONTENT = toWordSet(
+  'echo printf ls test [ stat du cd pushd which dirname basename realpath',
+);
 
 /** Whether a part of a path, as the pieces between its wildcards, could be this name. */
-const fits = (pieces: readonly string[] = [], name: string): boolean =>
+const couldMatchName = (pieces: readonly string[] = [], name: string): boolean =>
   matchesWildcardPieces(pieces, name) && name.startsWith('.') === pieces[0]?.startsWith('.');
 
 /**
  * The disk cannot be listed from here, so a path with wildcards is tried as each of the hidden `names`
  * and absolute `places` that it could stand for.
  */
-function findMeaning(
+function findProtectedMatch(
   path: string,
   names: string[][],
   places: readonly string[],
-  matters: (path: string) => boolean,
+  isMatch: (path: string) => boolean,
 ): string | undefined {
-  if (matters(path)) return path;
+  if (isMatch(path)) return path;
   if (!path.includes(GLOB)) return undefined;
-  const parts = path.split('/', MOST_PARTS);
+  const parts = path.split('/', MAX_PATH_PARTS);
   const pieces = parts.map((part) => part.split(GLOB));
   for (const [start, part] of parts.entries()) {
-    for (const name of start === 0 ? inParts(places) : part.startsWith('.') ? names : []) {
-      if (!name.every((wanted, at) => start + at >= parts.length || fits(pieces[start + at], wanted)))
+    for (const name of start === 0 ? splitPaths(places) : part.startsWith('.') ? names : []) {
+      if (
+        !name.every((wanted, at) => start + at >= parts.length || couldMatchName(pieces[start + at], wanted))
+      )
         continue;
       const shared = name.slice(0, parts.length - start);
-      const meaning = parts.toSpliced(start, shared.length, ...shared).join('/');
-      if (matters(meaning)) return meaning;
+      const candidate = parts.toSpliced(start, shared.length, ...shared).join('/');
+      if (isMatch(candidate)) return candidate;
     }
   }
   return undefined;
 }
 
-function holdsSecret(place: Place, path: string, deep: boolean): boolean {
+function mayHoldSecret(place: Place, path: string, deep: boolean): boolean {
   const { secrets = [], home, root } = place;
-  // A project may hold a folder that is merely named like our store; searching for the name is no reading of it.
-  const matters = (one: string): boolean =>
+  // A word in the project that only looks like the name of our credentials folder, such as a search pattern, is fine.
+  const isMatch = (one: string): boolean =>
     isSecret(place, one, deep) &&
     (deep || isInside(secrets, one) || locatePath(place, one).area !== 'project' || root === home);
   const stores = home && path.includes(GLOB) ? SECRETS.map((name) => `${home}/${name}`) : [];
-  return findMeaning(path, SECRET_PARTS, [...secrets, ...stores], matters) !== undefined;
+  return findProtectedMatch(path, SECRET_PARTS, [...secrets, ...stores], isMatch) !== undefined;
 }
 
-function settingAt(place: Place, path: string): string | undefined {
+function findProtectedSetting(place: Place, path: string): string | undefined {
   const { hookFiles = [], secrets = [] } = place;
-  return findMeaning(path, SETTING_PARTS, [...hookFiles, ...secrets], (one) => isProtected(place, one));
+  return findProtectedMatch(path, SETTING_PARTS, [...hookFiles, ...secrets], (one) =>
+    isProtected(place, one),
+  );
 }
 
-/** The paths that a step's words, or the strings in its inline code, may name. */
-function mentions(step: Step, place: Place): string[] {
-  const words = hasEffect(step, 'inline')
-    ? [...step.words, step.input ?? ''].join(' ').split(/[\s'"`(),;]+/)
-    : step.words.slice(1).map((word) => word.replace(/^(?:[\w-]+=@?|@)/, ''));
+/** The paths that a command's words, or the strings in its inline code, may name. */
+function listMentionedPaths(command: SimpleCommand, place: Place): string[] {
+  const words = hasEffect(command, 'inline')
+    ? [...command.words, command.input ?? ''].join(' ').split(/[\s'"`(),;]+/)
+    : command.words.slice(1).map((word) => word.replace(/^(?:[\w-]+=@?|@)/, ''));
   return [...new Set(words)]
     .filter((word) => word !== '' && !word.startsWith('-'))
-    .map((word) => resolve(place, joinPath(step.cwd, word.startsWith('~/') ? HOME + word.slice(1) : word)));
+    .map((word) =>
+      resolveMarkedPath(
+        place,
+        joinPath(command.cwd, word.startsWith('~/') ? HOME_FOLDER + word.slice(1) : word),
+      ),
+    );
 }
 
-function changedSetting(step: Step, place: Place, named: readonly string[]): string | undefined {
-  for (const { how, path, to } of step.touches) {
-    const from = resolve(place, path);
-    const takesAway = how === 'remove' || how === 'move' || how === 'drop';
-    if (takesAway && isKnown(from) && (holdsProject(place, from) || isSecret(place, from, true))) return from;
-    const found = settingAt(place, from) ?? (to && settingAt(place, resolve(place, to)));
+function findChangedSetting(
+  command: SimpleCommand,
+  place: Place,
+  named: readonly string[],
+): string | undefined {
+  for (const { kind, path, to } of command.fileOperations) {
+    const from = resolveMarkedPath(place, path);
+    const takesAway = kind === 'remove' || kind === 'move' || kind === 'drop';
+    if (takesAway && isKnown(from) && (containsProject(place, from) || isSecret(place, from, true)))
+      return from;
+    const found =
+      findProtectedSetting(place, from) ?? (to && findProtectedSetting(place, resolveMarkedPath(place, to)));
     if (found) return found;
   }
   // What an unlisted program or inline code does with a path is unknown.
-  const unknown = step.program === undefined ? step.effects.length > 0 : hasEffect(step, 'inline');
-  const vague = unknown || hasEffect(step, 'write') || hasEffect(step, 'destroy');
-  // Asking about a name below it spares a bare `.git` or `.config`, which is mostly mentioned to be skipped.
+  const unknown = command.program === undefined ? command.effects.length > 0 : hasEffect(command, 'inline');
+  const vague = unknown || hasEffect(command, 'write') || hasEffect(command, 'destroy');
+  // Testing a child path lets a bare `.git` or `.config` pass: commands mostly name those to exclude them.
   return vague ? named.find((path) => isProtected(place, `${path}/-`)) : undefined;
 }
 
-/** Why this step could switch enforcement off, which no state allows. */
-export function selfProtection(step: Step, place: Place): string | undefined {
-  const forbidden = step.effects.find(({ kind }) => kind === 'forbidden');
-  if (forbidden) return explain(subject(step), forbidden);
-  const named = BLIND.has(step.canonical[0] ?? '') ? [] : mentions(step, place);
-  const setting = changedSetting(step, place, named);
+/** Why this command could switch enforcement off, which no state allows. */
+export function explainTampering(command: SimpleCommand, place: Place): string | undefined {
+  const forbidden = command.effects.find(({ kind }) => kind === 'forbidden');
+  if (forbidden) return explainEffect(quoteCommand(command), forbidden);
+  const named = NEVER_SHOW_CONTENT.has(command.canonical[0] ?? '') ? [] : listMentionedPaths(command, place);
+  const setting = findChangedSetting(command, place, named);
   if (setting)
-    return `${subject(step)} could change ${quote(locatePath(place, setting).path)}, which holds settings that keep the workflow in force. Name other paths, or ask the user to do it.`;
+    return `${quoteCommand(command)} could change ${quoteText(locatePath(place, setting).path)}, which holds settings that keep the workflow in force. Name other paths, or ask the user to do it.`;
   const reads =
-    named.some((path) => holdsSecret(place, path, false)) ||
-    step.sources.some((path) => holdsSecret(place, resolve(place, path), false)) ||
-    step.searches.some((path) => holdsSecret(place, resolve(place, path), true));
-  return reads ? `${subject(step)} could read stored credentials. Name a narrower path.` : undefined;
+    named.some((path) => mayHoldSecret(place, path, false)) ||
+    command.inputFiles.some((path) => mayHoldSecret(place, resolveMarkedPath(place, path), false)) ||
+    command.searchedFolders.some((path) => mayHoldSecret(place, resolveMarkedPath(place, path), true));
+  return reads ? `${quoteCommand(command)} could read stored credentials. Name a narrower path.` : undefined;
 }

@@ -3,9 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../limits.ts';
 import { parseCommand, matchCheckCommand } from './index.ts';
 import { TABLES } from './programs/index.ts';
-import { POLICIES, judge, place, sections } from './testing/verdicts.ts';
+import { POLICIES, judge, place, readSections } from './testing/verdicts.ts';
 
-const levels = sections('levels.txt');
+const levels = readSections('levels.txt');
 const commands = Object.values(levels).flat();
 const SYNTAX = [
   '"',

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { mayChangeFiles, couldRunPrefix, parseCommand, rankShellPrivilege } from './index.ts';
-import { allSteps } from './step.ts';
-import { POLICIES, judge, policyOf, sections } from './testing/verdicts.ts';
+import { flattenCommands } from './simple-command.ts';
+import { POLICIES, judge, compilePolicy, readSections } from './testing/verdicts.ts';
 
 const listing = (...allowed) => ({ level: 'run', allowed });
 
@@ -30,7 +30,7 @@ describe('mayRun', () => {
     [listing('*push*'), 'git push', false],
     [listing('uv run'), 'mypy src', true],
   ])('under %j, for %s, is %s', (rules, prefix, wanted) =>
-    expect(couldRunPrefix(policyOf(rules), prefix)).toBe(wanted),
+    expect(couldRunPrefix(compilePolicy(rules), prefix)).toBe(wanted),
   );
 });
 
@@ -44,7 +44,7 @@ describe('mayChangeFiles', () => {
     [listing('git'), 'git push', true],
     [{ level: 'read', allowed: ['make'] }, undefined, true],
   ])('under %j, apart from %s, is %s', (rules, except, wanted) =>
-    expect(mayChangeFiles(policyOf(rules), except)).toBe(wanted),
+    expect(mayChangeFiles(compilePolicy(rules), except)).toBe(wanted),
   );
 });
 
@@ -58,12 +58,12 @@ describe('shellPrivilege', () => {
     [listing('pytest'), 3],
     [listing('git push'), 4],
     [listing('npm'), 4],
-  ])('of %j is %i', (rules, wanted) => expect(rankShellPrivilege(policyOf(rules))).toBe(wanted));
+  ])('of %j is %i', (rules, wanted) => expect(rankShellPrivilege(compilePolicy(rules))).toBe(wanted));
 });
 
 describe('what the prover is told', () => {
   const DRY_RUN = /--dry-run|git (?:add|rm) -n/;
-  const commands = Object.values(sections('levels.txt')).flat();
+  const commands = Object.values(readSections('levels.txt')).flat();
 
   it.each([
     POLICIES.read_only,
@@ -72,10 +72,10 @@ describe('what the prover is told', () => {
     listing('git commit', 'git log', 'sed'),
     listing('uv run', 'git'),
   ])('never leaves out a command that %j permits', (rules) => {
-    const policy = policyOf(rules);
+    const policy = compilePolicy(rules);
     const permitted = commands.filter((command) => !DRY_RUN.test(command) && !judge(rules, command).refusal);
     const prefixes = permitted.flatMap((command) =>
-      allSteps(parseCommand(command).steps).flatMap(({ words }) =>
+      flattenCommands(parseCommand(command).commands).flatMap(({ words }) =>
         [2, 3].map((length) => words.slice(0, length).join(' ')),
       ),
     );

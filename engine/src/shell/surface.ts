@@ -1,39 +1,43 @@
-import { EFFECTS, isKind, permits, type Kind } from './effects.ts';
-import { blocks, readEntries, startsWith, type Entry } from './entries.ts';
+import { EFFECTS, isEffectKind, levelPermits, type EffectKind } from './effects.ts';
+import { isBlockedBy, parseEntries, startsWithWords, type CommandEntry } from './entries.ts';
+import type { Program, ProgramSpec, SimpleCommand } from './model.ts';
 import type { ShellPolicy } from './policy.ts';
-import type { Program, Spec } from './programs/table.ts';
-import { allSteps, type Step } from './step.ts';
+import { flattenCommands } from './simple-command.ts';
 
 /** The effects that further words could give a program. */
-function reach(program: Program | undefined): Kind[] {
+function listReachableEffects(program: Program | undefined): EffectKind[] {
   if (program === undefined) return ['run'];
   if (typeof program === 'string') return [program];
   const rules = [program.does, program.operands, ...Object.values(program.options ?? {})];
   return [
     ...rules.flatMap((rule) =>
-      rule === undefined || rule === 'enters value' ? [] : isKind(rule) ? rule : 'edit',
+      rule === undefined || rule === 'enters value' ? [] : isEffectKind(rule) ? rule : 'edit',
     ),
     ...(program.inspect ? (['run'] as const) : []),
-    ...(program.subcommands ? [...program.subcommands.values(), program.otherwise].flatMap(reach) : []),
+    ...(program.subcommands
+      ? [...program.subcommands.values(), program.otherwise].flatMap(listReachableEffects)
+      : []),
   ];
 }
 
-/** Every effect of the commands that an entry admits. */
-function effectsOf(entry: Entry, policy: ShellPolicy): Kind[] {
-  if (!entry.step) return (Object.keys(EFFECTS) as Kind[]).filter((kind) => permits(policy.level, kind));
-  if (entry.reads) return permits(policy.level, 'edit') ? reach(entry.step.program) : ['read'];
-  return allSteps([entry.step]).flatMap((step) => [
-    ...step.effects.map(({ kind }) => kind),
-    ...reach(step.program),
+/** Every effect of the commands that an entry allows. */
+function listEntryEffects(entry: CommandEntry, policy: ShellPolicy): EffectKind[] {
+  if (!entry.command)
+    return (Object.keys(EFFECTS) as EffectKind[]).filter((kind) => levelPermits(policy.level, kind));
+  if (entry.isReadOnly)
+    return levelPermits(policy.level, 'edit') ? listReachableEffects(entry.command.program) : ['read'];
+  return flattenCommands([entry.command]).flatMap((command) => [
+    ...command.effects.map(({ kind }) => kind),
+    ...listReachableEffects(command.program),
   ]);
 }
 
 /** A dry run does not count as running the command. */
-const hasMilderForm = ({ unless = {} }: Spec): boolean =>
+const hasMilderForm = ({ unless = {} }: ProgramSpec): boolean =>
   Object.keys(unless).some((names) => !names.includes('--dry-run'));
 
 /** The effects that no further word can take away. */
-function lasting({ program, effects, words }: Step): Kind[] {
+function listUnavoidableEffects({ program, effects, words }: SimpleCommand): EffectKind[] {
   const kinds = effects.map(({ kind }) => kind);
   if (program === undefined) return kinds;
   // `--version` makes any listed program a reader.
@@ -44,18 +48,18 @@ function lasting({ program, effects, words }: Step): Kind[] {
 }
 
 /** Whether some command could begin with these words and also match the entry. */
-function overlaps({ pieces, step }: Entry, words: readonly string[]): boolean {
-  if (!step) return false;
+function overlapsEntry({ pieces, command }: CommandEntry, words: readonly string[]): boolean {
+  if (!command) return false;
   const shares = (form: readonly string[]): boolean =>
-    form.length > 0 && (startsWith(form, words) || startsWith(words, form));
+    form.length > 0 && (startsWithWords(form, words) || startsWithWords(words, form));
   const line = `${words.join(' ')} `;
   const head = pieces?.[0];
-  return allSteps([step]).some((named) => {
+  return flattenCommands([command]).some((named) => {
     const { program, canonical } = named;
     // In `git -C *` the subcommand is still to come.
     const undecided = typeof program === 'object' && program.subcommands && canonical[1]?.startsWith('-');
     if (undecided && canonical[0] === words[0]) return true;
-    const spelledOut = named === step && startsWith(step.words, canonical);
+    const spelledOut = named === command && startsWithWords(command.words, canonical);
     if (head !== undefined && spelledOut) return head.startsWith(line) || line.startsWith(head);
     return shares(named.words) || shares(canonical);
   });
@@ -67,17 +71,19 @@ function overlaps({ pieces, step }: Entry, words: readonly string[]): boolean {
  */
 export function couldRunPrefix(policy: ShellPolicy, commandPrefix: string, inEarnest = false): boolean {
   if (policy.level === 'none') return false;
-  return readEntries(commandPrefix).some(({ step }) => {
-    if (!step) return true;
-    const coversAll = (entry: Entry): boolean =>
-      (!entry.pieces || entry.pieces.at(-1) === '') && blocks(entry, step);
-    const kinds = lasting(step);
-    const acts = allSteps([step]).some(({ effects }) => effects.length > 0);
+  return parseEntries(commandPrefix).some(({ command }) => {
+    if (!command) return true;
+    const coversAll = (entry: CommandEntry): boolean =>
+      (!entry.pieces || entry.pieces.at(-1) === '') && isBlockedBy(entry, command);
+    const kinds = listUnavoidableEffects(command);
+    const acts = flattenCommands([command]).some(({ effects }) => effects.length > 0);
     if (inEarnest && acts && kinds.length === 0) kinds.push('run');
     if (policy.blocked.some(coversAll) || kinds.includes('forbidden')) return false;
-    const byLevel = kinds.every((kind) => permits(policy.level, kind));
+    const byLevel = kinds.every((kind) => levelPermits(policy.level, kind));
     if (!policy.allowed || kinds.length === 0) return byLevel;
-    return policy.allowed.some((entry) => overlaps(entry, step.words) || (byLevel && entry.launches));
+    return policy.allowed.some(
+      (entry) => overlapsEntry(entry, command.words) || (byLevel && entry.runsAnyCommand),
+    );
   });
 }
 
@@ -85,18 +91,18 @@ export function couldRunPrefix(policy: ShellPolicy, commandPrefix: string, inEar
 export function mayChangeFiles(policy: ShellPolicy, exceptPrefix?: string): boolean {
   if (policy.level === 'none') return false;
   if (!policy.allowed) return policy.level !== 'read';
-  const excepted = exceptPrefix === undefined ? [] : readEntries(exceptPrefix);
+  const excepted = exceptPrefix === undefined ? [] : parseEntries(exceptPrefix);
   return policy.allowed
-    .filter((entry) => !excepted.some(({ words }) => words.length > 0 && startsWith(entry.words, words)))
-    .some((entry) => effectsOf(entry, policy).some((kind) => EFFECTS[kind].changes));
+    .filter((entry) => !excepted.some(({ words }) => words.length > 0 && startsWithWords(entry.words, words)))
+    .some((entry) => listEntryEffects(entry, policy).some((kind) => EFFECTS[kind].changes));
 }
 
 /** 0 nothing, 1 read, 3 run programs, 4 act outside. A shell that can edit can also run programs. */
 export function rankShellPrivilege(policy: ShellPolicy): 0 | 1 | 2 | 3 | 4 {
   if (policy.level === 'none') return 0;
   if (!policy.allowed) return ({ read: 1, run: 3, edit: 3, any: 4 } as const)[policy.level];
-  if (policy.level === 'any' && policy.allowed.some(({ launches }) => launches)) return 4;
-  const kinds = policy.allowed.flatMap((entry) => effectsOf(entry, policy));
+  if (policy.level === 'any' && policy.allowed.some(({ runsAnyCommand: launches }) => launches)) return 4;
+  const kinds = policy.allowed.flatMap((entry) => listEntryEffects(entry, policy));
   if (kinds.includes('publish')) return 4;
   return kinds.every((kind) => kind === 'read') ? 1 : 3;
 }

@@ -5,12 +5,12 @@ export { forEachChild } from 'unbash';
 export type * from 'unbash';
 
 /** Thrown when reading a command would take more than its share of time. */
-export class TooComplex extends Error {}
+export class TooComplexError extends Error {}
 
 export const TOO_DEEP = `The command nests more than ${LIMITS.nesting} levels deep.`;
 
 /** The parser takes quadratic time over here-documents that wait on one line. */
-const MOST_HERE_DOCUMENTS = 4096;
+const MAX_HERE_DOCUMENTS = 4096;
 
 /** The parser slows down on deep nesting, so brackets are counted first. */
 function nestsTooDeeply(text: string): boolean {
@@ -29,10 +29,10 @@ function nestsTooDeeply(text: string): boolean {
 
 export function parseScript(text: string): ParsedScript {
   if (
-    text.length > MOST_HERE_DOCUMENTS &&
-    text.split('<<', MOST_HERE_DOCUMENTS + 2).length > MOST_HERE_DOCUMENTS + 1
+    text.length > MAX_HERE_DOCUMENTS &&
+    text.split('<<', MAX_HERE_DOCUMENTS + 2).length > MAX_HERE_DOCUMENTS + 1
   )
-    throw new TooComplex(`The command holds \`<<\` more than ${MOST_HERE_DOCUMENTS} times.`);
-  if (nestsTooDeeply(text)) throw new TooComplex(TOO_DEEP);
+    throw new TooComplexError(`The command holds \`<<\` more than ${MAX_HERE_DOCUMENTS} times.`);
+  if (nestsTooDeeply(text)) throw new TooComplexError(TOO_DEEP);
   return parse(text);
 }

@@ -10,7 +10,7 @@ export interface ShellRules {
   allowed: readonly string[];
   blocked: readonly string[];
   blockedEnv: readonly string[];
-  /** The state lets the agent read, which makes any `read` command harmless company. */
+  /** The state lets the agent read, so read-only commands need no `allowed_commands` entry. */
   mayRead: boolean;
 }
 

@@ -1,7 +1,7 @@
-import type { Call } from '../call.ts';
-import { Arguments } from '../options.ts';
-import { NAMES } from '../words.ts';
-import { family, table, type Spec } from './table.ts';
+import { ParsedArguments } from '../arguments.ts';
+import type { ProgramAnalyzer, ProgramSpec } from '../model.ts';
+import { ANY_NAMES } from '../words.ts';
+import { defineSubcommands, defineTable } from './table.ts';
 
 const TAR_VALUED_LETTERS = 'fCTXIbFgHKLNV';
 const TAR_RUNS = '-I --use-compress-program --to-command -F --info-script --new-volume-script --rsh-command';
@@ -11,7 +11,7 @@ const TAR_SYNTAX = {
 };
 
 /** In `tar czf a.tgz`, the first word is options without a dash, whose values follow in order. */
-function dashed([first = '', ...rest]: readonly string[]): string[] {
+function addDashes([first = '', ...rest]: readonly string[]): string[] {
   if (!/^[a-z]{1,16}$/i.test(first)) return [first, ...rest];
   const options = [...first].flatMap((letter) =>
     TAR_VALUED_LETTERS.includes(letter) ? [`-${letter}`, rest.shift() ?? ''] : `-${letter}`,
@@ -19,24 +19,24 @@ function dashed([first = '', ...rest]: readonly string[]): string[] {
   return [...options, ...rest];
 }
 
-function tar(call: Call, { words }: Arguments): void {
-  const args = new Arguments(dashed(words), TAR_SYNTAX);
-  if (args.doubtful) call.distrust();
-  for (const command of args.values(TAR_RUNS)) call.script(command);
-  if (args.has('--checkpoint-action')) call.does('opaque');
-  if (args.has('--remove-files')) call.does('destroy');
-  if (args.has('--index-file --volno-file -g --listed-incremental')) call.does('write');
+function analyzeTar(analyzer: ProgramAnalyzer, { words }: ParsedArguments): void {
+  const args = new ParsedArguments(addDashes(words), TAR_SYNTAX);
+  if (args.mayHideOption) analyzer.assumeHiddenOption();
+  for (const command of args.values(TAR_RUNS)) analyzer.runScript(command);
+  if (args.has('--checkpoint-action')) analyzer.addEffect('opaque');
+  if (args.has('--remove-files')) analyzer.addEffect('destroy');
+  if (args.has('--index-file --volno-file -g --listed-incremental')) analyzer.addEffect('write');
   if (args.has('-c --create -r --append -u --update -A --catenate --concatenate --delete')) {
-    for (const archive of args.values('-f --file')) call.touch('write', archive);
-    call.search(args.operands);
+    for (const archive of args.values('-f --file')) analyzer.addFileOperation('write', archive);
+    analyzer.addSearch(args.operands);
   } else if (args.has('-x --extract --get') && !args.surelyHas('-O --to-stdout')) {
-    if (args.has('-P --absolute-names')) call.does('write');
-    for (const folder of args.values('-C --directory')) call.enter(folder);
-    call.touch('write', `./${NAMES}`);
+    if (args.has('-P --absolute-names')) analyzer.addEffect('write');
+    for (const folder of args.values('-C --directory')) analyzer.enterFolder(folder);
+    analyzer.addFileOperation('write', `./${ANY_NAMES}`);
   }
 }
 
-const COMPRESSOR: Spec = {
+const COMPRESSOR: ProgramSpec = {
   role: 'filter',
   valued: '-S --suffix -o',
   operands: 'write',
@@ -44,30 +44,30 @@ const COMPRESSOR: Spec = {
   options: { '-o': 'writes value' },
 };
 
-export const ARCHIVES = table({
-  'tar gtar bsdtar': { inspect: tar },
+export const ARCHIVES = defineTable({
+  'tar gtar bsdtar': { inspect: analyzeTar },
   'gzip gunzip pigz bzip2 bunzip2 xz unxz lzma zstd unzstd compress uncompress brotli': COMPRESSOR,
   unzip: {
     valued: '-d -P',
-    inspect(call, args) {
-      if (args.doubtful) call.distrust();
+    inspect(analyzer, args) {
+      if (args.mayHideOption) analyzer.assumeHiddenOption();
       if (args.has('-T') || !args.surelyHas('-l -t -p -c -v -z -Z'))
-        call.touch('write', `${args.values('-d')[0] ?? '.'}/${NAMES}`);
+        analyzer.addFileOperation('write', `${args.values('-d')[0] ?? '.'}/${ANY_NAMES}`);
     },
   },
   zipinfo: 'read',
   zip: {
     options: { '-m --move': 'destroy', '-T -O --out': 'write' },
-    inspect(call, { operands: [archive, ...sources], words }) {
+    inspect(analyzer, { operands: [archive, ...sources], words }) {
       if (archive === undefined || words.includes('-sf')) return;
-      call.touch('write', archive);
-      call.search(sources);
+      analyzer.addFileOperation('write', archive);
+      analyzer.addSearch(sources);
     },
   },
-  '7z 7za 7zz unrar': family({ 'l t': 'read' }, { otherwise: 'write' }),
+  '7z 7za 7zz unrar': defineSubcommands({ 'l t': 'read' }, { otherwise: 'write' }),
   'jar ar': {
-    inspect(call, { words: [mode = ''] }) {
-      if (!/^(?:-?[vf]*t[vf]*|--list)$/.test(mode)) call.does('edit');
+    inspect(analyzer, { words: [mode = ''] }) {
+      if (!/^(?:-?[vf]*t[vf]*|--list)$/.test(mode)) analyzer.addEffect('edit');
     },
   },
   'cpio pax lz4': 'write',

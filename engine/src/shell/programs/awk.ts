@@ -1,7 +1,7 @@
-import type { Call } from '../call.ts';
-import type { Arguments } from '../options.ts';
-import { NAMES, TEXT, holdsAnyText } from '../words.ts';
-import { table } from './table.ts';
+import type { ParsedArguments } from '../arguments.ts';
+import type { ProgramAnalyzer } from '../model.ts';
+import { ANY_NAMES, ANY_TEXT, holdsAnyText } from '../words.ts';
+import { defineTable } from './table.ts';
 
 const TOKEN = /"(?:[^"\\\n]|\\[^])*"|#[^\n]*|\\\n|[\w.\ufdd2]+|\|\||&&|>[>=]|\+\+|--|[^ \t\r]/y;
 const PATTERN_PIECE = /[^/\\[\n]+|\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\\n])*\]/y;
@@ -10,7 +10,7 @@ const KEYWORD = /^(?:print|printf|return|in|else|do|case)$/;
 const CONTINUES = new Set([',', '&&', '||', '?', ':']);
 
 /** An awk program without its comments and regular expressions; undefined when it cannot be followed. */
-function tokens(program: string): string[] | undefined {
+function tokenizeAwk(program: string): string[] | undefined {
   const found: string[] = [];
   /** For each open bracket, whether it holds a condition, after which a statement starts. */
   const conditions: boolean[] = [];
@@ -38,16 +38,17 @@ function tokens(program: string): string[] | undefined {
   return found;
 }
 
-function describeProgram(call: Call, program: string): void {
-  const code = program === NAMES || holdsAnyText(program) ? undefined : tokens(program);
-  if (!code) return call.does('inline', 'has a program that cannot be followed', 'Write it out in full.');
+function analyzeAwkProgram(analyzer: ProgramAnalyzer, program: string): void {
+  const code = program === ANY_NAMES || holdsAnyText(program) ? undefined : tokenizeAwk(program);
+  if (!code)
+    return analyzer.addEffect('inline', 'has a program that cannot be followed', 'Write it out in full.');
   let printing = false;
   let depth = 0;
   code.forEach((token, at) => {
     const namesVariable = code[at + 1] === '[' && /^"\w+"$/.test(code[at + 2] ?? '') && code[at + 3] === ']';
-    if ((token === 'ENVIRON' && !namesVariable) || token === 'SYMTAB') call.dumpsEnvironment();
+    if ((token === 'ENVIRON' && !namesVariable) || token === 'SYMTAB') analyzer.markEnvironmentDump();
     if (token === 'system' || token === '|' || token === '@')
-      call.does('inline', 'has a program that runs commands');
+      analyzer.addEffect('inline', 'has a program that runs commands');
     else if (token === 'print' || token === 'printf') [printing, depth] = [true, 0];
     else if (token === '(' || token === '[') depth++;
     else if (token === ')' || token === ']') depth--;
@@ -56,25 +57,25 @@ function describeProgram(call: Call, program: string): void {
       // Outside brackets, `>` in a print statement is always a redirect.
       const target = code[at + 1] ?? '';
       const whole = target.startsWith('"') && !target.includes('\\') && ';}\n'.includes(code[at + 2] ?? ';');
-      call.touch('write', whole ? target.slice(1, -1) : TEXT);
+      analyzer.addFileOperation('write', whole ? target.slice(1, -1) : ANY_TEXT);
     }
   });
 }
 
-function awk(call: Call, args: Arguments): void {
+function analyzeAwk(analyzer: ProgramAnalyzer, args: ParsedArguments): void {
   const given = args.values('-e --source');
   const fromFile = args.has('-f --file -E --exec');
   const operands = [...args.operands];
   const programs = given.length > 0 || fromFile ? given : operands.splice(0, 1);
-  if (fromFile) call.does('script');
+  if (fromFile) analyzer.addEffect('script');
   if (args.has('-i --include') || operands.includes('-i')) {
-    for (const file of operands) call.touch('write', file);
-    call.does('write');
+    for (const file of operands) analyzer.addFileOperation('write', file);
+    analyzer.addEffect('write');
   }
-  for (const program of programs) describeProgram(call, program);
+  for (const program of programs) analyzeAwkProgram(analyzer, program);
 }
 
-export const AWK = table({
+export const AWK = defineTable({
   'awk gawk mawk nawk': {
     does: 'read',
     role: 'filter',
@@ -86,6 +87,6 @@ export const AWK = table({
       '-d --dump-variables -o --pretty-print -p --profile': 'write',
       '-l --load -D --debug -W': 'inline',
     },
-    inspect: awk,
+    inspect: analyzeAwk,
   },
 });

@@ -1,119 +1,131 @@
-import type { Call } from '../call.ts';
-import type { Arguments } from '../options.ts';
+import type { ParsedArguments } from '../arguments.ts';
+import type { ProgramAnalyzer, ProgramSpec } from '../model.ts';
 import { isNameLike } from '../scope.ts';
-import { describeVariable, hidesCode } from '../variables.ts';
-import { NAMES, TEXT, WORDS, holdsAnyText, isKnown } from '../words.ts';
-import { table, type Spec } from './table.ts';
+import { analyzeVariable, hidesCode } from '../variables.ts';
+import { ANY_NAMES, ANY_TEXT, ANY_WORDS, holdsAnyText, isKnown } from '../words.ts';
+import { defineTable } from './table.ts';
 
-const builtin = (inspect: NonNullable<Spec['inspect']>, rest: Spec = {}): Spec => ({
+const defineBuiltin = (
+  inspect: NonNullable<ProgramSpec['inspect']>,
+  rest: ProgramSpec = {},
+): ProgramSpec => ({
   role: 'shell',
   inspect,
   ...rest,
 });
 
 /** A variable that is not `lasting` is set for one command only, so afterwards either value may be meant. */
-export function assign(call: Call, name: string, value: string, lasting = true): void {
-  if (!isKnown(name) || hidesCode(name)) return call.does('opaque');
-  describeVariable(call, name, value);
-  if (lasting) call.shell.assign(name.replace(/\[.*/s, ''), value);
-  else call.shell.scope.assign(name, isNameLike(value) ? NAMES : TEXT, false);
+export function assignVariable(analyzer: ProgramAnalyzer, name: string, value: string, lasting = true): void {
+  if (!isKnown(name) || hidesCode(name)) return analyzer.addEffect('opaque');
+  analyzeVariable(analyzer, name, value);
+  if (lasting) analyzer.shell.assign(name.replace(/\[.*/s, ''), value);
+  else analyzer.shell.scope.assign(name, isNameLike(value) ? ANY_NAMES : ANY_TEXT, false);
 }
 
-function changeFolder(call: Call, { operands: [folder] }: Arguments): void {
-  const { scope } = call.shell;
-  const stack = call.step.canonical[0] === 'pushd' && (folder === undefined || folder.startsWith('+'));
-  scope.moveTo(stack ? TEXT : folder === '-' ? scope.previous : call.path(folder ?? scope.value('HOME')));
+function analyzeCd(analyzer: ProgramAnalyzer, { operands: [folder] }: ParsedArguments): void {
+  const { scope } = analyzer.shell;
+  const stack = analyzer.command.canonical[0] === 'pushd' && (folder === undefined || folder.startsWith('+'));
+  scope.changeFolder(
+    stack ? ANY_TEXT : folder === '-' ? scope.previousCwd : analyzer.toPath(folder ?? scope.getValue('HOME')),
+  );
 }
 
-function declare(call: Call, args: Arguments): void {
-  if (args.operands.length === 0 && !args.has('-f -F')) call.dumpsEnvironment();
-  if (args.has('-n') && call.step.canonical[0] !== 'export') call.does('opaque');
+function analyzeDeclare(analyzer: ProgramAnalyzer, args: ParsedArguments): void {
+  if (args.operands.length === 0 && !args.has('-f -F')) analyzer.markEnvironmentDump();
+  if (args.has('-n') && analyzer.command.canonical[0] !== 'export') analyzer.addEffect('opaque');
   for (const word of args.operands) {
     const equals = word.indexOf('=');
-    if (equals > 0) assign(call, word.slice(0, equals), args.has('-l -u') ? TEXT : word.slice(equals + 1));
-    else if (hidesCode(word)) call.does('opaque');
+    if (equals > 0)
+      assignVariable(analyzer, word.slice(0, equals), args.has('-l -u') ? ANY_TEXT : word.slice(equals + 1));
+    else if (hidesCode(word)) analyzer.addEffect('opaque');
     else if (!isKnown(word)) {
-      call.dumpsEnvironment();
-      call.does('run');
+      analyzer.markEnvironmentDump();
+      analyzer.addEffect('run');
     }
   }
 }
 
-function readInto(call: Call, args: Arguments): void {
+function analyzeRead(analyzer: ProgramAnalyzer, args: ParsedArguments): void {
   const names = [...args.operands, ...args.values('-a')];
-  const value = isNameLike(call.shell.stdin) ? NAMES : TEXT;
-  for (const name of names.length > 0 ? names : ['REPLY', 'MAPFILE']) assign(call, name, value);
+  const value = isNameLike(analyzer.shell.stdin) ? ANY_NAMES : ANY_TEXT;
+  for (const name of names.length > 0 ? names : ['REPLY', 'MAPFILE']) assignVariable(analyzer, name, value);
 }
 
-function evaluate(call: Call, text: string): void {
-  if (holdsAnyText(text)) call.does('opaque');
-  call.shell.script(text, undefined);
+function analyzeEval(analyzer: ProgramAnalyzer, text: string): void {
+  if (holdsAnyText(text)) analyzer.addEffect('opaque');
+  analyzer.shell.runScript(text, undefined);
 }
 
-const evaluatesNames = builtin((call, { words }) => {
-  if (words.some(hidesCode)) call.does('opaque');
+const EVALUATES_NAMES = defineBuiltin((analyzer, { words }) => {
+  if (words.some(hidesCode)) analyzer.addEffect('opaque');
 });
 
-export const BUILTINS = table({
+export const BUILTINS = defineTable({
   ': true false echo exit return break continue wait sleep dirs jobs shopt umask ulimit times clear disown unalias':
     {
       role: 'shell',
       does: 'read',
     },
-  'test [ let': evaluatesNames,
-  'cd pushd': builtin(changeFolder),
-  popd: builtin(({ shell: { scope } }) => {
-    scope.moveTo(scope.previous);
-    scope.previous = TEXT;
+  'test [ let': EVALUATES_NAMES,
+  'cd pushd': defineBuiltin(analyzeCd),
+  popd: defineBuiltin(({ shell: { scope } }) => {
+    scope.changeFolder(scope.previousCwd);
+    scope.previousCwd = ANY_TEXT;
   }),
-  'export declare typeset local readonly': builtin(declare),
-  unset: builtin((call, args) => {
-    if (args.has('-f') || args.operands.some((name) => call.shell.scope.functionNamed(name)))
-      call.does('opaque');
-    for (const name of args.operands) assign(call, name, '');
+  'export declare typeset local readonly': defineBuiltin(analyzeDeclare),
+  unset: defineBuiltin((analyzer, args) => {
+    if (args.has('-f') || args.operands.some((name) => analyzer.shell.scope.getFunction(name)))
+      analyzer.addEffect('opaque');
+    for (const name of args.operands) assignVariable(analyzer, name, '');
   }),
-  read: builtin(readInto, { valued: '-a -d -i -n -N -p -t -u' }),
-  'mapfile readarray': builtin(readInto, { valued: '-d -n -O -s -u -C -c', options: { '-C': 'opaque' } }),
-  getopts: builtin((call, { operands }) =>
-    [operands[1] ?? 'OPT', 'OPTARG'].forEach((name) => assign(call, name, TEXT)),
+  read: defineBuiltin(analyzeRead, { valued: '-a -d -i -n -N -p -t -u' }),
+  'mapfile readarray': defineBuiltin(analyzeRead, {
+    valued: '-d -n -O -s -u -C -c',
+    options: { '-C': 'opaque' },
+  }),
+  getopts: defineBuiltin((analyzer, { operands }) =>
+    [operands[1] ?? 'OPT', 'OPTARG'].forEach((name) => assignVariable(analyzer, name, ANY_TEXT)),
   ),
-  printf: builtin((call, args) => args.values('-v').forEach((name) => assign(call, name, TEXT)), {
-    valued: '-v',
-    ordered: true,
-  }),
-  set: builtin(
-    (call, args) => {
-      if (args.words.length === 0) call.dumpsEnvironment();
+  printf: defineBuiltin(
+    (analyzer, args) => args.values('-v').forEach((name) => assignVariable(analyzer, name, ANY_TEXT)),
+    {
+      valued: '-v',
+      ordered: true,
+    },
+  ),
+  set: defineBuiltin(
+    (analyzer, args) => {
+      if (args.words.length === 0) analyzer.markEnvironmentDump();
       if (args.operands.some((word) => !word.startsWith('+')) || args.separator !== undefined)
-        call.shell.scope.positional = args.operands;
+        analyzer.shell.scope.positional = args.operands;
     },
     { valued: '-o', ordered: true },
   ),
-  shift: builtin(({ shell: { scope } }) => {
+  shift: defineBuiltin(({ shell: { scope } }) => {
     scope.positional = scope.positional?.every(isNameLike)
-      ? Array<string>(9).fill(NAMES)
-      : [WORDS, ...Array<string>(8).fill(TEXT)];
+      ? Array<string>(9).fill(ANY_NAMES)
+      : [ANY_WORDS, ...Array<string>(8).fill(ANY_TEXT)];
   }),
-  eval: builtin((call, { words }) => evaluate(call, words.join(' '))),
-  trap: builtin((call, { operands: [action, signal] }) => {
-    if (action !== undefined && signal !== undefined && action !== '-') call.script(action);
+  eval: defineBuiltin((analyzer, { words }) => analyzeEval(analyzer, words.join(' '))),
+  trap: defineBuiltin((analyzer, { operands: [action, signal] }) => {
+    if (action !== undefined && signal !== undefined && action !== '-') analyzer.runScript(action);
   }),
-  alias: builtin((call, { operands }) => {
+  alias: defineBuiltin((analyzer, { operands }) => {
     for (const word of operands.filter((operand) => operand.includes('='))) {
-      call.does('opaque', 'makes a later command mean something else');
-      call.script(word.slice(word.indexOf('=') + 1));
+      analyzer.addEffect('opaque', 'makes a later command mean something else');
+      analyzer.runScript(word.slice(word.indexOf('=') + 1));
     }
   }),
-  'command builtin': builtin(
-    (call, args) => {
-      if (!args.has('-v -V') && args.operands.length > 0) call.shell.command(args.operands, undefined);
+  'command builtin': defineBuiltin(
+    (analyzer, args) => {
+      if (!args.has('-v -V') && args.operands.length > 0) analyzer.shell.runCommand(args.operands, undefined);
     },
     { ordered: true },
   ),
   'source .': {
-    inspect(call, { operands: [file = TEXT] }) {
-      if (!isKnown(file) || file.startsWith('/dev/')) return call.does('opaque');
-      call.does(/(?:^|\/)(?:activate|\.cargo\/env|nvm\.sh)$/.test(file) ? 'run' : 'script');
+    inspect(analyzer, { operands: [file = ANY_TEXT] }) {
+      if (!isKnown(file) || file.startsWith('/dev/')) return analyzer.addEffect('opaque');
+      analyzer.addEffect(/(?:^|\/)(?:activate|\.cargo\/env|nvm\.sh)$/.test(file) ? 'run' : 'script');
     },
   },
   hash: { does: 'read', options: { '-p': 'opaque' } },

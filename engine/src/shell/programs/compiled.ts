@@ -1,22 +1,22 @@
-import { interpreter } from './interpreters.ts';
+import type { ProgramSpec } from '../model.ts';
+import { defineInterpreter } from './interpreters.ts';
 import {
-  describeTasks,
-  family,
-  formatter,
-  launcher,
-  linter,
-  table,
-  taskKind,
-  tasks,
-  type Spec,
+  analyzeTasks,
+  defineSubcommands,
+  defineFormatter,
+  defineLauncher,
+  defineLinter,
+  defineTable,
+  classifyTaskName,
+  defineTaskRunner,
 } from './table.ts';
 
 /** `cargo fmt -- --check` hands the flag on to rustfmt. */
-const CARGO_FMT: Spec = {
-  inspect: (call, { words }) => call.does(words.includes('--check') ? 'run' : 'edit'),
+const CARGO_FMT: ProgramSpec = {
+  inspect: (analyzer, { words }) => analyzer.addEffect(words.includes('--check') ? 'run' : 'edit'),
 };
 
-const CARGO = family(
+const CARGO = defineSubcommands(
   {
     'version help locate-project pkgid read-manifest verify-project': 'read',
     // Without these flags they may write Cargo.lock.
@@ -25,35 +25,38 @@ const CARGO = family(
     clippy: { does: 'run', options: { '--fix': 'edit' } },
     'fix add remove rm update upgrade install uninstall new init vendor clean generate-lockfile set-version':
       'edit',
-    insta: family({ 'accept review reject': 'edit', test: { does: 'run', options: { '--accept': 'edit' } } }),
+    insta: defineSubcommands({
+      'accept review reject': 'edit',
+      test: { does: 'run', options: { '--accept': 'edit' } },
+    }),
     'publish yank owner login release': 'publish',
     watch: { does: 'run', valued: '-s --shell -x', options: { '-s --shell': 'runs value' } },
   },
   {
     valued: '-C -Z --config --color --manifest-path',
     otherwise: {
-      inspect(call, { words: [first = '', ...rest] }) {
-        if (first.startsWith('+')) call.run(['cargo', ...rest]);
-        else call.does('run');
+      inspect(analyzer, { words: [first = '', ...rest] }) {
+        if (first.startsWith('+')) analyzer.runCommand(['cargo', ...rest]);
+        else analyzer.addEffect('run');
       },
     },
   },
 );
 
-const GO_BUILD: Spec = {
+const GO_BUILD: ProgramSpec = {
   does: 'run',
   wholeNames: true,
   valued: '-exec -toolexec -run -o',
   options: { '-exec -toolexec': 'runs value', '-update -fix': 'edit' },
 };
 
-const GO = family(
+const GO = defineSubcommands(
   {
     'version help doc': { does: 'read', wholeNames: true, options: { '-http': 'run' } },
     list: { does: 'read', wholeNames: true, options: { '-mod --mod -export -toolexec': 'run' } },
     env: { does: 'read', wholeNames: true, options: { '-w -u --w --u': 'outside' } },
     'build test vet run': GO_BUILD,
-    mod: family(
+    mod: defineSubcommands(
       {
         'graph why': 'read',
         'verify download': 'run',
@@ -66,42 +69,47 @@ const GO = family(
   { wholeNames: true, valued: '-C' },
 );
 
-const MAVEN: Spec = {
+const MAVEN: ProgramSpec = {
   does: 'run',
   unless: { '-v -version': 'read' },
   wholeNames: true,
   valued: '-pl --projects -f --file -P -s --settings -T -rf -D',
-  inspect(call, { operands }) {
+  inspect(analyzer, { operands }) {
     for (const goal of operands) {
-      if (/^(?:deploy|release:|site-deploy)|:(?:deploy|push)/.test(goal)) call.does('publish');
+      if (/^(?:deploy|release:|site-deploy)|:(?:deploy|push)/.test(goal)) analyzer.addEffect('publish');
       else if (/:(?:apply|format|set|use-|update-|generate|wrapper)|^rewrite:run/.test(goal))
-        call.does('edit');
+        analyzer.addEffect('edit');
     }
   },
 };
 
-const GRADLE: Spec = {
+const GRADLE: ProgramSpec = {
   does: 'run',
   unless: { '-v': 'read' },
   valued: '-p --project-dir -x --exclude-task --tests -b -c -I -P -D',
   options: { '--write-locks': 'edit' },
-  inspect(call, { operands }) {
+  inspect(analyzer, { operands }) {
     for (const path of operands) {
       const name = path.slice(path.lastIndexOf(':') + 1);
       // `clean` only empties the build folder, and is part of an ordinary build.
-      if (name !== 'clean') call.does(name === 'wrapper' || name === 'init' ? 'edit' : taskKind(name));
+      if (name !== 'clean')
+        analyzer.addEffect(name === 'wrapper' || name === 'init' ? 'edit' : classifyTaskName(name));
     }
   },
 };
 
-export const COMPILED = table({
+export const COMPILED = defineTable({
   'cargo cross': CARGO,
-  rustfmt: formatter('--check', '--edition --config --config-path --emit'),
-  rustup: family(
+  rustfmt: defineFormatter('--check', '--edition --config --config-path --emit'),
+  rustup: defineSubcommands(
     {
       'show which': 'read',
-      run: { ordered: true, does: 'run', inspect: (call, { operands }) => call.run(operands.slice(1)) },
-      'toolchain target component': family({ list: 'read' }, { otherwise: 'edit' }),
+      run: {
+        ordered: true,
+        does: 'run',
+        inspect: (analyzer, { operands }) => analyzer.runCommand(operands.slice(1)),
+      },
+      'toolchain target component': defineSubcommands({ list: 'read' }, { otherwise: 'edit' }),
     },
     { otherwise: 'edit' },
   ),
@@ -112,66 +120,67 @@ export const COMPILED = table({
     valued: '-r -local -i',
     options: { '-w --w --write': 'formats operands', '-cpuprofile': 'write' },
   },
-  'golangci-lint': family({ run: linter('--fix'), fmt: formatter('--diff') }),
-  goreleaser: family({ 'check build': 'run' }, { otherwise: 'publish', bare: 'publish' }),
+  'golangci-lint': defineSubcommands({ run: defineLinter('--fix'), fmt: defineFormatter('--diff') }),
+  goreleaser: defineSubcommands({ 'check build': 'run' }, { otherwise: 'publish', bare: 'publish' }),
   'mvn mvnw mvnd': MAVEN,
   rustc: {
     valued: '--print',
     // Given a source file, it compiles even when asked to print.
-    inspect(call, args) {
+    inspect(analyzer, args) {
       const asks = args.surelyHas('-V --version --print') && !args.values('--print').join().includes('=');
-      call.does(asks && args.operands.length === 0 ? 'read' : 'run');
+      analyzer.addEffect(asks && args.operands.length === 0 ? 'read' : 'run');
     },
   },
   'gradle gradlew': GRADLE,
-  'sbt ant lein mill bazel bazelisk ninja just task rake mage': tasks('-f -C -j'),
-  'make gmake': tasks('-C --directory -f --file -I -o -W --eval -E', {
+  'sbt ant lein mill bazel bazelisk ninja just task rake mage': defineTaskRunner('-f -C -j'),
+  'make gmake': defineTaskRunner('-C --directory -f --file -I -o -W --eval -E', {
     options: { '--eval -E': 'inline', '-t --touch': 'edit', '-p --print-data-base': 'dumps environment' },
-    inspect(call, args) {
+    inspect(analyzer, args) {
       if (args.values('-f --file').some((file) => file === '-' || file.startsWith('/dev/')))
-        call.does('inline');
-      if (!args.surelyHas('-n --dry-run --just-print')) describeTasks(call, args);
+        analyzer.addEffect('inline');
+      if (!args.surelyHas('-n --dry-run --just-print')) analyzeTasks(analyzer, args);
     },
   }),
   'java javac': {
-    inspect(call, { words }) {
+    inspect(analyzer, { words }) {
       if (words.join() === '-version') return;
-      const runsSource = call.step.canonical[0] === 'java' && words.some((word) => word.endsWith('.java'));
-      call.does(runsSource ? 'script' : 'run');
+      const runsSource =
+        analyzer.command.canonical[0] === 'java' && words.some((word) => word.endsWith('.java'));
+      analyzer.addEffect(runsSource ? 'script' : 'run');
     },
   },
   javap: 'read',
-  'google-java-format': linter('-i -r --replace'),
-  ktlint: linter('-F --format'),
-  'scalafmt swiftformat': formatter('--test --check --lint'),
+  'google-java-format': defineLinter('-i -r --replace'),
+  ktlint: defineLinter('-F --format'),
+  'scalafmt swiftformat': defineFormatter('--test --check --lint'),
   'gcc g++ cc c++ clang clang++ kotlinc scalac ctest meson staticcheck rspec phpunit': 'run',
   cmake: {
     does: 'run',
-    inspect(call, { words: [first, ...rest] }) {
-      if (first === '-P') call.does('script');
-      if (first === '--install') call.does('edit');
+    inspect(analyzer, { words: [first, ...rest] }) {
+      if (first === '-P') analyzer.addEffect('script');
+      if (first === '--install') analyzer.addEffect('edit');
       if (first === '-E' && !/^(?:echo|capabilities|sha\d+sum|compare_files)$/.test(rest[0] ?? ''))
-        call.does('write');
+        analyzer.addEffect('write');
     },
   },
-  'clang-format': { ...linter('-i'), wholeNames: true },
-  'clang-tidy': { ...linter('-fix --fix --fix-errors'), wholeNames: true },
-  dotnet: family({
-    format: formatter('--verify-no-changes'),
+  'clang-format': { ...defineLinter('-i'), wholeNames: true },
+  'clang-tidy': { ...defineLinter('-fix --fix --fix-errors'), wholeNames: true },
+  dotnet: defineSubcommands({
+    format: defineFormatter('--verify-no-changes'),
     'add remove new restore tool': 'edit',
-    nuget: family({ 'push delete': 'publish' }),
+    nuget: defineSubcommands({ 'push delete': 'publish' }),
   }),
-  'swift zig dart flutter mix': tasks(),
-  'bundle bundler': family(
-    { exec: launcher(), 'list show info': 'read', 'check outdated': 'run' },
+  'swift zig dart flutter mix': defineTaskRunner(),
+  'bundle bundler': defineSubcommands(
+    { exec: defineLauncher(), 'list show info': 'read', 'check outdated': 'run' },
     { otherwise: 'edit', bare: 'edit' },
   ),
-  gem: family(
+  gem: defineSubcommands(
     { 'list info which env contents': 'read', 'push yank owner': 'publish', build: 'run' },
     { otherwise: 'edit' },
   ),
-  rubocop: linter('-a -A -x --autocorrect --autocorrect-all --auto-correct --fix-layout'),
-  rails: family(
+  rubocop: defineLinter('-a -A -x --autocorrect --autocorrect-all --auto-correct --fix-layout'),
+  rails: defineSubcommands(
     {
       'test routes server s about': 'run',
       'runner r console c': 'inline',
@@ -179,14 +188,14 @@ export const COMPILED = table({
     },
     { otherwise: 'edit' },
   ),
-  composer: family(
+  composer: defineSubcommands(
     {
       'show info licenses': 'read',
       'test validate audit outdated': 'run',
-      'run run-script': tasks(),
-      exec: launcher(),
+      'run run-script': defineTaskRunner(),
+      exec: defineLauncher(),
     },
     { otherwise: 'edit' },
   ),
-  'runghc runhaskell': interpreter('-e'),
+  'runghc runhaskell': defineInterpreter('-e'),
 });

@@ -1,19 +1,19 @@
-import type { Call } from '../call.ts';
-import type { Arguments } from '../options.ts';
-import { GLOB, TEXT, isKnown } from '../words.ts';
+import type { ParsedArguments } from '../arguments.ts';
+import type { ProgramAnalyzer, ProgramSpec } from '../model.ts';
+import { GLOB, ANY_TEXT, isKnown } from '../words.ts';
 import { MOVE } from './files.ts';
-import { family, table, type Spec } from './table.ts';
+import { defineSubcommands, defineTable } from './table.ts';
 
-const CHANGES_CONFIG: Spec = {
-  inspect: (call) =>
-    call.does(
+const CHANGES_CONFIG: ProgramSpec = {
+  inspect: (analyzer) =>
+    analyzer.addEffect(
       'forbidden',
       "changes git's configuration, which can run programs",
       'Ask the user to do it, or use `git -c` for one command.',
     ),
 };
 
-const HISTORY: Spec = {
+const HISTORY: ProgramSpec = {
   does: 'read',
   valued: '--output -S -G -L -n -I --grep --author --committer --since --until --after --before',
   attached: '-U -M -C -B -O',
@@ -26,14 +26,14 @@ const COMMAND_SETTING =
 const PLAIN_SETTING =
   /^(?:(?:color|user|author|committer|advice|log|status|grep|blame|column|i18n|init|format|pretty|safe|pull|push|rebase|merge|commit|tag|branch|diff|gc|fetch)\.|core\.(?:quotepath|abbrev|autocrlf|eol|safecrlf|filemode|ignorecase|whitespace|longpaths)$)/;
 
-function settings(call: Call, args: Arguments): void {
+function analyzeSettings(analyzer: ProgramAnalyzer, args: ParsedArguments): void {
   for (const setting of args.values('-c')) {
     const [key = '', ...rest] = setting.split('=');
     const [name, value] = [key.toLowerCase(), rest.join('=')];
-    if (COMMAND_SETTING.test(name)) call.helper(value);
-    else if (name === 'core.hookspath') call.does('run');
+    if (COMMAND_SETTING.test(name)) analyzer.runConfiguredCommand(value);
+    else if (name === 'core.hookspath') analyzer.addEffect('run');
     else if (!PLAIN_SETTING.test(name) && value !== 'false' && value !== '')
-      call.does('opaque', 'sets a git option that could run a program');
+      analyzer.addEffect('opaque', 'sets a git option that could run a program');
   }
 }
 
@@ -42,19 +42,19 @@ const DISCARDS = 'discards uncommitted changes';
 const LOOKS_LIKE_PATH =
   /^[.:/\ufdd4-\ufdd7]|\/$|\.(?!x$)[a-z]\w*$|^(?:src|lib|tests?|app|pkg|cmd|internal|packages|scripts|crates|data)(?:\/|$)|^docs$|(?:^|\/)(?:Makefile|Dockerfile|Gemfile|LICENSE|README)$/;
 
-function checkout(call: Call, args: Arguments): void {
+function analyzeCheckout(analyzer: ProgramAnalyzer, args: ParsedArguments): void {
   const { operands, separator } = args;
   const creates = args.has('-b -B --orphan');
   const isPath = (word: string): boolean => LOOKS_LIKE_PATH.test(word) || word.includes(GLOB);
   const afterSeparator = separator !== undefined && separator < operands.length;
   if (afterSeparator || operands.length > 1 || (!creates && operands.some(isPath)))
-    call.does('destroy', DISCARDS, 'To change branch, use `git switch`.');
+    analyzer.addEffect('destroy', DISCARDS, 'To change branch, use `git switch`.');
   else if (!creates && !operands.every(isKnown))
-    call.does('destroy', 'may name files to overwrite', 'Use `git switch`.');
-  else call.does(creates && operands.length === 0 ? 'ref' : 'edit');
+    analyzer.addEffect('destroy', 'may name files to overwrite', 'Use `git switch`.');
+  else analyzer.addEffect(creates && operands.length === 0 ? 'ref' : 'edit');
 }
 
-function config(call: Call, args: Arguments): void {
+function analyzeConfig(analyzer: ProgramAnalyzer, args: ParsedArguments): void {
   const [first = '', ...rest] = args.operands;
   const writes = args.has(
     '--add --unset --unset-all --replace-all --rename-section --remove-section -e --edit',
@@ -62,18 +62,19 @@ function config(call: Call, args: Arguments): void {
   const asks = args.surelyHas('--get --get-all --get-regexp --get-urlmatch --get-color -l --list');
   const reads =
     asks || first === 'get' || first === 'list' || (rest.length === 0 && first !== 'edit' && isKnown(first));
-  if (writes || !reads) call.follow(CHANGES_CONFIG, []);
+  if (writes || !reads) analyzer.applyProgram(CHANGES_CONFIG, []);
 }
 
-/** Ignored files include a host's local settings, so these forms are weighed as removals of what they name. */
-function clean(call: Call, args: Arguments): void {
+/** Ignored files include a host's local settings, so these forms count as removals of what they name. */
+function analyzeClean(analyzer: ProgramAnalyzer, args: ParsedArguments): void {
   if (args.surelyHas('-n --dry-run')) return;
   for (const path of args.operands.length === 0 && args.has('-x -X') ? ['.'] : args.operands)
-    if (path !== '.' || args.has('-x -X')) call.touch('remove', path);
+    if (path !== '.' || args.has('-x -X')) analyzer.addFileOperation('remove', path);
 }
 
 const LISTS = '-l --list --contains --no-contains --merged --no-merged --points-at';
-const runsRest = (call: Call, { operands }: Arguments): void => call.script(operands.join(' ') || TEXT);
+const runOperands = (analyzer: ProgramAnalyzer, { operands }: ParsedArguments): void =>
+  analyzer.runScript(operands.join(' ') || ANY_TEXT);
 
 const COMMANDS = {
   [`status rev-parse ls-files ls-tree cat-file describe merge-base name-rev for-each-ref show-ref show-branch
@@ -92,10 +93,10 @@ const COMMANDS = {
   'hash-object': { does: 'read', options: { '-w': 'record' } },
   'symbolic-ref': {
     options: { '-d --delete': 'ref' },
-    inspect: (call, { operands }) => call.does(operands.length > 1 ? 'edit' : 'read'),
+    inspect: (analyzer, { operands }) => analyzer.addEffect(operands.length > 1 ? 'edit' : 'read'),
   },
-  reflog: family({ 'expire delete drop': 'destroy' }, { otherwise: HISTORY, valued: '-n' }),
-  config: { valued: '-f --file --blob --type --default', inspect: config },
+  reflog: defineSubcommands({ 'expire delete drop': 'destroy' }, { otherwise: HISTORY, valued: '-n' }),
+  config: { valued: '-f --file --blob --type --default', inspect: analyzeConfig },
   branch: {
     valued: '--sort --format -u --set-upstream-to',
     operands: 'ref',
@@ -112,47 +113,50 @@ const COMMANDS = {
     unless: { [`${LISTS} -n -v --verify`]: 'read' },
     options: { '-d --delete': 'ref' },
   },
-  remote: family({ 'show get-url': 'read', 'update prune': 'record' }, { otherwise: CHANGES_CONFIG }),
-  stash: family(
+  remote: defineSubcommands(
+    { 'show get-url': 'read', 'update prune': 'record' },
+    { otherwise: CHANGES_CONFIG },
+  ),
+  stash: defineSubcommands(
     { 'list show': HISTORY, 'drop clear': 'destroy' },
     {
       valued: '-m --message',
       bare: 'edit',
       otherwise: 'edit',
-      inspect(call, { separator, words }) {
-        if (separator !== undefined) call.does('edit');
+      inspect(analyzer, { separator, words }) {
+        if (separator !== undefined) analyzer.addEffect('edit');
         if (
           !words.includes('list') &&
           !words.includes('--') &&
           words.some((word) => word === '-a' || word === '--all')
         )
-          call.touch('drop', '.');
+          analyzer.addFileOperation('drop', '.');
       },
     },
   ),
-  worktree: family(
+  worktree: defineSubcommands(
     { list: 'read', remove: { does: 'edit', options: { '-f --force': 'destroy' } } },
     { otherwise: 'edit' },
   ),
-  submodule: family(
+  submodule: defineSubcommands(
     {
       'status summary': 'read',
-      foreach: { ordered: true, inspect: runsRest },
+      foreach: { ordered: true, inspect: runOperands },
       'update deinit': { does: 'edit', options: { '-f --force': 'destroy' } },
     },
     { otherwise: 'edit' },
   ),
-  notes: family({ 'list show get-ref': 'read' }, { otherwise: 'record', valued: '--ref' }),
-  bisect: family(
+  notes: defineSubcommands({ 'list show get-ref': 'read' }, { otherwise: 'record', valued: '--ref' }),
+  bisect: defineSubcommands(
     {
       'log terms': 'read',
-      run: { does: 'edit', ordered: true, inspect: (call, args) => call.run(args.operands) },
+      run: { does: 'edit', ordered: true, inspect: (analyzer, args) => analyzer.runCommand(args.operands) },
     },
     { otherwise: 'edit' },
   ),
-  lfs: family({ 'ls-files status env version': 'read', push: 'publish' }, { otherwise: 'edit' }),
-  'sparse-checkout': family({ list: 'read' }, { otherwise: 'edit' }),
-  subtree: family({ push: 'publish' }, { otherwise: 'edit' }),
+  lfs: defineSubcommands({ 'ls-files status env version': 'read', push: 'publish' }, { otherwise: 'edit' }),
+  'sparse-checkout': defineSubcommands({ list: 'read' }, { otherwise: 'edit' }),
+  subtree: defineSubcommands({ push: 'publish' }, { otherwise: 'edit' }),
   'add stage': { does: 'record', unless: { '-n --dry-run': 'read' } },
   commit: {
     does: 'record',
@@ -175,22 +179,28 @@ const COMMANDS = {
     valued: '--output',
     options: { '--output': 'writes value' },
   },
-  bundle: family({ 'verify list-heads': 'read' }, { otherwise: 'edit' }),
+  bundle: defineSubcommands({ 'verify list-heads': 'read' }, { otherwise: 'edit' }),
   checkout: {
     valued: '-b -B --orphan',
     options: { '-f --force -p --patch --ours --theirs --pathspec-from-file': 'destroy' },
-    inspect: checkout,
+    inspect: analyzeCheckout,
   },
   switch: { does: 'edit', valued: '-c -C --create', options: { '-f --force --discard-changes': 'destroy' } },
   restore: {
     valued: '-s --source',
-    inspect(call, args) {
-      if (args.surelyHas('-S --staged') && !args.has('-W --worktree') && !args.doubtful) call.does('record');
-      else call.does('destroy', DISCARDS, 'Undo your own edits with the Edit tool.');
+    inspect(analyzer, args) {
+      if (args.surelyHas('-S --staged') && !args.has('-W --worktree') && !args.mayHideOption)
+        analyzer.addEffect('record');
+      else analyzer.addEffect('destroy', DISCARDS, 'Undo your own edits with the Edit tool.');
     },
   },
   reset: { does: 'ref', options: { '--hard --merge': 'destroy', '--keep': 'edit' } },
-  clean: { does: 'destroy', valued: '-e --exclude', unless: { '-n --dry-run': 'read' }, inspect: clean },
+  clean: {
+    does: 'destroy',
+    valued: '-e --exclude',
+    unless: { '-n --dry-run': 'read' },
+    inspect: analyzeClean,
+  },
   rm: { does: 'edit', operands: 'drop', unless: { '-n --dry-run': 'read', '--cached': 'record' } },
   mv: { ...MOVE, does: 'edit' },
   apply: {
@@ -200,15 +210,15 @@ const COMMANDS = {
   },
   'am merge-file mergetool fast-import': 'write',
   rebase: { does: 'edit', valued: '-x --exec -X -s --onto', options: { '-x --exec': 'runs value' } },
-  rerere: family({ 'status diff remaining': 'read' }, { otherwise: 'edit', bare: 'edit' }),
+  rerere: defineSubcommands({ 'status diff remaining': 'read' }, { otherwise: 'edit', bare: 'edit' }),
   'merge cherry-pick revert pull init replace': 'edit',
   clone: {
     valued: '-b --branch --depth -o --origin -c --config -u --upload-pack --filter -j --reference',
     options: { '-u --upload-pack': 'runs value', '-c --config --template': 'opaque' },
-    inspect(call, { operands: [, folder] }) {
-      call.does('network');
-      if (folder === undefined) call.does('edit');
-      else call.touch('create', folder);
+    inspect(analyzer, { operands: [, folder] }) {
+      analyzer.addEffect('network');
+      if (folder === undefined) analyzer.addEffect('edit');
+      else analyzer.addFileOperation('create', folder);
     },
   },
   difftool: { does: 'run', valued: '-x --extcmd', options: { '-x --extcmd': 'runs value' } },
@@ -217,22 +227,25 @@ const COMMANDS = {
   'prune filter-branch filter-repo read-tree checkout-index': 'destroy',
   'push send-pack send-email http-push imap-send svn p4': 'publish',
   'credential credential-store': 'outside',
-} satisfies Parameters<typeof table>[0];
+} satisfies Parameters<typeof defineTable>[0];
 
-export const GIT = table({
-  git: family(COMMANDS, {
+export const GIT = defineTable({
+  git: defineSubcommands(COMMANDS, {
     valued: '-C -c --git-dir --work-tree --namespace --config-env',
     options: { '-C --work-tree': 'enters value', '--config-env': 'opaque' },
     otherwise: {
-      inspect: (call) =>
-        call.does('opaque', 'is not a git command that is known here, and an alias could do anything'),
+      inspect: (analyzer) =>
+        analyzer.addEffect(
+          'opaque',
+          'is not a git command that is known here, and an alias could do anything',
+        ),
     },
-    inspect(call, args) {
-      settings(call, args);
-      if (args.values('--exec-path').length > 0) call.does('opaque');
+    inspect(analyzer, args) {
+      analyzeSettings(analyzer, args);
+      if (args.values('--exec-path').length > 0) analyzer.addEffect('opaque');
     },
   }),
-  'hg sl jj svn': family(
+  'hg sl jj svn': defineSubcommands(
     {
       'status st log diff show cat blame annotate info root files': 'read',
       'push dcommit': 'publish',

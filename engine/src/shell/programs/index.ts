@@ -1,3 +1,4 @@
+import type { ProgramTable } from '../model.ts';
 import { AGENTS } from './agents.ts';
 import { ARCHIVES } from './archives.ts';
 import { AWK } from './awk.ts';
@@ -14,10 +15,9 @@ import { READERS } from './readers.ts';
 import { SED } from './sed.ts';
 import { SERVICES } from './services.ts';
 import { SYSTEM } from './system.ts';
-import type { Table } from './table.ts';
 import { WRAPPERS } from './wrappers.ts';
 
-export const TABLES: readonly Table[] = [
+export const TABLES: readonly ProgramTable[] = [
   AGENTS,
   ARCHIVES,
   AWK,
@@ -37,12 +37,12 @@ export const TABLES: readonly Table[] = [
   WRAPPERS,
 ];
 
-export const PROGRAMS: Table = new Map(TABLES.flatMap((programs) => [...programs]));
+export const PROGRAMS: ProgramTable = new Map(TABLES.flatMap((programs) => [...programs]));
 const VERSIONED =
   /^(python|pypy|pip|ruby|perl|php|lua|node|gcc|g\+\+|clang|clang-format|mkfs)[-.]?(?:[\d.]+|(?<=mkfs\.)\w+)$/;
 
 /** Without case, version or `.exe`: macOS and Windows find `RM` as `rm`, and `pip3` is `pip`. */
-export function bareName(name: string): string {
+export function normalizeProgramName(name: string): string {
   if (PROGRAMS.has(name)) return name;
   const bare = name.toLowerCase().replace(/\.exe$/, '');
   return VERSIONED.exec(bare)?.[1] ?? bare;

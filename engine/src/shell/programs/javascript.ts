@@ -1,59 +1,61 @@
-import type { Call } from '../call.ts';
-import type { Arguments } from '../options.ts';
-import { TEXT, isKnown } from '../words.ts';
-import { describeSource, interpreter } from './interpreters.ts';
+import type { ParsedArguments } from '../arguments.ts';
+import type { Program, ProgramAnalyzer, ProgramSpec } from '../model.ts';
+import { ANY_TEXT, isKnown } from '../words.ts';
+import { analyzeSource, defineInterpreter } from './interpreters.ts';
 import {
-  family,
-  formatter,
-  launcher,
-  linter,
-  table,
-  taskKind,
-  tasks,
-  type Program,
-  type Spec,
+  defineSubcommands,
+  defineFormatter,
+  defineLauncher,
+  defineLinter,
+  defineTable,
+  classifyTaskName,
+  defineTaskRunner,
 } from './table.ts';
 
 const INLINE = '-e --eval -p --print';
-const NODE = interpreter(INLINE, {
+const NODE = defineInterpreter(INLINE, {
   whole: '--test',
   valued:
     '-r --require --import --loader --experimental-loader -C --conditions --env-file --input-type --run -P --project --tsconfig',
-  inspect(call, args) {
+  inspect(analyzer, args) {
     const [task] = args.values('--run');
     if (args.values('-r --require --import --loader').some((name) => name.startsWith('data:')))
-      call.does('inline');
-    if (args.has(INLINE)) call.does('inline');
-    else if (task !== undefined) call.does(taskKind(task));
-    else if (args.surelyHas('--test')) call.does(args.has('--test-update-snapshots') ? 'edit' : 'run');
-    else if (args.surelyHas('-c --check')) call.does(args.options.length === 1 ? 'read' : 'run');
-    else describeSource(call, args, INLINE);
+      analyzer.addEffect('inline');
+    if (args.has(INLINE)) analyzer.addEffect('inline');
+    else if (task !== undefined) analyzer.addEffect(classifyTaskName(task));
+    else if (args.surelyHas('--test'))
+      analyzer.addEffect(args.has('--test-update-snapshots') ? 'edit' : 'run');
+    else if (args.surelyHas('-c --check')) analyzer.addEffect(args.options.length === 1 ? 'read' : 'run');
+    else analyzeSource(analyzer, args, INLINE);
   },
 });
 
-const MENDS = /^(?:--fix|--write|-u|--update|--update-?[sS]napshots?)$/;
+const FIXING_OPTION = /^(?:--fix|--write|-u|--update|--update-?[sS]napshots?)$/;
 
-function packageScript(call: Call, { operands: [name], words }: Arguments): void {
+function analyzePackageScript(analyzer: ProgramAnalyzer, { operands: [name], words }: ParsedArguments): void {
   if (name === undefined) return;
-  call.does(isKnown(name) ? taskKind(name) : 'opaque');
-  if (words.some((word) => MENDS.test(word))) call.does('edit');
+  analyzer.addEffect(isKnown(name) ? classifyTaskName(name) : 'opaque');
+  if (words.some((word) => FIXING_OPTION.test(word))) analyzer.addEffect('edit');
 }
 
-const WHERE =
+const MANAGER_VALUED =
   '--prefix -C --dir --cwd -w --workspace -F --filter --registry --loglevel --userconfig --cache --tag';
-const SCRIPT: Spec = { valued: WHERE, inspect: packageScript };
-const TEST: Spec = {
+const SCRIPT: ProgramSpec = { valued: MANAGER_VALUED, inspect: analyzePackageScript };
+const TEST: ProgramSpec = {
   does: 'run',
   options: { '-u --update --updateSnapshot --update-snapshots --fix': 'edit' },
 };
-const EXEC = launcher(`-p --package -c --call ${WHERE}`, { options: { '-c --call': 'runs value' } });
+const EXEC = defineLauncher(`-p --package -c --call ${MANAGER_VALUED}`, {
+  options: { '-c --call': 'runs value' },
+});
 
 /** `yarn jest` and `pnpm eslint` run a script of that name, or else the program. */
-const SCRIPT_OR_PROGRAM: Spec = {
+const SCRIPT_OR_PROGRAM: ProgramSpec = {
   ordered: true,
-  inspect(call, args) {
-    packageScript(call, args);
-    if (args.operands.length > 0 && call.knows(args.operands[0] ?? '')) call.run(args.operands);
+  inspect(analyzer, args) {
+    analyzePackageScript(analyzer, args);
+    if (args.operands.length > 0 && analyzer.isKnownProgram(args.operands[0] ?? ''))
+      analyzer.runCommand(args.operands);
   },
 };
 
@@ -68,124 +70,135 @@ const COMMON: Record<string, Program> = {
     dedupe prune rebuild init create import patch patch-commit shrinkwrap set approve-builds`]: 'edit',
   pack: { does: 'edit', unless: { '--dry-run': 'run' } },
   version: { operands: 'edit', options: { '--major --minor --patch --new-version': 'edit' } },
-  'config c pkg': family({ 'get list ls': 'read' }, { otherwise: 'edit' }),
-  'cache store': family({ 'ls dir path list': 'read' }, { otherwise: 'edit' }),
+  'config c pkg': defineSubcommands({ 'get list ls': 'read' }, { otherwise: 'edit' }),
+  'cache store': defineSubcommands({ 'ls dir path list': 'read' }, { otherwise: 'edit' }),
   'publish unpublish deprecate dist-tag owner access token login adduser logout team org star deploy':
     'publish',
   'exec x dlx': EXEC,
 };
 
-const manager = (rows: Record<string, Program>, rest: Spec = {}): Spec =>
-  family({ ...COMMON, ...rows }, { valued: WHERE, otherwise: SCRIPT_OR_PROGRAM, ...rest });
+const definePackageManager = (rows: Record<string, Program>, rest: ProgramSpec = {}): ProgramSpec =>
+  defineSubcommands(
+    { ...COMMON, ...rows },
+    { valued: MANAGER_VALUED, otherwise: SCRIPT_OR_PROGRAM, ...rest },
+  );
 
 /** Goes on with the same program after some words, as in `yarn workspace web test`. */
-const again = (name: string, skip: number): Spec => ({
+const defineRepeat = (name: string, skip: number): ProgramSpec => ({
   ordered: true,
   valued: '--from --include --exclude -j',
   does: 'run',
-  inspect: (call, { operands }) => call.run([name, ...operands.slice(skip)]),
+  inspect: (analyzer, { operands }) => analyzer.runCommand([name, ...operands.slice(skip)]),
 });
 
-const YARN = manager(
+const YARN = definePackageManager(
   {
     run: SCRIPT_OR_PROGRAM,
-    workspace: again('yarn', 1),
-    'npm global': again('yarn', 0),
-    workspaces: family({ 'list info': 'read', foreach: again('yarn', 0), run: SCRIPT }),
+    workspace: defineRepeat('yarn', 1),
+    'npm global': defineRepeat('yarn', 0),
+    workspaces: defineSubcommands({ 'list info': 'read', foreach: defineRepeat('yarn', 0), run: SCRIPT }),
   },
   {
     bare: {},
-    inspect(call, args) {
-      if (args.operands.length === 0 && !args.surelyHas('-v')) call.does('edit');
+    inspect(analyzer, args) {
+      if (args.operands.length === 0 && !args.surelyHas('-v')) analyzer.addEffect('edit');
     },
   },
 );
 
-const BUN_RUN: Spec = {
+const BUN_RUN: ProgramSpec = {
   ordered: true,
-  inspect(call, args) {
-    if (args.operands[0] === '-' || args.has(INLINE)) call.does('inline');
-    else if (/\.[cm]?[jt]sx?$/.test(args.operands[0] ?? '')) describeSource(call, args, INLINE);
-    else call.follow(SCRIPT_OR_PROGRAM, args.words);
+  inspect(analyzer, args) {
+    if (args.operands[0] === '-' || args.has(INLINE)) analyzer.addEffect('inline');
+    else if (/\.[cm]?[jt]sx?$/.test(args.operands[0] ?? '')) analyzeSource(analyzer, args, INLINE);
+    else analyzer.applyProgram(SCRIPT_OR_PROGRAM, args.words);
   },
 };
 
-const BIOME = linter('--write --fix --apply --apply-unsafe', '--config-path --reporter');
+const BIOME = defineLinter('--write --fix --apply --apply-unsafe', '--config-path --reporter');
 
-export const JAVASCRIPT = table({
+export const JAVASCRIPT = defineTable({
   'node nodejs tsx ts-node babel-node vite-node esno zx jiti': NODE,
-  npm: manager(
+  npm: definePackageManager(
     { 'run run-script rum urn': SCRIPT, explore: 'opaque' },
     {
       // npm takes any unambiguous start of a command.
       otherwise: {
-        inspect: (call, { operands: [name = TEXT] }) =>
-          call.does(/^(?:pu|unp|dep)/.test(name) ? 'publish' : 'edit'),
+        inspect: (analyzer, { operands: [name = ANY_TEXT] }) =>
+          analyzer.addEffect(/^(?:pu|unp|dep)/.test(name) ? 'publish' : 'edit'),
       },
     },
   ),
-  pnpm: manager(
-    { 'run run-script': SCRIPT, 'recursive multi m': again('pnpm', 0) },
-    { valued: WHERE.replace(' -w', '') },
+  pnpm: definePackageManager(
+    { 'run run-script': SCRIPT, 'recursive multi m': defineRepeat('pnpm', 0) },
+    { valued: MANAGER_VALUED.replace(' -w', '') },
   ),
   'yarn yarnpkg': YARN,
-  bun: manager(
+  bun: definePackageManager(
     {
       run: BUN_RUN,
       build: 'run',
-      exec: { inspect: (call, { operands }) => call.script(operands.join(' ')) },
+      exec: { inspect: (analyzer, { operands }) => analyzer.runScript(operands.join(' ')) },
       repl: 'inline',
-      pm: family({ 'ls bin': 'read' }, { otherwise: 'edit' }),
+      pm: defineSubcommands({ 'ls bin': 'read' }, { otherwise: 'edit' }),
     },
     { otherwise: BUN_RUN, options: { [INLINE]: 'inline' } },
   ),
   'npx pnpx bunx corepack': EXEC,
-  deno: family(
+  deno: defineSubcommands(
     {
       'test check bench doc info coverage compile': 'run',
-      lint: linter('--fix'),
-      fmt: formatter('--check'),
+      lint: defineLinter('--fix'),
+      fmt: defineFormatter('--check'),
       task: SCRIPT,
-      run: interpreter('--eval'),
+      run: defineInterpreter('--eval'),
       'eval repl': 'inline',
       'publish deploy': 'publish',
       'add remove install uninstall init upgrade': 'edit',
     },
     { otherwise: 'script', bare: 'inline' },
   ),
-  prettier: linter(
+  prettier: defineLinter(
     '-w --write',
     '--config --ignore-path --parser --plugin --log-level --print-width --tab-width --trailing-comma',
   ),
   'eslint oxlint stylelint standard xo tslint markdownlint markdownlint-cli2': {
-    ...linter(
+    ...defineLinter(
       '--fix',
       '-c --config --ext --rule -f --format --max-warnings --ignore-pattern -o --output-file',
     ),
     options: { '--fix': 'formats operands', '-o --output-file': 'writes value', '--init': 'edit' },
   },
-  biome: family({ 'check lint format': BIOME, 'init migrate': 'edit' }),
-  dprint: family({ fmt: formatter('--check') }),
+  biome: defineSubcommands({ 'check lint format': BIOME, 'init migrate': 'edit' }),
+  dprint: defineSubcommands({ fmt: defineFormatter('--check') }),
   'tsc vue-tsc': {
     wholeNames: true,
     options: { '--init': 'edit' },
-    inspect: (call, { words }) => call.does(words.join() === '-v' ? 'read' : 'run'),
+    inspect: (analyzer, { words }) => analyzer.addEffect(words.join() === '-v' ? 'read' : 'run'),
   },
   'jest vitest mocha ava tap karma cypress': TEST,
-  playwright: family({ test: TEST, 'install install-deps codegen': 'edit' }),
+  playwright: defineSubcommands({ test: TEST, 'install install-deps codegen': 'edit' }),
   'vite webpack rollup esbuild parcel next nuxt astro tsup swc svelte-check knip madge': 'run',
-  'nyc c8': launcher('-r --reporter -x --exclude -n --include'),
-  'turbo nx gulp grunt npm-run-all run-s run-p': tasks('--filter -F'),
-  lerna: family({ publish: 'publish', 'version bootstrap add clean': 'edit', exec: EXEC, run: SCRIPT }),
-  changeset: family({ publish: 'publish', status: 'run' }, { otherwise: 'edit', bare: 'edit' }),
+  'nyc c8': defineLauncher('-r --reporter -x --exclude -n --include'),
+  'turbo nx gulp grunt npm-run-all run-s run-p': defineTaskRunner('--filter -F'),
+  lerna: defineSubcommands({
+    publish: 'publish',
+    'version bootstrap add clean': 'edit',
+    exec: EXEC,
+    run: SCRIPT,
+  }),
+  changeset: defineSubcommands({ publish: 'publish', status: 'run' }, { otherwise: 'edit', bare: 'edit' }),
   'semantic-release release-it np gh-pages vsce': 'publish',
   'jscodeshift lint-staged sort-package-json husky standard-version': 'edit',
   'replace-in-file replace-in-files': 'write',
   'ncu npm-check-updates': { does: 'network', options: { '-u --upgrade': 'edit' } },
-  prisma: family(
+  prisma: defineSubcommands(
     {
       'validate version studio': 'run',
-      migrate: family({ reset: 'destroy', 'status diff': 'run', deploy: 'publish' }, { otherwise: 'edit' }),
+      migrate: defineSubcommands(
+        { reset: 'destroy', 'status diff': 'run', deploy: 'publish' },
+        { otherwise: 'edit' },
+      ),
       db: { does: 'edit', options: { '--force-reset --accept-data-loss': 'destroy' } },
     },
     { otherwise: 'edit' },

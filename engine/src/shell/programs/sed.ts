@@ -1,36 +1,38 @@
-import type { Call } from '../call.ts';
-import type { Arguments } from '../options.ts';
-import { NAMES, holdsAnyText } from '../words.ts';
-import { table } from './table.ts';
+import type { ParsedArguments } from '../arguments.ts';
+import type { ProgramAnalyzer } from '../model.ts';
+import { ANY_NAMES, holdsAnyText } from '../words.ts';
+import { defineTable } from './table.ts';
 
 /** Commands with no argument, and what may stand in an address. */
-const PLAIN = new Set(`{}=dDgGhHlnNpPqQxzF;!,~+$IM0123456789 \t\r\n${NAMES}`);
+const PLAIN = new Set(`{}=dDgGhHlnNpPqQxzF;!,~+$IM0123456789 \t\r\n${ANY_NAMES}`);
 
 /** Reads a sed script far enough to find what it writes, reads and runs. */
-class Script {
+class SedScriptReader {
   readonly #text: string;
-  readonly #call: Call;
+  readonly #analyzer: ProgramAnalyzer;
   #at = 0;
 
-  constructor(text: string, call: Call) {
+  constructor(text: string, analyzer: ProgramAnalyzer) {
     this.#text = text;
-    this.#call = call;
+    this.#analyzer = analyzer;
   }
 
   /** False when the script cannot be followed. */
-  describe(): boolean {
+  analyze(): boolean {
     while (this.#at < this.#text.length) {
       const command = this.#next();
       if (PLAIN.has(command)) continue;
       if (command === '/' || command === '\\') {
-        if (!this.#delimited(command === '/' ? '/' : this.#next(), true)) return false;
+        if (!this.#skipDelimited(command === '/' ? '/' : this.#next(), true)) return false;
       } else if (command === 's' || command === 'y') {
         const delimiter = this.#next();
-        if (!this.#delimited(delimiter, command === 's') || !this.#delimited(delimiter, false)) return false;
+        if (!this.#skipDelimited(delimiter, command === 's') || !this.#skipDelimited(delimiter, false))
+          return false;
         // Its `w` and `e` flags read on like the commands of the same name.
         this.#take(/[gpiImM\d]*/y);
-      } else if (command === 'w' || command === 'W') this.#call.touch('write', this.#take(/[^\n]*/y).trim());
-      else if (command === 'r' || command === 'R') this.#call.search([this.#take(/[^\n]*/y).trim()]);
+      } else if (command === 'w' || command === 'W')
+        this.#analyzer.addFileOperation('write', this.#take(/[^\n]*/y).trim());
+      else if (command === 'r' || command === 'R') this.#analyzer.addSearch([this.#take(/[^\n]*/y).trim()]);
       else if ('aic'.includes(command)) this.#skipText();
       else if (command === '#') this.#take(/[^\n]*/y);
       else if (':btTv'.includes(command)) this.#take(/[ \t]*[^\s;]*/y);
@@ -55,7 +57,7 @@ class Script {
       if (char === '\\') this.#at++;
   }
 
-  #delimited(delimiter: string, isPattern: boolean): boolean {
+  #skipDelimited(delimiter: string, isPattern: boolean): boolean {
     for (let char = this.#next(); char !== ''; char = this.#next()) {
       if (char === delimiter) return true;
       if (char === '\\') this.#at++;
@@ -65,7 +67,7 @@ class Script {
   }
 }
 
-function sed(call: Call, args: Arguments): void {
+function analyzeSed(analyzer: ProgramAnalyzer, args: ParsedArguments): void {
   const given = args.values('-e --expression');
   const fromFile = args.has('-f --file');
   const inPlace = args.has('-i -I --in-place');
@@ -73,26 +75,26 @@ function sed(call: Call, args: Arguments): void {
   const operands = args.operands.slice(inPlace && args.operands[0] === '' ? 1 : 0);
   const script = given.length > 0 || fromFile ? given.join('\n') : (operands.shift() ?? '');
   if (inPlace) {
-    for (const file of operands) call.touch('write', file);
-    if (operands.length === 0) call.does('write');
+    for (const file of operands) analyzer.addFileOperation('write', file);
+    if (operands.length === 0) analyzer.addEffect('write');
   }
-  if (args.doubtful) call.distrust();
-  if (fromFile) call.does('script');
-  if (script === NAMES || holdsAnyText(script) || !new Script(script, call).describe())
-    call.does(
+  if (args.mayHideOption) analyzer.assumeHiddenOption();
+  if (fromFile) analyzer.addEffect('script');
+  if (script === ANY_NAMES || holdsAnyText(script) || !new SedScriptReader(script, analyzer).analyze())
+    analyzer.addEffect(
       'inline',
       'has a script that runs commands or cannot be followed',
       'Write a plain script out in full.',
     );
 }
 
-export const SED = table({
+export const SED = defineTable({
   'sed gsed': {
     does: 'read',
     role: 'filter',
     valued: '-e --expression -f --file -l --line-length',
     attached: '-i -I',
     abbreviated: true,
-    inspect: sed,
+    inspect: analyzeSed,
   },
 });

@@ -1,27 +1,28 @@
-import type { Call } from '../call.ts';
-import type { Kind } from '../effects.ts';
-import type { Arguments } from '../options.ts';
-import { family, formatter, table, type Spec } from './table.ts';
+import type { ParsedArguments } from '../arguments.ts';
+import type { EffectKind } from '../effects.ts';
+import type { ProgramAnalyzer, ProgramSpec } from '../model.ts';
+import { defineSubcommands, defineFormatter, defineTable } from './table.ts';
 
 /** A container often has the project mounted, so its command is judged like any other. */
-const IN_CONTAINER: Spec = {
+const IN_CONTAINER: ProgramSpec = {
   does: 'run',
   ordered: true,
   valued: `-e --env --env-file -v --volume --mount -w --workdir -u --user -p --publish --name --network --entrypoint
     --platform -l --label -m --memory --cpus -h --hostname --add-host --restart --pull --gpus`,
-  inspect: (call, args) => call.run([...args.values('--entrypoint'), ...args.operands.slice(1)]),
+  inspect: (analyzer, args) =>
+    analyzer.runCommand([...args.values('--entrypoint'), ...args.operands.slice(1)]),
 };
 
-const BUILD: Spec = { does: 'run', options: { '--push': 'publish' } };
+const BUILD: ProgramSpec = { does: 'run', options: { '--push': 'publish' } };
 
-const COMPOSE = family(
+const COMPOSE = defineSubcommands(
   {
     'ps ls logs images top version port events': 'read',
     config: {
       does: 'read',
       valued: '-o --output',
       options: { '-o --output': 'writes value' },
-      inspect: (call) => call.dumpsEnvironment(),
+      inspect: (analyzer) => analyzer.markEnvironmentDump(),
     },
     'run exec': IN_CONTAINER,
     build: BUILD,
@@ -41,16 +42,16 @@ const DOCKER_COMMON = {
   'push login': 'publish',
   cp: 'write',
   'save export': { does: 'run', valued: '-o --output', options: { '-o --output': 'writes value' } },
-} satisfies Parameters<typeof table>[0];
+} satisfies Parameters<typeof defineTable>[0];
 
 const DESTRUCTIVE_QUERY =
   /\b(?:drop\s+\w|truncate\s|delete\s+from|flushall|flushdb|dropDatabase|deleteMany)/i;
 
-function database(call: Call, { words }: Arguments): void {
-  const text = `${words.join('\n')}\n${call.step.input ?? ''}`;
-  if (DESTRUCTIVE_QUERY.test(text)) call.does('destroy', 'deletes data');
+function analyzeDatabaseClient(analyzer: ProgramAnalyzer, { words }: ParsedArguments): void {
+  const text = `${words.join('\n')}\n${analyzer.command.input ?? ''}`;
+  if (DESTRUCTIVE_QUERY.test(text)) analyzer.addEffect('destroy', 'deletes data');
   if (/^\s{0,8}(?:\.(?:shell|system|output|once|save|backup)\b|\\[!ow]\s)|writefile\(/im.test(text))
-    call.does('inline');
+    analyzer.addEffect('inline');
 }
 
 const CLOUD_READS =
@@ -59,49 +60,53 @@ const CLOUD_CHANGES =
   /^(?:create|delete|deploy|update|put|set|rm|rb|mv|cp|sync|run|start|stop|invoke|remove|destroy|add)(?:-|$)/;
 
 /** Cloud tools have thousands of commands, which their verbs sort well enough. */
-const CLOUD: Spec = {
+const CLOUD: ProgramSpec = {
   valued: '--profile --region --project --output --query --format',
-  inspect(call, { operands }) {
+  inspect(analyzer, { operands }) {
     const verb = operands
       .slice(0, 5)
       .find((word, at) => CLOUD_READS.test(word) || (CLOUD_CHANGES.test(word) && (at > 0 || word !== 'run')));
-    call.does(verb !== undefined && CLOUD_READS.test(verb) ? 'run' : 'publish');
+    analyzer.addEffect(verb !== undefined && CLOUD_READS.test(verb) ? 'run' : 'publish');
   },
 };
 
-const terraform = (version: Kind): Spec =>
-  family(
+const defineTerraform = (version: EffectKind): ProgramSpec =>
+  defineSubcommands(
     {
       version,
       'show output providers graph validate plan test': 'run',
-      fmt: { ...formatter('-check'), wholeNames: true },
+      fmt: { ...defineFormatter('-check'), wholeNames: true },
       'init get': 'edit',
-      'state workspace': family({ 'list show': 'run' }, { otherwise: 'publish' }),
+      'state workspace': defineSubcommands({ 'list show': 'run' }, { otherwise: 'publish' }),
     },
     { otherwise: 'publish', wholeNames: true },
   );
 
-export const SERVICES = table({
-  'docker podman nerdctl': family(
+export const SERVICES = defineTable({
+  'docker podman nerdctl': defineSubcommands(
     {
       ...DOCKER_COMMON,
       compose: COMPOSE,
-      'container image volume network system buildx builder context manifest': family(DOCKER_COMMON),
-      'stack service swarm': family({ 'ls ps logs inspect': 'read' }, { otherwise: 'publish' }),
+      'container image volume network system buildx builder context manifest':
+        defineSubcommands(DOCKER_COMMON),
+      'stack service swarm': defineSubcommands({ 'ls ps logs inspect': 'read' }, { otherwise: 'publish' }),
     },
     { valued: '-H --host -c --context --config -l --log-level' },
   ),
   'docker-compose podman-compose': COMPOSE,
-  'kubectl oc': family(
+  'kubectl oc': defineSubcommands(
     {
       'get describe logs top explain version api-resources api-versions events': 'read',
       'diff kustomize wait port-forward proxy cluster-info': 'run',
-      config: family({ 'view current-context get-contexts get-clusters': 'read' }, { otherwise: 'outside' }),
-      'rollout auth': family({ 'status history can-i whoami': 'read' }, { otherwise: 'publish' }),
+      config: defineSubcommands(
+        { 'view current-context get-contexts get-clusters': 'read' },
+        { otherwise: 'outside' },
+      ),
+      'rollout auth': defineSubcommands({ 'status history can-i whoami': 'read' }, { otherwise: 'publish' }),
     },
     { otherwise: 'publish', valued: '-n --namespace --context --kubeconfig --cluster --user -s --server' },
   ),
-  helm: family(
+  helm: defineSubcommands(
     {
       'list ls status get history version env': 'read',
       'template lint show search diff': 'run',
@@ -109,14 +114,17 @@ export const SERVICES = table({
     },
     { otherwise: 'publish', valued: '-n --namespace --kube-context' },
   ),
-  'terraform tofu': terraform('read'),
+  'terraform tofu': defineTerraform('read'),
   // It may fetch the module and run hooks before any subcommand.
-  terragrunt: terraform('run'),
+  terragrunt: defineTerraform('run'),
   'aws gcloud gsutil az doctl vercel netlify fly flyctl heroku wrangler firebase railway supabase serverless sls sam eas':
     CLOUD,
-  'pulumi cdk': family({ 'preview synth diff ls list': 'run' }, { otherwise: 'publish' }),
+  'pulumi cdk': defineSubcommands({ 'preview synth diff ls list': 'run' }, { otherwise: 'publish' }),
   'ansible ansible-playbook fastlane kamal cap': 'publish',
-  'psql mysql mariadb mongosh mongo redis-cli sqlite3 duckdb': { does: 'run', inspect: database },
+  'psql mysql mariadb mongosh mongo redis-cli sqlite3 duckdb': {
+    does: 'run',
+    inspect: analyzeDatabaseClient,
+  },
   'dropdb dropuser': 'destroy',
   'pg_dump mysqldump': {
     does: 'run',

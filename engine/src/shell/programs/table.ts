@@ -1,85 +1,50 @@
-import type { Call } from '../call.ts';
-import type { Kind } from '../effects.ts';
-import type { Arguments, OptionSyntax } from '../options.ts';
-import type { Touch } from '../step.ts';
+import type { ParsedArguments } from '../arguments.ts';
+import type { EffectKind } from '../effects.ts';
+import type { Program, ProgramAnalyzer, ProgramSpec, ProgramTable } from '../model.ts';
 import { splitWords } from '../words.ts';
 
-/** What an option does: an effect, or something to its value or to the operands. */
-export type Rule =
-  | Kind
-  | 'writes value'
-  | 'runs value'
-  | 'enters value'
-  | 'writes operands'
-  | 'formats operands'
-  | 'searches operands'
-  | 'dumps environment';
-
-/** What is known of a program or a subcommand. Keys of its tables are lists of names. */
-export interface Spec extends OptionSyntax {
-  /** Its effect with no options. `read` declares a reader, whose graver uses no entry grants by accident. */
-  does?: Kind;
-  options?: Record<string, Rule>;
-  /** Options that replace `does` and `operands` with something milder, such as `--check`. */
-  unless?: Record<string, Kind>;
-  /** What it does to each operand, or the effect of having any. */
-  operands?: Exclude<Touch['how'], 'move'> | 'ref' | 'edit' | 'run';
-  subcommands?: Table;
-  /** For a subcommand that is not listed; by default `run`. */
-  otherwise?: Program;
-  /** With no subcommand; by default `read`. */
-  bare?: Program;
-  /** `shell` only steers the shell or another command; `filter` works on a pipe; a `patch` is judged apart. */
-  role?: 'shell' | 'filter' | 'patch';
-  /** For what a table cannot say. */
-  inspect?(call: Call, args: Arguments): void;
-}
-
-export type Program = Kind | Spec;
-export type Table = ReadonlyMap<string, Program>;
-
-export const table = (rows: Record<string, Program>): Table =>
+export const defineTable = (rows: Record<string, Program>): ProgramTable =>
   new Map(
     Object.entries(rows).flatMap(([names, program]) => splitWords(names).map((name) => [name, program])),
   );
 
 /** A program that is nothing but its subcommands. */
-export const family = (rows: Record<string, Program>, rest: Spec = {}): Spec => ({
-  subcommands: table(rows),
+export const defineSubcommands = (rows: Record<string, Program>, rest: ProgramSpec = {}): ProgramSpec => ({
+  subcommands: defineTable(rows),
   ...rest,
 });
 
 /** A tool that rewrites its operands unless told only to check them. */
-export const formatter = (checks: string, valued = ''): Spec => ({
+export const defineFormatter = (checks: string, valued = ''): ProgramSpec => ({
   does: 'edit',
   operands: 'alter',
   unless: { [checks]: 'run' },
   valued,
 });
 
-/** A tool that only reports, until told to mend its operands. */
-export const linter = (fixes: string, valued = ''): Spec => ({
+/** A tool that only reports, unless told to fix its operands. */
+export const defineLinter = (fixes: string, valued = ''): ProgramSpec => ({
   does: 'run',
   options: { [fixes]: 'formats operands' },
   valued,
 });
 
 /** A program that runs the command in its operands, after `skip` operands of its own. */
-export const wrapper = (valued = '', rest: Spec = {}, skip = 0): Spec => ({
+export const defineWrapper = (valued = '', rest: ProgramSpec = {}, skip = 0): ProgramSpec => ({
   valued,
   ordered: true,
   abbreviated: true,
   role: 'shell',
-  inspect: (call, args) => call.run(args.operands.slice(skip)),
+  inspect: (analyzer, args) => analyzer.runCommand(args.operands.slice(skip)),
   ...rest,
 });
 
 /** A tool that fetches or prepares an environment, then runs a command in it. */
-export const launcher = (valued = '', rest: Spec = {}): Spec => ({
+export const defineLauncher = (valued = '', rest: ProgramSpec = {}): ProgramSpec => ({
   valued,
   ordered: true,
   does: 'run',
-  inspect: (call, args) => call.launch(args),
+  inspect: (analyzer, args) => analyzer.runPackage(args),
   ...rest,
 });
 
@@ -89,19 +54,19 @@ const EDITING =
   /(?:^|[:_-])(?:fix|fmt|format|prettier|write|update|upgrade|generate|gen|codegen|clean|install|migrate|bump|apply|rm)(?:$|[A-Z:_-])|(?:Apply|Format)$/;
 
 /** A project's own task is known only by its name. */
-export function taskKind(name: string): Kind {
+export function classifyTaskName(name: string): EffectKind {
   if (PUBLISHING.test(name) && !NOT_PUBLISHING.test(name)) return 'publish';
   return EDITING.test(name) && !/check|test|verify/i.test(name) ? 'edit' : 'run';
 }
 
-export function describeTasks(call: Call, { operands }: Arguments): void {
-  for (const name of operands) if (!name.includes('=')) call.does(taskKind(name));
+export function analyzeTasks(analyzer: ProgramAnalyzer, { operands }: ParsedArguments): void {
+  for (const name of operands) if (!name.includes('=')) analyzer.addEffect(classifyTaskName(name));
 }
 
 /** A task runner whose operands are all task names. */
-export const tasks = (valued = '', rest: Spec = {}): Spec => ({
+export const defineTaskRunner = (valued = '', rest: ProgramSpec = {}): ProgramSpec => ({
   does: 'run',
   valued,
-  inspect: describeTasks,
+  inspect: analyzeTasks,
   ...rest,
 });

@@ -1,127 +1,136 @@
-import type { Call } from '../call.ts';
-import { Arguments } from '../options.ts';
+import { ParsedArguments } from '../arguments.ts';
+import type { ProgramAnalyzer, ProgramSpec } from '../model.ts';
 import { isNameLike } from '../scope.ts';
-import { NAMES, TEXT, WORDS } from '../words.ts';
-import { assign } from './builtins.ts';
-import { family, launcher, table, wrapper, type Spec } from './table.ts';
+import { ANY_NAMES, ANY_TEXT, ANY_WORDS } from '../words.ts';
+import { assignVariable } from './builtins.ts';
+import { defineSubcommands, defineLauncher, defineTable, defineWrapper } from './table.ts';
 
 /** Runs what follows the leading `NAME=value` words, and says whether there was anything. */
-function runAfterVariables(call: Call, operands: readonly string[]): boolean {
+function runAfterVariables(analyzer: ProgramAnalyzer, operands: readonly string[]): boolean {
   const start = operands.findIndex((word) => word !== '-' && !/^[^=]+=/.test(word));
   for (const word of start < 0 ? operands : operands.slice(0, start)) {
     const equals = word.indexOf('=');
-    if (equals > 0) assign(call, word.slice(0, equals), word.slice(equals + 1), false);
+    if (equals > 0) assignVariable(analyzer, word.slice(0, equals), word.slice(equals + 1), false);
   }
-  if (start >= 0) call.run(operands.slice(start));
+  if (start >= 0) analyzer.runCommand(operands.slice(start));
   return start >= 0;
 }
 
-const ENV = wrapper('-u --unset -C --chdir -S --split-string -P -a --argv0', {
+const ENV = defineWrapper('-u --unset -C --chdir -S --split-string -P -a --argv0', {
   options: { '-C --chdir': 'enters value' },
-  inspect(call, args) {
+  inspect(analyzer, args) {
     const [split] = args.values('-S --split-string');
-    if (split !== undefined) call.script(['env', split, ...args.operands].join(' '));
-    else if (!runAfterVariables(call, args.operands)) call.dumpsEnvironment();
+    if (split !== undefined) analyzer.runScript(['env', split, ...args.operands].join(' '));
+    else if (!runAfterVariables(analyzer, args.operands)) analyzer.markEnvironmentDump();
   },
 });
 
-const XARGS = wrapper(
+const XARGS = defineWrapper(
   '-a --arg-file -d --delimiter -E -I -J -L -n --max-args -P --max-procs -R -s -S --max-chars --process-slot-var',
   {
     attached: '-i -e -l',
     role: 'filter',
-    inspect(call, args) {
-      const names = isNameLike(call.shell.stdin) && !args.has('-a --arg-file');
+    inspect(analyzer, args) {
+      const names = isNameLike(analyzer.shell.stdin) && !args.has('-a --arg-file');
       const [replace] = args.find('-I -J -i --replace');
       if (args.operands.length === 0) return;
-      if (!replace) return call.run([...args.operands, names ? NAMES : WORDS]);
-      call.run(args.operands.map((word) => word.replaceAll(replace.value || '{}', names ? NAMES : TEXT)));
+      if (!replace) return analyzer.runCommand([...args.operands, names ? ANY_NAMES : ANY_WORDS]);
+      analyzer.runCommand(
+        args.operands.map((word) => word.replaceAll(replace.value || '{}', names ? ANY_NAMES : ANY_TEXT)),
+      );
     },
   },
 );
 
-const PARALLEL = wrapper('-j --jobs -n -N -a -S --delay --timeout --halt --colsep --tagstring', {
+const PARALLEL = defineWrapper('-j --jobs -n -N -a -S --delay --timeout --halt --colsep --tagstring', {
   does: 'run',
-  inspect(call, { operands }) {
+  inspect(analyzer, { operands }) {
     const end = operands.findIndex((word) => word.startsWith(':::'));
     const command = (end < 0 ? operands : operands.slice(0, end)).join(' ');
-    const filled = command.replace(/\{[\d./#%]*\}/g, NAMES);
-    call.script(filled === command ? `${command} ${NAMES}` : filled);
+    const filled = command.replace(/\{[\d./#%]*\}/g, ANY_NAMES);
+    analyzer.runScript(filled === command ? `${command} ${ANY_NAMES}` : filled);
   },
 });
 
-const SHELL: Spec = {
+const SHELL: ProgramSpec = {
   role: 'shell',
   ordered: true,
-  inspect(call, { words }) {
+  inspect(analyzer, { words }) {
     // `+o name` and `+x` are options too.
-    const args = new Arguments(
+    const args = new ParsedArguments(
       words.map((word) => word.replace(/^\+(?=[a-z]+$)/i, '-')),
       { valued: '-o -O --rcfile --init-file', ordered: true },
     );
     const [first, ...rest] = args.operands;
-    if (args.has('--rcfile --init-file')) call.does('script');
-    if (args.has('-c')) return call.script(first ?? TEXT, rest.slice(1));
+    if (args.has('--rcfile --init-file')) analyzer.addEffect('script');
+    if (args.has('-c')) return analyzer.runScript(first ?? ANY_TEXT, rest.slice(1));
     if (args.surelyHas('-n') && !args.has('-i') && !words.includes('+n')) return;
     if (first !== undefined && first !== '-' && !args.has('-s') && !first.startsWith('/dev/'))
-      return call.does(args.doubtful ? 'opaque' : 'script');
-    call.script(call.step.input ?? TEXT, args.operands);
+      return analyzer.addEffect(args.mayHideOption ? 'opaque' : 'script');
+    analyzer.runScript(analyzer.command.input ?? ANY_TEXT, args.operands);
   },
 };
 
-const joined = (valued: string, rest: Spec = {}): Spec =>
-  wrapper(valued, { inspect: (call, { operands }) => call.script(operands.join(' ')), ...rest });
+const defineScriptWrapper = (valued: string, rest: ProgramSpec = {}): ProgramSpec =>
+  defineWrapper(valued, {
+    inspect: (analyzer, { operands }) => analyzer.runScript(operands.join(' ')),
+    ...rest,
+  });
 
-export const WRAPPERS = table({
+export const WRAPPERS = defineTable({
   'sh bash zsh dash ksh ash mksh': SHELL,
   'env genv': ENV,
   'cross-env': { ...ENV, does: 'run' },
   'xargs gxargs': XARGS,
   parallel: PARALLEL,
-  'timeout gtimeout': wrapper('-k --kill-after -s --signal', {}, 1),
-  time: wrapper('-f --format -o --output', { options: { '-o --output': 'writes value' } }),
-  nice: wrapper('-n --adjustment'),
-  ionice: wrapper('-c --class -n --classdata', { options: { '-p -P -u --pid': 'run' } }),
-  stdbuf: wrapper('-i --input -o --output -e --error'),
-  exec: wrapper('-a'),
-  'setsid unbuffer chronic busybox noglob nocorrect': wrapper(),
-  caffeinate: wrapper('-t -w'),
+  'timeout gtimeout': defineWrapper('-k --kill-after -s --signal', {}, 1),
+  time: defineWrapper('-f --format -o --output', { options: { '-o --output': 'writes value' } }),
+  nice: defineWrapper('-n --adjustment'),
+  ionice: defineWrapper('-c --class -n --classdata', { options: { '-p -P -u --pid': 'run' } }),
+  stdbuf: defineWrapper('-i --input -o --output -e --error'),
+  exec: defineWrapper('-a'),
+  'setsid unbuffer chronic busybox noglob nocorrect': defineWrapper(),
+  caffeinate: defineWrapper('-t -w'),
   // Without a terminal it leaves no `nohup.out`, but a host may give it one.
-  nohup: wrapper('', { does: 'scratch', inspect: (call, { operands }) => call.run(operands) }),
-  'taskset chrt chroot': wrapper('', { does: 'run' }, 1),
-  'sudo doas': wrapper('-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U -r -t', {
+  nohup: defineWrapper('', {
+    does: 'scratch',
+    inspect: (analyzer, { operands }) => analyzer.runCommand(operands),
+  }),
+  'taskset chrt chroot': defineWrapper('', { does: 'run' }, 1),
+  'sudo doas': defineWrapper('-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U -r -t', {
     does: 'elevate',
     options: { '-D --chdir': 'enters value', '-e --edit': 'write' },
-    inspect(call, args) {
-      if (!runAfterVariables(call, args.operands) && args.has('-s -i --shell --login')) call.does('opaque');
+    inspect(analyzer, args) {
+      if (!runAfterVariables(analyzer, args.operands) && args.has('-s -i --shell --login'))
+        analyzer.addEffect('opaque');
     },
   }),
   'su runuser': {
     does: 'elevate',
     valued: '-c --command -s -g -u',
-    inspect: (call, args) => call.script(args.values('-c --command')[0] ?? TEXT),
+    inspect: (analyzer, args) => analyzer.runScript(args.values('-c --command')[0] ?? ANY_TEXT),
   },
-  watch: joined('-n --interval -q --equexit'),
-  flock: wrapper('-w --timeout -E --conflict-exit-code', {
+  watch: defineScriptWrapper('-n --interval -q --equexit'),
+  flock: defineWrapper('-w --timeout -E --conflict-exit-code', {
     does: 'run',
-    inspect(call, { operands: [, ...command] }) {
-      if (command[0] === '-c' || command[0] === '--command') call.script(command[1] ?? TEXT);
-      else call.run(command);
+    inspect(analyzer, { operands: [, ...command] }) {
+      if (command[0] === '-c' || command[0] === '--command') analyzer.runScript(command[1] ?? ANY_TEXT);
+      else analyzer.runCommand(command);
     },
   }),
   script: {
     does: 'run',
     valued: '-c --command',
     options: { '-c --command': 'runs value' },
-    inspect(call, { operands: [log = 'typescript', ...command] }) {
-      call.touch('write', log);
-      call.run(command);
+    inspect(analyzer, { operands: [log = 'typescript', ...command] }) {
+      analyzer.addFileOperation('write', log);
+      analyzer.runCommand(command);
     },
   },
-  'strace ltrace': launcher('-e -o -p -s -u -E -P', { options: { '-o': 'writes value' } }),
-  'valgrind fakeroot unshare nsenter proxychains entr': launcher(),
-  'xvfb-run': launcher('-n -s --server-args -f -e -w'),
-  'dotenv env-cmd': launcher('-e -f -v -c --file'),
+  'strace ltrace': defineLauncher('-e -o -p -s -u -E -P', { options: { '-o': 'writes value' } }),
+  'valgrind fakeroot unshare nsenter proxychains entr': defineLauncher(),
+  'xvfb-run': defineLauncher('-n -s --server-args -f -e -w'),
+  'dotenv env-cmd': defineLauncher('-e -f -v -c --file'),
   'hyperfine concurrently': {
     does: 'run',
     valued:
@@ -130,24 +139,25 @@ export const WRAPPERS = table({
       '--prepare --setup --cleanup': 'runs value',
       '--export-json --export-markdown': 'writes value',
     },
-    inspect: (call, { operands }) => operands.forEach((text) => call.script(text)),
+    inspect: (analyzer, { operands }) => operands.forEach((text) => analyzer.runScript(text)),
   },
   'nix-shell': { does: 'run', valued: '--run --command', options: { '--run --command': 'runs value' } },
-  direnv: family({ exec: wrapper('', { does: 'run' }, 1) }),
-  'mise asdf rbenv pyenv fnm volta nvm': family({
+  direnv: defineSubcommands({ exec: defineWrapper('', { does: 'run' }, 1) }),
+  'mise asdf rbenv pyenv fnm volta nvm': defineSubcommands({
     'exec x run': {
       does: 'run',
       ordered: true,
-      inspect: (call, { words, operands }) =>
-        call.run(words.includes('--') ? words.slice(words.indexOf('--') + 1) : operands),
+      inspect: (analyzer, { words, operands }) =>
+        analyzer.runCommand(words.includes('--') ? words.slice(words.indexOf('--') + 1) : operands),
     },
     'ls list current which versions version': 'read',
     'install uninstall': 'edit',
   }),
   'tmux screen at batch': {
     does: 'opaque',
-    inspect(call, { operands }) {
-      for (const word of operands) if (call.knows(word.split(' ', 1)[0] ?? '')) call.run(word.split(' '));
+    inspect(analyzer, { operands }) {
+      for (const word of operands)
+        if (analyzer.isKnownProgram(word.split(' ', 1)[0] ?? '')) analyzer.runCommand(word.split(' '));
     },
   },
 });

@@ -31,7 +31,7 @@ const SET_UP = `
 const withoutNetwork = spawnSync('unshare', ['-rn', 'true']).status === 0 ? ['unshare', '-rn'] : [];
 
 /** A throwaway git repository with history, a stash and uncommitted work. */
-export function scratchRepository() {
+export function createScratchRepository() {
   const top = mkdtempSync(join(tmpdir(), 'statewright-shell-'));
   const root = join(top, 'project');
   for (const [path, text] of Object.entries(FILES)) {

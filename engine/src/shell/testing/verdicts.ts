@@ -12,11 +12,11 @@ export const POLICIES = {
   anything: { level: 'any' },
 };
 
-export const policyOf = (rules) =>
+export const compilePolicy = (rules) =>
   compileShellRules({ allowed: [], blocked: [], blockedEnv: [], mayRead: true, ...rules });
 
 export const judge = (rules, command, context = {}) =>
-  judgeCommand(policyOf(rules), parseCommand(command), {
+  judgeCommand(compilePolicy(rules), parseCommand(command), {
     place,
     checks: [],
     granted: [],
@@ -24,17 +24,17 @@ export const judge = (rules, command, context = {}) =>
     ...context,
   });
 
-export const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');
+export const readFixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url), 'utf8');
 
-export const corpus = fixture('commands.jsonl')
+export const corpus = readFixture('commands.jsonl')
   .trim()
   .split('\n')
   .map((line) => JSON.parse(line));
 
 /** The commands under each `## heading` of a fixture, one a line, with `⏎` for a line break. */
-export function sections(name) {
+export function readSections(name) {
   const found = {};
-  for (const section of fixture(name).split(/^## /m).slice(1)) {
+  for (const section of readFixture(name).split(/^## /m).slice(1)) {
     const [heading, ...lines] = section.split('\n');
     (found[heading] ??= []).push(...lines.filter(Boolean).map((line) => line.replaceAll('⏎', '\n')));
   }

@@ -1,6 +1,7 @@
-import { hasEffect, isOpaque, subject, type ParsedCommand, type Step } from './step.ts';
+import type { ParsedCommand, SimpleCommand } from './model.ts';
+import { hasEffect, isOpaque, quoteCommand } from './simple-command.ts';
 import type { ShellRefusal } from './types.ts';
-import { holdsAnyText, matchesWildcardPieces, quote } from './words.ts';
+import { holdsAnyText, matchesWildcardPieces, quoteText } from './words.ts';
 
 const READS_ENVIRONMENT =
   /\benviron\b|\bprocess\s*\.\s*env\b|\b(?:Deno|Bun)\.env\b|\bgetenv\b|\bENV\b|\$_(?:ENV|SERVER)\b/;
@@ -12,34 +13,36 @@ function isEnvironFile(word: string, cwd: string): boolean {
   return holdsAnyText(name) || matchesWildcardPieces(name.split(/[\ufdd2\ufdd3]/), 'environ');
 }
 
-function dumps(step: Step): boolean {
-  if (step.dumpsEnvironment || step.searches.some((path) => path.startsWith('/proc'))) return true;
-  if (step.words.concat(step.sources).some((word) => isEnvironFile(word, step.cwd))) return true;
+function mayPrintEnvironment(command: SimpleCommand): boolean {
+  if (command.dumpsEnvironment || command.searchedFolders.some((path) => path.startsWith('/proc')))
+    return true;
+  if (command.words.concat(command.inputFiles).some((word) => isEnvironFile(word, command.cwd))) return true;
   return (
-    isOpaque(step) ||
-    (hasEffect(step, 'inline') && READS_ENVIRONMENT.test(`${step.words.join(' ')} ${step.input ?? ''}`))
+    isOpaque(command) ||
+    (hasEffect(command, 'inline') &&
+      READS_ENVIRONMENT.test(`${command.words.join(' ')} ${command.input ?? ''}`))
   );
 }
 
 /** Refuses a command that could show a blocked variable. */
-export function exposure(
+export function refuseBlockedVariables(
   blocked: readonly string[][],
   parsed: ParsedCommand,
-  steps: readonly Step[],
+  commands: readonly SimpleCommand[],
 ): ShellRefusal {
   if (blocked.length === 0) return undefined;
   // The expanded words too, since quotes and escapes can split a name.
   const texts = new Set([parsed.text.replaceAll('\\\n', '')]);
-  for (const { words, written } of steps) for (const text of [written, ...words]) texts.add(text);
+  for (const { words, written } of commands) for (const text of [written, ...words]) texts.add(text);
   for (const name of new Set([...texts].join(' ').match(/\w+/g))) {
     if (blocked.some((pieces) => matchesWildcardPieces(pieces, name)))
       return {
         rule: 'blocked_env',
-        why: `The command names ${quote(name)}, a variable that is blocked in this state.`,
+        why: `The command names ${quoteText(name)}, a variable that is blocked in this state.`,
       };
   }
-  const dump = steps.find(dumps);
+  const dump = commands.find(mayPrintEnvironment);
   if (!dump) return undefined;
-  const why = `${subject(dump)} could show blocked variables. Name the one you need, as in \`printenv HOME\`.`;
+  const why = `${quoteCommand(dump)} could show blocked variables. Name the one you need, as in \`printenv HOME\`.`;
   return { rule: 'blocked_env', why };
 }

@@ -11,27 +11,27 @@ export interface OptionSyntax {
   wholeNames?: boolean;
   /** Valued long options may be cut short, as GNU's may. */
   abbreviated?: boolean;
-  /** Options that are also the start of a graver one, and so abbreviate nothing. */
+  /** Options that abbreviate nothing, although a longer option starts with them: `--test` and `--test-update-snapshots`. */
   whole?: string;
 }
 
-export interface Option {
+export interface ParsedOption {
   name: string;
   value: string | undefined;
 }
 
 const NONE: ReadonlySet<string> = new Set();
-const sets = new Map<string, ReadonlySet<string>>();
+const nameSets = new Map<string, ReadonlySet<string>>();
 
 /** Tables name options as text; each such list is split once. */
-function named(names: string | undefined): ReadonlySet<string> {
+function toNameSet(names: string | undefined): ReadonlySet<string> {
   if (!names) return NONE;
-  let set = sets.get(names);
-  if (!set) sets.set(names, (set = new Set(splitWords(names))));
+  let set = nameSets.get(names);
+  if (!set) nameSets.set(names, (set = new Set(splitWords(names))));
   return set;
 }
 
-function completion(name: string, names: ReadonlySet<string>): string | undefined {
+function completeOption(name: string, names: ReadonlySet<string>): string | undefined {
   if (names.has(name)) return name;
   if (name.length < 3 || !name.startsWith('--')) return undefined;
   for (const full of names) if (full.startsWith(name)) return full;
@@ -39,26 +39,26 @@ function completion(name: string, names: ReadonlySet<string>): string | undefine
 }
 
 /** A command's arguments, sorted into options and operands. */
-export class Arguments {
-  readonly options: Option[] = [];
+export class ParsedArguments {
+  readonly options: ParsedOption[] = [];
   readonly operands: string[] = [];
   /** How many operands come before `--`; undefined when there is none. */
   separator: number | undefined;
   /** A word that is only known at run time could be any option. */
-  doubtful = false;
+  mayHideOption = false;
   readonly words: readonly string[];
   readonly #whole: ReadonlySet<string>;
   readonly #valued: ReadonlySet<string>;
 
   constructor(words: readonly string[], syntax: OptionSyntax = {}, ordered = syntax.ordered === true) {
     this.words = words;
-    this.#whole = named(syntax.whole);
-    const valued = (this.#valued = named(syntax.valued));
-    const attached = named(syntax.attached);
+    this.#whole = toNameSet(syntax.whole);
+    const valued = (this.#valued = toNameSet(syntax.valued));
+    const attached = toNameSet(syntax.attached);
     let ended = false;
     for (let at = 0; at < words.length; at++) {
       const word = words[at] ?? '';
-      if (!ended && mayHideOption(word)) this.doubtful = true;
+      if (!ended && mayHideOption(word)) this.mayHideOption = true;
       if (ended || word === '-' || !word.startsWith('-')) {
         this.operands.push(word);
         ended ||= ordered;
@@ -68,7 +68,8 @@ export class Arguments {
       } else if (word.startsWith('--') || syntax.wholeNames) {
         const equals = word.indexOf('=');
         const typed = equals < 0 ? word : word.slice(0, equals);
-        const name = (syntax.abbreviated && !this.#whole.has(typed) && completion(typed, valued)) || typed;
+        const name =
+          (syntax.abbreviated && !this.#whole.has(typed) && completeOption(typed, valued)) || typed;
         const value = equals >= 0 ? word.slice(equals + 1) : valued.has(name) ? words[++at] : undefined;
         this.options.push({ name, value });
       } else {
@@ -90,11 +91,11 @@ export class Arguments {
   }
 
   /** The uses of these options, abbreviations included. */
-  find(names: string): Option[] {
+  find(names: string): ParsedOption[] {
     if (this.options.length === 0) return [];
-    const set = named(names);
+    const set = toNameSet(names);
     return this.options.filter(({ name }) =>
-      this.#whole.has(name) || this.#valued.has(name) ? set.has(name) : completion(name, set),
+      this.#whole.has(name) || this.#valued.has(name) ? set.has(name) : completeOption(name, set),
     );
   }
 
@@ -104,7 +105,7 @@ export class Arguments {
 
   /** For options that make a command milder: they count only when spelt out, and not switched off. */
   surelyHas(names: string): boolean {
-    const set = named(names);
+    const set = toNameSet(names);
     return (
       this.options.some(({ name, value }) => set.has(name) && value !== 'false') &&
       !this.options.some(({ name }) => name.startsWith('--no-') && set.has(`--${name.slice(5)}`))

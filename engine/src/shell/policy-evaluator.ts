@@ -1,0 +1,140 @@
+import { findCheckParts } from './check-match.ts';
+import { EFFECTS, explainEffect, levelPermits, type CommandEffect } from './effects.ts';
+import { findAllowingEntries, findInnerEntry, type CommandEntry } from './entries.ts';
+import { collectFileEffects } from './file-effects.ts';
+import type { ParsedCommand, SimpleCommand } from './model.ts';
+import type { ShellPolicy } from './policy.ts';
+import { POSITION, isOpaque, getRole, quoteCommand } from './simple-command.ts';
+import type { ShellContext, ShellRefusal, ShellRuling } from './types.ts';
+
+/** What an inner command inherits from the command that starts it. */
+interface InheritedVerdict {
+  /** The `allowed_commands` entry that matched the outer command. */
+  entry?: CommandEntry | undefined;
+  check?: boolean;
+  granted?: boolean;
+}
+
+const isChange = ({ kind }: CommandEffect): boolean => EFFECTS[kind].changes;
+
+/** The entry `pytest` does not allow `pytest --basetemp=src`, and the entry `*test*` does not allow `rm -rf tests`. */
+function refuseUnintendedDestruction(
+  command: SimpleCommand,
+  files: readonly CommandEffect[],
+  entry: CommandEntry | undefined,
+): ShellRefusal {
+  if (!entry || entry.text === '*') return undefined;
+  const { program, fileOperations = [] } = entry.command ?? {};
+  const onlyRuns = typeof program === 'object' && program.does === 'run' && fileOperations.length === 0;
+  if (entry.command && !onlyRuns) return undefined;
+  const destroys = (entry.command ? files : [...command.effects, ...files]).find(
+    ({ kind }) => kind === 'destroy',
+  );
+  return destroys && { rule: 'allowed_commands', why: explainEffect(quoteCommand(command), destroys) };
+}
+
+/** Checks each command against the level and `allowed_commands`, and gathers what the line changes. */
+export class PolicyEvaluator {
+  readonly ruling: ShellRuling = { changes: false, files: [], unnamedFiles: false };
+  /** The first refusal found. */
+  refusal: ShellRefusal;
+  sawGranted = false;
+  readonly #policy: ShellPolicy;
+  readonly #context: ShellContext;
+  readonly #granted: Set<SimpleCommand>;
+  readonly #checks: Set<SimpleCommand>;
+
+  constructor(policy: ShellPolicy, parsed: ParsedCommand, context: ShellContext) {
+    this.#policy = policy;
+    this.#context = context;
+    this.#granted = findCheckParts(context.granted, parsed, context.place);
+    this.#checks = findCheckParts(context.checks, parsed, context.place);
+  }
+
+  evaluate(command: SimpleCommand, outer: InheritedVerdict = {}): void {
+    const { own: files, redirects } = collectFileEffects(command, this.#context, this.ruling);
+    const own = files.length > 0 ? [...command.effects, ...files] : command.effects;
+    const ambient = own.filter((effect) => effect.fromVariable);
+
+    const granted = outer.granted === true || this.#granted.has(command);
+    const check = granted || outer.check === true || this.#checks.has(command);
+    this.sawGranted ||= granted;
+    this.ruling.changes ||= redirects.some(isChange) || (check ? ambient : own).some(isChange);
+
+    const entry = (outer.entry && findInnerEntry(outer.entry, command)) ?? this.#findEntry(command);
+    this.refusal ??= granted
+      ? this.#refuseAboveLevel(command, ambient)
+      : this.#refuseCommand(command, own, entry, outer);
+    if (!granted) this.refusal ??= refuseUnintendedDestruction(command, files, entry);
+    this.refusal ??= this.#refuseRedirects(redirects, granted || entry !== undefined);
+    for (const inner of command.inner)
+      this.evaluate(inner, inner.position.endsWith(POSITION.configured) ? {} : { entry, check, granted });
+  }
+
+  /** The matching entry that allows the most. After a refusal the search is skipped, to save time. */
+  #findEntry(command: SimpleCommand): CommandEntry | undefined {
+    const { level, allowed } = this.#policy;
+    if (this.refusal || !allowed || level === 'none') return undefined;
+    const matching = findAllowingEntries(allowed, command);
+    return matching.find((entry) => entry.command && !entry.isReadOnly) ?? matching[0];
+  }
+
+  #refuseAboveLevel(command: SimpleCommand, effects: readonly CommandEffect[]): ShellRefusal {
+    const beyond = effects.filter(({ kind }) => !levelPermits(this.#policy.level, kind));
+    const gravest = beyond.findLast(({ kind }) => EFFECTS[kind].level === 'any') ?? beyond.at(-1);
+    return gravest && { rule: 'shell', why: explainEffect(quoteCommand(command), gravest) };
+  }
+
+  #refuseCommand(
+    command: SimpleCommand,
+    effects: readonly CommandEffect[],
+    entry: CommandEntry | undefined,
+    outer: InheritedVerdict,
+  ): ShellRefusal {
+    const { level, allowed } = this.#policy;
+    if (level === 'none')
+      return this.#needsNoEntry(command, effects) && effects.length === 0
+        ? undefined
+        : { rule: 'shell', why: `${quoteCommand(command)} is a shell command, and this state has no shell.` };
+    if (!allowed) return this.#refuseAboveLevel(command, effects);
+
+    const uncovered = effects.find(
+      (effect) =>
+        effect.fromVariable ?? (entry?.isReadOnly && isChange(effect) && !levelPermits(level, 'edit')),
+    );
+    if (uncovered) return { rule: 'allowed_commands', why: explainEffect(quoteCommand(command), uncovered) };
+    // An entry that starts with a wildcard has no command, and grants nothing.
+    if (entry?.command && !entry.isReadOnly && (!isOpaque(command) || isOpaque(entry.command)))
+      return undefined;
+    if (entry || outer.entry?.runsAnyCommand || this.#needsNoEntry(command, effects))
+      return this.#refuseAboveLevel(command, effects);
+    return {
+      rule: 'allowed_commands',
+      why: `${quoteCommand(command)} is not among this state's allowed commands.`,
+    };
+  }
+
+  /** `cd`, `echo`, filters in a pipe and read-only commands need no `allowed_commands` entry. */
+  #needsNoEntry(command: SimpleCommand, effects: readonly CommandEffect[]): boolean {
+    const role = getRole(command);
+    if (command.words.length === 0 || role === 'shell' || (role === 'filter' && command.piped))
+      return effects.every(({ kind }) => kind === 'scratch');
+    return this.#policy.mayRead && this.#policy.level !== 'none' && effects.length === 0;
+  }
+
+  /** A listed command may always keep its output in a scratch file. */
+  #refuseRedirects(effects: readonly CommandEffect[], listed: boolean): ShellRefusal {
+    const { level, allowed } = this.#policy;
+    const refused = effects.find(({ kind }) =>
+      kind === 'scratch'
+        ? !listed && !levelPermits(level, kind)
+        : allowed !== undefined || !levelPermits(level, kind),
+    );
+    if (!refused) return undefined;
+    const scratchHint = levelPermits(level, 'scratch') && refused.kind === 'write';
+    const instead = scratchHint
+      ? 'Use the Edit or Write tool, or send output to the temp folder.'
+      : undefined;
+    return { rule: 'shell', why: explainEffect('A redirect', { ...refused, instead }) };
+  }
+}

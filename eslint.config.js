@@ -3,6 +3,7 @@ import svelte from 'eslint-plugin-svelte';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { noImportCycle } from './scripts/no-import-cycle.js';
 
 const mayImport = {
   engine: [],
@@ -54,7 +55,9 @@ export default defineConfig(
   svelte.configs.recommended,
   {
     languageOptions: { globals: globals.node },
+    plugins: { local: { rules: { 'no-import-cycle': noImportCycle } } },
     rules: {
+      'local/no-import-cycle': 'error',
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
     },

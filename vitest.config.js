@@ -19,7 +19,7 @@ export default defineConfig({
         'unit',
         [
           '{engine,api,client,gateway,pocketbase,editor,agent,cli}/src/**/*.test.{ts,tsx}',
-          'plugins/**/*.test.ts',
+          '{plugins,scripts}/**/*.test.ts',
         ],
         60_000,
       ),

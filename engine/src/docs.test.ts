@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { FINDING_CODES, buildJsonSchema, TEMPLATES, TOOLS, validateText } from './internal.ts';
+import * as published from './index.ts';
+import { buildJsonSchema, TEMPLATES, TOOLS } from './internal.ts';
 import * as language from './language/schema.ts';
+import { FINDING_CODES } from './validate/findings.ts';
+import { validateText } from './validate/validate.ts';
 
 const page = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');
 const codeIn = (cell) => [...cell.matchAll(/`([^`]+)`/g)].map(([, text]) => text);
@@ -69,4 +72,24 @@ it('documents every template', () => {
 
 it('opens the reference with a workflow that has no findings', () => {
   expect(validateText(/```jsonc\n(.*?)```/s.exec(page('language'))[1])).toEqual([]);
+});
+
+it('documents exactly what the published package exports', () => {
+  const entry = readFileSync(new URL('./index.ts', import.meta.url), 'utf8');
+  const types = [...entry.matchAll(/export type \{([^}]*)\}/g)].flatMap(([, names]) => names.match(/\w+/g));
+  const namesUnder = (heading) =>
+    sorted(
+      rows(page('engine'), heading).flatMap(([cell]) => codeIn(cell).map((text) => /\w+/.exec(text)[0])),
+    );
+  expect(namesUnder('Export')).toEqual(sorted(Object.keys(published)));
+  expect(namesUnder('Type')).toEqual(sorted(types));
+});
+
+it("gives the results that the engine's example shows", () => {
+  const example = /```js\nimport .*?;\n(.*?)```/s.exec(page('engine'))[1];
+  const printed = [];
+  const log = (...values) => printed.push(values.join(' '));
+  new Function('console', ...Object.keys(published), example)({ log }, ...Object.values(published));
+  expect(printed).toEqual([...example.matchAll(/console\.log.*\/\/ (.*)/g)].map(([, shown]) => shown));
+  expect(printed).toHaveLength(3);
 });

@@ -1,7 +1,7 @@
 import type { Logger } from 'pino';
 
 /** The longest delay that setTimeout takes. */
-const LONGEST_MS = 2 ** 31 - 1;
+const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 const RETRY_MS = 2000;
 
 /** Work that is due at a time, one piece for each name. Work that fails is tried again until the gateway closes. */
@@ -19,7 +19,7 @@ export class Alarms {
   set(name: string, at: number, work: () => Promise<unknown>): void {
     this.clear(name);
     if (this.#closing.aborted) return;
-    const ring = () => {
+    const fire = () => {
       if (Date.now() < at) return this.set(name, at, work);
       this.#timers.delete(name);
       work().catch((error: unknown) => {
@@ -27,7 +27,7 @@ export class Alarms {
         if (!this.#timers.has(name)) this.set(name, Date.now() + RETRY_MS, work);
       });
     };
-    this.#timers.set(name, setTimeout(ring, Math.max(0, Math.min(at - Date.now(), LONGEST_MS))));
+    this.#timers.set(name, setTimeout(fire, Math.max(0, Math.min(at - Date.now(), MAX_TIMEOUT_MS))));
   }
 
   clear(name: string): void {

@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 type Listener = (event: StreamEvent) => void;
 
 /** Tells of changes once they are stored. */
-export class Bus {
+export class EventBus {
   readonly #listeners = new Set<Listener>();
   readonly #log: Logger;
 

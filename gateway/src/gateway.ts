@@ -2,29 +2,29 @@ import { setMaxListeners } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { TEMPLATES } from '@statewright/engine/internal';
 import { pino, type LevelWithSilent } from 'pino';
-import { approvalHandlers } from './approvals/decide.ts';
-import { watchTimeouts } from './approvals/timeouts.ts';
+import { createApprovalHandlers } from './approvals/handlers.ts';
+import { watchApprovalTimeouts } from './approvals/timeouts.ts';
 import type { Handlers } from './http/handlers.ts';
-import { openApiDocument } from './http/openapi.ts';
+import { buildOpenApiDocument } from './http/openapi.ts';
 import { createServer, type ServerOptions } from './http/server.ts';
-import { mcpHandlers } from './mcp/endpoint.ts';
-import { proxiedTools } from './mcp/proxy/source.ts';
-import { Upstreams } from './mcp/proxy/upstreams.ts';
-import { backupHandlers } from './operations/backups.ts';
+import { createMcpHandlers } from './mcp/endpoint.ts';
+import { createProxyToolSource } from './mcp/proxy/source.ts';
+import { UpstreamRegistry } from './mcp/proxy/upstreams.ts';
+import { createBackupHandlers } from './operations/backups.ts';
 import { watchRetention } from './operations/retention.ts';
-import { invitationHandlers, setupLink } from './people/invitations.ts';
-import { keyHandlers } from './people/keys.ts';
-import { loginHandlers } from './people/logins.ts';
-import { userHandlers } from './people/users.ts';
-import { runnerHandlers } from './runner/handlers.ts';
-import { runHandlers } from './runs/handlers.ts';
+import { createInvitationHandlers, issueSetupLink } from './people/invitations.ts';
+import { createKeyHandlers } from './people/keys.ts';
+import { createLoginHandlers } from './people/logins.ts';
+import { createUserHandlers } from './people/users.ts';
+import { createRunnerHandlers } from './runner/handlers.ts';
+import { createRunHandlers } from './runs/handlers.ts';
 import { createServices, type ServiceOptions, type Services } from './services.ts';
-import { hookHandlers } from './sessions/hook.ts';
-import { streamHandlers } from './stream/handlers.ts';
+import { createHookHandlers } from './sessions/hook.ts';
+import { createStreamHandlers } from './stream/handlers.ts';
 import { VERSION } from './version.ts';
-import { webhookHandlers } from './webhooks/handlers.ts';
+import { createWebhookHandlers } from './webhooks/handlers.ts';
 import { publishTemplates } from './workflows/editing.ts';
-import { workflowHandlers } from './workflows/handlers.ts';
+import { createWorkflowHandlers } from './workflows/handlers.ts';
 import { workflowTable } from './workflows/tables.ts';
 
 export interface GatewayOptions extends ServiceOptions, ServerOptions {
@@ -46,12 +46,12 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
-const SHORTEST_ADMIN_TOKEN = 32;
+const MIN_ADMIN_TOKEN_LENGTH = 32;
 const CLOSE_GRACE_MS = 5000;
 
 function checkOptions({ adminToken, publicUrl }: GatewayOptions): void {
-  if (adminToken && adminToken.length < SHORTEST_ADMIN_TOKEN) {
-    throw new Error(`STATEWRIGHT_ADMIN_TOKEN must have at least ${SHORTEST_ADMIN_TOKEN} characters.`);
+  if (adminToken && adminToken.length < MIN_ADMIN_TOKEN_LENGTH) {
+    throw new Error(`STATEWRIGHT_ADMIN_TOKEN must have at least ${MIN_ADMIN_TOKEN_LENGTH} characters.`);
   }
   if (publicUrl && !(/^https?:\/\//.test(publicUrl) && URL.canParse(publicUrl))) {
     throw new Error(
@@ -60,33 +60,33 @@ function checkOptions({ adminToken, publicUrl }: GatewayOptions): void {
   }
 }
 
-function localUrl({ address, family, port }: AddressInfo): string {
+function formatLocalUrl({ address, family, port }: AddressInfo): string {
   if (address === '0.0.0.0' || address === '::') return `http://127.0.0.1:${port}`;
   return `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
 }
 
-async function createHandlers(services: Services, upstreams: Upstreams): Promise<Handlers> {
-  let openApi: ReturnType<typeof openApiDocument> | undefined;
+async function createHandlers(services: Services, upstreams: UpstreamRegistry): Promise<Handlers> {
+  let openApi: ReturnType<typeof buildOpenApiDocument> | undefined;
   return {
     'GET /health': async () => {
       await services.store.first(workflowTable);
       return { status: 'ok', version: VERSION };
     },
-    'GET /api/openapi.json': () => (openApi ??= openApiDocument()),
-    ...loginHandlers(services),
-    ...invitationHandlers(services),
-    ...userHandlers(services),
-    ...keyHandlers(services),
-    ...workflowHandlers(services),
-    ...runHandlers(services),
-    ...approvalHandlers(services),
-    ...hookHandlers(services),
-    ...runnerHandlers(services),
-    ...streamHandlers(services),
-    ...backupHandlers(services),
-    ...upstreams.handlers(),
-    ...(await webhookHandlers(services)),
-    ...(await mcpHandlers(services)),
+    'GET /api/openapi.json': () => (openApi ??= buildOpenApiDocument()),
+    ...createLoginHandlers(services),
+    ...createInvitationHandlers(services),
+    ...createUserHandlers(services),
+    ...createKeyHandlers(services),
+    ...createWorkflowHandlers(services),
+    ...createRunHandlers(services),
+    ...createApprovalHandlers(services),
+    ...createHookHandlers(services),
+    ...createRunnerHandlers(services),
+    ...createStreamHandlers(services),
+    ...createBackupHandlers(services),
+    ...upstreams.createHandlers(),
+    ...(await createWebhookHandlers(services)),
+    ...(await createMcpHandlers(services)),
   };
 }
 
@@ -95,8 +95,8 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const closer = new AbortController();
   setMaxListeners(0, closer.signal);
   const services = createServices(options, pino({ level: options.logLevel ?? 'warn' }), closer.signal);
-  const upstreams = new Upstreams(services);
-  services.toolSources.push(proxiedTools(services, upstreams));
+  const upstreams = new UpstreamRegistry(services);
+  services.toolSources.push(createProxyToolSource(services, upstreams));
   const app = await createServer(services, await createHandlers(services, upstreams), options);
 
   async function close(): Promise<void> {
@@ -115,11 +115,11 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     await services.jobs.recover();
     await upstreams.load();
     await app.listen({ host: options.host, port: options.port });
-    const url = localUrl(app.server.address() as AddressInfo);
+    const url = formatLocalUrl(app.server.address() as AddressInfo);
     services.links.base = options.publicUrl?.replace(/\/+$/, '') || url;
-    await watchTimeouts(services);
+    await watchApprovalTimeouts(services);
     watchRetention(services, options.retentionDays);
-    return { url, setupUrl: await setupLink(services), services, close };
+    return { url, setupUrl: await issueSetupLink(services), services, close };
   } catch (error) {
     await close();
     throw error;

@@ -9,9 +9,10 @@ export function newId(): string {
 }
 
 /** The id of the record that these names stand for, whatever characters they hold. */
-export const idFor = (...names: string[]): string => hash('sha256', JSON.stringify(names)).slice(0, 32);
+export const deriveId = (...names: string[]): string => hash('sha256', JSON.stringify(names)).slice(0, 32);
 
 /** The id of the nth record under another. It sorts by number. */
-export const nthId = (parent: string, number: number): string => parent + String(number).padStart(10, '0');
+export const numberedId = (parent: string, number: number): string =>
+  parent + String(number).padStart(10, '0');
 
 export const isoTime = (milliseconds = Date.now()): string => new Date(milliseconds).toISOString();

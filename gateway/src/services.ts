@@ -1,25 +1,25 @@
 import type { Logger } from 'pino';
-import { Bus } from './bus.ts';
+import { EventBus } from './bus.ts';
 import { Links } from './links.ts';
-import { Locks } from './locks.ts';
+import { NamedLocks } from './locks.ts';
 import type { ToolSource } from './mcp/endpoint.ts';
 import { KeyActivity } from './people/activity.ts';
 import { Credentials } from './people/credentials.ts';
 import { Handoffs } from './runner/handoffs.ts';
 import { Jobs } from './runner/jobs.ts';
-import { Roster } from './runner/roster.ts';
+import { RunnerRegistry } from './runner/registry.ts';
 import { Runs } from './runs/runs.ts';
 import { createRedactor, type Redactor } from './secrets.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { Store, type PocketBaseAddress } from './store/index.ts';
-import { Catalog } from './workflows/catalog.ts';
+import { WorkflowCatalog } from './workflows/catalog.ts';
 
 /** What every part of the gateway stands on. */
-export interface Foundation {
+export interface Infrastructure {
   store: Store;
-  bus: Bus;
+  bus: EventBus;
   links: Links;
-  locks: Locks;
+  locks: NamedLocks;
   log: Logger;
   redact: Redactor;
   /** Aborts when the gateway begins to close. */
@@ -41,18 +41,18 @@ export function createServices(
 ) {
   const store = new Store(pocketbase);
   const redact = createRedactor([adminToken, pocketbase.password]);
-  const base: Foundation = {
+  const base: Infrastructure = {
     store,
-    bus: new Bus(log),
+    bus: new EventBus(log),
     links: new Links(),
-    locks: new Locks(),
+    locks: new NamedLocks(),
     log,
     redact,
     closing,
   };
-  const catalog = new Catalog(store);
+  const catalog = new WorkflowCatalog(store);
   const runs = new Runs(base, catalog);
-  const roster = new Roster();
+  const runners = new RunnerRegistry();
   return {
     ...base,
     credentials: new Credentials(store, adminToken),
@@ -60,9 +60,9 @@ export function createServices(
     catalog,
     runs,
     sessions: new Sessions(store, runs),
-    roster,
-    jobs: new Jobs(base, runs, roster),
-    handoffs: new Handoffs(base, roster),
+    runners,
+    jobs: new Jobs(base, runs, runners),
+    handoffs: new Handoffs(base, runners),
     toolSources: [] as ToolSource[],
   };
 }

@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { realpath, rm } from 'node:fs/promises';
 import { connect, createServer } from 'node:net';
 
-function addressOf(folder: string): string {
+function getLockAddress(folder: string): string {
   const name = `statewright-${createHash('sha256').update(folder).digest('hex').slice(0, 32)}`;
   if (process.platform === 'linux') return `\0${name}`;
   return process.platform === 'win32' ? `\\\\.\\pipe\\${name}` : `/tmp/${name}.sock`;
 }
 
-async function answers(address: string): Promise<boolean> {
+async function isListening(address: string): Promise<boolean> {
   const socket = connect(address);
   return once(socket, 'connect')
     .then(
@@ -24,8 +24,8 @@ async function answers(address: string): Promise<boolean> {
  * socket, which the system closes however the process ends, so it cannot go stale as a pid file does.
  */
 export async function lockFolder(folder: string): Promise<() => Promise<void>> {
-  const address = addressOf(await realpath(folder));
-  if (address.startsWith('/') && !(await answers(address))) await rm(address, { force: true });
+  const address = getLockAddress(await realpath(folder));
+  if (address.startsWith('/') && !(await isListening(address))) await rm(address, { force: true });
 
   const server = createServer((socket) => socket.destroy()).unref();
   try {

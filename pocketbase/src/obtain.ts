@@ -13,7 +13,7 @@ const OLDEST_USABLE = '0.40.0';
 const MODULE = 'github.com/pocketbase/pocketbase';
 const RELEASES = `https://${MODULE}/releases/download`;
 
-const run = promisify(execFile);
+const runProgram = promisify(execFile);
 
 export interface ObtainOptions {
   env?: NodeJS.ProcessEnv;
@@ -43,7 +43,7 @@ export async function obtainPocketBase(options: ObtainOptions = {}): Promise<str
       const go = await findOnPath(process.platform === 'win32' ? 'go.exe' : 'go', env);
       if (!go) throw new Error('Go is not installed');
       report?.(`Building PocketBase ${POCKETBASE_VERSION}. This happens once and can take a few minutes.`);
-      await build(go, file, env);
+      await buildWithGo(go, file, env);
     },
     'Downloading it': async (file: string) => {
       report?.(`Downloading PocketBase ${POCKETBASE_VERSION}. This happens once.`);
@@ -73,13 +73,17 @@ export async function obtainPocketBase(options: ObtainOptions = {}): Promise<str
   );
 }
 
-async function build(go: string, output: string, env: NodeJS.ProcessEnv): Promise<void> {
+async function buildWithGo(go: string, output: string, env: NodeJS.ProcessEnv): Promise<void> {
   const flags = `-s -w -X ${MODULE}.Version=${POCKETBASE_VERSION}`;
-  await run(go, ['build', '-buildvcs=false', '-ldflags', flags, '-o', output, `${MODULE}/examples/base`], {
-    cwd: ASSETS,
-    // An older Go fetches the toolchain that go.mod asks for.
-    env: { ...env, CGO_ENABLED: '0', GOTOOLCHAIN: 'auto', GOWORK: 'off' },
-  });
+  await runProgram(
+    go,
+    ['build', '-buildvcs=false', '-ldflags', flags, '-o', output, `${MODULE}/examples/base`],
+    {
+      cwd: ASSETS,
+      // An older Go fetches the toolchain that go.mod asks for.
+      env: { ...env, CGO_ENABLED: '0', GOTOOLCHAIN: 'auto', GOWORK: 'off' },
+    },
+  );
 }
 
 async function isProgram(path: string): Promise<boolean> {
@@ -99,7 +103,7 @@ async function findOnPath(name: string, env: NodeJS.ProcessEnv): Promise<string 
 
 /** A PocketBase that was installed for another project may be too old for our migrations. */
 async function isRecent(program: string): Promise<boolean> {
-  const { stdout } = await run(program, ['--version']).catch(() => ({ stdout: '' }));
+  const { stdout } = await runProgram(program, ['--version']).catch(() => ({ stdout: '' }));
   const version = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
   if (!version) return stdout.includes('(untracked)');
   return version.localeCompare(OLDEST_USABLE, 'en', { numeric: true }) >= 0;

@@ -9,16 +9,16 @@ const POLL_MS = 25;
 const KEPT_OUTPUT = 2_000;
 
 /** Kills the process that it is given once its stdin closes, which happens however its parent ends. */
-const TETHER = `process.stdin.resume().on('close', () => process.kill(Number(process.argv[1]), 'SIGKILL'))`;
+const WATCHDOG_SCRIPT = `process.stdin.resume().on('close', () => process.kill(Number(process.argv[1]), 'SIGKILL'))`;
 
-export interface Launch {
+export interface LaunchSettings {
   program: string;
   folder: string;
   passwordFile: string;
   port: number;
 }
 
-export interface Server {
+export interface PocketBaseProcess {
   pid: number;
   /** Resolves with how it ended. */
   ended: Promise<string>;
@@ -26,7 +26,12 @@ export interface Server {
 }
 
 /** Starts one PocketBase process and waits until it has migrated and answers. */
-export async function launch({ program, folder, passwordFile, port }: Launch): Promise<Server> {
+export async function launchPocketBase({
+  program,
+  folder,
+  passwordFile,
+  port,
+}: LaunchSettings): Promise<PocketBaseProcess> {
   const args = [
     'serve',
     `--http=127.0.0.1:${port}`,
@@ -40,9 +45,9 @@ export async function launch({ program, folder, passwordFile, port }: Launch): P
     '--dev=false',
   ];
   // Detached, so that Ctrl-C reaches only the parent, which finishes its writes before it stops the store.
-  const apart = { detached: true, windowsHide: true };
+  const detached = { detached: true, windowsHide: true };
   const child = spawn(program, args, {
-    ...apart,
+    ...detached,
     stdio: ['ignore', 'pipe', 'pipe'],
     env: { ...process.env, POCKETBASE_PASSWORD_FILE: passwordFile },
   });
@@ -58,11 +63,11 @@ export async function launch({ program, folder, passwordFile, port }: Launch): P
   const { pid } = child;
   if (pid === undefined) throw new Error(`${program} could not be run: ${await ended}`);
 
-  const tether = spawn(process.execPath, ['-e', TETHER, String(pid)], {
-    ...apart,
+  const watchdog = spawn(process.execPath, ['-e', WATCHDOG_SCRIPT, String(pid)], {
+    ...detached,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
-  child.on('exit', () => tether.kill('SIGKILL'));
+  child.on('exit', () => watchdog.kill('SIGKILL'));
 
   async function stop(): Promise<void> {
     child.kill('SIGTERM');

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { lockFolder } from './lock.ts';
 import { obtainPocketBase } from './obtain.ts';
-import { launch, type Launch, type Server } from './server.ts';
+import { launchPocketBase, type LaunchSettings, type PocketBaseProcess } from './server.ts';
 
 /** The account that hooks/superuser.pb.js keeps. */
 export const SUPERUSER_EMAIL = 'gateway@statewright.invalid';
@@ -29,7 +29,7 @@ export interface RunningPocketBase {
   stop(): Promise<void>;
 }
 
-export async function freePort(): Promise<number> {
+export async function findFreePort(): Promise<number> {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address() as AddressInfo;
@@ -43,11 +43,11 @@ export async function startPocketBase(options: PocketBaseOptions): Promise<Runni
   await mkdir(dataDir, { recursive: true, mode: 0o700 });
   const unlock = await lockFolder(dataDir);
   const pidFile = join(dataDir, 'pocketbase.pid');
-  let settings: Launch;
-  let server: Server;
+  let settings: LaunchSettings;
+  let server: PocketBaseProcess;
 
   async function start(): Promise<void> {
-    server = await launch(settings);
+    server = await launchPocketBase(settings);
     await writeFile(pidFile, `${server.pid}\n`).catch(() => undefined); // Only a convenience.
   }
 
@@ -56,7 +56,7 @@ export async function startPocketBase(options: PocketBaseOptions): Promise<Runni
       program: await obtainPocketBase({ report: options.report }),
       folder: join(dataDir, 'pb_data'),
       passwordFile: join(dataDir, 'pocketbase-password'),
-      port: options.port ?? (await freePort()),
+      port: options.port ?? (await findFreePort()),
     };
     await mkdir(settings.folder, { recursive: true, mode: 0o700 });
     await start();

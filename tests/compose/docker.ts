@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { freePort } from '@statewright/pocketbase';
+import { findFreePort } from '@statewright/pocketbase';
 import { ROOT } from '../support/stack.ts';
 
 /** The Compose file itself, on a Docker engine, as a project of its own with free ports. */
@@ -7,7 +7,7 @@ export async function start(settings) {
   if (spawnSync('docker', ['info']).status !== 0)
     throw new Error('These tests need a running Docker engine. Without one, use `npm run test:images`.');
   const { DockerComposeEnvironment, Wait } = await import('testcontainers');
-  const [gateway, editor] = [await freePort(), await freePort()];
+  const [gateway, editor] = [await findFreePort(), await findFreePort()];
   const project = await new DockerComposeEnvironment(ROOT, 'docker-compose.yml')
     .withEnvironment({ ...settings, STATEWRIGHT_PORT: `${gateway}`, STATEWRIGHT_EDITOR_PORT: `${editor}` })
     .withBuild()

@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { createWriteStream, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { freePort } from '@statewright/pocketbase';
+import { findFreePort } from '@statewright/pocketbase';
 import { vi } from 'vitest';
 import { ROOT } from '../support/stack.ts';
 
@@ -59,7 +59,7 @@ async function obtainWeights() {
 export async function startRealOllama() {
   await obtainWeights();
   const program = obtainOllama();
-  const host = `127.0.0.1:${await freePort()}`;
+  const host = `127.0.0.1:${await findFreePort()}`;
   const env = {
     PATH: process.env.PATH,
     HOME: CACHE,

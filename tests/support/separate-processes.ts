@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { freePort, startPocketBase } from '@statewright/pocketbase';
+import { findFreePort, startPocketBase } from '@statewright/pocketbase';
 import { createGatewayClient, createScratchFolder, CLI_PATH } from './stack.ts';
 
 const isHealthy = (url) =>
@@ -25,14 +25,14 @@ export async function waitUntilHealthy(url) {
  */
 export async function startSeparateProcesses({ dataDir = '', through = async (url) => url } = {}) {
   const home = await createScratchFolder('parts');
-  const settings = { dataDir: dataDir || join(home, 'data'), port: await freePort() };
+  const settings = { dataDir: dataDir || join(home, 'data'), port: await findFreePort() };
   const adminToken = randomBytes(24).toString('hex');
   let store = await startPocketBase(settings);
   const storeUrl = await through(store.url);
   const gateways = [];
 
   async function startGateway() {
-    const port = await freePort();
+    const port = await findFreePort();
     const url = `http://127.0.0.1:${port}`;
     const env = {
       PATH: process.env.PATH,

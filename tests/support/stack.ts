@@ -5,7 +5,7 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { freePort, obtainPocketBase } from '@statewright/pocketbase';
+import { findFreePort, obtainPocketBase } from '@statewright/pocketbase';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const CLI_PATH = join(ROOT, 'dist', 'statewright.js');
@@ -83,7 +83,7 @@ export function createGatewayClient(url, adminToken) {
 /** The built `statewright up`, on a free port and a scratch data folder. */
 export async function startStack({ env = {}, args = [], dataDir = '', program = CLI_PATH } = {}) {
   const home = await createScratchFolder('stack');
-  const port = await freePort();
+  const port = await findFreePort();
   const adminToken = randomBytes(24).toString('hex');
   const settings = {
     PATH: process.env.PATH,

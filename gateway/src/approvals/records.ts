@@ -10,10 +10,10 @@ import {
 } from '@statewright/engine/internal';
 import { isoTime, newId } from '../ids.ts';
 import type { Links } from '../links.ts';
-import { partyOf } from '../people/audit.ts';
-import { bounded, type Circumstances, type Held } from '../runs/change.ts';
+import { toIdentity } from '../people/audit.ts';
+import { truncateInput, type StepOptions, type LoadedRun } from '../runs/change.ts';
 import type { RunRecord } from '../runs/tables.ts';
-import type { Foundation } from '../services.ts';
+import type { Infrastructure } from '../services.ts';
 import { Table, type Store, type Write } from '../store/index.ts';
 
 const LATEST_TIME = Date.UTC(9999, 0);
@@ -25,36 +25,39 @@ export const approvalTable = new Table<ApprovalRecord>('approvals', ({ run_id, s
   status,
 }));
 
-export const approvalView = (links: Links, { id, number, ...approval }: ApprovalRecord): ApprovalRequest => ({
+export const toApprovalView = (
+  links: Links,
+  { id, number, ...approval }: ApprovalRecord,
+): ApprovalRequest => ({
   approval_id: id,
   ...approval,
   url: links.approval(id),
 });
 
-export async function latestApproval(
-  { store, links }: Foundation,
+export async function readLatestApproval(
+  { store, links }: Infrastructure,
   record: RunRecord,
 ): Promise<ApprovalRequest | null> {
   const approval = record.approval ? await store.get(approvalTable, record.approval) : undefined;
-  return approval ? approvalView(links, approval) : null;
+  return approval ? toApprovalView(links, approval) : null;
 }
 
 /** Either the run's workflow or the invoked one that asks can forbid it. */
-export const allowsSelfApproval = ({ record, workflow }: Held, actor: string): boolean =>
+export const allowsSelfApproval = ({ record, workflow }: LoadedRun, actor: string): boolean =>
   [workflow, getPosition(workflow, record.run, actor).workflow].every(
     ({ meta }) => meta.self_approval !== false,
   );
 
 /** The link to the pending approval, unless it is decided somewhere else. */
-export function linkToPending(links: Links, { record, workflow }: Held): string | undefined {
+export function linkToPendingApproval(links: Links, { record, workflow }: LoadedRun): string | undefined {
   const isShown = record.run.pending && workflow.meta.approval_mode !== 'external';
   return isShown && record.approval ? links.approval(record.approval) : undefined;
 }
 
-function callOf(
-  { workflow }: Held,
+function describeWaitingCall(
+  { workflow }: LoadedRun,
   input: StartInput | Input,
-  { call }: Circumstances,
+  { call }: StepOptions,
 ): ApprovalRecord['call'] {
   if (input.type !== 'action') return null;
   const { action } = input;
@@ -62,12 +65,16 @@ function callOf(
   return {
     tool: action.tool,
     summary: summarizeAction(action),
-    input: call && isShown ? bounded(call.input) : undefined,
+    input: call && isShown ? truncateInput(call.input) : undefined,
   };
 }
 
-function opened(held: Held, approval: Approval, call: ApprovalRecord['call']): ApprovalRecord {
-  const { record, workflow } = held;
+function createApprovalRecord(
+  loaded: LoadedRun,
+  approval: Approval,
+  call: ApprovalRecord['call'],
+): ApprovalRecord {
+  const { record, workflow } = loaded;
   const move = approval.kind === 'transition' ? approval : undefined;
   return {
     id: newId(),
@@ -78,7 +85,7 @@ function opened(held: Held, approval: Approval, call: ApprovalRecord['call']): A
     workflow: record.pin.name,
     project: record.project,
     owner: record.owner,
-    self_approval: allowsSelfApproval(held, approval.actor),
+    self_approval: allowsSelfApproval(loaded, approval.actor),
     message: approval.message,
     from_state: approval.state,
     event: move?.event ?? null,
@@ -96,28 +103,32 @@ function opened(held: Held, approval: Approval, call: ApprovalRecord['call']): A
   };
 }
 
-/** The approvals that a step closed and opened. `held` is the run after it, still naming the approval before it. */
-export async function approvalsAfter(
+/** The approvals that a step closed and opened. `loaded` is the run after it, still naming the approval before it. */
+export async function collectApprovalChanges(
   store: Store,
-  held: Held,
+  loaded: LoadedRun,
   input: StartInput | Input,
   events: RunEvent[],
-  circumstances: Circumstances,
+  options: StepOptions,
 ): Promise<{ approval: ApprovalRecord; write: Write }[]> {
   const changed = [];
   for (const event of events) {
     if (event.type === 'approval_requested') {
-      const approval = opened(held, event.approval, callOf(held, input, circumstances));
+      const approval = createApprovalRecord(
+        loaded,
+        event.approval,
+        describeWaitingCall(loaded, input, options),
+      );
       changed.push({ approval, write: approvalTable.create(approval) });
     } else if (event.type === 'approval_closed') {
-      const open = await store.get(approvalTable, held.record.approval ?? '');
-      if (!open) throw new Error(`The pending approval of run ${held.record.id} is not in the store.`);
-      const by = ['approved', 'rejected'].includes(event.end) ? circumstances.by : undefined;
+      const open = await store.get(approvalTable, loaded.record.approval ?? '');
+      if (!open) throw new Error(`The pending approval of run ${loaded.record.id} is not in the store.`);
+      const by = ['approved', 'rejected'].includes(event.end) ? options.by : undefined;
       const approval = {
         ...open,
         status: event.end,
         decided_at: isoTime(input.at),
-        decided_by: by ? partyOf(by) : null,
+        decided_by: by ? toIdentity(by) : null,
         review_note: event.note ?? null,
       };
       changed.push({ approval, write: approvalTable.update(approval) });

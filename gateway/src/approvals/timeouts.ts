@@ -1,26 +1,26 @@
 import type { ApprovalRequest } from '@statewright/api';
 import { Alarms } from '../alarms.ts';
 import type { Services } from '../services.ts';
-import { expire } from './decide.ts';
-import { approvalTable, approvalView } from './records.ts';
+import { expireApproval } from './handlers.ts';
+import { approvalTable, toApprovalView } from './records.ts';
 
 /** Ends approvals when their time is up, also those that were asked for before this start. */
-export async function watchTimeouts(services: Services): Promise<void> {
+export async function watchApprovalTimeouts(services: Services): Promise<void> {
   const { store, runs, bus, links } = services;
   const alarms = new Alarms(services);
 
-  function watch({ approval_id, run_id, status, expires_at }: ApprovalRequest): void {
+  function scheduleExpiry({ approval_id, run_id, status, expires_at }: ApprovalRequest): void {
     if (status !== 'pending' || !expires_at) return;
     alarms.set(
       approval_id,
       Date.parse(expires_at),
-      async () => (await runs.find(run_id)) && expire(services, run_id),
+      async () => (await runs.find(run_id)) && expireApproval(services, run_id),
     );
   }
 
   // Before the commit, since one whose reply is lost may have landed.
   runs.contributors.push(({ approvals }) => {
-    approvals.forEach(watch);
+    approvals.forEach(scheduleExpiry);
     return [];
   });
   bus.listen((event) => {
@@ -28,5 +28,5 @@ export async function watchTimeouts(services: Services): Promise<void> {
       alarms.clear(event.approval.approval_id);
   });
   for (const approval of await store.all(approvalTable, [['status', '=', 'pending']]))
-    watch(approvalView(links, approval));
+    scheduleExpiry(toApprovalView(links, approval));
 }

@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
-import { notFound, quoted } from '../errors.ts';
+import { notFound, quoteText } from '../errors.ts';
 import { packClient } from './client-package.ts';
 
 const EDITOR_POLICY =
@@ -13,19 +13,22 @@ const FRAME_POLICY =
   "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; " +
   "img-src data: blob:; font-src data:; media-src data: blob:; form-action 'none'; base-uri 'none'; frame-ancestors 'self'";
 
-const FILE = /^\/(assets\/)?\w[\w.-]*\.\w+$/;
+const FILE_PATH = /^\/(assets\/)?\w[\w.-]*\.\w+$/;
 const NOT_A_PAGE = /^\/(api|mcp|health|assets|\.well-known)(\/|$)/;
 
-const pathOf = (url: string): string => url.replace(/\?.*/s, '');
+const stripQuery = (url: string): string => url.replace(/\?.*/s, '');
 
-export interface Assets {
+export interface AssetOptions {
   /** The built editor. */
   editorDir?: string;
   /** The built programs, which teammates install from /client.tgz. */
   clientDir?: string;
 }
 
-export async function serveAssets(app: FastifyInstance, { editorDir, clientDir }: Assets): Promise<void> {
+export async function serveAssets(
+  app: FastifyInstance,
+  { editorDir, clientDir }: AssetOptions,
+): Promise<void> {
   await app.register(fastifyStatic, {
     serve: false,
     cacheControl: false,
@@ -58,12 +61,12 @@ export async function serveAssets(app: FastifyInstance, { editorDir, clientDir }
 
   if (editorDir) {
     app.get('/*', ({ url }, reply) => {
-      const path = pathOf(url);
-      if (FILE.test(path)) return reply.sendFile(path, resolve(editorDir));
+      const path = stripQuery(url);
+      if (FILE_PATH.test(path)) return reply.sendFile(path, resolve(editorDir));
       return NOT_A_PAGE.test(path) ? reply.callNotFound() : reply.sendFile('index.html', resolve(editorDir));
     });
   }
   app.setNotFoundHandler(({ method, url }) => {
-    throw notFound(`route ${method} ${quoted(pathOf(url))}. /api/openapi.json lists them all`);
+    throw notFound(`route ${method} ${quoteText(stripQuery(url))}. /api/openapi.json lists them all`);
   });
 }

@@ -2,7 +2,7 @@ import type { ParsedRouteRequest, RouteResponse, RouteName, routes } from '@stat
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Principal } from '../people/credentials.ts';
 
-interface Exchange {
+interface HttpExchange {
   request: FastifyRequest;
   reply: FastifyReply;
   /** Aborts when the client goes away or the gateway closes. */
@@ -10,14 +10,14 @@ interface Exchange {
 }
 
 /** A request whose sender has the route's rights, and whose parts have passed its schemas. */
-export type Checked<N extends RouteName> = ParsedRouteRequest<N> &
-  Exchange &
+export type CheckedRequest<N extends RouteName> = ParsedRouteRequest<N> &
+  HttpExchange &
   ((typeof routes)[N]['access'] extends 'public' ? unknown : { principal: Principal });
 
 /** A handler returns the response, or the reply once it has taken that over. */
 export type Handlers = {
   [N in RouteName]: (
-    request: Checked<N>,
+    request: CheckedRequest<N>,
   ) => Promise<RouteResponse<N> | FastifyReply> | RouteResponse<N> | FastifyReply;
 };
 

@@ -2,15 +2,15 @@ import { errorBody, routes, type Route } from '@statewright/api';
 import { z } from 'zod';
 import { VERSION } from '../version.ts';
 
-function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output') {
+function toJsonSchema(schema: z.ZodType, io: 'input' | 'output') {
   const { $schema, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
   return rest;
 }
 
-const json = (schema: object) => ({ content: { 'application/json': { schema } } });
+const jsonContent = (schema: object) => ({ content: { 'application/json': { schema } } });
 
-function parametersOf(schema: z.ZodObject | undefined, place: 'path' | 'query') {
-  const { properties = {}, required = [] } = schema ? jsonSchemaOf(schema, 'input') : {};
+function describeParameters(schema: z.ZodObject | undefined, place: 'path' | 'query') {
+  const { properties = {}, required = [] } = schema ? toJsonSchema(schema, 'input') : {};
   return Object.entries(properties).map(([name, schema]) => ({
     name,
     in: place,
@@ -19,28 +19,28 @@ function parametersOf(schema: z.ZodObject | undefined, place: 'path' | 'query') 
   }));
 }
 
-function responseOf({ response }: Route) {
-  if (typeof response !== 'string') return json(jsonSchemaOf(response, 'output'));
+function describeResponse({ response }: Route) {
+  if (typeof response !== 'string') return jsonContent(toJsonSchema(response, 'output'));
   return { content: { [response === 'file' ? 'application/octet-stream' : 'text/event-stream']: {} } };
 }
 
-const operationOf = (route: Route) => ({
+const describeOperation = (route: Route) => ({
   summary: route.summary,
   security: route.access === 'public' ? [] : [{ bearer: [] }],
   'x-access': route.access,
-  parameters: [...parametersOf(route.params, 'path'), ...parametersOf(route.query, 'query')],
-  requestBody: route.body && { required: true, ...json(jsonSchemaOf(route.body, 'input')) },
+  parameters: [...describeParameters(route.params, 'path'), ...describeParameters(route.query, 'query')],
+  requestBody: route.body && { required: true, ...jsonContent(toJsonSchema(route.body, 'input')) },
   responses: {
-    200: { description: 'Success', ...responseOf(route) },
-    default: { description: 'An error', ...json({ $ref: '#/components/schemas/Error' }) },
+    200: { description: 'Success', ...describeResponse(route) },
+    default: { description: 'An error', ...jsonContent({ $ref: '#/components/schemas/Error' }) },
   },
 });
 
-export function openApiDocument() {
+export function buildOpenApiDocument() {
   const paths: Record<string, Record<string, unknown>> = {};
   for (const [name, route] of Object.entries(routes)) {
     const [method = '', path = ''] = name.split(' ');
-    (paths[path.replace(/:(\w+)/g, '{$1}')] ??= {})[method.toLowerCase()] = operationOf(route);
+    (paths[path.replace(/:(\w+)/g, '{$1}')] ??= {})[method.toLowerCase()] = describeOperation(route);
   }
   return {
     openapi: '3.1.0',
@@ -52,7 +52,7 @@ export function openApiDocument() {
     paths,
     components: {
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },
-      schemas: { Error: jsonSchemaOf(errorBody, 'output') },
+      schemas: { Error: toJsonSchema(errorBody, 'output') },
     },
   };
 }

@@ -1,14 +1,14 @@
 import { formatPath, LIMITS } from '@statewright/engine/internal';
 import type { z } from 'zod';
-import { badRequest, Problem } from '../errors.ts';
+import { badRequest, HttpError } from '../errors.ts';
 
 const ISSUES_SHOWN = 5;
 /** Leaves room for the engine to name its own limit, and keeps recursion far from the end of the stack. */
-const DEEPEST = 4 * LIMITS.nesting;
+const MAX_DEPTH = 4 * LIMITS.nesting;
 
 function isTooDeep(value: unknown, depth = 0): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return depth > DEEPEST || Object.values(value).some((part) => isTooDeep(part, depth + 1));
+  return depth > MAX_DEPTH || Object.values(value).some((part) => isTooDeep(part, depth + 1));
 }
 
 /** A body is JSON whatever its content type says, and an empty one is `{}`. */
@@ -17,13 +17,13 @@ export function parseBody(text: string): unknown {
   try {
     value = JSON.parse(text.replace(/^\uFEFF/, '') || '{}');
   } catch (error) {
-    throw new Problem(400, 'bad_json', `The body is not JSON: ${(error as Error).message}.`);
+    throw new HttpError(400, 'bad_json', `The body is not JSON: ${(error as Error).message}.`);
   }
   if (isTooDeep(value)) throw badRequest(`The body is nested more than ${LIMITS.nesting} levels deep.`);
   return value;
 }
 
-export function parse<S extends z.ZodType>(schema: S, value: unknown, whole: string): z.output<S> {
+export function parseWithSchema<S extends z.ZodType>(schema: S, value: unknown, whole: string): z.output<S> {
   const parsed = schema.safeParse(value, {
     error: ({ input }) => (input === undefined ? 'This is required' : undefined),
   });

@@ -1,9 +1,9 @@
 import { LRUCache } from 'lru-cache';
-import { Problem } from '../errors.ts';
+import { HttpError } from '../errors.ts';
 
 const WINDOW_MS = 60_000;
 
-export class TooManyRequests extends Problem {
+export class TooManyRequests extends HttpError {
   readonly seconds: number;
 
   constructor(what: string, seconds: number) {
@@ -15,25 +15,25 @@ export class TooManyRequests extends Problem {
 /** Allows each name so many turns a minute. */
 export class RateLimit {
   readonly #windows = new LRUCache<string, { count: number; ends: number }>({ max: 10_000 });
-  readonly #most: number;
+  readonly #limit: number;
   readonly #what: string;
 
   constructor(most: number, what: string) {
-    this.#most = most;
+    this.#limit = most;
     this.#what = what;
   }
 
-  take(name: string): void {
+  consume(name: string): void {
     const now = Date.now();
     let window = this.#windows.get(name);
     if (!window || window.ends <= now)
       this.#windows.set(name, (window = { count: 0, ends: now + WINDOW_MS }));
-    if (window.count >= this.#most)
+    if (window.count >= this.#limit)
       throw new TooManyRequests(this.#what, Math.ceil((window.ends - now) / 1000));
     window.count++;
   }
 
-  giveBack(name: string): void {
+  refund(name: string): void {
     const window = this.#windows.get(name);
     if (window?.count) window.count--;
   }

@@ -7,18 +7,18 @@ import Fastify, {
   type FastifyReply,
   type FastifyRequest,
 } from 'fastify';
-import { forbidden, Problem } from '../errors.ts';
+import { forbidden, HttpError } from '../errors.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
-import { definitionIn } from '../workflows/file.ts';
-import { serveAssets, type Assets } from './assets.ts';
+import { parseDefinition } from '../workflows/file.ts';
+import { serveAssets, type AssetOptions } from './assets.ts';
 import { sendError } from './errors.ts';
 import type { Handlers } from './handlers.ts';
 import { createOriginCheck } from './origin.ts';
-import { parse, parseBody } from './parse.ts';
+import { parseWithSchema, parseBody } from './parse.ts';
 import { RateLimit } from './rate-limit.ts';
 
-export interface ServerOptions extends Assets {
+export interface ServerOptions extends AssetOptions {
   /** How others reach the gateway. Links use it. */
   publicUrl?: string;
   /** Names to answer to, besides loopback and the public URL's. */
@@ -41,17 +41,17 @@ declare module 'fastify' {
   }
 }
 
-function createGuard({ credentials, activity }: Services, rateLimit = DEFAULT_RATE_LIMIT) {
+function createAuthGuard({ credentials, activity }: Services, rateLimit = DEFAULT_RATE_LIMIT) {
   const limit = new RateLimit(rateLimit, 'requests with this credential');
   return (roles: Exclude<Route['access'], 'public'>) => async (request: FastifyRequest) => {
     const token = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1];
     if (!token)
-      throw new Problem(401, 'unauthorized', 'Send a key or a sign-in token as "Authorization: Bearer …".');
+      throw new HttpError(401, 'unauthorized', 'Send a key or a sign-in token as "Authorization: Bearer …".');
     const principal = await credentials.identify(token);
     if (!principal)
-      throw new Problem(401, 'unauthorized', 'This key or sign-in is unknown, revoked or expired.');
-    limit.take(principal.id);
-    if (principal.kind === 'key') activity.note(principal.id);
+      throw new HttpError(401, 'unauthorized', 'This key or sign-in is unknown, revoked or expired.');
+    limit.consume(principal.id);
+    if (principal.kind === 'key') activity.recordUse(principal.id);
     if (!roles.includes(principal.role)) {
       throw forbidden(
         `This needs the role ${roles.join(' or ')}, and the credential has the role ${principal.role}.`,
@@ -61,7 +61,7 @@ function createGuard({ credentials, activity }: Services, rateLimit = DEFAULT_RA
   };
 }
 
-function signalOf({ raw }: FastifyReply, closing: AbortSignal): AbortSignal {
+function createRequestSignal({ raw }: FastifyReply, closing: AbortSignal): AbortSignal {
   const controller = new AbortController();
   const abort = () => {
     closing.removeEventListener('abort', abort);
@@ -90,7 +90,7 @@ export async function createServer(
     frameworkErrors: sendError,
   });
   const checkOrigin = createOriginCheck(options.publicUrl, options.allowedHosts ?? []);
-  const guard = createGuard(services, options.rateLimit);
+  const guard = createAuthGuard(services, options.rateLimit);
 
   app.decorateRequest('principal', undefined);
   app.setErrorHandler(sendError);
@@ -99,7 +99,7 @@ export async function createServer(
     '*',
     { parseAs: 'string' },
     async ({ routeOptions }: FastifyRequest, text: string) =>
-      routeOptions.config.workflowFile ? definitionIn(text) : parseBody(text),
+      routeOptions.config.workflowFile ? parseDefinition(text) : parseBody(text),
   );
   app.addHook('onRequest', async (request, reply) => {
     reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');
@@ -118,13 +118,14 @@ export async function createServer(
       onRequest: route.access === 'public' ? [] : [guard(route.access)],
       handler: async (request, reply) =>
         handle({
-          params: route.params && parse(route.params, request.params, 'path'),
-          query: route.query && parse(route.query, request.query, 'query'),
-          body: route.body && parse(route.body, request.body === undefined ? {} : request.body, 'body'),
+          params: route.params && parseWithSchema(route.params, request.params, 'path'),
+          query: route.query && parseWithSchema(route.query, request.query, 'query'),
+          body:
+            route.body && parseWithSchema(route.body, request.body === undefined ? {} : request.body, 'body'),
           principal: request.principal,
           request,
           reply,
-          signal: () => signalOf(reply, services.closing),
+          signal: () => createRequestSignal(reply, services.closing),
         }),
     });
   }
@@ -133,7 +134,7 @@ export async function createServer(
     url: '/mcp',
     handler(_request, reply) {
       reply.header('allow', 'POST');
-      throw new Problem(405, 'method_not_allowed', 'This MCP endpoint is stateless: it takes only POST.');
+      throw new HttpError(405, 'method_not_allowed', 'This MCP endpoint is stateless: it takes only POST.');
     },
   });
   await serveAssets(app, options);

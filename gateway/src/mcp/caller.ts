@@ -1,15 +1,15 @@
 import { MAIN_ACTOR } from '@statewright/engine/internal';
-import { forbidden, Problem } from '../errors.ts';
+import { forbidden, HttpError } from '../errors.ts';
 import type { Principal } from '../people/credentials.ts';
-import { requireOwn } from '../runs/access.ts';
-import type { Held } from '../runs/change.ts';
+import { requireOwnRun } from '../runs/access.ts';
+import type { LoadedRun } from '../runs/change.ts';
 import type { Services } from '../services.ts';
-import { actorIn, startDefault } from '../sessions/loading.ts';
-import { sessionId } from '../sessions/sessions.ts';
-import { readStamp } from '../sessions/stamps.ts';
+import { resolveActor, startDefaultWorkflow } from '../sessions/loading.ts';
+import { deriveSessionId } from '../sessions/sessions.ts';
+import { decodeStamp } from '../sessions/stamps.ts';
 
 /** Who calls a tool, and in which session or run. */
-export interface Caller {
+export interface ToolCaller {
   key: Principal;
   /** Absent for a runner, which drives one run and has no session. */
   session?: string;
@@ -22,50 +22,54 @@ export interface Caller {
 }
 
 /** The run that a call is about. */
-export interface Current extends Held {
+export interface CurrentRun extends LoadedRun {
   actor: string;
   /** A hook or a runner checks its calls. */
   hooked: boolean;
 }
 
-export type Connection = Pick<Caller, 'key' | 'listing' | 'signal'> & { clientId?: string };
+export type McpConnection = Pick<ToolCaller, 'key' | 'listing' | 'signal'> & { clientId?: string };
 
 /** The stamp decides; without one the `run_id`, then the client's id, then the key's default session. */
-export function callerOf({ clientId, ...connection }: Connection, stamp?: unknown, runId?: string): Caller {
+export function identifyCaller(
+  { clientId, ...connection }: McpConnection,
+  stamp?: unknown,
+  runId?: string,
+): ToolCaller {
   if (stamp == null)
-    return { ...connection, session: sessionId(connection.key, clientId), runId, actor: MAIN_ACTOR };
-  const { kind, id, actor } = readStamp(stamp);
+    return { ...connection, session: deriveSessionId(connection.key, clientId), runId, actor: MAIN_ACTOR };
+  const { kind, id, actor } = decodeStamp(stamp);
   return { ...connection, actor, ...(kind === 'run' ? { runId: id } : { session: id }) };
 }
 
 /** A runner key has rights only through a run that it holds. */
-export async function requireRights({ runs }: Services, { key, runId }: Caller): Promise<void> {
+export async function requireCallerRights({ runs }: Services, { key, runId }: ToolCaller): Promise<void> {
   if (key.role !== 'runner') return;
   if (!runId)
     throw forbidden(
       "A runner key can call tools only for a run that it holds. Send that job's stamp as _session.",
     );
-  requireOwn(key, await runs.find(runId));
+  requireOwnRun(key, await runs.find(runId));
 }
 
 /** Also a paused or finished one. A pinned key's session starts in its workflow. */
-export async function currentRun(
+export async function findCurrentRun(
   services: Services,
-  { key, session, runId, actor }: Caller,
-): Promise<Current | undefined> {
-  const named = runId === undefined ? undefined : requireOwn(key, await services.runs.find(runId));
+  { key, session, runId, actor }: ToolCaller,
+): Promise<CurrentRun | undefined> {
+  const named = runId === undefined ? undefined : requireOwnRun(key, await services.runs.find(runId));
   if (!session || key.role === 'runner') return named && { ...named, actor, hooked: named.record.hooked };
-  return services.sessions.with(key, session, async (seat) => {
-    if (named && named.record.id !== seat.held?.record.id)
+  return services.sessions.withSession(key, session, async (context) => {
+    if (named && named.record.id !== context.loaded?.record.id)
       return { ...named, actor, hooked: named.record.hooked };
-    const started = key.workflow !== undefined && (await startDefault(services, seat));
-    if (started instanceof Problem) throw started;
-    const { held } = seat;
+    const started = key.workflow !== undefined && (await startDefaultWorkflow(services, context));
+    if (started instanceof HttpError) throw started;
+    const { loaded } = context;
     return (
-      held && {
-        ...held,
-        actor: actorIn(seat, actor),
-        hooked: held.record.hooked || seat.session.host !== undefined,
+      loaded && {
+        ...loaded,
+        actor: resolveActor(context, actor),
+        hooked: loaded.record.hooked || context.session.host !== undefined,
       }
     );
   });

@@ -15,7 +15,7 @@ const INSTRUCTIONS =
   'Statewright holds you to a workflow: each state allows certain tools. A refusal says what is allowed and how to go on. ' +
   'Move with statewright_transition, and never work around a rule.';
 
-interface Tools<Context> {
+interface ToolProvider<Context> {
   list(context: Context): Promise<Tool[]>;
   call(context: Context, name: string, args: Record<string, unknown>): Promise<CallToolResult>;
 }
@@ -24,7 +24,7 @@ interface Tools<Context> {
  * One SDK server answers every client, since building one takes milliseconds. Each request gets an id of its own
  * on the way in, by which its context is found and its answer returned.
  */
-export async function createMcpServer<Context>(tools: Tools<Context>) {
+export async function createMcpServer<Context>(tools: ToolProvider<Context>) {
   const open = new Map<RequestId, { context: Context; answer: (message: JSONRPCMessage) => void }>();
   let lastId = 0;
 
@@ -38,7 +38,7 @@ export async function createMcpServer<Context>(tools: Tools<Context>) {
     },
   };
 
-  function contextOf(id: RequestId): Context {
+  function getContext(id: RequestId): Context {
     const request = open.get(id);
     if (!request) throw new Error('The request was answered already.');
     return request.context;
@@ -49,10 +49,10 @@ export async function createMcpServer<Context>(tools: Tools<Context>) {
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
   );
   server.setRequestHandler(ListToolsRequestSchema, async (_request, { requestId }) => ({
-    tools: await tools.list(contextOf(requestId)),
+    tools: await tools.list(getContext(requestId)),
   }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { requestId }) =>
-    tools.call(contextOf(requestId), params.name, params.arguments ?? {}),
+    tools.call(getContext(requestId), params.name, params.arguments ?? {}),
   );
   await server.connect(transport);
 

@@ -1,18 +1,18 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isoTime, newId } from '../ids.ts';
-import { audit, auditTable, SYSTEM } from '../people/audit.ts';
+import { auditWrite, auditTable, SYSTEM } from '../people/audit.ts';
 import { Backups, Store, type PocketBaseAddress } from '../store/index.ts';
 import { workflowTable } from '../workflows/tables.ts';
 
 const POLL_MS = 250;
 /** PocketBase has given up if it stays idle, with its old data, for this many polls. */
 const IDLE_POLLS = 24;
-const LONGEST_MS = 15 * 60_000;
+const RESTORE_TIMEOUT_MS = 15 * 60_000;
 
 const notABackup = () => new Error('That file is not a whole backup, so nothing was restored.');
 
 /** The restore is done when a record that was written just before it has gone. */
-async function swapIn(store: Store, backups: Backups, name: string): Promise<void> {
+async function restoreAndWait(store: Store, backups: Backups, name: string): Promise<void> {
   const marker = {
     id: newId(),
     at: isoTime(),
@@ -24,7 +24,7 @@ async function swapIn(store: Store, backups: Backups, name: string): Promise<voi
   await store.commit(auditTable.create(marker));
   await backups.beginRestore(name);
 
-  const deadline = Date.now() + LONGEST_MS;
+  const deadline = Date.now() + RESTORE_TIMEOUT_MS;
   for (let idle = 0; idle < IDLE_POLLS; await sleep(POLL_MS)) {
     if (Date.now() > deadline)
       throw new Error('PocketBase did not come back from the restore. Look at its log.');
@@ -54,8 +54,8 @@ export async function restoreBackup(
   const name = `restored-${newId()}.zip`;
   if (!(await backups.upload(name, archive))) throw notABackup();
   const replaced = isUsed ? await backups.create('before-restore') : undefined;
-  await swapIn(store, backups, name);
+  await restoreAndWait(store, backups, name);
   await backups.remove(name);
-  await store.commit(audit(SYSTEM, 'backup.restored', name, { replaced: replaced?.name }));
+  await store.commit(auditWrite(SYSTEM, 'backup.restored', name, { replaced: replaced?.name }));
   return replaced?.name ?? null;
 }

@@ -3,7 +3,7 @@ import { approvalTable } from '../approvals/records.ts';
 import { entryTable } from '../runs/tables.ts';
 import { sessionTable } from '../sessions/sessions.ts';
 import { startTestGateway } from '../testing/gateway.ts';
-import { sweep } from './retention.ts';
+import { removeExpiredData } from './retention.ts';
 
 const DAY = 24 * 3600_000;
 const on = { SHIP: { target: 'done', requires_approval: true } };
@@ -32,11 +32,11 @@ it('removes a finished run with all that belongs to it once it is old, and never
   await stack.admin.request('POST /api/approval-callback', { body });
   const kept = async () => (await stack.admin.all('GET /api/runs')).map(({ id }) => id);
 
-  await sweep(services, 30, Date.now() + 29 * DAY);
-  await sweep(services, 0, Date.now() + 999 * DAY);
+  await removeExpiredData(services, 30, Date.now() + 29 * DAY);
+  await removeExpiredData(services, 0, Date.now() + 999 * DAY);
   expect(await kept()).toEqual([waiting.id, finished.id]);
 
-  await sweep(services, 30, Date.now() + 31 * DAY);
+  await removeExpiredData(services, 30, Date.now() + 31 * DAY);
   expect(await kept()).toEqual([waiting.id]);
   await expect(stack.admin.request('GET /api/runs/:id', { params: { id: finished.id } })).rejects.toThrow(
     /no run/,

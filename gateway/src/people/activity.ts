@@ -1,12 +1,12 @@
 import type { Logger } from 'pino';
-import type { Bus } from '../bus.ts';
+import type { EventBus } from '../bus.ts';
 import { isoTime } from '../ids.ts';
 import type { Store } from '../store/index.ts';
 import { activityTable, type ActivityRecord } from './tables.ts';
 
 const SAVE_EVERY_MS = 60_000;
 
-interface Seen {
+interface LastUse {
   used: number;
   hook?: { at: number; host: string };
   saved: number;
@@ -14,19 +14,19 @@ interface Seen {
 
 /** When each key was last used. Exact while the gateway runs, and stored about once a minute. */
 export class KeyActivity {
-  readonly #seen = new Map<string, Seen>();
+  readonly #seen = new Map<string, LastUse>();
   readonly #store: Store;
-  readonly #bus: Bus;
+  readonly #bus: EventBus;
   readonly #log: Logger;
 
-  constructor({ store, bus, log }: { store: Store; bus: Bus; log: Logger }) {
+  constructor({ store, bus, log }: { store: Store; bus: EventBus; log: Logger }) {
     this.#store = store;
     this.#bus = bus;
     this.#log = log;
   }
 
   /** `host` is given when the use came from its hook. */
-  note(id: string, host?: string): void {
+  recordUse(id: string, host?: string): void {
     const now = Date.now();
     const seen = this.#seen.get(id) ?? { used: now, saved: 0 };
     const isNewHook = host !== undefined && (!seen.hook || now - seen.hook.at > SAVE_EVERY_MS);
@@ -36,12 +36,12 @@ export class KeyActivity {
     if (isNewHook) this.#bus.publish({ type: 'key', id });
     if (!isNewHook && now - seen.saved < SAVE_EVERY_MS) return;
     seen.saved = now;
-    this.of(id)
+    this.read(id)
       .then((activity) => this.#store.commit(activityTable.put(activity)))
       .catch((error: unknown) => this.#log.debug(error, "A key's last use was not stored"));
   }
 
-  async of(id: string): Promise<ActivityRecord> {
+  async read(id: string): Promise<ActivityRecord> {
     const stored = await this.#store.get(activityTable, id);
     const { used, hook } = this.#seen.get(id) ?? {};
     return {

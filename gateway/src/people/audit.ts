@@ -4,15 +4,15 @@ import { Table, type Write } from '../store/index.ts';
 
 export const auditTable = new Table<AuditEntry>('audit');
 
-export const partyOf = ({ id, name }: Identity): Identity => ({ id, name });
+export const toIdentity = ({ id, name }: Identity): Identity => ({ id, name });
 
 /** Stands for the gateway itself. */
 export const SYSTEM: Identity = { id: 'system', name: 'Statewright' };
 
 /** Commit it with the change that it records. */
-export const audit = (
+export const auditWrite = (
   by: Identity,
   action: string,
   subject: string,
   details: Record<string, unknown> = {},
-): Write => auditTable.create({ id: newId(), at: isoTime(), by: partyOf(by), action, subject, details });
+): Write => auditTable.create({ id: newId(), at: isoTime(), by: toIdentity(by), action, subject, details });

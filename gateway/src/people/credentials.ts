@@ -1,6 +1,6 @@
 import type { CurrentCredential, Identity } from '@statewright/api';
 import { LRUCache } from 'lru-cache';
-import { hashSecret, PREFIXES } from '../secrets.ts';
+import { hashSecret, SECRET_PREFIXES } from '../secrets.ts';
 import type { Store, Write } from '../store/index.ts';
 import { keyTable, loginTable, userTable } from './tables.ts';
 
@@ -23,7 +23,7 @@ export const ADMIN_TOKEN: Principal = {
   owner: TOKEN_HOLDER,
 };
 
-const TRUSTED_MS = 10_000;
+const CACHE_TTL_MS = 10_000;
 
 export class Credentials {
   readonly #store: Store;
@@ -42,13 +42,15 @@ export class Credentials {
     const known = this.#known;
     const cached = known.get(hash);
     if (cached) return cached;
-    const principal = await (token.startsWith(PREFIXES.login) ? this.#userOf(hash) : this.#keyOf(hash));
+    const principal = await (token.startsWith(SECRET_PREFIXES.login)
+      ? this.#findUser(hash)
+      : this.#findKey(hash));
     if (principal) known.set(hash, principal);
     return principal;
   }
 
   /** Commits a change to someone's rights, which then holds from the next request on. */
-  async change(...writes: Write[]): Promise<void> {
+  async commitAndInvalidate(...writes: Write[]): Promise<void> {
     try {
       await this.#store.commit(...writes);
     } finally {
@@ -57,10 +59,10 @@ export class Credentials {
   }
 
   #newCache() {
-    return new LRUCache<string, Principal>({ max: 2000, ttl: TRUSTED_MS });
+    return new LRUCache<string, Principal>({ max: 2000, ttl: CACHE_TTL_MS });
   }
 
-  async #userOf(hash: string): Promise<Principal | undefined> {
+  async #findUser(hash: string): Promise<Principal | undefined> {
     const login = await this.#store.get(loginTable, hash);
     const user =
       login && login.expires > Date.now() ? await this.#store.get(userTable, login.user) : undefined;
@@ -69,7 +71,7 @@ export class Credentials {
     return { kind: 'user', id, name, role, email, owner: { id, name }, login: hash };
   }
 
-  async #keyOf(hash: string): Promise<Principal | undefined> {
+  async #findKey(hash: string): Promise<Principal | undefined> {
     const key = await this.#store.first(keyTable, [['hash', '=', hash]]);
     if (!key || key.revoked_at) return undefined;
     const { id, name, role, owner, workflow } = key;

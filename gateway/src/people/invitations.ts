@@ -1,24 +1,24 @@
 import type { Invitation, IssuedInvitation, User } from '@statewright/api';
-import { badRequest, conflict, notFound, Problem } from '../errors.ts';
+import { badRequest, conflict, notFound, HttpError } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { isoTime, newId } from '../ids.ts';
 import { hashSecret, newSecret } from '../secrets.ts';
 import type { Services } from '../services.ts';
-import { mapList, type Write } from '../store/index.ts';
-import { audit } from './audit.ts';
-import { endLogins, newLogin, passwordFields } from './logins.ts';
+import { mapPage, type Write } from '../store/index.ts';
+import { auditWrite } from './audit.ts';
+import { prepareLoginRemovals, createLogin, passwordFields } from './logins.ts';
 import { invitationTable, userTable, type InvitationRecord } from './tables.ts';
 
 const DAY_MS = 24 * 3600_000;
 const DAYS_VALID = { setup: 7, invite: 7, reset: 1 };
 
-const viewOf = ({ hash, user, ...invitation }: InvitationRecord): Invitation => invitation;
+const toInvitationView = ({ hash, user, ...invitation }: InvitationRecord): Invitation => invitation;
 
 /** Makes a one-time link, in place of any earlier one for the same email. */
-export async function invite(
+export async function issueInvitation(
   { store, links }: Services,
   fields: Pick<InvitationRecord, 'kind' | 'email' | 'role' | 'user'>,
-  ...also: Write[]
+  ...extraWrites: Write[]
 ): Promise<IssuedInvitation> {
   const token = newSecret('link');
   const expires_at = isoTime(Date.now() + DAYS_VALID[fields.kind] * DAY_MS);
@@ -27,48 +27,48 @@ export async function invite(
   await store.commit(
     ...earlier.map(({ id }) => invitationTable.remove(id)),
     invitationTable.create(record),
-    ...also,
+    ...extraWrites,
   );
-  return { ...viewOf(record), token, url: links.join(token) };
+  return { ...toInvitationView(record), token, url: links.join(token) };
 }
 
 const needsSetup = async ({ store }: Services): Promise<boolean> =>
   !(await store.first(userTable, [['role', '=', 'admin']]));
 
 /** The link that creates the first admin, while there is none. */
-export async function setupLink(services: Services): Promise<string | undefined> {
+export async function issueSetupLink(services: Services): Promise<string | undefined> {
   if (!(await needsSetup(services))) return undefined;
-  return (await invite(services, { kind: 'setup', email: null, role: 'admin' })).url;
+  return (await issueInvitation(services, { kind: 'setup', email: null, role: 'admin' })).url;
 }
 
-export function invitationHandlers(services: Services) {
+export function createInvitationHandlers(services: Services) {
   const { store, credentials, locks } = services;
 
-  async function opened(token: string): Promise<InvitationRecord> {
+  async function requireValidInvitation(token: string): Promise<InvitationRecord> {
     const found = await store.first(invitationTable, [
       ['hash', '=', hashSecret(token)],
       ['expires', '>', Date.now()],
     ]);
     if (found && (found.kind !== 'setup' || (await needsSetup(services)))) return found;
-    throw new Problem(
+    throw new HttpError(
       404,
       'link_invalid',
       'This link was used or replaced, or has expired. Ask an admin for a new one; each start prints a new setup link.',
     );
   }
 
-  async function requireFree(email: string): Promise<void> {
+  async function requireUnusedEmail(email: string): Promise<void> {
     if (await store.first(userTable, [['email', '=', email]]))
       throw conflict(`${email} has an account already.`);
   }
 
-  async function join(
+  async function prepareNewUser(
     invitation: InvitationRecord,
     given: { email?: string; name?: string; password: string },
   ): Promise<[User, Write[]]> {
     const email = invitation.email ?? given.email;
     if (!email) throw badRequest('Give an email, to sign in with.');
-    await requireFree(email);
+    await requireUnusedEmail(email);
     const user = {
       id: newId(),
       email,
@@ -81,39 +81,40 @@ export function invitationHandlers(services: Services) {
       user,
       [
         userTable.create(user, passwordFields(given.password)),
-        audit(user, 'user.joined', email, { role: user.role }),
+        auditWrite(user, 'user.joined', email, { role: user.role }),
       ],
     ];
   }
 
-  async function reset(id: string, password: string): Promise<[User, Write[]]> {
+  async function preparePasswordReset(id: string, password: string): Promise<[User, Write[]]> {
     const user = await store.get(userTable, id);
     if (!user || user.disabled) throw conflict('This account is disabled. Ask an admin.');
     const changed = [
       userTable.update(user, passwordFields(password)),
-      audit(user, 'user.password_changed', user.email),
+      auditWrite(user, 'user.password_changed', user.email),
     ];
-    return [user, [...changed, ...(await endLogins(store, id))]];
+    return [user, [...changed, ...(await prepareLoginRemovals(store, id))]];
   }
 
   return {
     'GET /api/setup': async () => ({ needed: await needsSetup(services) }),
 
-    'POST /api/invitations/inspect': async ({ body }) => viewOf(await opened(body.token)),
+    'POST /api/invitations/inspect': async ({ body }) =>
+      toInvitationView(await requireValidInvitation(body.token)),
 
     'POST /api/invitations/accept': ({ body }) =>
-      locks.hold('people', async () => {
-        const invitation = await opened(body.token);
+      locks.withLock('people', async () => {
+        const invitation = await requireValidInvitation(body.token);
         const [user, writes] = await (invitation.user
-          ? reset(invitation.user, body.password)
-          : join(invitation, body));
-        const [signedIn, login] = newLogin(user);
-        await credentials.change(invitationTable.remove(invitation.id), ...writes, login);
+          ? preparePasswordReset(invitation.user, body.password)
+          : prepareNewUser(invitation, body));
+        const [signedIn, login] = createLogin(user);
+        await credentials.commitAndInvalidate(invitationTable.remove(invitation.id), ...writes, login);
         return signedIn;
       }),
 
     'GET /api/invitations': async ({ query }) =>
-      mapList(
+      mapPage(
         await store.page(
           invitationTable,
           [
@@ -122,16 +123,16 @@ export function invitationHandlers(services: Services) {
           ],
           query,
         ),
-        viewOf,
+        toInvitationView,
       ),
 
     'POST /api/invitations': ({ principal, body: { email, role } }) =>
-      locks.hold('people', async () => {
-        await requireFree(email);
-        return invite(
+      locks.withLock('people', async () => {
+        await requireUnusedEmail(email);
+        return issueInvitation(
           services,
           { kind: 'invite', email, role },
-          audit(principal, 'user.invited', email, { role }),
+          auditWrite(principal, 'user.invited', email, { role }),
         );
       }),
 
@@ -140,7 +141,7 @@ export function invitationHandlers(services: Services) {
       if (!invitation) throw notFound('invitation with this id');
       await store.commit(
         invitationTable.remove(invitation.id),
-        audit(principal, 'invitation.withdrawn', invitation.email ?? ''),
+        auditWrite(principal, 'invitation.withdrawn', invitation.email ?? ''),
       );
       return { ok: true };
     },

@@ -5,18 +5,18 @@ import { isoTime, newId } from '../ids.ts';
 import { hashSecret, newSecret } from '../secrets.ts';
 import type { Services } from '../services.ts';
 import type { Write } from '../store/index.ts';
-import { audit } from './audit.ts';
+import { auditWrite } from './audit.ts';
 import type { Principal } from './credentials.ts';
 import { keyTable, type KeyRecord } from './tables.ts';
 
 const PREFIX_LENGTH = 9;
 
-const viewOf = async ({ activity }: Services, { hash, ...key }: KeyRecord): Promise<ApiKey> => ({
+const toKeyView = async ({ activity }: Services, { hash, ...key }: KeyRecord): Promise<ApiKey> => ({
   ...key,
-  ...(await activity.of(key.id)),
+  ...(await activity.read(key.id)),
 });
 
-export const revoke = (key: KeyRecord): Write => keyTable.update({ ...key, revoked_at: isoTime() });
+export const revokeKeyWrite = (key: KeyRecord): Write => keyTable.update({ ...key, revoked_at: isoTime() });
 
 export async function issueKey(
   services: Services,
@@ -26,7 +26,7 @@ export async function issueKey(
   if (role !== 'agent' && by.role !== 'admin') throw forbidden(`Only an admin can make ${role} keys.`);
   if (workflow !== null) {
     if (role !== 'agent') throw badRequest('Only an agent key can be pinned to a workflow.');
-    await services.catalog.startable(workflow, 'published');
+    await services.catalog.requireStartable(workflow, 'published');
   }
   const key = newSecret('key');
   const record: KeyRecord = {
@@ -40,18 +40,18 @@ export async function issueKey(
     created_at: isoTime(),
     revoked_at: null,
   };
-  const view = await viewOf(services, record);
+  const view = await toKeyView(services, record);
   await services.store.commit(
     keyTable.create(record),
-    audit(by, 'key.created', name, { id: record.id, role, workflow }),
+    auditWrite(by, 'key.created', name, { id: record.id, role, workflow }),
   );
   return { ...view, key };
 }
 
-export function keyHandlers(services: Services) {
+export function createKeyHandlers(services: Services) {
   const { store, credentials } = services;
 
-  async function keyOf(principal: Principal, id: string): Promise<KeyRecord> {
+  async function requireManageableKey(principal: Principal, id: string): Promise<KeyRecord> {
     const key = await store.get(keyTable, id);
     if (!key) throw notFound('key with this id');
     if (principal.role === 'admin' || (key.owner.id === principal.id && key.role === 'agent')) return key;
@@ -64,15 +64,19 @@ export function keyHandlers(services: Services) {
     'GET /api/keys': async ({ principal, query }) => {
       const owner = principal.role === 'admin' ? undefined : principal.id;
       const { items, next } = await store.page(keyTable, [['owner', '=', owner]], query);
-      return { items: await Promise.all(items.map((key) => viewOf(services, key))), next };
+      return { items: await Promise.all(items.map((key) => toKeyView(services, key))), next };
     },
 
-    'GET /api/keys/:id': async ({ principal, params }) => viewOf(services, await keyOf(principal, params.id)),
+    'GET /api/keys/:id': async ({ principal, params }) =>
+      toKeyView(services, await requireManageableKey(principal, params.id)),
 
     'DELETE /api/keys/:id': async ({ principal, params }) => {
-      const key = await keyOf(principal, params.id);
+      const key = await requireManageableKey(principal, params.id);
       if (!key.revoked_at)
-        await credentials.change(revoke(key), audit(principal, 'key.revoked', key.name, { id: key.id }));
+        await credentials.commitAndInvalidate(
+          revokeKeyWrite(key),
+          auditWrite(principal, 'key.revoked', key.name, { id: key.id }),
+        );
       return { ok: true };
     },
   } satisfies Partial<Handlers>;

@@ -1,28 +1,28 @@
 import type { JobResult } from '@statewright/api';
 import { LRUCache } from 'lru-cache';
 import { Alarms } from '../alarms.ts';
-import { conflict, Problem } from '../errors.ts';
+import { conflict, HttpError } from '../errors.ts';
 import { newId } from '../ids.ts';
 import type { Principal } from '../people/credentials.ts';
-import type { Held } from '../runs/change.ts';
+import type { LoadedRun } from '../runs/change.ts';
 import type { RunRecord } from '../runs/tables.ts';
-import type { Foundation } from '../services.ts';
-import { Waiting } from '../waiting.ts';
-import { LEASE_SECONDS, type Offer, type Roster } from './roster.ts';
+import type { Infrastructure } from '../services.ts';
+import { Waiters } from '../waiters.ts';
+import { LEASE_SECONDS, type RunnerInfo, type RunnerRegistry } from './registry.ts';
 
-interface Work {
+interface HandoffRequest {
   task: string;
   model: string | null;
   workdir: string | null;
   actor: string;
 }
 
-export interface Handoff extends Work {
+export interface Handoff extends HandoffRequest {
   id: string;
   /** The run when the state was handed over. */
-  before: RunRecord;
-  runner?: Offer;
-  end?: JobResult;
+  runAtStart: RunRecord;
+  runner?: RunnerInfo;
+  result?: JobResult;
 }
 
 /**
@@ -31,19 +31,19 @@ export interface Handoff extends Work {
  */
 export class Handoffs {
   readonly #handoffs = new LRUCache<string, Handoff>({ max: 1000 });
-  readonly #waiting = new Waiting();
+  readonly #waiters = new Waiters();
   readonly #alarms: Alarms;
-  readonly #roster: Roster;
+  readonly #runners: RunnerRegistry;
 
-  constructor(base: Foundation, roster: Roster) {
-    this.#alarms = new Alarms(base);
-    this.#roster = roster;
+  constructor(infrastructure: Infrastructure, runners: RunnerRegistry) {
+    this.#alarms = new Alarms(infrastructure);
+    this.#runners = runners;
   }
 
   /** Returns the one that is under way, or whose end the agent has yet to hear, before it makes another. */
-  offer(key: Principal, { record }: Held, work: Work): Handoff {
+  offer(key: Principal, { record }: LoadedRun, work: HandoffRequest): Handoff {
     const earlier = this.#find(
-      ({ before, actor, end, task }) =>
+      ({ runAtStart: before, actor, result: end, task }) =>
         before.id === record.id && actor === work.actor && (!end || task === work.task),
     );
     if (earlier) return earlier;
@@ -51,9 +51,9 @@ export class Handoffs {
       throw conflict('A draft cannot use the runner. A person must publish the workflow first.');
     if (record.run.status !== 'active')
       throw conflict(`The run is ${record.run.status}, so there is no state to hand over.`);
-    if (key.role !== 'agent' || !this.#roster.serves(key, record.project)) {
+    if (key.role !== 'agent' || !this.#runners.hasRunner(key, record.project)) {
       const where = record.project ?? "the project's folder";
-      throw new Problem(
+      throw new HttpError(
         409,
         'no_runner',
         `No runner is waiting. Ask the person to run \`sw-agent serve\` in ${where}, with this key, then call again.`,
@@ -61,49 +61,58 @@ export class Handoffs {
     }
     const handoff = { ...work, id: newId(), before: record };
     this.#handoffs.set(handoff.id, handoff);
-    this.#renew(handoff);
-    this.#waiting.wake(key.id);
+    this.#renewLease(handoff);
+    this.#waiters.wake(key.id);
     return handoff;
   }
 
-  async outcome(handoff: Handoff, seconds: number, signal: AbortSignal): Promise<JobResult | undefined> {
-    const end = await this.#waiting.until(handoff.id, seconds, signal, async () => handoff.end);
+  async waitForResult(
+    handoff: Handoff,
+    seconds: number,
+    signal: AbortSignal,
+  ): Promise<JobResult | undefined> {
+    const end = await this.#waiters.waitUntil(handoff.id, seconds, signal, async () => handoff.result);
     if (end) this.#handoffs.delete(handoff.id);
     return end;
   }
 
-  take(key: Principal, runner: Offer, seconds: number, signal: AbortSignal): Promise<Handoff | undefined> {
+  take(
+    key: Principal,
+    runner: RunnerInfo,
+    seconds: number,
+    signal: AbortSignal,
+  ): Promise<Handoff | undefined> {
     const isForRunner = ({ key: owner, project }: RunRecord) =>
       owner === key.id && (project === null || project === runner.project);
-    return this.#waiting.until(key.id, seconds, signal, async () => {
-      const handoff = this.#find((one) => !one.runner && !one.end && isForRunner(one.before));
-      if (handoff) this.#renew(Object.assign(handoff, { runner }));
+    return this.#waiters.waitUntil(key.id, seconds, signal, async () => {
+      const handoff = this.#find((one) => !one.runner && !one.result && isForRunner(one.runAtStart));
+      if (handoff) this.#renewLease(Object.assign(handoff, { runner }));
       return handoff;
     });
   }
 
   /** The handoff that this key's runner is working on. */
-  held(key: Principal, id: string): Handoff | undefined {
+  findActive(key: Principal, id: string): Handoff | undefined {
     const handoff = this.#handoffs.get(id);
-    return handoff?.before.key === key.id && !handoff.end ? handoff : undefined;
+    return handoff?.runAtStart.key === key.id && !handoff.result ? handoff : undefined;
   }
 
   heartbeat(key: Principal, handoff: Handoff): void {
-    if (handoff.runner) this.#roster.mark(key, handoff.runner, LEASE_SECONDS);
-    this.#renew(handoff);
+    if (handoff.runner) this.#runners.markPresent(key, handoff.runner, LEASE_SECONDS);
+    this.#renewLease(handoff);
   }
 
   finish(handoff: Handoff, end: JobResult): void {
-    handoff.end = end;
+    handoff.result = end;
     this.#alarms.clear(handoff.id);
-    this.#waiting.wake(handoff.id);
+    this.#waiters.wake(handoff.id);
   }
 
   #find(matches: (handoff: Handoff) => boolean): Handoff | undefined {
     return this.#handoffs.find(matches);
   }
 
-  #renew(handoff: Handoff): void {
+  #renewLease(handoff: Handoff): void {
     const summary =
       'The runner did not take the work, or stopped answering. The run is as it left it: go on yourself, or hand it over again.';
     this.#alarms.set(handoff.id, Date.now() + LEASE_SECONDS * 1000, async () =>

@@ -1,27 +1,28 @@
 // Which runs a key may drive.
 import type { RunStatus } from '@statewright/engine/internal';
-import { forbidden, notFound, quoted } from '../errors.ts';
+import { forbidden, notFound, quoteText } from '../errors.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
-import type { Held } from './change.ts';
+import type { LoadedRun } from './change.ts';
 import { runTable, type RunRecord } from './tables.ts';
 
-export const drives = ({ id }: Principal, { key, job }: RunRecord): boolean => key === id || job?.key === id;
+export const isRunDriver = ({ id }: Principal, { key, job }: RunRecord): boolean =>
+  key === id || job?.key === id;
 
 /** Another key's run is as good as none. */
-export function requireOwn(key: Principal, held: Held | undefined): Held {
-  if (!held || !drives(key, held.record)) throw notFound('run with this id that this key drives');
-  return held;
+export function requireOwnRun(key: Principal, loaded: LoadedRun | undefined): LoadedRun {
+  if (!loaded || !isRunDriver(key, loaded.record)) throw notFound('run with this id that this key drives');
+  return loaded;
 }
 
-export function requirePin({ workflow }: Principal, name: string): void {
+export function requirePinnedWorkflow({ workflow }: Principal, name: string): void {
   if (workflow !== undefined && workflow !== name) {
-    throw forbidden(`This key is pinned to the workflow ${quoted(workflow)}, and can load no other.`);
+    throw forbidden(`This key is pinned to the workflow ${quoteText(workflow)}, and can load no other.`);
   }
 }
 
 /** The key's latest run of a workflow with this status. Runs in other projects do not count. */
-export async function latestRun(
+export async function findLatestRun(
   { store }: Services,
   key: Principal,
   workflow: string,

@@ -12,15 +12,15 @@ import {
 } from '@statewright/engine/internal';
 import { isoTime } from '../ids.ts';
 import type { Write } from '../store/index.ts';
-import { refusalIn, type RunRecord } from './tables.ts';
+import { getRefusal, type RunRecord } from './tables.ts';
 
-export interface Held {
+export interface LoadedRun {
   record: RunRecord;
   workflow: Workflow;
 }
 
 /** What the gateway knows about an input that the engine does not. */
-export interface Circumstances {
+export interface StepOptions {
   /** The person who gave it. The agent is told what came of it when its hook is next heard. */
   by?: Identity;
   call?: Call;
@@ -28,29 +28,33 @@ export interface Circumstances {
   /** Set on the record, unless the input is refused. */
   patch?: Partial<RunRecord>;
   /** Stored in the same batch, unless the input is refused. */
-  also?: (record: RunRecord) => Write[];
+  extraWrites?: (record: RunRecord) => Write[];
 }
 
-const MOST_CAPTURED = 64 * 1024;
-const MOST_NEWS = 10;
+const MAX_CAPTURED_CHARACTERS = 64 * 1024;
+const MAX_NEWS = 10;
 
-const cut = (text: string): string =>
-  text.length > MOST_CAPTURED
-    ? `${text.slice(0, MOST_CAPTURED)}\n[cut: ${text.length - MOST_CAPTURED} more characters]`
+const truncateText = (text: string): string =>
+  text.length > MAX_CAPTURED_CHARACTERS
+    ? `${text.slice(0, MAX_CAPTURED_CHARACTERS)}\n[cut: ${text.length - MAX_CAPTURED_CHARACTERS} more characters]`
     : text;
 
 /** A call's arguments, or their beginning as text when they are too large to keep. */
-export function bounded(input: Call['input']): Call['input'] {
+export function truncateInput(input: Call['input']): Call['input'] {
   const json = JSON.stringify(input);
-  return json.length > MOST_CAPTURED ? { truncated: cut(json) } : input;
+  return json.length > MAX_CAPTURED_CHARACTERS ? { truncated: truncateText(json) } : input;
 }
 
-function capturedOf({ meta }: Workflow, { call, output }: Circumstances): StepEntry['captured'] {
+function captureCall({ meta }: Workflow, { call, output }: StepOptions): StepEntry['captured'] {
   if (!meta.capture_output || (!call && output === undefined)) return undefined;
-  return { input: call && bounded(call.input), output: output && cut(output) };
+  return { input: call && truncateInput(call.input), output: output && truncateText(output) };
 }
 
-function newsOf(input: StartInput | Input, { outcome }: StepResult, { name }: Identity): string[] {
+function describePersonInput(
+  input: StartInput | Input,
+  { outcome }: StepResult,
+  { name }: Identity,
+): string[] {
   const notes = 'notes' in outcome ? outcome.notes : [];
   if (input.type === 'grant')
     return [`${name} allowed one refused call. Send it again, with exactly the same arguments.`];
@@ -59,7 +63,7 @@ function newsOf(input: StartInput | Input, { outcome }: StepResult, { name }: Id
   return input.type === 'answer' ? [`${name} answered the question.`, ...notes] : notes;
 }
 
-function reasonAfter(
+function nextReason(
   { reason }: RunRecord,
   input: StartInput | Input,
   { run, events }: StepResult,
@@ -69,11 +73,11 @@ function reasonAfter(
   return finished || input.type === 'resume' ? finished?.reason : reason;
 }
 
-export function recordAfter(
-  { record, workflow }: Held,
+export function nextRunRecord(
+  { record, workflow }: LoadedRun,
   input: StartInput | Input,
   step: StepResult,
-  { by, patch }: Circumstances,
+  { by, patch }: StepOptions,
 ): RunRecord {
   const { run, outcome } = step;
   const at = isoTime(input.at);
@@ -83,21 +87,21 @@ export function recordAfter(
     state: getPosition(workflow, run).state.name,
     seq: record.seq + 1,
     calls: record.calls + (input.type === 'action' ? 1 : 0),
-    refusals: record.refusals + (refusalIn(outcome) ? 1 : 0),
+    refusals: record.refusals + (getRefusal(outcome) ? 1 : 0),
     epoch: record.epoch + (record.run.status === 'paused' && isEnforcing(run) ? 1 : 0),
-    news: by ? [...record.news, ...newsOf(input, step, by)].slice(-MOST_NEWS) : record.news,
-    reason: reasonAfter(record, input, step),
+    news: by ? [...record.news, ...describePersonInput(input, step, by)].slice(-MAX_NEWS) : record.news,
+    reason: nextReason(record, input, step),
     updated_at: at,
     finished_at: record.finished_at ?? (isFinished(run) ? at : null),
     ...(outcome.verdict !== 'refused' && patch),
   };
 }
 
-export const entryFor = (
-  { record, workflow }: Held,
+export const createStepEntry = (
+  { record, workflow }: LoadedRun,
   input: StartInput | Input,
   step: StepResult,
-  circumstances: Circumstances,
+  options: StepOptions,
 ): StepEntry => ({
   kind: 'step',
   seq: record.seq + 1,
@@ -106,19 +110,19 @@ export const entryFor = (
   input,
   outcome: step.outcome,
   events: step.events,
-  captured: capturedOf(workflow, circumstances),
+  captured: captureCall(workflow, options),
 });
 
 /** The log keeps all that an agent tried. Of the rest, it leaves out what changed nothing. */
-export function isWorthKeeping(
+export function shouldLogStep(
   { run }: RunRecord,
   input: Input,
   step: StepResult,
-  { patch, also }: Circumstances,
+  { patch, extraWrites }: StepOptions,
 ): boolean {
   if (step.run !== run) return true;
   if (input.type === 'action')
     return step.outcome.verdict !== 'allow' || !run.calls.some(({ id }) => id === input.call);
   if (['transition', 'force', 'claim', 'pause', 'deactivate'].includes(input.type)) return true;
-  return step.outcome.verdict !== 'refused' && (patch !== undefined || also !== undefined);
+  return step.outcome.verdict !== 'refused' && (patch !== undefined || extraWrites !== undefined);
 }

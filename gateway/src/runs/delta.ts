@@ -11,10 +11,10 @@ type JsonObject = Record<string, unknown>;
 const isObject = (value: unknown): value is JsonObject =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-const own = (object: JsonObject, key: string): unknown =>
+const getOwn = (object: JsonObject, key: string): unknown =>
   Object.hasOwn(object, key) ? object[key] : undefined;
 
-function itemsBetween(before: unknown[], after: unknown[]): Delta {
+function diffArrays(before: unknown[], after: unknown[]): Delta {
   const items: Extract<Delta, { items: unknown }>['items'] = [];
   for (const item of after) {
     const last = items.at(-1);
@@ -27,22 +27,22 @@ function itemsBetween(before: unknown[], after: unknown[]): Delta {
   return { items };
 }
 
-function keysBetween(before: JsonObject, after: JsonObject): Delta | undefined {
+function diffObjects(before: JsonObject, after: JsonObject): Delta | undefined {
   const keys: Extract<Delta, { keys: unknown }>['keys'] = [];
   for (const key of Object.keys(after)) {
-    const delta = after[key] !== undefined && deltaBetween(own(before, key), after[key]);
+    const delta = after[key] !== undefined && computeDelta(getOwn(before, key), after[key]);
     if (delta) keys.push([key, delta]);
   }
   for (const key of Object.keys(before))
-    if (before[key] !== undefined && own(after, key) === undefined) keys.push([key]);
+    if (before[key] !== undefined && getOwn(after, key) === undefined) keys.push([key]);
   return keys.length > 0 ? { keys } : undefined;
 }
 
 /** Small and quick where the two share their unchanged parts, as a run and the next one do. */
-export function deltaBetween(before: unknown, after: unknown): Delta | undefined {
+export function computeDelta(before: unknown, after: unknown): Delta | undefined {
   if (before === after) return undefined;
-  if (Array.isArray(before) && Array.isArray(after)) return itemsBetween(before, after);
-  return isObject(before) && isObject(after) ? keysBetween(before, after) : { to: after };
+  if (Array.isArray(before) && Array.isArray(after)) return diffArrays(before, after);
+  return isObject(before) && isObject(after) ? diffObjects(before, after) : { to: after };
 }
 
 export function applyDelta(before: unknown, delta: Delta): unknown {

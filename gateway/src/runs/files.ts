@@ -6,7 +6,7 @@ import { newId } from '../ids.ts';
 import type { Store, Write } from '../store/index.ts';
 import { fileTable, type RunRecord } from './tables.ts';
 
-export function newFile(
+export function prepareFile(
   { name, content }: FileUpload,
   kind: RunFile['kind'],
 ): { file: RunFile; write: (run: RunRecord) => Write } {
@@ -14,7 +14,7 @@ export function newFile(
   return { file, write: (run) => fileTable.create({ id: file.id, run: run.id, content }) };
 }
 
-export async function download(
+export async function sendRunFile(
   store: Store,
   { files }: RunRecord,
   id: string,

@@ -1,33 +1,33 @@
 import type { NewRun, RunDetail } from '@statewright/api';
 import { takeSnapshot, summarizeAction, getObservedActivity } from '@statewright/engine/internal';
-import { requireOtherReviewer } from '../approvals/decide.ts';
-import { allowsSelfApproval, latestApproval } from '../approvals/records.ts';
-import { badRequest, conflict, quoted } from '../errors.ts';
+import { requireOtherReviewer } from '../approvals/handlers.ts';
+import { allowsSelfApproval, readLatestApproval } from '../approvals/records.ts';
+import { badRequest, conflict, quoteText } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
-import { nthId } from '../ids.ts';
-import { audit } from '../people/audit.ts';
+import { numberedId } from '../ids.ts';
+import { auditWrite } from '../people/audit.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
 import type { Condition } from '../store/index.ts';
-import type { Held } from './change.ts';
-import { download, newFile } from './files.ts';
-import { reportOf } from './report.ts';
-import { requireTaken, type Request } from './runs.ts';
-import { entryView } from './storage.ts';
-import { entryTable, runTable, searchable } from './tables.ts';
-import { summaryOf } from './views.ts';
+import type { LoadedRun } from './change.ts';
+import { sendRunFile, prepareFile } from './files.ts';
+import { buildRunReport } from './report.ts';
+import { throwIfRefused, type StepRequest } from './runs.ts';
+import { toLogEntry } from './storage.ts';
+import { entryTable, runTable, toSearchText } from './tables.ts';
+import { toRunSummary } from './views.ts';
 
 const ECHO = 'echo';
 
-export function runHandlers(services: Services) {
+export function createRunHandlers(services: Services) {
   const { store, runs, catalog } = services;
 
-  const detailOf = async ({ record, workflow }: Held): Promise<RunDetail> => ({
-    ...summaryOf(record),
+  const toRunDetail = async ({ record, workflow }: LoadedRun): Promise<RunDetail> => ({
+    ...toRunSummary(record),
     snapshot: takeSnapshot(workflow, record.run),
     context: record.run.frame.context,
     witnessed: getObservedActivity(record.run),
-    pending_approval: record.run.pending ? await latestApproval(services, record) : null,
+    pending_approval: record.run.pending ? await readLatestApproval(services, record) : null,
     reason: record.reason ?? null,
     files: record.files,
   });
@@ -35,10 +35,10 @@ export function runHandlers(services: Services) {
   async function startRun(
     by: Principal,
     { workflow, inputs = {}, files = [], task, model, draft }: NewRun,
-  ): Promise<Held> {
+  ): Promise<LoadedRun> {
     if (draft && model !== ECHO)
       throw badRequest(`A draft can be tried only with the model "${ECHO}". Publish it to use another.`);
-    const startable = await catalog.startable(
+    const startable = await catalog.requireStartable(
       workflow,
       draft ? 'latest' : model === ECHO ? 'any' : 'published',
     );
@@ -48,13 +48,13 @@ export function runHandlers(services: Services) {
       const value = Object.hasOwn(inputs, name) ? inputs[name] : undefined;
       if (type === 'file' && typeof value === 'string' && !names.has(value)) {
         throw badRequest(
-          `The input ${quoted(name)} names the file ${quoted(value)}, which is not among "files".`,
+          `The input ${quoteText(name)} names the file ${quoteText(value)}, which is not among "files".`,
         );
       }
     }
-    const uploads = files.map((upload) => newFile(upload, 'input'));
+    const uploads = files.map((upload) => prepareFile(upload, 'input'));
     const origin = { key: '', owner: by.owner, hooked: true, task: task ?? null, model: model ?? null };
-    const begin = runs.prepare(
+    const begin = runs.prepareStart(
       startable,
       { ...origin, origin: 'editor', files: uploads.map(({ file }) => file) },
       { inputs: task ? { task, ...inputs } : inputs },
@@ -62,15 +62,17 @@ export function runHandlers(services: Services) {
     return begin((record) => uploads.map(({ write }) => write(record)));
   }
 
-  async function act(
-    held: Held,
+  async function applyPersonInput(
+    loaded: LoadedRun,
     by: Principal,
-    request: Request,
+    request: StepRequest,
     action: string,
     details = {},
   ): Promise<RunDetail> {
-    const also = () => [audit(by, action, held.record.id, { workflow: held.record.pin.name, ...details })];
-    return detailOf(requireTaken(await runs.step(held, request, { by, also })));
+    const extraWrites = () => [
+      auditWrite(by, action, loaded.record.id, { workflow: loaded.record.pin.name, ...details }),
+    ];
+    return toRunDetail(throwIfRefused(await runs.step(loaded, request, { by, extraWrites })));
   }
 
   return {
@@ -80,19 +82,19 @@ export function runHandlers(services: Services) {
       );
       const page = await store.page(
         runTable,
-        [...equal, ['search', '~', query.q && searchable(query.q)]],
+        [...equal, ['search', '~', query.q && toSearchText(query.q)]],
         query,
       );
-      const records = await Promise.all(page.items.map((record) => runs.fresher(record)));
-      return { ...page, items: records.map(summaryOf) };
+      const records = await Promise.all(page.items.map((record) => runs.refreshRecord(record)));
+      return { ...page, items: records.map(toRunSummary) };
     },
 
-    'POST /api/runs': async ({ principal, body }) => detailOf(await startRun(principal, body)),
+    'POST /api/runs': async ({ principal, body }) => toRunDetail(await startRun(principal, body)),
 
-    'GET /api/runs/:id': async ({ params }) => detailOf(await runs.read(params.id)),
+    'GET /api/runs/:id': async ({ params }) => toRunDetail(await runs.read(params.id)),
 
     'GET /api/runs/:id/definition': async ({ params }) =>
-      catalog.definitionsOf((await runs.read(params.id)).record.pin),
+      catalog.readDefinitions((await runs.read(params.id)).record.pin),
 
     'GET /api/runs/:id/events': async ({ params, query: { cursor = '0', limit } }) => {
       const { id, seq } = (await runs.read(params.id)).record;
@@ -105,45 +107,51 @@ export function runHandlers(services: Services) {
         limit,
       });
       const last = entries.at(-1)?.seq ?? seq;
-      return { items: entries.map(entryView), next: last < seq ? String(last) : null };
+      return { items: entries.map(toLogEntry), next: last < seq ? String(last) : null };
     },
 
-    'GET /api/runs/:id/report': async ({ params }) => reportOf(store, await runs.read(params.id)),
+    'GET /api/runs/:id/report': async ({ params }) => buildRunReport(store, await runs.read(params.id)),
 
     'GET /api/runs/:id/files/:file': async ({ params, reply }) =>
-      download(store, (await runs.read(params.id)).record, params.file, reply),
+      sendRunFile(store, (await runs.read(params.id)).record, params.file, reply),
 
     'POST /api/runs/:id/stop': ({ principal, params, body: { reason } }) =>
-      runs.with(params.id, (held) => {
-        if (held.record.finished_at && !held.record.run.held) return detailOf(held);
-        return act(held, principal, { type: 'stop', by: principal.name, reason }, 'run.stopped', { reason });
+      runs.withRun(params.id, (loaded) => {
+        if (loaded.record.finished_at && !loaded.record.run.held) return toRunDetail(loaded);
+        return applyPersonInput(
+          loaded,
+          principal,
+          { type: 'stop', by: principal.name, reason },
+          'run.stopped',
+          { reason },
+        );
       }),
 
     'POST /api/runs/:id/resume': ({ principal, params }) =>
-      runs.with(params.id, (held) => {
-        const { origin, run } = held.record;
+      runs.withRun(params.id, (loaded) => {
+        const { origin, run } = loaded.record;
         if (origin !== 'editor')
           throw conflict(
             'An agent started this run. It goes on when that agent loads its workflow with resume.',
           );
         if (run.status !== 'paused') throw conflict(`The run is ${run.status}, not paused.`);
-        return act(held, principal, { type: 'resume' }, 'run.resumed');
+        return applyPersonInput(loaded, principal, { type: 'resume' }, 'run.resumed');
       }),
 
     'POST /api/runs/:id/allow-once': ({ principal, params, body: { seq } }) =>
-      runs.with(params.id, async (held) => {
-        const entry = await store.get(entryTable, nthId(held.record.id, seq));
+      runs.withRun(params.id, async (loaded) => {
+        const entry = await store.get(entryTable, numberedId(loaded.record.id, seq));
         if (entry?.kind !== 'step' || entry.input.type !== 'action' || entry.outcome.verdict !== 'deny') {
           throw badRequest(`Entry ${seq} of the run's log is not a refused call.`);
         }
         const { action, actor } = entry.input;
         requireOtherReviewer(principal, {
-          owner: held.record.owner,
-          self_approval: allowsSelfApproval(held, actor),
+          owner: loaded.record.owner,
+          self_approval: allowsSelfApproval(loaded, actor),
         });
         const details = { call: summarizeAction(action), rule: entry.outcome.rule };
-        return act(
-          held,
+        return applyPersonInput(
+          loaded,
           principal,
           { type: 'grant', hash: action.hash, by: principal.name },
           'call.allowed_once',
@@ -152,8 +160,13 @@ export function runHandlers(services: Services) {
       }),
 
     'POST /api/runs/:id/answer': ({ principal, params, body: { answer } }) =>
-      runs.with(params.id, (held) =>
-        act(held, principal, { type: 'answer', answer, by: principal.name }, 'question.answered'),
+      runs.withRun(params.id, (loaded) =>
+        applyPersonInput(
+          loaded,
+          principal,
+          { type: 'answer', answer, by: principal.name },
+          'question.answered',
+        ),
       ),
   } satisfies Partial<Handlers>;
 }

@@ -1,23 +1,23 @@
 // How a call and its result, from a hook or a runner, become the engine's inputs.
 import type { CallResult } from '@statewright/api';
 import { describe, type Call, type Facts } from '@statewright/engine/internal';
-import type { Request } from './runs.ts';
+import type { StepRequest } from './runs.ts';
 
-type Sent<T> = T & { actor?: string };
+type WithActor<T> = T & { actor?: string };
 
-export const actionRequest = ({
+export const toActionRequest = ({
   id,
   call,
   facts,
   actor,
-}: Sent<{ id: string; call: Call; facts: Facts }>): Request => ({
+}: WithActor<{ id: string; call: Call; facts: Facts }>): StepRequest => ({
   type: 'action',
   actor,
   call: id,
   action: describe(call, facts),
 });
 
-export const resultRequest = ({
+export const toResultRequest = ({
   id,
   status,
   exit_code,
@@ -25,7 +25,7 @@ export const resultRequest = ({
   output_bytes,
   output,
   actor,
-}: Sent<CallResult>): Request => ({
+}: WithActor<CallResult>): StepRequest => ({
   type: 'result',
   actor,
   call: id,

@@ -1,9 +1,9 @@
 import { buildCostReport, type CostReport, type ModelUsage } from '@statewright/engine/internal';
 import type { Store } from '../store/index.ts';
-import type { Held } from './change.ts';
+import type { LoadedRun } from './change.ts';
 import { entryTable, type EntryRecord } from './tables.ts';
 
-function usageIn(entry: EntryRecord): ModelUsage[] {
+function listModelUsage(entry: EntryRecord): ModelUsage[] {
   const calls = entry.kind === 'runner' ? entry.runner.filter(({ event }) => event === 'llm_response') : [];
   return calls.map(({ state = entry.state, workflow, prompt_tokens, completion_tokens }) => ({
     state,
@@ -13,11 +13,11 @@ function usageIn(entry: EntryRecord): ModelUsage[] {
   }));
 }
 
-export async function reportOf(store: Store, { record, workflow }: Held): Promise<CostReport> {
+export async function buildRunReport(store: Store, { record, workflow }: LoadedRun): Promise<CostReport> {
   const entries = await store.all(entryTable, [['run', '=', record.id]]);
   return buildCostReport(
     workflow,
     entries.filter((entry) => entry.kind === 'step'),
-    entries.flatMap(usageIn),
+    entries.flatMap(listModelUsage),
   );
 }

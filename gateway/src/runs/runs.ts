@@ -10,34 +10,34 @@ import {
   type StepResult,
 } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
-import { approvalsAfter, approvalView } from '../approvals/records.ts';
-import { notFound, Problem } from '../errors.ts';
+import { collectApprovalChanges, toApprovalView } from '../approvals/records.ts';
+import { notFound, HttpError } from '../errors.ts';
 import { isoTime, newId } from '../ids.ts';
-import { Locks } from '../locks.ts';
-import type { Foundation } from '../services.ts';
+import { NamedLocks } from '../locks.ts';
+import type { Infrastructure } from '../services.ts';
 import type { Write } from '../store/index.ts';
-import { Waiting } from '../waiting.ts';
-import type { Catalog, Startable } from '../workflows/catalog.ts';
-import { entryFor, isWorthKeeping, recordAfter, type Circumstances, type Held } from './change.ts';
-import { caughtUp, readRun, runWrites } from './storage.ts';
+import { Waiters } from '../waiters.ts';
+import type { WorkflowCatalog, StartableWorkflow } from '../workflows/catalog.ts';
+import { createStepEntry, shouldLogStep, nextRunRecord, type StepOptions, type LoadedRun } from './change.ts';
+import { applyLaterDeltas, readRun, buildRunWrites } from './storage.ts';
 import type { RunRecord } from './tables.ts';
-import { summaryOf } from './views.ts';
+import { toRunSummary } from './views.ts';
 
 /** An input as a caller gives it: the time is taken when its turn comes. */
-export type Request<I = Input> = I extends unknown ? Omit<I, 'at' | 'actor'> & { actor?: string } : never;
+export type StepRequest<I = Input> = I extends unknown ? Omit<I, 'at' | 'actor'> & { actor?: string } : never;
 
-export interface Stepped extends Held {
+export interface SteppedRun extends LoadedRun {
   outcome: Outcome;
   events: RunEvent[];
 }
 
 /** What is about to be stored. `approvals` are those that the step opened or closed. */
-export interface Commit extends Held {
+export interface RunCommit extends LoadedRun {
   entry: LogEntry;
   approvals: ApprovalRequest[];
 }
 
-type Origin = Pick<RunRecord, 'origin' | 'key' | 'owner' | 'hooked'> &
+type RunOrigin = Pick<RunRecord, 'origin' | 'key' | 'owner' | 'hooked'> &
   Partial<Pick<RunRecord, 'host' | 'project' | 'task' | 'model' | 'files'>>;
 
 const RUNS_CACHED = 3000;
@@ -45,30 +45,30 @@ const RUNS_CACHED = 3000;
 /** Holds the runs in use, takes each one's inputs one at a time, and stores every step before it tells of it. */
 export class Runs {
   /** Each adds its own records to the batch of every step. */
-  readonly contributors: ((commit: Commit) => Write[] | Promise<Write[]>)[] = [];
+  readonly contributors: ((commit: RunCommit) => Write[] | Promise<Write[]>)[] = [];
   readonly #cache = new LRUCache<string, RunRecord>({ max: RUNS_CACHED });
-  readonly #locks = new Locks();
-  readonly #waiting = new Waiting();
-  readonly #base: Foundation;
-  readonly #catalog: Catalog;
+  readonly #locks = new NamedLocks();
+  readonly #waiters = new Waiters();
+  readonly #infrastructure: Infrastructure;
+  readonly #catalog: WorkflowCatalog;
 
-  constructor(base: Foundation, catalog: Catalog) {
-    this.#base = base;
+  constructor(infrastructure: Infrastructure, catalog: WorkflowCatalog) {
+    this.#infrastructure = infrastructure;
     this.#catalog = catalog;
   }
 
-  find(id: string): Promise<Held | undefined> {
-    return this.#locks.hold(id, () => this.#load(id));
+  find(id: string): Promise<LoadedRun | undefined> {
+    return this.#locks.withLock(id, () => this.#load(id));
   }
 
-  read(id: string): Promise<Held> {
-    return this.with(id, (held) => held);
+  read(id: string): Promise<LoadedRun> {
+    return this.withRun(id, (loaded) => loaded);
   }
 
   /** A record as a list found it, with the small steps taken since it was written. */
-  async fresher(record: RunRecord): Promise<RunRecord> {
+  async refreshRecord(record: RunRecord): Promise<RunRecord> {
     const cached = this.#cache.peek(record.id);
-    if (!cached) return record.finished_at ? record : caughtUp(this.#base.store, record);
+    if (!cached) return record.finished_at ? record : applyLaterDeltas(this.#infrastructure.store, record);
     return cached.seq > record.seq && cached.run.status === record.run.status ? cached : record;
   }
 
@@ -78,136 +78,155 @@ export class Runs {
   }
 
   /** Nothing else touches the run while `work` runs. Inside it, use `step` and `note`, never `read` or `apply`. */
-  with<T>(id: string, work: (held: Held) => T | Promise<T>): Promise<T> {
-    return this.#locks.hold(id, async () => {
-      const held = await this.#load(id);
-      if (!held) throw notFound('run with this id');
-      return work(held);
+  withRun<T>(id: string, work: (loaded: LoadedRun) => T | Promise<T>): Promise<T> {
+    return this.#locks.withLock(id, async () => {
+      const loaded = await this.#load(id);
+      if (!loaded) throw notFound('run with this id');
+      return work(loaded);
     });
   }
 
-  apply(id: string, request: Request, circumstances?: Circumstances): Promise<Stepped> {
-    return this.with(id, (held) => this.step(held, request, circumstances));
+  apply(id: string, request: StepRequest, options?: StepOptions): Promise<SteppedRun> {
+    return this.withRun(id, (loaded) => this.step(loaded, request, options));
   }
 
-  async step(held: Held, request: Request, circumstances: Circumstances = {}): Promise<Stepped> {
-    const input = this.#stamped(request) as Input;
-    const result = step(held.workflow, held.record.run, input);
-    if (isWorthKeeping(held.record, input, result, circumstances))
-      return this.#keep(held, input, result, circumstances);
-    return { ...held, outcome: result.outcome, events: result.events };
+  async step(loaded: LoadedRun, request: StepRequest, options: StepOptions = {}): Promise<SteppedRun> {
+    const input = this.#toInput(request) as Input;
+    const result = step(loaded.workflow, loaded.record.run, input);
+    if (shouldLogStep(loaded.record, input, result, options))
+      return this.#storeStep(loaded, input, result, options);
+    return { ...loaded, outcome: result.outcome, events: result.events };
   }
 
   /** Checks that a run can start, and returns the function that stores it. */
-  prepare({ pin, workflow, draft }: Startable, origin: Origin, request: Omit<Request<StartInput>, 'type'>) {
-    const input = this.#stamped({ ...request, type: 'start', draft: draft || undefined }) as StartInput;
+  prepareStart(
+    { pin, workflow, draft }: StartableWorkflow,
+    origin: RunOrigin,
+    request: Omit<StepRequest<StartInput>, 'type'>,
+  ) {
+    const input = this.#toInput({ ...request, type: 'start', draft: draft || undefined }) as StartInput;
     const result = start(workflow, input);
-    if (result.outcome.verdict === 'refused') throw new Problem(422, 'cannot_start', result.outcome.reason);
+    if (result.outcome.verdict === 'refused') throw new HttpError(422, 'cannot_start', result.outcome.reason);
     const at = isoTime(input.at);
     const record: RunRecord = {
-      ...{ host: null, project: null, task: null, model: null, files: [], ...this.#base.redact(origin) },
+      ...{
+        host: null,
+        project: null,
+        task: null,
+        model: null,
+        files: [],
+        ...this.#infrastructure.redact(origin),
+      },
       ...{ id: newId(), pin, run: result.run, state: '', seq: 0, calls: 0, refusals: 0, epoch: 0, news: [] },
       ...{ started_at: at, updated_at: at, finished_at: null },
     };
-    return (also?: Circumstances['also']): Promise<Stepped> =>
-      this.#locks.hold(record.id, () => this.#keep({ record, workflow }, input, result, { also }));
+    return (extraWrites?: StepOptions['extraWrites']): Promise<SteppedRun> =>
+      this.#locks.withLock(record.id, () =>
+        this.#storeStep({ record, workflow }, input, result, { extraWrites }),
+      );
   }
 
   /** Logs a runner's events, which the engine never sees. */
-  async note(
-    { record: before, workflow }: Held,
+  async logRunnerEvents(
+    { record: before, workflow }: LoadedRun,
     events: RunnerEvent[],
-    { patch, also }: Circumstances = {},
-  ): Promise<Held> {
+    { patch, extraWrites }: StepOptions = {},
+  ): Promise<LoadedRun> {
     const record = { ...before, ...patch, seq: before.seq + 1, updated_at: isoTime() };
     const entry: LogEntry = {
       kind: 'runner',
       seq: record.seq,
       at: record.updated_at,
       state: record.state,
-      runner: this.#base.redact(events),
+      runner: this.#infrastructure.redact(events),
     };
-    await this.#commit(before, { record, workflow, entry, approvals: [] }, also?.(record) ?? []);
+    await this.#commit(before, { record, workflow, entry, approvals: [] }, extraWrites?.(record) ?? []);
     return { record, workflow };
   }
 
   /** The agent has been told the run's news. That is not stored at once, so after a restart it may hear them again. */
-  markHeard({ id, seq }: RunRecord): Promise<void> {
-    return this.with(id, ({ record }) => {
+  clearNews({ id, seq }: RunRecord): Promise<void> {
+    return this.withRun(id, ({ record }) => {
       if (record.seq === seq) this.#cache.set(id, { ...record, news: [] });
     });
   }
 
   /** The run as soon as `isReady` holds, or as it is when the time is up. */
-  async until(
+  async waitUntil(
     id: string,
     seconds: number,
     signal: AbortSignal,
     isReady: (record: RunRecord) => boolean,
-  ): Promise<Held> {
-    const ready = await this.#waiting.until(id, seconds, signal, async () => {
-      const held = await this.read(id);
-      return isReady(held.record) ? held : undefined;
+  ): Promise<LoadedRun> {
+    const ready = await this.#waiters.waitUntil(id, seconds, signal, async () => {
+      const loaded = await this.read(id);
+      return isReady(loaded.record) ? loaded : undefined;
     });
     return ready ?? this.read(id);
   }
 
-  #stamped({ actor = MAIN_ACTOR, ...request }: Request<Input | StartInput>) {
-    return this.#base.redact({ ...request, actor, at: Date.now() });
+  #toInput({ actor = MAIN_ACTOR, ...request }: StepRequest<Input | StartInput>) {
+    return this.#infrastructure.redact({ ...request, actor, at: Date.now() });
   }
 
-  async #load(id: string): Promise<Held | undefined> {
-    const record = this.#cache.get(id) ?? (await readRun(this.#base.store, id));
+  async #load(id: string): Promise<LoadedRun | undefined> {
+    const record = this.#cache.get(id) ?? (await readRun(this.#infrastructure.store, id));
     if (!record) return undefined;
     this.#cache.set(id, record);
-    return { record, workflow: await this.#catalog.compiled(record.pin) };
+    return { record, workflow: await this.#catalog.getCompiled(record.pin) };
   }
 
-  async #keep(
-    held: Held,
+  async #storeStep(
+    loaded: LoadedRun,
     input: StartInput | Input,
     result: StepResult,
-    given: Circumstances,
-  ): Promise<Stepped> {
-    const { store, redact, links } = this.#base;
-    const { workflow } = held;
+    given: StepOptions,
+  ): Promise<SteppedRun> {
+    const { store, redact, links } = this.#infrastructure;
+    const { workflow } = loaded;
     const isShown = workflow.meta.capture_output || result.outcome.verdict === 'pending';
-    const circumstances = isShown
+    const options = isShown
       ? { ...given, call: redact(given.call), output: redact(given.output) }
       : given;
-    const record = recordAfter(held, input, result, circumstances);
-    const changed = await approvalsAfter(store, { record, workflow }, input, result.events, circumstances);
+    const record = nextRunRecord(loaded, input, result, options);
+    const changed = await collectApprovalChanges(
+      store,
+      { record, workflow },
+      input,
+      result.events,
+      options,
+    );
     record.approval = changed.at(-1)?.approval.id ?? record.approval;
-    const approvals = changed.map(({ approval }) => approvalView(links, approval));
-    const also = result.outcome.verdict === 'refused' ? [] : (circumstances.also?.(record) ?? []);
-    const entry = entryFor(held, input, result, circumstances);
-    await this.#commit(held.record, { record, workflow, entry, approvals }, [
+    const approvals = changed.map(({ approval }) => toApprovalView(links, approval));
+    const extraWrites = result.outcome.verdict === 'refused' ? [] : (options.extraWrites?.(record) ?? []);
+    const entry = createStepEntry(loaded, input, result, options);
+    await this.#commit(loaded.record, { record, workflow, entry, approvals }, [
       ...changed.map(({ write }) => write),
-      ...also,
+      ...extraWrites,
     ]);
     return { record, workflow, outcome: result.outcome, events: result.events };
   }
 
-  async #commit(before: RunRecord, commit: Commit, also: Write[]): Promise<void> {
-    const { store, bus } = this.#base;
+  async #commit(before: RunRecord, commit: RunCommit, extraWrites: Write[]): Promise<void> {
+    const { store, bus } = this.#infrastructure;
     const { record, entry, approvals } = commit;
-    const writes = [...runWrites(before, record, entry), ...also];
+    const writes = [...buildRunWrites(before, record, entry), ...also];
     for (const contribute of this.contributors) writes.push(...(await contribute(commit)));
     // If the commit fails, it may have landed or another writer may be ahead: only the store knows.
     this.#cache.delete(record.id);
     await store.commit(...writes);
     this.#cache.set(record.id, record);
-    this.#waiting.wake(record.id);
-    bus.publish({ type: 'run', run: summaryOf(record), entry });
+    this.#waiters.wake(record.id);
+    bus.publish({ type: 'run', run: toRunSummary(record), entry });
     for (const approval of approvals) bus.publish({ type: 'approval', approval });
   }
 }
 
 /** For a person's input, whose refusal is an HTTP error. */
-export function requireTaken<T extends Stepped>(stepped: T): T {
+export function throwIfRefused<T extends SteppedRun>(stepped: T): T {
   const { outcome } = stepped;
   if (outcome.verdict !== 'refused') return stepped;
-  throw new Problem(
+  throw new HttpError(
     outcome.rule === 'status' || outcome.rule === 'approval' ? 409 : 422,
     'refused',
     outcome.reason,

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { sharedGateway } from '../testing/shared.ts';
 import { single } from '../testing/workflows.ts';
-import { applyDelta, deltaBetween } from './delta.ts';
+import { applyDelta, computeDelta } from './delta.ts';
 import { readRun } from './storage.ts';
 import { entryTable } from './tables.ts';
 
@@ -33,7 +33,7 @@ it('turns any value into any other by a stored delta', () => {
     ),
   }));
   const property = fc.property(value, value, (before, after) => {
-    const delta = deltaBetween(before, after);
+    const delta = computeDelta(before, after);
     expect(sorted(delta ? applyDelta(stored(before), stored(delta)) : stored(before))).toBe(
       sorted(stored(after)),
     );

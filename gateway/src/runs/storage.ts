@@ -1,44 +1,49 @@
 // Rewriting a run's record costs the store several times what adding an entry does. So within a burst of calls an
 // entry carries the change to the record instead, and the record is rewritten whenever anything larger happens.
 import type { LogEntry } from '@statewright/api';
-import { nthId } from '../ids.ts';
+import { numberedId } from '../ids.ts';
 import type { Store, Write } from '../store/index.ts';
-import { applyDelta, deltaBetween } from './delta.ts';
-import { entryTable, refusalIn, runTable, type EntryRecord, type RunRecord } from './tables.ts';
+import { applyDelta, computeDelta } from './delta.ts';
+import { entryTable, getRefusal, runTable, type EntryRecord, type RunRecord } from './tables.ts';
 
 const REWRITE_EVERY_ENTRIES = 32;
 const REWRITE_EVERY_MS = 5000;
 
-const periodOf = ({ updated_at }: RunRecord): number => Math.floor(Date.parse(updated_at) / REWRITE_EVERY_MS);
+const getRewritePeriod = ({ updated_at }: RunRecord): number =>
+  Math.floor(Date.parse(updated_at) / REWRITE_EVERY_MS);
 
 /** A small step changes none of the columns by which runs are found. A finished run takes none, so lists can trust it. */
-function isSmall(before: RunRecord, record: RunRecord, entry: LogEntry): boolean {
+function canStoreAsDelta(before: RunRecord, record: RunRecord, entry: LogEntry): boolean {
   if (record.finished_at || (entry.kind === 'step' && entry.events.length > 0)) return false;
   const isSame =
     record.run.status === before.run.status &&
     (['state', 'job', 'project'] as const).every((field) => record[field] === before[field]);
-  return isSame && record.seq % REWRITE_EVERY_ENTRIES !== 0 && periodOf(record) === periodOf(before);
+  return (
+    isSame &&
+    record.seq % REWRITE_EVERY_ENTRIES !== 0 &&
+    getRewritePeriod(record) === getRewritePeriod(before)
+  );
 }
 
 /** The entry's `seq` is unique within its run, which makes these writes a compare-and-swap. */
-export function runWrites(before: RunRecord, record: RunRecord, entry: LogEntry): Write[] {
+export function buildRunWrites(before: RunRecord, record: RunRecord, entry: LogEntry): Write[] {
   const isNotable =
     entry.kind === 'step' &&
-    (refusalIn(entry.outcome) || entry.events.some(({ type }) => type === 'entered'));
+    (getRefusal(entry.outcome) || entry.events.some(({ type }) => type === 'entered'));
   const stored: EntryRecord = {
     ...entry,
-    id: nthId(record.id, entry.seq),
+    id: numberedId(record.id, entry.seq),
     run: record.id,
     notable: isNotable ? record.pin.name : undefined,
   };
   if (record.seq === 1) return [entryTable.create(stored), runTable.create(record)];
-  if (isSmall(before, record, entry))
-    return [entryTable.create({ ...stored, delta: deltaBetween(before, record) })];
+  if (canStoreAsDelta(before, record, entry))
+    return [entryTable.create({ ...stored, delta: computeDelta(before, record) })];
   return [entryTable.create(stored), runTable.update(record)];
 }
 
 /** A stored record with the changes that later entries carry. */
-export async function caughtUp(store: Store, record: RunRecord): Promise<RunRecord> {
+export async function applyLaterDeltas(store: Store, record: RunRecord): Promise<RunRecord> {
   const later = await store.find(entryTable, {
     where: [
       ['run', '=', record.id],
@@ -56,7 +61,7 @@ export async function caughtUp(store: Store, record: RunRecord): Promise<RunReco
 
 export async function readRun(store: Store, id: string): Promise<RunRecord | undefined> {
   const record = await store.get(runTable, id);
-  return record && caughtUp(store, record);
+  return record && applyLaterDeltas(store, record);
 }
 
-export const entryView = ({ id, run, notable, delta, ...entry }: EntryRecord): LogEntry => entry;
+export const toLogEntry = ({ id, run, notable, delta, ...entry }: EntryRecord): LogEntry => entry;

@@ -1,10 +1,10 @@
 import type { LogEntry, RunFile, RunSummary } from '@statewright/api';
 import type { Outcome, Refusal, Run } from '@statewright/engine/internal';
 import { Table } from '../store/index.ts';
-import type { Pin } from '../workflows/tables.ts';
+import type { PinnedVersion } from '../workflows/tables.ts';
 import type { Delta } from './delta.ts';
 
-type Shown = Pick<
+type SummaryFields = Pick<
   RunSummary,
   | 'id'
   | 'state'
@@ -23,8 +23,8 @@ type Shown = Pick<
 >;
 
 /** In the store, its counters can be a few seconds behind its log: `readRun` gives the exact record. */
-export interface RunRecord extends Shown {
-  pin: Pin;
+export interface RunRecord extends SummaryFields {
+  pin: PinnedVersion;
   run: Run;
   /** The id of the key that started it; empty for a run from the editor. */
   key: string;
@@ -51,29 +51,29 @@ export type EntryRecord = LogEntry & {
   delta?: Delta;
 };
 
-export function waitingFor({ run, origin, job }: RunRecord): RunSummary['waiting_for'] {
+export function getWaitReason({ run, origin, job }: RunRecord): RunSummary['waiting_for'] {
   if (run.status === 'waiting') return run.pending ? 'approval' : 'answer';
   return run.status === 'active' && origin === 'editor' && !job ? 'runner' : null;
 }
 
 /** Also the refusal that observe mode waived. */
-export function refusalIn(outcome: Outcome): Refusal | undefined {
+export function getRefusal(outcome: Outcome): Refusal | undefined {
   if (outcome.verdict === 'deny' || outcome.verdict === 'refused') return outcome;
   return outcome.verdict === 'allow' ? outcome.observed : undefined;
 }
 
 /** The store's text search ignores case only in ASCII, and gives % and \ a meaning. */
-export const searchable = (text: string): string => text.toLowerCase().replace(/[%\\]/g, ' ');
+export const toSearchText = (text: string): string => text.toLowerCase().replace(/[%\\]/g, ' ');
 
 export const runTable = new Table<RunRecord>('runs', (record) => ({
   workflow: record.pin.name,
   status: record.run.status,
-  waiting_for: waitingFor(record) ?? '',
+  waiting_for: getWaitReason(record) ?? '',
   origin: record.origin,
   owner: record.owner.id,
   key: record.key,
   job: record.job?.id ?? '',
-  search: searchable(
+  search: toSearchText(
     [record.pin.name, record.state, record.project, record.task?.slice(0, 500)].join(' ').slice(0, 5000),
   ),
   finished: record.finished_at ? Date.parse(record.finished_at) : 0,

@@ -1,9 +1,9 @@
 import type { RunSummary } from '@statewright/api';
-import { waitingFor, type RunRecord } from './tables.ts';
+import { getWaitReason, type RunRecord } from './tables.ts';
 
-export const enforcementOf = (hooked: boolean): RunSummary['enforcement'] => (hooked ? 'hard' : 'advisory');
+export const getEnforcement = (hooked: boolean): RunSummary['enforcement'] => (hooked ? 'hard' : 'advisory');
 
-export const summaryOf = (record: RunRecord): RunSummary => ({
+export const toRunSummary = (record: RunRecord): RunSummary => ({
   id: record.id,
   workflow: record.pin.name,
   version: record.pin.version,
@@ -11,8 +11,8 @@ export const summaryOf = (record: RunRecord): RunSummary => ({
   draft: record.run.draft,
   state: record.state,
   status: record.run.status,
-  waiting_for: waitingFor(record),
-  enforcement: enforcementOf(record.hooked),
+  waiting_for: getWaitReason(record),
+  enforcement: getEnforcement(record.hooked),
   origin: record.origin,
   host: record.host,
   project: record.project,

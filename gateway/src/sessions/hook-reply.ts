@@ -1,34 +1,41 @@
 import type { HookEvent, HookReply } from '@statewright/api';
 import { formatBriefing, offersTool, getPosition, takeSnapshot } from '@statewright/engine/internal';
-import { quoted } from '../errors.ts';
+import { quoteText } from '../errors.ts';
 import type { Links } from '../links.ts';
-import type { Held } from '../runs/change.ts';
-import { actorIn } from './loading.ts';
-import { governing, type Seat } from './sessions.ts';
+import type { LoadedRun } from '../runs/change.ts';
+import { resolveActor } from './loading.ts';
+import { ifGoverning, type SessionContext } from './sessions.ts';
 
 /** What an event has to say. The rest of a reply follows from the session. */
-export type Said = Partial<Pick<HookReply, 'verdict' | 'reason' | 'notes' | 'notice' | 'env' | 'stamp'>>;
+export type ReplyFields = Partial<
+  Pick<HookReply, 'verdict' | 'reason' | 'notes' | 'notice' | 'env' | 'stamp'>
+>;
 
-export const introduction = ({ record, workflow }: Held, actor: string): string =>
-  `Statewright workflow ${quoted(record.pin.name)} (run_id ${record.id}). ${formatBriefing(takeSnapshot(workflow, record.run, actor))}`;
+export const introduceRun = ({ record, workflow }: LoadedRun, actor: string): string =>
+  `Statewright workflow ${quoteText(record.pin.name)} (run_id ${record.id}). ${formatBriefing(takeSnapshot(workflow, record.run, actor))}`;
 
-export function replyTo(links: Links, seat: Seat, event: HookEvent, said: Said): HookReply {
-  const { key, held } = seat;
-  const governed = governing(held) !== undefined;
+export function buildHookReply(
+  links: Links,
+  context: SessionContext,
+  event: HookEvent,
+  fields: ReplyFields,
+): HookReply {
+  const { key, loaded } = context;
+  const governed = ifGoverning(loaded) !== undefined;
   const pinned = key.workflow !== undefined;
   const reply: HookReply = {
     verdict: 'allow',
     notes: [],
-    ...said,
+    ...fields,
     governed: governed || pinned,
     pinned,
-    capture: governed && held?.workflow.meta.capture_output === true,
+    capture: governed && loaded?.workflow.meta.capture_output === true,
     tools: event.tools,
   };
-  if (!held) return reply;
+  if (!loaded) return reply;
 
-  const { record, workflow } = held;
-  const actor = actorIn(seat, event.actor);
+  const { record, workflow } = loaded;
+  const actor = resolveActor(context, event.actor);
   const { state, frame } = getPosition(workflow, record.run, actor);
   reply.run = {
     id: record.id,

@@ -1,50 +1,61 @@
 import type { HookEvent } from '@statewright/api';
 import { formatBriefing, takeSnapshot } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
-import { linkToPending } from '../approvals/records.ts';
-import { Problem, quoted } from '../errors.ts';
+import { linkToPendingApproval } from '../approvals/records.ts';
+import { HttpError, quoteText } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
-import { audit } from '../people/audit.ts';
-import type { Circumstances, Held } from '../runs/change.ts';
-import { actionRequest, resultRequest } from '../runs/inputs.ts';
-import type { Request } from '../runs/runs.ts';
+import { auditWrite } from '../people/audit.ts';
+import type { StepOptions, LoadedRun } from '../runs/change.ts';
+import { toActionRequest, toResultRequest } from '../runs/inputs.ts';
+import type { StepRequest } from '../runs/runs.ts';
 import type { Services } from '../services.ts';
-import { introduction, replyTo, type Said } from './hook-reply.ts';
-import { actorIn, startDefault, tie } from './loading.ts';
-import { probe } from './probe.ts';
-import { attached, governing, sessionId, type Seat, type Session } from './sessions.ts';
-import { writeStamp } from './stamps.ts';
+import { introduceRun, buildHookReply, type ReplyFields } from './hook-reply.ts';
+import { resolveActor, startDefaultWorkflow, adoptRun } from './loading.ts';
+import { judgeProbe } from './probe.ts';
+import {
+  withAttachedRun,
+  ifGoverning,
+  deriveSessionId,
+  type SessionContext,
+  type Session,
+} from './sessions.ts';
+import { encodeStamp } from './stamps.ts';
 
-type Event<E extends HookEvent['event']> = Extract<HookEvent, { event: E }>;
+type HookEventNamed<E extends HookEvent['event']> = Extract<HookEvent, { event: E }>;
 
 /** The session as this event shows it. Only some events carry the settings. */
-function described(session: Session, event: HookEvent): Session {
+function updateSessionFromEvent(session: Session, event: HookEvent): Session {
   const { host, project = session.project, settings, settings_error: settingsError } = event;
   const hasSettings = settings || settingsError || event.event === 'start' || event.event === 'prompt';
   return { ...session, host, project, ...(hasSettings && { settings, settingsError }) };
 }
 
-function workflowAskedFor({ tool, input }: Event<'call'>['call']): unknown {
+function getRequestedWorkflow({ tool, input }: HookEventNamed<'call'>['call']): unknown {
   if (tool === 'statewright_start') return input.workflow;
   return tool === 'statewright_load_workflow' ? input.name : undefined;
 }
 
-export function hookHandlers(services: Services) {
+export function createHookHandlers(services: Services) {
   const { runs, sessions, links, activity } = services;
   const announced = new LRUCache<string, true>({ max: 1000 });
 
   /** Takes a step for the agent, and gathers what it has not been told yet. */
-  function take(seat: Seat, { record: { id } }: Held, request: Request, circumstances: Circumstances = {}) {
-    return runs.with(id, async (held) => {
-      const { news, hooked, project } = held.record;
-      const { host = null } = seat.session;
+  function applyAgentInput(
+    context: SessionContext,
+    { record: { id } }: LoadedRun,
+    request: StepRequest,
+    options: StepOptions = {},
+  ) {
+    return runs.withRun(id, async (loaded) => {
+      const { news, hooked, project } = loaded.record;
+      const { host = null } = context.session;
       const patch =
         news.length > 0 || !hooked
-          ? { news: [], hooked: true, host, project: project ?? seat.session.project ?? null }
+          ? { news: [], hooked: true, host, project: project ?? context.session.project ?? null }
           : undefined;
-      const actor = actorIn(seat, request.actor);
-      const stepped = await runs.step(held, { ...request, actor }, { ...circumstances, patch });
-      const { outcome, record, workflow } = (seat.held = stepped);
+      const actor = resolveActor(context, request.actor);
+      const stepped = await runs.step(loaded, { ...request, actor }, { ...options, patch });
+      const { outcome, record, workflow } = (context.loaded = stepped);
       const notes = [...news, ...('notes' in outcome ? outcome.notes : [])];
       const needsBriefing = request.type !== 'prompt' && (news.length > 0 || outcome.verdict === 'moved');
       return {
@@ -55,62 +66,69 @@ export function hookHandlers(services: Services) {
   }
 
   /** Tells the person of the pending approval: once, unless `again`. */
-  function approvalNotice({ held }: Seat, again = false): string | undefined {
-    const link = held && linkToPending(links, held);
+  function approvalNotice({ loaded }: SessionContext, again = false): string | undefined {
+    const link = loaded && linkToPendingApproval(links, loaded);
     if (!link || (announced.has(link) && !again)) return undefined;
     announced.set(link, true);
-    return `Statewright needs a decision: ${held.record.run.pending?.message} ${link}`;
+    return `Statewright needs a decision: ${loaded.record.run.pending?.message} ${link}`;
   }
 
   /** Starts the default workflow where that is due, and says where the session stands. */
-  async function standing(
-    seat: Seat,
+  async function briefSession(
+    context: SessionContext,
     { actor }: HookEvent,
     again: boolean,
     notes: string[] = [],
-  ): Promise<Said> {
-    const started = await startDefault(services, seat, again);
-    if (started instanceof Problem) return { notes: [...notes, started.message], notice: started.message };
-    const held = governing(seat.held);
-    if (!held) return { notes, notice: seat.session.settingsError };
+  ): Promise<ReplyFields> {
+    const started = await startDefaultWorkflow(services, context, again);
+    if (started instanceof HttpError) return { notes: [...notes, started.message], notice: started.message };
+    const loaded = ifGoverning(context.loaded);
+    if (!loaded) return { notes, notice: context.session.settingsError };
     const notice = started
-      ? `Statewright started ${quoted(held.record.pin.name)}: ${links.run(held.record.id)}`
-      : approvalNotice(seat, true);
-    return { notes: [...notes, introduction(held, actorIn(seat, actor))], notice };
+      ? `Statewright started ${quoteText(loaded.record.pin.name)}: ${links.run(loaded.record.id)}`
+      : approvalNotice(context, true);
+    return { notes: [...notes, introduceRun(loaded, resolveActor(context, actor))], notice };
   }
 
-  async function start(seat: Seat, event: Event<'start'>, before?: Held): Promise<Said> {
-    const stamp = writeStamp('session', seat.session.id, event.actor);
-    if (!before || governing(seat.held)) return { ...(await standing(seat, event, false)), stamp };
-    await sessions.save(seat, attached(seat.session, before.record));
-    seat.held = before;
-    const carried = `The Statewright run of ${quoted(before.record.pin.name)} carries over from the previous conversation.`;
-    return { ...(await standing(seat, event, false, [carried])), notice: carried, stamp };
+  async function handleStart(
+    context: SessionContext,
+    event: HookEventNamed<'start'>,
+    previousRun?: LoadedRun,
+  ): Promise<ReplyFields> {
+    const stamp = encodeStamp('session', context.session.id, event.actor);
+    if (!previousRun || ifGoverning(context.loaded)) return { ...(await briefSession(context, event, false)), stamp };
+    await sessions.save(context, withAttachedRun(context.session, previousRun.record));
+    context.loaded = previousRun;
+    const carried = `The Statewright run of ${quoteText(previousRun.record.pin.name)} carries over from the previous conversation.`;
+    return { ...(await briefSession(context, event, false, [carried])), notice: carried, stamp };
   }
 
-  async function prompt(seat: Seat, event: Event<'prompt'>): Promise<Said> {
+  async function handlePrompt(context: SessionContext, event: HookEventNamed<'prompt'>): Promise<ReplyFields> {
     if (!event.person) return {};
-    const wasHeld = seat.held?.record.run.held;
-    const told = seat.held && (await take(seat, seat.held, { type: 'prompt', actor: event.actor }));
+    const wasHeld = context.loaded?.record.run.held;
+    const told =
+      context.loaded && (await applyAgentInput(context, context.loaded, { type: 'prompt', actor: event.actor }));
     const lifted = wasHeld
       ? ['The failed Statewright run no longer holds this session: its rules are off.']
       : [];
-    return standing(seat, event, true, [...(told?.notes ?? []), ...lifted]);
+    return briefSession(context, event, true, [...(told?.notes ?? []), ...lifted]);
   }
 
-  async function call(seat: Seat, event: Event<'call'>): Promise<Said> {
+  async function handleCall(context: SessionContext, event: HookEventNamed<'call'>): Promise<ReplyFields> {
     if (event.own) {
-      const workflow = workflowAskedFor(event.call);
-      if (typeof workflow === 'string') sessions.expectLoad(seat.session, workflow);
-      return { stamp: writeStamp('session', seat.session.id, event.actor) };
+      const workflow = getRequestedWorkflow(event.call);
+      if (typeof workflow === 'string') sessions.expectLoad(context.session, workflow);
+      return { stamp: encodeStamp('session', context.session.id, event.actor) };
     }
-    const started = await startDefault(services, seat);
-    if (started instanceof Problem && seat.key.workflow !== undefined)
+    const started = await startDefaultWorkflow(services, context);
+    if (started instanceof HttpError && context.key.workflow !== undefined)
       return { verdict: 'deny', reason: started.message };
-    const { held } = seat;
-    if (!held || (!governing(held) && held.record.news.length === 0)) return {};
-    const { outcome, notes } = await take(seat, held, actionRequest(event), { call: event.call });
-    if (started === true) notes.unshift(introduction(held, actorIn(seat, event.actor)));
+    const { loaded } = context;
+    if (!loaded || (!ifGoverning(loaded) && loaded.record.news.length === 0)) return {};
+    const { outcome, notes } = await applyAgentInput(context, loaded, toActionRequest(event), {
+      call: event.call,
+    });
+    if (started === true) notes.unshift(introduceRun(loaded, resolveActor(context, event.actor)));
     if (outcome.verdict === 'allow') return { notes, env: outcome.env };
     const reason = 'reason' in outcome ? outcome.reason : 'The call could not be judged.';
     if (outcome.verdict !== 'pending') return { verdict: 'deny', reason, notes };
@@ -118,81 +136,84 @@ export function hookHandlers(services: Services) {
       verdict: 'pending',
       reason: `${reason} statewright_await_approval waits for the decision.`,
       notes,
-      notice: approvalNotice(seat),
+      notice: approvalNotice(context),
     };
   }
 
-  async function result(seat: Seat, event: Event<'result'>): Promise<Said> {
+  async function handleResult(context: SessionContext, event: HookEventNamed<'result'>): Promise<ReplyFields> {
     try {
-      if (event.run_id !== undefined) await tie(services, seat, event.run_id);
+      if (event.run_id !== undefined) await adoptRun(services, context, event.run_id);
     } catch (error) {
-      if (!(error instanceof Problem) || error.code.startsWith('store_')) throw error;
+      if (!(error instanceof HttpError) || error.code.startsWith('store_')) throw error;
       return {
         notes: [`The loaded run is not tied to this session. ${error.message}`],
-        notice: approvalNotice(seat),
+        notice: approvalNotice(context),
       };
     }
-    const held = governing(seat.held);
-    if (!held) return {};
-    const { notes } = await take(seat, held, resultRequest(event), { output: event.output });
-    return { notes, notice: approvalNotice(seat) };
+    const loaded = ifGoverning(context.loaded);
+    if (!loaded) return {};
+    const { notes } = await applyAgentInput(context, loaded, toResultRequest(event), { output: event.output });
+    return { notes, notice: approvalNotice(context) };
   }
 
-  async function release(seat: Seat, { run_id }: Event<'release'>): Promise<Said> {
-    const { key } = seat;
-    const held = governing(seat.held);
-    if (!held || (run_id !== undefined && run_id !== held.record.id)) return {};
-    const { id, pin } = held.record;
+  async function handleRelease(
+    context: SessionContext,
+    { run_id }: HookEventNamed<'release'>,
+  ): Promise<ReplyFields> {
+    const { key } = context;
+    const loaded = ifGoverning(context.loaded);
+    if (!loaded || (run_id !== undefined && run_id !== loaded.record.id)) return {};
+    const { id, pin } = loaded.record;
     // A pinned key's session is never free: with no run, its next call starts one.
-    const unseated = () =>
-      key.workflow === undefined ? [] : [sessions.write({ ...seat.session, run: undefined })];
-    const also = () => [
-      audit(key.owner, 'run.released', id, { workflow: pin.name, key: key.name }),
-      ...unseated(),
+    const detachSession = () =>
+      key.workflow === undefined ? [] : [sessions.write({ ...context.session, run: undefined })];
+    const extraWrites = () => [
+      auditWrite(key.owner, 'run.released', id, { workflow: pin.name, key: key.name }),
+      ...detachSession(),
     ];
-    seat.held = await runs.apply(
+    context.loaded = await runs.apply(
       id,
       { type: 'stop', by: key.owner.name, reason: 'Released with `statewright release`.' },
-      { also },
+      { extraWrites },
     );
     return {};
   }
 
-  async function respond(
-    seat: Seat,
-    event: Exclude<HookEvent, Event<'probe'>>,
-    before?: Held,
-  ): Promise<Said> {
+  async function handleEvent(
+    context: SessionContext,
+    event: Exclude<HookEvent, HookEventNamed<'probe'>>,
+    previousRun?: LoadedRun,
+  ): Promise<ReplyFields> {
     if (event.event === 'status' || event.event === 'tree') return {};
-    const session = described(seat.session, event);
-    if (JSON.stringify(session) !== JSON.stringify(seat.session)) await sessions.save(seat, session);
+    const session = updateSessionFromEvent(context.session, event);
+    if (JSON.stringify(session) !== JSON.stringify(context.session)) await sessions.save(context, session);
     switch (event.event) {
       case 'start':
-        return start(seat, event, before);
+        return handleStart(context, event, previousRun);
       case 'prompt':
-        return prompt(seat, event);
+        return handlePrompt(context, event);
       case 'call':
-        return call(seat, event);
+        return handleCall(context, event);
       case 'result':
-        return result(seat, event);
+        return handleResult(context, event);
       case 'stop':
-        return { notice: approvalNotice(seat, true) };
+        return { notice: approvalNotice(context, true) };
       case 'release':
-        return release(seat, event);
+        return handleRelease(context, event);
     }
   }
 
   return {
     'POST /api/hook': async ({ principal: key, body: event }) => {
-      if (event.event === 'probe') return probe(event);
-      if (event.event !== 'status') activity.note(key.id, event.host);
+      if (event.event === 'probe') return judgeProbe(event);
+      if (event.event !== 'status') activity.recordUse(key.id, event.host);
       const previous = event.event === 'start' ? event.previous : undefined;
-      const before =
+      const previousRun =
         previous === undefined
           ? undefined
-          : await sessions.with(key, sessionId(key, previous), ({ held }) => governing(held));
-      return sessions.with(key, sessionId(key, event.session), async (seat) =>
-        replyTo(links, seat, event, await respond(seat, event, before)),
+          : await sessions.withSession(key, deriveSessionId(key, previous), ({ loaded }) => ifGoverning(loaded));
+      return sessions.withSession(key, deriveSessionId(key, event.session), async (context) =>
+        buildHookReply(links, context, event, await handleEvent(context, event, previousRun)),
       );
     },
   } satisfies Partial<Handlers>;

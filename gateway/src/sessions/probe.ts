@@ -1,17 +1,17 @@
 import type { HookEvent, HookReply } from '@statewright/api';
 import { compile, describe, MAIN_ACTOR, start, step } from '@statewright/engine/internal';
 
-const TRIAL = compile({
+const PROBE_WORKFLOW = compile({
   id: 'doctor',
   initial: 'reading',
   states: { reading: { allowed_tools: ['Read'], on: { DONE: 'done' } }, done: { type: 'final' } },
 });
 
 /** The engine's verdict on a call in a read-only state, for `statewright doctor`. It belongs to no run. */
-export function probe({ call, facts }: Extract<HookEvent, { event: 'probe' }>): HookReply {
+export function judgeProbe({ call, facts }: Extract<HookEvent, { event: 'probe' }>): HookReply {
   const stamp = { at: Date.now(), actor: MAIN_ACTOR };
-  const { run } = start(TRIAL, { type: 'start', ...stamp });
-  const { outcome } = step(TRIAL, run, {
+  const { run } = start(PROBE_WORKFLOW, { type: 'start', ...stamp });
+  const { outcome } = step(PROBE_WORKFLOW, run, {
     type: 'action',
     call: 'probe',
     action: describe(call, facts),

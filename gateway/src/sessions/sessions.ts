@@ -1,14 +1,14 @@
 import type { RepositorySettings } from '@statewright/api';
 import { isEnforcing } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
-import { idFor } from '../ids.ts';
-import { Locks } from '../locks.ts';
+import { deriveId } from '../ids.ts';
+import { NamedLocks } from '../locks.ts';
 import type { Principal } from '../people/credentials.ts';
-import type { Held } from '../runs/change.ts';
+import type { LoadedRun } from '../runs/change.ts';
 import type { Runs } from '../runs/runs.ts';
 import type { RunRecord } from '../runs/tables.ts';
 import { Table, type Store, type Write } from '../store/index.ts';
-import { unknownStamp } from './stamps.ts';
+import { unknownStampError } from './stamps.ts';
 
 export interface Session {
   id: string;
@@ -26,22 +26,22 @@ export interface Session {
 }
 
 /** A session during its turn, with its run. */
-export interface Seat {
+export interface SessionContext {
   key: Principal;
   session: Session;
-  held?: Held;
+  loaded?: LoadedRun;
 }
 
 export const sessionTable = new Table<Session>('sessions', () => ({ touched: Date.now() }));
 
 /** Without a name, the key's default session. */
-export const sessionId = (key: Principal, name = ''): string => idFor(key.id, name);
+export const deriveSessionId = (key: Principal, name = ''): string => deriveId(key.id, name);
 
 /** The run, if its rules apply now. */
-export const governing = (held: Held | undefined): Held | undefined =>
-  held && isEnforcing(held.record.run) ? held : undefined;
+export const ifGoverning = (loaded: LoadedRun | undefined): LoadedRun | undefined =>
+  loaded && isEnforcing(loaded.record.run) ? loaded : undefined;
 
-export const attached = ({ actor, lent, ...session }: Session, { id, epoch }: RunRecord): Session => ({
+export const withAttachedRun = ({ actor, lent, ...session }: Session, { id, epoch }: RunRecord): Session => ({
   ...session,
   run: { id, epoch },
 });
@@ -52,7 +52,7 @@ const LOAD_EXPECTED_MS = 10 * 60_000;
 export class Sessions {
   readonly #cache = new LRUCache<string, Session>({ max: 5000 });
   readonly #loading = new LRUCache<string, Session>({ max: 1000, ttl: LOAD_EXPECTED_MS });
-  readonly #locks = new Locks();
+  readonly #locks = new NamedLocks();
   readonly #store: Store;
   readonly #runs: Runs;
 
@@ -62,8 +62,8 @@ export class Sessions {
   }
 
   /** Gives each session one turn at a time. One that was never stored is blank. */
-  with<T>(key: Principal, id: string, work: (seat: Seat) => T | Promise<T>): Promise<T> {
-    return this.#locks.hold(id, async () => work({ key, ...(await this.#load(key, id)) }));
+  withSession<T>(key: Principal, id: string, work: (context: SessionContext) => T | Promise<T>): Promise<T> {
+    return this.#locks.withLock(id, async () => work({ key, ...(await this.#load(key, id)) }));
   }
 
   /** For the batch of a step that is taken during the session's turn. */
@@ -72,39 +72,39 @@ export class Sessions {
     return sessionTable.put(session);
   }
 
-  async save(seat: Seat, session: Session): Promise<void> {
+  async save(context: SessionContext, session: Session): Promise<void> {
     await this.#store.commit(this.write(session));
-    seat.session = session;
+    context.session = session;
   }
 
   /** A hook has seen its session ask for this workflow. The load itself may come without the stamp. */
   expectLoad(session: Session, workflow: string): void {
-    this.#loading.set(idFor(session.key, workflow), session);
+    this.#loading.set(deriveId(session.key, workflow), session);
   }
 
   /** The session that a load is for: the seat's own or, in a key's default session, the one that was expected. */
-  takeLoader({ key, session }: Seat, workflow: string): Session {
-    const id = idFor(key.id, workflow);
+  takeRequestingSession({ key, session }: SessionContext, workflow: string): Session {
+    const id = deriveId(key.id, workflow);
     const expected = this.#loading.get(id);
-    if (!expected || ![expected.id, sessionId(key)].includes(session.id)) return session;
+    if (!expected || ![expected.id, deriveSessionId(key)].includes(session.id)) return session;
     this.#loading.delete(id);
     return expected.id === session.id ? session : expected;
   }
 
   /** "No rules apply" is never taken from the cache: only a governed call is checked by a write. */
-  async #load(key: Principal, id: string): Promise<Omit<Seat, 'key'>> {
+  async #load(key: Principal, id: string): Promise<Omit<SessionContext, 'key'>> {
     const cached = this.#cache.get(id);
-    const held = cached && (await this.#runOf(cached));
-    if (cached?.key === key.id && governing(held)) return { session: cached, held };
+    const loaded = cached && (await this.#findAttachedRun(cached));
+    if (cached?.key === key.id && ifGoverning(loaded)) return { session: cached, loaded };
     const session = await this.#store.get(sessionTable, id);
     if (!session) return { session: { id, key: key.id } };
-    if (session.key !== key.id) throw unknownStamp();
+    if (session.key !== key.id) throw unknownStampError();
     this.#cache.set(id, session);
-    return { session, held: await this.#runOf(session) };
+    return { session, loaded: await this.#findAttachedRun(session) };
   }
 
-  async #runOf({ run }: Session): Promise<Held | undefined> {
-    const held = run && (await this.#runs.find(run.id));
-    return held?.record.epoch === run?.epoch ? held : undefined;
+  async #findAttachedRun({ run }: Session): Promise<LoadedRun | undefined> {
+    const loaded = run && (await this.#runs.find(run.id));
+    return loaded?.record.epoch === run?.epoch ? loaded : undefined;
   }
 }

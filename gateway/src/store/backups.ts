@@ -1,17 +1,17 @@
 import { Readable } from 'node:stream';
 import type { Backup } from '@statewright/api';
-import { conflict, notFound, quoted } from '../errors.ts';
-import { statusOf, StoreUnavailable, type Connection } from './connection.ts';
+import { conflict, notFound, quoteText } from '../errors.ts';
+import { getErrorStatus, StoreUnavailable, type StoreConnection } from './connection.ts';
 
-const unavailable = (error: unknown): never => {
+const throwUnavailable = (error: unknown): never => {
   throw new StoreUnavailable(error);
 };
 
 /** PocketBase's own backups: zip files of its whole data folder, kept beside it. */
 export class Backups {
-  readonly #connection: Connection;
+  readonly #connection: StoreConnection;
 
-  constructor(connection: Connection) {
+  constructor(connection: StoreConnection) {
     this.#connection = connection;
   }
 
@@ -19,7 +19,7 @@ export class Backups {
   async list(): Promise<Backup[]> {
     const files = await this.#connection
       .asSuperuser(({ backups }) => backups.getFullList())
-      .catch(unavailable);
+      .catch(throwUnavailable);
     return files
       .map(({ key, size, modified }) => ({ name: key, size, created_at: new Date(modified).toISOString() }))
       .sort((a, b) => b.created_at.localeCompare(a.created_at));
@@ -30,7 +30,7 @@ export class Backups {
     await this.#connection
       .asSuperuser(({ backups }) => backups.create(name))
       .catch((error: unknown) => {
-        if (statusOf(error) !== 400) unavailable(error);
+        if (getErrorStatus(error) !== 400) throwUnavailable(error);
         throw conflict('The backup could not be made. Another may be under way, or the disk may be full.');
       });
     return this.#require(name);
@@ -40,26 +40,28 @@ export class Backups {
     await this.#require(name);
     const url = await this.#connection
       .asSuperuser(async ({ backups, files }) => backups.getDownloadURL(await files.getToken(), name))
-      .catch(unavailable);
-    const { ok, status, body } = await fetch(url).catch(unavailable);
-    return ok && body ? Readable.fromWeb(body) : unavailable(new Error(`The download answered ${status}.`));
+      .catch(throwUnavailable);
+    const { ok, status, body } = await fetch(url).catch(throwUnavailable);
+    return ok && body
+      ? Readable.fromWeb(body)
+      : throwUnavailable(new Error(`The download answered ${status}.`));
   }
 
   async remove(name: string): Promise<void> {
     await this.#require(name);
-    await this.#connection.asSuperuser(({ backups }) => backups.delete(name)).catch(unavailable);
+    await this.#connection.asSuperuser(({ backups }) => backups.delete(name)).catch(throwUnavailable);
   }
 
   /** False if PocketBase does not take it for a zip file. */
   upload(name: string, archive: Blob): Promise<boolean> {
     return this.#connection
       .asSuperuser(({ backups }) => backups.upload({ file: new File([archive], name) }))
-      .catch((error: unknown) => (statusOf(error) === 400 ? false : unavailable(error)));
+      .catch((error: unknown) => (getErrorStatus(error) === 400 ? false : throwUnavailable(error)));
   }
 
   /** PocketBase answers at once, restores a second later and restarts itself. It tells nobody how that went. */
   async beginRestore(name: string): Promise<void> {
-    await this.#connection.asSuperuser(({ backups }) => backups.restore(name)).catch(unavailable);
+    await this.#connection.asSuperuser(({ backups }) => backups.restore(name)).catch(throwUnavailable);
   }
 
   async isIdle(): Promise<boolean> {
@@ -69,7 +71,7 @@ export class Backups {
 
   async #require(name: string): Promise<Backup> {
     const backup = (await this.list()).find((one) => one.name === name);
-    if (!backup) throw notFound(`backup ${quoted(name)}`);
+    if (!backup) throw notFound(`backup ${quoteText(name)}`);
     return backup;
   }
 }

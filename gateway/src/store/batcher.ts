@@ -1,12 +1,12 @@
-import { Problem } from '../errors.ts';
-import { failedWrite, StoreUnavailable, type Connection, type FailedWrite } from './connection.ts';
+import { HttpError } from '../errors.ts';
+import { findFailedWrite, StoreUnavailable, type StoreConnection, type FailedWrite } from './connection.ts';
 import type { Write } from './table.ts';
 
-const MOST_WRITES = 256;
-const MOST_CHARACTERS = 4 * 1024 * 1024;
+const MAX_BATCH_WRITES = 256;
+const MAX_BATCH_CHARACTERS = 4 * 1024 * 1024;
 
 /** A record was there already, or gone. Nothing of the commit was stored. */
-export class StoreConflict extends Problem {
+export class StoreConflict extends HttpError {
   constructor() {
     super(
       409,
@@ -16,13 +16,13 @@ export class StoreConflict extends Problem {
   }
 }
 
-interface Commit {
+interface QueuedCommit {
   writes: Write[];
   resolve: () => void;
   reject: (error: unknown) => void;
 }
 
-function errorFor({ status, fields }: FailedWrite, cause: unknown): Error {
+function toCommitError({ status, fields }: FailedWrite, cause: unknown): Error {
   const codes = Object.values(fields).map(({ code }) => code ?? '');
   if (status === 404 || codes.some((code) => /not_unique|pk_invalid/.test(code))) return new StoreConflict();
   return new StoreUnavailable(cause);
@@ -30,11 +30,11 @@ function errorFor({ status, fields }: FailedWrite, cause: unknown): Error {
 
 /** Sends one batch at a time, so commits that arrive meanwhile share the next transaction. */
 export class Batcher {
-  readonly #connection: Connection;
-  #queue: Commit[] = [];
+  readonly #connection: StoreConnection;
+  #queue: QueuedCommit[] = [];
   #draining: Promise<void> | undefined;
 
-  constructor(connection: Connection) {
+  constructor(connection: StoreConnection) {
     this.#connection = connection;
   }
 
@@ -56,28 +56,28 @@ export class Batcher {
     this.#draining = undefined;
   }
 
-  #nextBatch(): Commit[] {
+  #nextBatch(): QueuedCommit[] {
     let writes = 0;
     let characters = 0;
     const overflow = this.#queue.findIndex((commit, index) => {
       writes += commit.writes.length;
       for (const { body } of commit.writes) characters += String(body?.doc ?? '').length;
-      return index > 0 && (writes > MOST_WRITES || characters > MOST_CHARACTERS);
+      return index > 0 && (writes > MAX_BATCH_WRITES || characters > MAX_BATCH_CHARACTERS);
     });
     return this.#queue.splice(0, overflow < 0 ? this.#queue.length : overflow);
   }
 
-  async #send(batch: Commit[]): Promise<void> {
+  async #send(batch: QueuedCommit[]): Promise<void> {
     try {
       await this.#connection.sendBatch(batch.flatMap(({ writes }) => writes));
       // Told once the next batch has left, so that the store works while the replies are written.
       setImmediate(() => batch.forEach(({ resolve }) => resolve()));
     } catch (error) {
-      const failed = failedWrite(error);
+      const failed = findFailedWrite(error);
       let before = 0;
       const culprit = failed && batch.find(({ writes }) => (before += writes.length) > failed.index);
       if (culprit) {
-        culprit.reject(errorFor(failed, error));
+        culprit.reject(toCommitError(failed, error));
         this.#queue.unshift(...batch.filter((commit) => commit !== culprit));
       } else {
         // Those in the queue are refused too, or each would wait its turn at a store that hangs.

@@ -2,7 +2,7 @@ import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { json } from 'node:stream/consumers';
 import PocketBase, { ClientResponseError, type SendOptions } from 'pocketbase';
-import { Problem } from '../errors.ts';
+import { HttpError } from '../errors.ts';
 import type { Write } from './table.ts';
 
 export interface PocketBaseAddress {
@@ -15,22 +15,22 @@ export interface PocketBaseAddress {
 const TIMEOUT_MS = 15_000;
 
 /** One line for the log, since every request fails alike while the store is down. */
-function causeOf(error: unknown): unknown {
-  if (error instanceof Problem) return error.cause;
+function summarizeCause(error: unknown): unknown {
+  if (error instanceof HttpError) return error.cause;
   if (!(error instanceof ClientResponseError)) return String(error);
   const original = error.originalError as Error | undefined;
   return error.status === 0 ? String(original?.cause ?? original) : JSON.stringify(error.response);
 }
 
 /** The store did not answer, or failed. A write may have landed all the same. */
-export class StoreUnavailable extends Problem {
+export class StoreUnavailable extends HttpError {
   constructor(cause: unknown) {
     super(
       503,
       'store_unavailable',
       "The gateway's store is not answering. Try again, or ask whoever runs the stack to check it.",
     );
-    this.cause = causeOf(cause);
+    this.cause = summarizeCause(cause);
   }
 }
 
@@ -42,7 +42,7 @@ export interface FailedWrite {
 }
 
 /** Which write made PocketBase roll a batch back, if it says so. */
-export function failedWrite(error: unknown): FailedWrite | undefined {
+export function findFailedWrite(error: unknown): FailedWrite | undefined {
   if (!(error instanceof ClientResponseError)) return undefined;
   type Failures = Record<string, { response?: { status: number; data?: FailedWrite['fields'] } }>;
   const { data } = error.response as { data?: { requests?: Failures } };
@@ -51,9 +51,10 @@ export function failedWrite(error: unknown): FailedWrite | undefined {
   return response && { index: Number(index), status: response.status, fields: response.data ?? {} };
 }
 
-export const statusOf = (error: unknown): number => (error instanceof ClientResponseError ? error.status : 0);
+export const getErrorStatus = (error: unknown): number =>
+  error instanceof ClientResponseError ? error.status : 0;
 
-export class Connection {
+export class StoreConnection {
   readonly client: PocketBase;
   readonly #address: PocketBaseAddress;
   #signingIn: Promise<unknown> | undefined;
@@ -69,7 +70,7 @@ export class Connection {
     try {
       return await request(this.client);
     } catch (error) {
-      if (![401, 403].includes(failedWrite(error)?.status ?? statusOf(error))) throw error;
+      if (![401, 403].includes(findFailedWrite(error)?.status ?? getErrorStatus(error))) throw error;
       await this.#signIn();
       return request(this.client);
     }

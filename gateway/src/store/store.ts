@@ -1,13 +1,13 @@
 import type { ListPage } from '@statewright/api';
 import { Batcher } from './batcher.ts';
-import { Connection, statusOf, StoreUnavailable, type PocketBaseAddress } from './connection.ts';
-import { storable, type Table, type Value, type Write } from './table.ts';
+import { StoreConnection, getErrorStatus, StoreUnavailable, type PocketBaseAddress } from './connection.ts';
+import { toStorable, type Table, type ColumnValue, type Write } from './table.ts';
 
 /** One whose value is undefined is left out. `~` finds text anywhere in the column. */
 export type Condition = [
   column: string,
   operator: '=' | '!=' | '<' | '<=' | '>' | '>=' | '~',
-  value: Value | undefined,
+  value: ColumnValue | undefined,
 ];
 
 export interface Query {
@@ -17,14 +17,14 @@ export interface Query {
   limit?: number;
 }
 
-const LARGEST_PAGE = 1000;
+const MAX_PAGE_SIZE = 1000;
 
 export class Store {
-  readonly connection: Connection;
+  readonly connection: StoreConnection;
   readonly #batcher: Batcher;
 
   constructor(address: PocketBaseAddress) {
-    this.connection = new Connection(address);
+    this.connection = new StoreConnection(address);
     this.#batcher = new Batcher(this.connection);
   }
 
@@ -51,12 +51,12 @@ export class Store {
 
   /** At most 1,000. */
   async find<Doc extends { id: string }>(table: Table<Doc>, query: Query): Promise<Doc[]> {
-    const { where = [], sort = 'id', limit = LARGEST_PAGE } = query;
+    const { where = [], sort = 'id', limit = MAX_PAGE_SIZE } = query;
     const filter = where
       .flatMap(([column, operator, value]) =>
         value === undefined
           ? []
-          : this.connection.client.filter(`${column} ${operator} {:value}`, { value: storable(value) }),
+          : this.connection.client.filter(`${column} ${operator} {:value}`, { value: toStorable(value) }),
       )
       .join(' && ');
     const { items } = await this.connection
@@ -73,7 +73,7 @@ export class Store {
     for (;;) {
       const page = await this.find(table, { where: [...where, ['id', '>', docs.at(-1)?.id]] });
       docs.push(...page);
-      if (page.length < LARGEST_PAGE) return docs;
+      if (page.length < MAX_PAGE_SIZE) return docs;
     }
   }
 
@@ -89,7 +89,7 @@ export class Store {
       limit: limit + 1,
     });
     const items = found.slice(0, limit);
-    const more = found.length > limit || found.length === LARGEST_PAGE;
+    const more = found.length > limit || found.length === MAX_PAGE_SIZE;
     return { items, next: (more && items.at(-1)?.id) || null };
   }
 
@@ -100,14 +100,14 @@ export class Store {
       await this.connection.send('/api/collections/users/auth-with-password', { method: 'POST', body });
       return true;
     } catch (error) {
-      if (statusOf(error) === 400) return false;
+      if (getErrorStatus(error) === 400) return false;
       throw new StoreUnavailable(error);
     }
   }
 }
 
-export const mapList = <T, U>({ items, next }: ListPage<T>, view: (item: T) => U): ListPage<U> => ({
+export const mapPage = <T, U>({ items, next }: ListPage<T>, view: (item: T) => U): ListPage<U> => ({
   items: items.map(view),
   next,
 });
-export const wholeList = <T>(items: T[]): ListPage<T> => ({ items, next: null });
+export const singlePage = <T>(items: T[]): ListPage<T> => ({ items, next: null });

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { StreamEvent } from '@statewright/api';
 
-const KEPT = 1000;
+const MAX_RECENT_CHANGES = 1000;
 
 export interface Change {
   /** Names this process as well, so that an id from before a restart is never taken for one of ours. */
@@ -10,7 +10,7 @@ export interface Change {
 }
 
 /** Tells listeners what was stored, and keeps the latest changes for those who lost their connection. */
-export class Changes {
+export class ChangeFeed {
   readonly #epoch = randomBytes(6).toString('hex');
   readonly #recent: Change[] = [];
   readonly #listeners = new Set<(change: Change) => void>();
@@ -18,7 +18,7 @@ export class Changes {
 
   publish(event: StreamEvent): void {
     const change = { id: `${this.#epoch}-${++this.#count}`, event };
-    if (this.#recent.push(change) > KEPT) this.#recent.shift();
+    if (this.#recent.push(change) > MAX_RECENT_CHANGES) this.#recent.shift();
     for (const listener of this.#listeners) listener(change);
   }
 

@@ -2,21 +2,21 @@ import type { StreamEvent } from '@statewright/api';
 import { PassThrough } from 'node:stream';
 import type { Handlers } from '../http/handlers.ts';
 import type { Services } from '../services.ts';
-import { Changes } from './changes.ts';
+import { ChangeFeed } from './changes.ts';
 
 const HEARTBEAT_MS = 15_000;
-const MOST_UNSENT_BYTES = 8 * 1024 * 1024;
+const MAX_UNSENT_BYTES = 8 * 1024 * 1024;
 
 /** Whoever follows one run gets only its events, and only they get log entries. */
-function viewOf(event: StreamEvent, runId: string | undefined): StreamEvent | undefined {
+function filterEvent(event: StreamEvent, runId: string | undefined): StreamEvent | undefined {
   if (event.type === 'reset') return event;
   if (runId === undefined) return event.type === 'run' ? { type: 'run', run: event.run } : event;
   const about = event.type === 'run' ? event.run.id : event.type === 'approval' && event.approval.run_id;
   return about === runId ? event : undefined;
 }
 
-export function streamHandlers({ bus, credentials }: Services) {
-  const changes = new Changes();
+export function createStreamHandlers({ bus, credentials }: Services) {
+  const changes = new ChangeFeed();
   bus.listen((event) => changes.publish(event));
 
   return {
@@ -30,7 +30,7 @@ export function streamHandlers({ bus, credentials }: Services) {
         sending = sending.then(async () => {
           if (!body.writable) return;
           if (!(await credentials.identify(token).catch(() => undefined))) body.end();
-          else if (body.writableLength > MOST_UNSENT_BYTES) reply.raw.destroy();
+          else if (body.writableLength > MAX_UNSENT_BYTES) reply.raw.destroy();
           else if (body.writable) body.write(text);
         });
       }
@@ -38,7 +38,7 @@ export function streamHandlers({ bus, credentials }: Services) {
       send(':\n\n');
       const heartbeat = setInterval(send, HEARTBEAT_MS, ':\n\n');
       const unfollow = changes.follow(request.headers['last-event-id']?.toString(), ({ id, event }) => {
-        const view = viewOf(event, query.run_id);
+        const view = filterEvent(event, query.run_id);
         if (view) send(`id: ${id}\ndata: ${JSON.stringify(view)}\n\n`);
       });
       const end = () => {

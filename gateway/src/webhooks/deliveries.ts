@@ -1,9 +1,9 @@
 import type { WebhookDelivery, Webhook } from '@statewright/api';
 import { Webhook as Signer } from 'standardwebhooks';
-import { explain } from '../errors.ts';
+import { describeError } from '../errors.ts';
 import { isoTime, newId } from '../ids.ts';
 import { Table } from '../store/index.ts';
-import { bodyOf, type Message } from './formats.ts';
+import { formatBody, type WebhookMessage } from './formats.ts';
 
 const ANSWER_TIMEOUT_MS = 15_000;
 /** After the first try, the second, and so on: about a day in all. */
@@ -24,13 +24,13 @@ export const deliveryTable = new Table<DeliveryRecord>(
   }),
 );
 
-export function newDelivery({ id, format }: WebhookRecord, message: Message): DeliveryRecord {
+export function createDelivery({ id, format }: WebhookRecord, message: WebhookMessage): DeliveryRecord {
   const now = new Date();
   return {
     id: newId(),
     webhook: id,
     event: message.type,
-    body: bodyOf(format, message, now),
+    body: formatBody(format, message, now),
     status: 'pending',
     attempts: 0,
     error: null,
@@ -40,7 +40,7 @@ export function newDelivery({ id, format }: WebhookRecord, message: Message): De
 }
 
 /** Returns why the receiver did not take it, or null if it did. */
-async function post(
+async function postDelivery(
   { url, secret }: WebhookRecord,
   { id, body }: DeliveryRecord,
   closing: AbortSignal,
@@ -66,7 +66,7 @@ async function post(
     await response.body?.cancel();
     return response.ok ? null : `The receiver answered ${response.status}.`;
   } catch (error) {
-    return giveUp.signal.aborted ? `No answer came in ${ANSWER_TIMEOUT_MS / 1000} s.` : explain(error);
+    return giveUp.signal.aborted ? `No answer came in ${ANSWER_TIMEOUT_MS / 1000} s.` : describeError(error);
   } finally {
     clearTimeout(timer);
     closing.removeEventListener('abort', abort);
@@ -74,12 +74,12 @@ async function post(
 }
 
 /** Tries once, and returns the delivery as it then stands. A test message gets no second try. */
-export async function attempt(
+export async function attemptDelivery(
   webhook: WebhookRecord,
   delivery: DeliveryRecord,
   closing: AbortSignal,
 ): Promise<DeliveryRecord> {
-  const error = await post(webhook, delivery, closing);
+  const error = await postDelivery(webhook, delivery, closing);
   const wait =
     error !== null && delivery.event !== 'webhook.test' ? RETRY_SECONDS[delivery.attempts] : undefined;
   return {

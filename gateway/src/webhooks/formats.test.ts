@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { bodyOf } from './formats.ts';
+import { formatBody } from './formats.ts';
 
 const url = 'https://sw.example.com/approvals/abc';
 const asked = (text) => ({
@@ -22,7 +22,7 @@ const strings = (value) =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(strings);
 
 describe.each(['slack', 'discord'])('a %s message', (format) => {
-  const shown = (text) => strings(JSON.parse(bodyOf(format, asked(text), new Date()))).join('\n');
+  const shown = (text) => strings(JSON.parse(formatBody(format, asked(text), new Date()))).join('\n');
 
   it('links to the approval and says what is asked', () => {
     expect(shown('Ship it')).toContain(`<${url}`);
@@ -46,14 +46,14 @@ describe.each(['slack', 'discord'])('a %s message', (format) => {
   });
 
   it("stays within the service's limits however long the text", () => {
-    for (const text of strings(JSON.parse(bodyOf(format, asked('&@*'.repeat(9000)), new Date()))))
+    for (const text of strings(JSON.parse(formatBody(format, asked('&@*'.repeat(9000)), new Date()))))
       expect(text.length).toBeLessThanOrEqual(format === 'slack' ? 3000 : 4096);
   });
 });
 
 it('leaves the data of a standard message as it is', () => {
   const message = asked('<!channel>');
-  expect(JSON.parse(bodyOf('standard', message, new Date(0)))).toEqual({
+  expect(JSON.parse(formatBody('standard', message, new Date(0)))).toEqual({
     ...message,
     timestamp: '1970-01-01T00:00:00.000Z',
   });

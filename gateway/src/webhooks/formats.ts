@@ -1,12 +1,12 @@
 import type { ApprovalRequest, RunSummary, Webhook } from '@statewright/api';
 
-export type Message =
+export type WebhookMessage =
   | { type: 'approval.requested' | 'approval.decided'; data: ApprovalRequest }
   | { type: 'run.finished'; data: RunSummary & { url: string } }
   | { type: 'webhook.test'; data: { url: string } };
 
 /** `title` and `url` are ours. Anything in `details` may have been written by an agent. */
-interface Card {
+interface ChatCard {
   title: string;
   details: [label: string, text: string | null | undefined][];
   url: string;
@@ -14,12 +14,12 @@ interface Card {
 
 const MAX_DETAIL = 300;
 
-function requestOf({ kind, from_state, event, to_state, call, leave }: ApprovalRequest): string {
+function describeRequest({ kind, from_state, event, to_state, call, leave }: ApprovalRequest): string {
   if (kind === 'transition') return `${event}, from ${from_state} to ${to_state}`;
   return kind === 'tool' ? `call ${call?.summary}` : `${leave} the run in ${from_state}`;
 }
 
-function cardOf({ type, data }: Message): Card {
+function toChatCard({ type, data }: WebhookMessage): ChatCard {
   const { url } = data;
   switch (type) {
     case 'webhook.test':
@@ -41,7 +41,7 @@ function cardOf({ type, data }: Message): Card {
         title: type === 'approval.requested' ? 'Approval needed' : `Request ${data.status}`,
         details: [
           ['Workflow', data.workflow],
-          ['Request', requestOf(data)],
+          ['Request', describeRequest(data)],
           ['Message', data.message],
           ['Agent of', data.owner.name],
           ['The agent says', typeof data.claimed.rationale === 'string' ? data.claimed.rationale : null],
@@ -54,7 +54,7 @@ function cardOf({ type, data }: Message): Card {
 }
 
 /** One short line in which no chat service finds a mention or a link. A zero-width space breaks each up. */
-function defuse(text: string): string {
+function escapeChatText(text: string): string {
   const characters = [...text.slice(0, 4 * MAX_DETAIL).replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')];
   const line = characters.slice(0, MAX_DETAIL).join('') + (characters.length > MAX_DETAIL ? '…' : '');
   return line
@@ -63,11 +63,11 @@ function defuse(text: string): string {
     .replace(/[@#\]]|:(?=\/)|\.(?=\p{L})/gu, '$&\u200b');
 }
 
-const linesOf = ({ details }: Card): string[] =>
-  details.flatMap(([label, text]) => (text ? [`${label}: ${defuse(text)}`] : []));
+const formatDetails = ({ details }: ChatCard): string[] =>
+  details.flatMap(([label, text]) => (text ? [`${label}: ${escapeChatText(text)}`] : []));
 
-function slack(card: Card): object {
-  const lines = linesOf(card).join('\n').replaceAll('&', '&amp;').slice(0, 3000);
+function formatForSlack(card: ChatCard): object {
+  const lines = formatDetails(card).join('\n').replaceAll('&', '&amp;').slice(0, 3000);
   const heading = `*${card.title}*  <${card.url}|Open in Statewright>`;
   return {
     text: heading,
@@ -79,8 +79,8 @@ function slack(card: Card): object {
   };
 }
 
-function discord(card: Card): object {
-  const lines = linesOf(card).map((line) => line.replace(/[\\*_~`|[\]]/g, '\\$&'));
+function formatForDiscord(card: ChatCard): object {
+  const lines = formatDetails(card).map((line) => line.replace(/[\\*_~`|[\]]/g, '\\$&'));
   return {
     content: `**${card.title}** <${card.url}>`,
     embeds: lines.length > 0 ? [{ description: lines.join('\n').slice(0, 4096) }] : [],
@@ -88,8 +88,8 @@ function discord(card: Card): object {
   };
 }
 
-export function bodyOf(format: Webhook['format'], message: Message, at: Date): string {
+export function formatBody(format: Webhook['format'], message: WebhookMessage, at: Date): string {
   if (format === 'standard')
     return JSON.stringify({ type: message.type, timestamp: at.toISOString(), data: message.data });
-  return JSON.stringify({ slack, discord }[format](cardOf(message)));
+  return JSON.stringify({ slack: formatForSlack, discord: formatForDiscord }[format](toChatCard(message)));
 }

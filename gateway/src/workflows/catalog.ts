@@ -12,29 +12,29 @@ import {
   type Workflow,
 } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
-import { notFound, Problem, quoted } from '../errors.ts';
-import { idFor, nthId } from '../ids.ts';
+import { notFound, HttpError, quoteText } from '../errors.ts';
+import { deriveId, numberedId } from '../ids.ts';
 import type { Store } from '../store/index.ts';
 import {
   versionTable,
   workflowTable,
-  type Pin,
+  type PinnedVersion,
   type VersionRecord,
   type VersionRef,
   type WorkflowRecord,
 } from './tables.ts';
 
-export interface Startable {
-  pin: Pin;
+export interface StartableWorkflow {
+  pin: PinnedVersion;
   workflow: Workflow;
   draft: boolean;
 }
 
 /** `published` takes nothing else, `any` falls back on the latest draft, and `latest` prefers it. */
-export type Choice = 'published' | 'any' | 'latest';
+export type VersionChoice = 'published' | 'any' | 'latest';
 
 /** A draft may have any shape. */
-export function namesInvokedBy(definition: Definition): string[] {
+export function listInvokedNames(definition: Definition): string[] {
   try {
     return listInvokedWorkflows(definition);
   } catch {
@@ -42,21 +42,21 @@ export function namesInvokedBy(definition: Definition): string[] {
   }
 }
 
-export function invalid(name: string, findings: Finding[]): Problem {
+export function invalidWorkflowError(name: string, findings: Finding[]): HttpError {
   const errors = findings.filter(({ severity }) => severity === 'error');
   const told = errors
     .slice(0, 3)
     .map(({ path, message, hint }) => `${path && `${path}: `}${message} ${hint}`);
-  return new Problem(
+  return new HttpError(
     422,
     'invalid_workflow',
-    `The workflow ${quoted(name)} has errors. ${told.join(' ')}`,
+    `The workflow ${quoteText(name)} has errors. ${told.join(' ')}`,
     findings,
   );
 }
 
 /** Two of the workflows that one invokes may each have pinned another version of a third. */
-function clashesIn({ children }: Pin): Finding[] {
+function findVersionClashes({ children }: PinnedVersion): Finding[] {
   const clashing = children.filter(
     ({ name }, index) => children.findIndex((other) => other.name === name) !== index,
   );
@@ -64,14 +64,14 @@ function clashesIn({ children }: Pin): Finding[] {
     createFinding(
       'invalid_child',
       [],
-      `Two different versions of ${quoted(name)} would be invoked.`,
+      `Two different versions of ${quoteText(name)} would be invoked.`,
       'Publish again each workflow that invokes it.',
     ),
   );
 }
 
 /** Reads workflows, and works out which versions belong together. */
-export class Catalog {
+export class WorkflowCatalog {
   readonly #store: Store;
   readonly #versions = new LRUCache<string, VersionRecord>({
     maxSize: 16 * LIMITS.fileBytes,
@@ -84,12 +84,12 @@ export class Catalog {
   }
 
   find(name: string): Promise<WorkflowRecord | undefined> {
-    return this.#store.get(workflowTable, idFor(name));
+    return this.#store.get(workflowTable, deriveId(name));
   }
 
   async require(name: string): Promise<WorkflowRecord> {
     const record = await this.find(name);
-    if (!record) throw notFound(`workflow ${quoted(name)}`);
+    if (!record) throw notFound(`workflow ${quoteText(name)}`);
     return record;
   }
 
@@ -100,25 +100,25 @@ export class Catalog {
       .sort((a, b) => a.name.localeCompare(b.name, 'en'));
   }
 
-  async version({ name, version }: Pick<VersionRef, 'name' | 'version'>): Promise<VersionRecord> {
-    const id = nthId(idFor(name), version);
+  async readVersion({ name, version }: Pick<VersionRef, 'name' | 'version'>): Promise<VersionRecord> {
+    const id = numberedId(deriveId(name), version);
     const record = this.#versions.get(id) ?? (await this.#store.get(versionTable, id));
-    if (!record) throw notFound(`version ${version} of ${quoted(name)}`);
+    if (!record) throw notFound(`version ${version} of ${quoteText(name)}`);
     if (!this.#versions.has(id)) this.#versions.set(id, record);
     return record;
   }
 
   /** Pins the published children. With `drafts`, one that was never published stands in with its latest draft. */
-  async pin(
+  async pinVersion(
     name: string,
     version: number,
     definition: Definition,
-    drafts?: Map<string, Pin | undefined>,
-  ): Promise<Pin> {
-    const direct: Pin[] = [];
-    for (const child of namesInvokedBy(definition)) {
+    drafts?: Map<string, PinnedVersion | undefined>,
+  ): Promise<PinnedVersion> {
+    const direct: PinnedVersion[] = [];
+    for (const child of listInvokedNames(definition)) {
       const record = await this.find(child);
-      const pin = record?.published?.pin ?? (record && drafts && (await this.#draftPin(record, drafts)));
+      const pin = record?.published?.pin ?? (record && drafts && (await this.#pinDraft(record, drafts)));
       if (pin) direct.push(pin);
     }
     const all = direct.flatMap(({ children, ...child }) => [child, ...children]);
@@ -130,62 +130,69 @@ export class Catalog {
     return { name, version, hash, children };
   }
 
-  async childrenOf({ children }: Pin): Promise<ChildDefinitions> {
-    const versions = await Promise.all(children.map((child) => this.version(child)));
+  async readChildren({ children }: PinnedVersion): Promise<ChildDefinitions> {
+    const versions = await Promise.all(children.map((child) => this.readVersion(child)));
     return Object.fromEntries(versions.map(({ workflow, definition }) => [workflow, definition]));
   }
 
-  async definitionsOf(pin: Pin): Promise<{ definition: Definition; children: ChildDefinitions }> {
-    return { definition: (await this.version(pin)).definition, children: await this.childrenOf(pin) };
+  async readDefinitions(pin: PinnedVersion): Promise<{ definition: Definition; children: ChildDefinitions }> {
+    return { definition: (await this.readVersion(pin)).definition, children: await this.readChildren(pin) };
   }
 
-  async findings(pin: Pin, definition: Definition, missingChild: 'warning' | 'error'): Promise<Finding[]> {
+  async validateVersion(
+    pin: PinnedVersion,
+    definition: Definition,
+    missingChild: 'warning' | 'error',
+  ): Promise<Finding[]> {
     return [
-      ...clashesIn(pin),
-      ...validate(definition, { name: pin.name, children: await this.childrenOf(pin), missingChild }),
+      ...findVersionClashes(pin),
+      ...validate(definition, { name: pin.name, children: await this.readChildren(pin), missingChild }),
     ];
   }
 
-  async compiled(pin: Pin): Promise<Workflow> {
+  async getCompiled(pin: PinnedVersion): Promise<Workflow> {
     const cached = this.#compiled.get(pin.hash);
     if (cached) return cached;
-    const { definition, children } = await this.definitionsOf(pin);
+    const { definition, children } = await this.readDefinitions(pin);
     const workflow = compile(definition, children);
     this.#compiled.set(pin.hash, workflow);
     return workflow;
   }
 
   /** What a new run of this name would keep. */
-  async startable(name: string, choice: Choice): Promise<Startable> {
+  async requireStartable(name: string, choice: VersionChoice): Promise<StartableWorkflow> {
     const record = await this.require(name);
     const refuse = (code: string, why: string) =>
-      new Problem(409, code, `The workflow ${quoted(name)} ${why}`);
+      new HttpError(409, code, `The workflow ${quoteText(name)} ${why}`);
     if (record.archived) throw refuse('archived', 'is archived. A person can bring it back in the editor.');
     const published = choice === 'latest' ? undefined : record.published?.pin;
     if (!published && choice === 'published')
       throw refuse('unpublished', 'is only a draft. A person must publish it first.');
-    const pin = published ?? (await this.#soundDraft(record));
-    const workflow = await this.compiled(pin);
+    const pin = published ?? (await this.#pinValidDraft(record));
+    const workflow = await this.getCompiled(pin);
     if (workflow.meta.internal)
       throw refuse('internal_workflow', 'is internal: only another workflow can invoke it.');
     return { pin, workflow, draft: !published };
   }
 
-  async #soundDraft(record: WorkflowRecord): Promise<Pin> {
-    const { definition } = await this.version(record);
-    const pin = await this.pin(record.name, record.version, definition, new Map([[record.name, undefined]]));
-    const findings = await this.findings(pin, definition, 'error');
-    if (hasErrors(findings)) throw invalid(record.name, findings);
+  async #pinValidDraft(record: WorkflowRecord): Promise<PinnedVersion> {
+    const { definition } = await this.readVersion(record);
+    const pin = await this.pinVersion(record.name, record.version, definition, new Map([[record.name, undefined]]));
+    const findings = await this.validateVersion(pin, definition, 'error');
+    if (hasErrors(findings)) throw invalidWorkflowError(record.name, findings);
     return pin;
   }
 
   /** A draft that is still being pinned is left out, which ends a cycle; the validator then reports it. */
-  async #draftPin(record: WorkflowRecord, drafts: Map<string, Pin | undefined>): Promise<Pin | undefined> {
+  async #pinDraft(
+    record: WorkflowRecord,
+    drafts: Map<string, PinnedVersion | undefined>,
+  ): Promise<PinnedVersion | undefined> {
     if (!drafts.has(record.name)) {
       drafts.set(record.name, undefined);
       drafts.set(
         record.name,
-        await this.pin(record.name, record.version, (await this.version(record)).definition, drafts),
+        await this.pinVersion(record.name, record.version, (await this.readVersion(record)).definition, drafts),
       );
     }
     return drafts.get(record.name);

@@ -1,37 +1,37 @@
 import type { WorkflowSummary } from '@statewright/api';
 import { buildJsonSchema, TEMPLATES, type Definition } from '@statewright/engine/internal';
-import { badRequest, notFound, quoted } from '../errors.ts';
+import { badRequest, notFound, quoteText } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import type { Services } from '../services.ts';
-import { mapList, wholeList } from '../store/index.ts';
-import { namesInvokedBy, type Catalog } from './catalog.ts';
-import { archive, publish, saveDraft } from './editing.ts';
-import { statsOf } from './stats.ts';
-import { versionTable, type Pin, type WorkflowRecord } from './tables.ts';
+import { mapPage, singlePage } from '../store/index.ts';
+import { listInvokedNames, type WorkflowCatalog } from './catalog.ts';
+import { setArchived, publishWorkflow, saveDraft } from './editing.ts';
+import { computeWorkflowStats } from './stats.ts';
+import { versionTable, type PinnedVersion, type WorkflowRecord } from './tables.ts';
 
-export const descriptionOf = ({ meta }: Definition): string | null =>
+export const getDescription = ({ meta }: Definition): string | null =>
   typeof meta?.description === 'string' ? meta.description : null;
 
-const outlineOf = (definition: Definition) => ({
-  description: descriptionOf(definition),
+const outlineDefinition = (definition: Definition) => ({
+  description: getDescription(definition),
   states: typeof definition.states === 'object' ? Object.keys(definition.states ?? {}).length : 0,
   internal: definition.meta?.internal === true,
 });
 
-async function movedChildren(catalog: Catalog, pin: Pin): Promise<string[]> {
-  const names = namesInvokedBy((await catalog.version(pin)).definition);
+async function listRepublishedChildren(catalog: WorkflowCatalog, pin: PinnedVersion): Promise<string[]> {
+  const names = listInvokedNames((await catalog.readVersion(pin)).definition);
   const records = await Promise.all(names.map((name) => catalog.find(name)));
   const pinned = (name: string) => pin.children.find((child) => child.name === name)?.hash;
   return names.filter((name, index) => records[index]?.published?.pin.hash !== pinned(name));
 }
 
-async function summaryOf(catalog: Catalog, record: WorkflowRecord): Promise<WorkflowSummary> {
+async function toWorkflowSummary(catalog: WorkflowCatalog, record: WorkflowRecord): Promise<WorkflowSummary> {
   const { name, version, archived, published } = record;
-  const { definition, errors, created_at, created_by } = await catalog.version(record);
-  const { hash } = await catalog.pin(name, version, definition);
+  const { definition, errors, created_at, created_by } = await catalog.readVersion(record);
+  const { hash } = await catalog.pinVersion(name, version, definition);
   return {
     name,
-    ...outlineOf(definition),
+    ...outlineDefinition(definition),
     version,
     hash,
     errors,
@@ -41,18 +41,18 @@ async function summaryOf(catalog: Catalog, record: WorkflowRecord): Promise<Work
           hash: published.pin.hash,
           at: published.at,
           by: published.by,
-          ...outlineOf((await catalog.version(published.pin)).definition),
+          ...outlineDefinition((await catalog.readVersion(published.pin)).definition),
         }
       : null,
     unpublished_changes: hash !== published?.pin.hash,
-    needs_review: published ? await movedChildren(catalog, published.pin) : [],
+    needs_review: published ? await listRepublishedChildren(catalog, published.pin) : [],
     archived,
     updated_at: created_at,
     updated_by: created_by,
   };
 }
 
-function expectedVersion(header: string | undefined): number | undefined {
+function parseIfMatch(header: string | undefined): number | undefined {
   if (header === undefined) return undefined;
   const digits = /^(?:W\/)?"?(\d{1,9})"?$/.exec(header)?.[1];
   if (digits === undefined)
@@ -60,16 +60,16 @@ function expectedVersion(header: string | undefined): number | undefined {
   return Number(digits);
 }
 
-export function workflowHandlers(services: Services) {
+export function createWorkflowHandlers(services: Services) {
   const { catalog, store } = services;
 
-  async function pinOf(
+  async function pinRequestedVersion(
     { name, version: latest, published }: WorkflowRecord,
     version: number | 'published' = latest,
-  ): Promise<Pin> {
+  ): Promise<PinnedVersion> {
     if (version !== 'published')
-      return catalog.pin(name, version, (await catalog.version({ name, version })).definition);
-    if (!published) throw notFound(`published version of ${quoted(name)}`);
+      return catalog.pinVersion(name, version, (await catalog.readVersion({ name, version })).definition);
+    if (!published) throw notFound(`published version of ${quoteText(name)}`);
     return published.pin;
   }
 
@@ -77,27 +77,29 @@ export function workflowHandlers(services: Services) {
     'GET /api/schema.json': () => ({ ...buildJsonSchema() }),
 
     'GET /api/templates': () =>
-      wholeList(
+      singlePage(
         Object.entries(TEMPLATES).map(([name, definition]) => ({
           name,
-          description: descriptionOf(definition),
+          description: getDescription(definition),
           definition,
         })),
       ),
 
     'GET /api/workflows': async ({ query }) =>
-      wholeList(
-        await Promise.all((await catalog.list(query.archived)).map((record) => summaryOf(catalog, record))),
+      singlePage(
+        await Promise.all(
+          (await catalog.list(query.archived)).map((record) => toWorkflowSummary(catalog, record)),
+        ),
       ),
 
     'GET /api/workflows/:name': async ({ params, query, reply }) => {
       const record = await catalog.require(params.name);
-      const pin = await pinOf(record, query.version);
-      const { definition, children } = await catalog.definitionsOf(pin);
-      const findings = await catalog.findings(pin, definition, 'warning');
+      const pin = await pinRequestedVersion(record, query.version);
+      const { definition, children } = await catalog.readDefinitions(pin);
+      const findings = await catalog.validateVersion(pin, definition, 'warning');
       reply.header('etag', `"${pin.version}"`);
       return {
-        ...(await summaryOf(catalog, record)),
+        ...(await toWorkflowSummary(catalog, record)),
         version: pin.version,
         hash: pin.hash,
         definition,
@@ -109,19 +111,19 @@ export function workflowHandlers(services: Services) {
     'PUT /api/workflows/:name': ({ principal, params, body, request }) => {
       if (Object.keys(body).length === 0)
         throw badRequest('The body must be the definition, and it is empty.');
-      return saveDraft(services, principal, params.name, body, expectedVersion(request.headers['if-match']));
+      return saveDraft(services, principal, params.name, body, parseIfMatch(request.headers['if-match']));
     },
 
     'PATCH /api/workflows/:name': async ({ principal, params, body }) =>
-      summaryOf(catalog, await archive(services, principal, params.name, body.archived)),
+      toWorkflowSummary(catalog, await setArchived(services, principal, params.name, body.archived)),
 
     'POST /api/workflows/:name/publish': async ({ principal, params, body }) =>
-      summaryOf(catalog, await publish(services, principal, params.name, body.hash)),
+      toWorkflowSummary(catalog, await publishWorkflow(services, principal, params.name, body.hash)),
 
     'GET /api/workflows/:name/versions': async ({ params, query }) => {
       const { name, published } = await catalog.require(params.name);
       const page = await store.page(versionTable, [['workflow', '=', name]], query);
-      return mapList(page, ({ version, hash, created_at, created_by, by_agent }) => {
+      return mapPage(page, ({ version, hash, created_at, created_by, by_agent }) => {
         const isPublished = version === published?.pin.version;
         return {
           version,
@@ -135,9 +137,9 @@ export function workflowHandlers(services: Services) {
     },
 
     'POST /api/workflows/:name/restore': async ({ principal, params: { name }, body: { version } }) =>
-      saveDraft(services, principal, name, (await catalog.version({ name, version })).definition),
+      saveDraft(services, principal, name, (await catalog.readVersion({ name, version })).definition),
 
     'GET /api/workflows/:name/stats': async ({ params }) =>
-      statsOf(store, (await catalog.require(params.name)).name),
+      computeWorkflowStats(store, (await catalog.require(params.name)).name),
   } satisfies Partial<Handlers>;
 }

@@ -1,12 +1,12 @@
 import type { StepEntry, WorkflowStats } from '@statewright/api';
 import { isFinished } from '@statewright/engine/internal';
-import { entryTable, refusalIn, runTable, type EntryRecord, type RunRecord } from '../runs/tables.ts';
+import { entryTable, getRefusal, runTable, type EntryRecord, type RunRecord } from '../runs/tables.ts';
 import type { Store } from '../store/index.ts';
 
 const RUNS_COVERED = 200;
 const SILENT_MS = 3600_000;
 
-function grouped<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
+function groupBySize<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
   const groups = new Map<string, [T, ...T[]]>();
   for (const item of items) {
     const group = groups.get(keyOf(item));
@@ -16,19 +16,19 @@ function grouped<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
   return [...groups.values()].sort((a, b) => b.length - a.length);
 }
 
-function refusalsIn(steps: StepEntry[]): WorkflowStats['refusals'] {
+function countRefusals(steps: StepEntry[]): WorkflowStats['refusals'] {
   const refusals = steps.flatMap(({ state, outcome }) => {
-    const refusal = refusalIn(outcome);
+    const refusal = getRefusal(outcome);
     return refusal ? [{ state, rule: refusal.rule, example: refusal.reason }] : [];
   });
-  return grouped(refusals, ({ state, rule }) => `${rule} ${state}`).map((group) => ({
+  return groupBySize(refusals, ({ state, rule }) => `${rule} ${state}`).map((group) => ({
     ...group[0],
     count: group.length,
   }));
 }
 
 /** A stay lasts until its run next enters any state. */
-function staysIn(steps: (StepEntry & EntryRecord)[]) {
+function listVisits(steps: (StepEntry & EntryRecord)[]) {
   const entered = steps.flatMap(({ run, at, events }) =>
     events.flatMap((event) =>
       event.type === 'entered' ? [{ run, state: event.state, at: Date.parse(at) }] : [],
@@ -48,7 +48,7 @@ const isStalled = ({ run, updated_at }: RunRecord): boolean =>
   run.status === 'abandoned' ||
   (!isFinished(run) && Date.now() - Date.parse(updated_at) > SILENT_MS);
 
-export async function statsOf(store: Store, workflow: string): Promise<WorkflowStats> {
+export async function computeWorkflowStats(store: Store, workflow: string): Promise<WorkflowStats> {
   const runs = await store.find(runTable, {
     where: [['workflow', '=', workflow]],
     sort: '-id',
@@ -61,17 +61,17 @@ export async function statsOf(store: Store, workflow: string): Promise<WorkflowS
   const steps = entries.filter((entry) => entry.kind === 'step');
   return {
     runs: runs.length,
-    statuses: grouped(runs, ({ run }) => run.status).map((group) => ({
+    statuses: groupBySize(runs, ({ run }) => run.status).map((group) => ({
       status: group[0].run.status,
       count: group.length,
     })),
-    refusals: refusalsIn(steps),
-    states: grouped(staysIn(steps), ({ state }) => state).map((stays) => ({
-      state: stays[0].state,
-      visits: stays.length,
-      left: stays.filter(({ ms }) => ms !== undefined).length,
-      median_ms: median(stays.flatMap(({ ms }) => ms ?? [])),
-      stalled: runs.filter((record) => record.state === stays[0].state && isStalled(record)).length,
+    refusals: countRefusals(steps),
+    states: groupBySize(listVisits(steps), ({ state }) => state).map((visits) => ({
+      state: visits[0].state,
+      visits: visits.length,
+      left: visits.filter(({ ms }) => ms !== undefined).length,
+      median_ms: median(visits.flatMap(({ ms }) => ms ?? [])),
+      stalled: runs.filter((record) => record.state === visits[0].state && isStalled(record)).length,
     })),
   };
 }

@@ -9,7 +9,7 @@ export interface VersionRef {
 }
 
 /** A version with those of all that it invokes, at any depth. It always stands for the same rules. */
-export interface Pin extends VersionRef {
+export interface PinnedVersion extends VersionRef {
   children: VersionRef[];
 }
 
@@ -33,7 +33,7 @@ export interface WorkflowRecord {
   name: string;
   version: number;
   archived: boolean;
-  published?: { pin: Pin; at: string; by: Identity };
+  published?: { pin: PinnedVersion; at: string; by: Identity };
 }
 
 export const workflowTable = new Table<WorkflowRecord>('workflows');

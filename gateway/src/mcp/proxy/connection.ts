@@ -3,24 +3,24 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { ResultSchema, ToolSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
 import type { UpstreamSettings } from '@statewright/api';
-import { explain, Problem } from '../../errors.ts';
+import { describeError, HttpError } from '../../errors.ts';
 import { VERSION } from '../../version.ts';
 
 const MAX_TOOLS = 2000;
 const MAX_PAGES = 200;
 const KEPT_STDERR = 500;
 
-export const secretsOf = (settings: UpstreamSettings): Record<string, string> =>
+export const getSecretSettings = (settings: UpstreamSettings): Record<string, string> =>
   (settings.transport === 'http' ? settings.headers : settings.env) ?? {};
 
-function faultOf(error: unknown): string {
+function describeConnectError(error: unknown): string {
   const { code, path } = error as NodeJS.ErrnoException;
   return code === 'ENOENT'
     ? `There is no program "${path}" where the gateway runs. Give only the program here, and its arguments apart.`
-    : explain(error);
+    : describeError(error);
 }
 
-export async function connect(settings: UpstreamSettings, signal: AbortSignal): Promise<Client> {
+export async function connectToUpstream(settings: UpstreamSettings, signal: AbortSignal): Promise<Client> {
   const client = new Client({ name: 'statewright', version: VERSION });
   let stderr = '';
   let transport;
@@ -43,8 +43,8 @@ export async function connect(settings: UpstreamSettings, signal: AbortSignal): 
     return client;
   } catch (cause) {
     await client.close();
-    const why = signal.aborted ? 'It did not answer in time.' : faultOf(cause);
-    throw new Problem(502, 'upstream_down', `${why}\n${stderr}`.trim());
+    const why = signal.aborted ? 'It did not answer in time.' : describeConnectError(cause);
+    throw new HttpError(502, 'upstream_down', `${why}\n${stderr}`.trim());
   } finally {
     signal.removeEventListener('abort', abandon);
   }

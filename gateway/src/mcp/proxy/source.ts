@@ -1,24 +1,24 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { describe, listsTool, getPosition, listWorkflows, type State } from '@statewright/engine/internal';
-import { Problem, quoted } from '../../errors.ts';
+import { HttpError, quoteText } from '../../errors.ts';
 import { newId } from '../../ids.ts';
-import { resultRequest } from '../../runs/inputs.ts';
+import { toResultRequest } from '../../runs/inputs.ts';
 import type { Services } from '../../services.ts';
-import { currentRun, type Caller } from '../caller.ts';
+import { findCurrentRun, type ToolCaller } from '../caller.ts';
 import type { ToolSource } from '../endpoint.ts';
 import { jsonResult } from '../results.ts';
-import { PREFIX, requireRun } from '../tools/tool.ts';
-import { pendingView } from '../tools/views.ts';
-import type { Reply, UpstreamServer } from './upstream.ts';
-import { workflowName, type Upstreams } from './upstreams.ts';
+import { TOOL_PREFIX, requireRun } from '../tools/tool.ts';
+import { toPendingView } from '../tools/views.ts';
+import type { UpstreamReply, UpstreamServer } from './upstream.ts';
+import { qualifyToolName, type UpstreamRegistry } from './upstreams.ts';
 
 /** A proxied call touches no project. */
-const NOWHERE = { root: '/', cwd: '/', temp: [] };
+const NO_PROJECT = { root: '/', cwd: '/', temp: [] };
 
 /** The states whose tools this caller is shown, or undefined for all tools. */
-async function statesInView(services: Services, caller: Caller): Promise<State[] | undefined> {
+async function findVisibleStates(services: Services, caller: ToolCaller): Promise<State[] | undefined> {
   if (caller.listing === 'state') {
-    const current = await currentRun(services, caller);
+    const current = await findCurrentRun(services, caller);
     if (!current) return [];
     const { run } = current.record;
     const mayCall = run.status === 'active' && !run.draft && !run.forced;
@@ -27,24 +27,26 @@ async function statesInView(services: Services, caller: Caller): Promise<State[]
   if (caller.key.workflow === undefined) return undefined;
   const { catalog } = services;
   const pin = (await catalog.find(caller.key.workflow))?.published?.pin;
-  return pin ? listWorkflows(await catalog.compiled(pin)).flatMap(({ states }) => [...states.values()]) : [];
+  return pin
+    ? listWorkflows(await catalog.getCompiled(pin)).flatMap(({ states }) => [...states.values()])
+    : [];
 }
 
-function resultOf(reply: Reply, server: string): CallToolResult {
+function toToolResult(reply: UpstreamReply, server: string): CallToolResult {
   if (reply.kind === 'result') return reply.result;
   if (reply.kind === 'failed')
-    throw new Problem(502, 'upstream_error', `The call to ${quoted(server)} failed: ${reply.why}`);
-  throw new Problem(
+    throw new HttpError(502, 'upstream_error', `The call to ${quoteText(server)} failed: ${reply.why}`);
+  throw new HttpError(
     504,
     'outcome_unknown',
-    `The call was sent to ${quoted(server)}, but ${reply.why}: outcome unknown. Do not repeat it before you or a person have checked whether it took effect.`,
+    `The call was sent to ${quoteText(server)}, but ${reply.why}: outcome unknown. Do not repeat it before you or a person have checked whether it took effect.`,
   );
 }
 
 /** Judges the call, stores the verdict, and only then forwards it. */
-async function forward(
+async function forwardCall(
   services: Services,
-  caller: Caller,
+  caller: ToolCaller,
   server: UpstreamServer,
   tool: string,
   input: Record<string, unknown>,
@@ -52,16 +54,16 @@ async function forward(
   const { runs, links, log } = services;
   const { record, actor } = await requireRun(services, caller);
   const id = newId();
-  const call = { tool: workflowName(server.name, tool), input };
-  const action = { ...describe(call, NOWHERE), proxied: true as const };
+  const call = { tool: qualifyToolName(server.name, tool), input };
+  const action = { ...describe(call, NO_PROJECT), proxied: true as const };
   const stepped = await runs.apply(record.id, { type: 'action', actor, call: id, action }, { call });
   const { outcome } = stepped;
   if (outcome.verdict === 'pending') {
-    const next = `The call was not made. Call ${PREFIX}await_approval; once it is approved, send this call again with the same arguments.`;
-    return { ...jsonResult({ ...pendingView(links, stepped), next }), isError: true };
+    const next = `The call was not made. Call ${TOOL_PREFIX}await_approval; once it is approved, send this call again with the same arguments.`;
+    return { ...jsonResult({ ...toPendingView(links, stepped), next }), isError: true };
   }
   if (outcome.verdict !== 'allow')
-    throw new Problem(
+    throw new HttpError(
       409,
       'rule' in outcome ? outcome.rule : 'proxy',
       'reason' in outcome ? outcome.reason : 'The call was refused.',
@@ -74,20 +76,20 @@ async function forward(
     const status = reply.kind === 'result' && !reply.result.isError ? 'done' : 'failed';
     // The call has happened, so the agent must hear of it even if the store is down by now.
     await runs
-      .apply(record.id, resultRequest({ id, status, output, actor }), { output })
+      .apply(record.id, toResultRequest({ id, status, output, actor }), { output })
       .catch((error: unknown) => log.warn(error, "A proxied call's result could not be stored"));
   }
-  return resultOf(reply, server.name);
+  return toToolResult(reply, server.name);
 }
 
-export const proxiedTools = (services: Services, upstreams: Upstreams): ToolSource => ({
+export const createProxyToolSource = (services: Services, upstreams: UpstreamRegistry): ToolSource => ({
   async list(caller) {
-    const tools = await upstreams.tools();
-    const states = tools.length > 0 ? await statesInView(services, caller) : undefined;
+    const tools = await upstreams.listTools();
+    const states = tools.length > 0 ? await findVisibleStates(services, caller) : undefined;
     return tools
       .filter(
         ({ server, tool }) =>
-          states?.some((state) => listsTool(state, workflowName(server, tool.name))) ?? true,
+          states?.some((state) => listsTool(state, qualifyToolName(server, tool.name))) ?? true,
       )
       .map(({ server, tool: { execution, ...tool } }) => ({ ...tool, name: `${server}__${tool.name}` }));
   },
@@ -97,14 +99,14 @@ export const proxiedTools = (services: Services, upstreams: Upstreams): ToolSour
     const server = upstreams.find(serverName);
     if (!server) return undefined;
     // Before the verdict, so that a server that is down uses up no approval and no limit.
-    if (!(await server.ready()))
-      throw new Problem(
+    if (!(await server.ensureConnected()))
+      throw new HttpError(
         502,
         'upstream_down',
-        `${quoted(serverName)} is down, so the tool was not called. Try again later, or tell an admin.`,
+        `${quoteText(serverName)} is down, so the tool was not called. Try again later, or tell an admin.`,
       );
     return server.tools.some((listed) => listed.name === tool)
-      ? forward(services, caller, server, tool, args)
+      ? forwardCall(services, caller, server, tool, args)
       : undefined;
   },
 });

@@ -9,7 +9,7 @@ async function connected(settings) {
   const transport = settings.url ? 'http' : 'stdio';
   const server = new UpstreamServer('test', { transport, enabled: true, timeout_seconds: 30, ...settings });
   onTestFinished(() => server.close());
-  await server.ready();
+  await server.ensureConnected();
   return server;
 }
 const node = (script, env = {}) => connected({ command: process.execPath, args: ['-e', script], env });
@@ -65,7 +65,7 @@ it('keeps its tools while the server is down, and makes a new session when it is
   const upstream = await startUpstream({ sessions: true });
   const server = await connected({ url: upstream.url });
   await upstream.stop();
-  expect(await server.ready()).toBe(false);
+  expect(await server.ensureConnected()).toBe(false);
   expect(server.describe()).toMatchObject({
     status: 'down',
     tools: 1,
@@ -73,10 +73,10 @@ it('keeps its tools while the server is down, and makes a new session when it is
   });
 
   await upstream.start();
-  expect(await server.ready()).toBe(true);
+  expect(await server.ensureConnected()).toBe(true);
   await upstream.stop();
   await upstream.start();
-  expect(await server.ready()).toBe(true);
+  expect(await server.ensureConnected()).toBe(true);
   expect((await server.call('echo', {})).kind).toBe('result');
   expect(upstream.calls).toHaveLength(1);
 });

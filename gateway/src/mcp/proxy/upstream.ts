@@ -9,14 +9,14 @@ import {
   type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
 import type { Upstream, UpstreamSettings } from '@statewright/api';
-import { explain } from '../../errors.ts';
-import { connect, listTools, secretsOf } from './connection.ts';
+import { describeError } from '../../errors.ts';
+import { connectToUpstream, listTools, getSecretSettings } from './connection.ts';
 
 const HANDSHAKE_MS = 30_000;
 const FIRST_RETRY_MS = 1_000;
 const LAST_RETRY_MS = 60_000;
 
-export type Reply =
+export type UpstreamReply =
   | { kind: 'result'; result: CallToolResult }
   /** The server said no, or was certainly never reached. */
   | { kind: 'failed'; why: string }
@@ -47,12 +47,12 @@ export class UpstreamServer {
   }
 
   /** Connects if need be, and tells whether a call can be sent now. It never throws. */
-  async ready(): Promise<boolean> {
+  async ensureConnected(): Promise<boolean> {
     const client = this.#client;
     // A server that restarted has forgotten our session. Finding that out now spares retrying the call.
     if (client?.transport?.sessionId) {
       await client.ping({ timeout: Math.min(this.#timeout, HANDSHAKE_MS) }).catch((error: unknown) => {
-        if (!isAnswer(error)) this.#lose(client, error);
+        if (!isServerError(error)) this.#dropConnection(client, error);
       });
     }
     if (!this.#client && this.settings.enabled && !this.#closed)
@@ -61,7 +61,7 @@ export class UpstreamServer {
   }
 
   /** Sends the call once, whatever happens. */
-  async call(name: string, args: Record<string, unknown>): Promise<Reply> {
+  async call(name: string, args: Record<string, unknown>): Promise<UpstreamReply> {
     const client = this.#client;
     if (!client) return { kind: 'failed', why: 'it is not connected' };
     try {
@@ -72,12 +72,12 @@ export class UpstreamServer {
       if (!success) return { kind: 'unknown', why: 'its reply was not a tool result' };
       return { kind: 'result', result: { ...data, ...result } };
     } catch (error) {
-      if (isAnswer(error)) return { kind: 'failed', why: this.#withoutSecrets(explain(error)) };
+      if (isServerError(error)) return { kind: 'failed', why: this.#withoutSecrets(describeError(error)) };
       if (error instanceof McpError && error.code === ErrorCode.RequestTimeout)
         return { kind: 'unknown', why: `it did not answer in ${this.settings.timeout_seconds} s` };
       const code = (error as { cause?: NodeJS.ErrnoException }).cause?.code;
       if (code !== 'ECONNREFUSED') return { kind: 'unknown', why: 'its reply was lost' };
-      this.#lose(client, error);
+      this.#dropConnection(client, error);
       return { kind: 'failed', why: 'it cannot be reached' };
     }
   }
@@ -90,7 +90,7 @@ export class UpstreamServer {
       ...(settings.transport === 'http'
         ? { url: settings.url }
         : { command: settings.command, args: settings.args }),
-      secret_names: Object.keys(secretsOf(settings)),
+      secret_names: Object.keys(getSecretSettings(settings)),
       enabled: settings.enabled,
       timeout_seconds: settings.timeout_seconds,
       status: !settings.enabled ? 'disabled' : this.#client ? 'connected' : 'down',
@@ -112,43 +112,43 @@ export class UpstreamServer {
     const attempt = (this.#attempt = new AbortController());
     const deadline = setTimeout(() => attempt.abort(), HANDSHAKE_MS);
     try {
-      const client = await connect(this.settings, attempt.signal);
+      const client = await connectToUpstream(this.settings, attempt.signal);
       attempt.signal.addEventListener('abort', () => void client.close());
       this.tools = await listTools(client, HANDSHAKE_MS).catch(async (error: unknown) => {
         await client.close();
         throw error;
       });
-      client.onclose = () => this.#lose(client, 'The server closed the connection.');
+      client.onclose = () => this.#dropConnection(client, 'The server closed the connection.');
       client.setNotificationHandler(ToolListChangedNotificationSchema, async () => {
         this.tools = await listTools(client, HANDSHAKE_MS);
       });
       this.#client = client;
       this.#error = null;
     } catch (error) {
-      this.#down(error);
+      this.#markDown(error);
     } finally {
       clearTimeout(deadline);
       this.#attempt = undefined;
     }
   }
 
-  #lose(client: Client, error: unknown): void {
+  #dropConnection(client: Client, error: unknown): void {
     if (this.#client !== client) return;
     this.#client = undefined;
     void client.close();
-    this.#down(error);
+    this.#markDown(error);
   }
 
-  #down(error: unknown): void {
-    this.#error = this.#withoutSecrets(explain(error)).slice(0, 1000);
+  #markDown(error: unknown): void {
+    this.#error = this.#withoutSecrets(describeError(error)).slice(0, 1000);
     if (this.#closed) return;
-    this.#retry = setTimeout(() => void this.ready(), this.#retryMs).unref();
+    this.#retry = setTimeout(() => void this.ensureConnected(), this.#retryMs).unref();
     this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
   }
 
   /** A server may quote the credential that it refuses. Short values are settings, not secrets. */
   #withoutSecrets(text: string): string {
-    return Object.values(secretsOf(this.settings))
+    return Object.values(getSecretSettings(this.settings))
       .flatMap((value) => value.split(/\s+/))
       .filter((word) => word.length >= 8)
       .reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
@@ -156,7 +156,7 @@ export class UpstreamServer {
 }
 
 /** The server itself sent this error, as opposed to the SDK giving up on it. */
-const isAnswer = (error: unknown): boolean =>
+const isServerError = (error: unknown): boolean =>
   error instanceof McpError &&
   error.code !== ErrorCode.RequestTimeout &&
   !error.message.endsWith(': Connection closed');

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { UpstreamSettings } from '@statewright/api';
-import { conflict, notFound, quoted } from '../../errors.ts';
+import { conflict, notFound, quoteText } from '../../errors.ts';
 import type { Handlers } from '../../http/handlers.ts';
-import { idFor } from '../../ids.ts';
-import { audit } from '../../people/audit.ts';
-import type { Foundation } from '../../services.ts';
-import { Table, wholeList } from '../../store/index.ts';
-import { secretsOf } from './connection.ts';
+import { deriveId } from '../../ids.ts';
+import { auditWrite } from '../../people/audit.ts';
+import type { Infrastructure } from '../../services.ts';
+import { Table, singlePage } from '../../store/index.ts';
+import { getSecretSettings } from './connection.ts';
 import { UpstreamServer } from './upstream.ts';
 
 /** How long the first lists of tools wait for servers that are still starting. */
@@ -14,31 +14,31 @@ const STARTING_MS = 10_000;
 
 const upstreamTable = new Table<{ id: string; name: string; settings: UpstreamSettings }>('upstreams');
 
-export const workflowName = (server: string, tool: string): string => `mcp__${server}__${tool}`;
+export const qualifyToolName = (server: string, tool: string): string => `mcp__${server}__${tool}`;
 
 /** Secrets that are left out stay, but never follow the server to another host. */
-function withSecrets(settings: UpstreamSettings, before?: UpstreamSettings): UpstreamSettings {
+function keepOmittedSecrets(settings: UpstreamSettings, before?: UpstreamSettings): UpstreamSettings {
   if (before?.transport !== settings.transport) return settings;
-  if (settings.transport === 'stdio') return { ...settings, env: settings.env ?? secretsOf(before) };
+  if (settings.transport === 'stdio') return { ...settings, env: settings.env ?? getSecretSettings(before) };
   const moved = 'url' in before && new URL(before.url).origin !== new URL(settings.url).origin;
-  if (moved && !settings.headers && Object.keys(secretsOf(before)).length > 0)
+  if (moved && !settings.headers && Object.keys(getSecretSettings(before)).length > 0)
     throw conflict('The address names another host. Send the headers again, or {} for none.');
-  return { ...settings, headers: settings.headers ?? secretsOf(before) };
+  return { ...settings, headers: settings.headers ?? getSecretSettings(before) };
 }
 
 /** The servers that admins have registered. */
-export class Upstreams {
+export class UpstreamRegistry {
   readonly #servers = new Map<string, UpstreamServer>();
-  readonly #base: Foundation;
+  readonly #infrastructure: Infrastructure;
   #starting: Promise<unknown> | undefined;
 
-  constructor(base: Foundation) {
-    this.#base = base;
+  constructor(infrastructure: Infrastructure) {
+    this.#infrastructure = infrastructure;
   }
 
   async load(): Promise<void> {
-    const records = await this.#base.store.all(upstreamTable);
-    const ready = records.map(({ name, settings }) => this.#add(name, settings).ready());
+    const records = await this.#infrastructure.store.all(upstreamTable);
+    const ready = records.map(({ name, settings }) => this.#add(name, settings).ensureConnected());
     this.#starting = Promise.race([Promise.all(ready), sleep(STARTING_MS, undefined, { ref: false })]);
   }
 
@@ -48,24 +48,26 @@ export class Upstreams {
   }
 
   /** In the same order every time. */
-  async tools() {
+  async listTools() {
     await this.#starting;
-    return this.#sorted().flatMap(({ name, tools }) => tools.map((tool) => ({ server: name, tool })));
+    return this.#sorted().flatMap(({ name, tools: listTools }) =>
+      listTools.map((tool) => ({ server: name, tool })),
+    );
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#sorted().map((server) => server.close()));
   }
 
-  handlers() {
-    const { store, locks } = this.#base;
+  createHandlers() {
+    const { store, locks } = this.#infrastructure;
     return {
-      'GET /api/upstreams': () => wholeList(this.#sorted().map((server) => server.describe())),
+      'GET /api/upstreams': () => singlePage(this.#sorted().map((server) => server.describe())),
 
       'GET /api/tools': async () =>
-        wholeList(
-          (await this.tools()).map(({ server, tool }) => ({
-            name: workflowName(server, tool.name),
+        singlePage(
+          (await this.listTools()).map(({ server, tool }) => ({
+            name: qualifyToolName(server, tool.name),
             server,
             description: tool.description ?? '',
             input_schema: tool.inputSchema,
@@ -73,27 +75,33 @@ export class Upstreams {
         ),
 
       'PUT /api/upstreams/:name': async ({ principal, params: { name }, body }) => {
-        const server = await locks.hold('upstreams', async () => {
+        const server = await locks.withLock('upstreams', async () => {
           this.#requireDistinct(name);
           const before = this.#servers.get(name);
-          const settings = withSecrets(body, before?.settings);
+          const settings = keepOmittedSecrets(body, before?.settings);
           const { transport, enabled } = settings;
           await store.commit(
-            upstreamTable.put({ id: idFor(name), name, settings }),
-            audit(principal, before ? 'upstream.changed' : 'upstream.created', name, { transport, enabled }),
+            upstreamTable.put({ id: deriveId(name), name, settings }),
+            auditWrite(principal, before ? 'upstream.changed' : 'upstream.created', name, {
+              transport,
+              enabled,
+            }),
           );
           await before?.close();
           return this.#add(name, settings);
         });
-        await server.ready();
+        await server.ensureConnected();
         return server.describe();
       },
 
       'DELETE /api/upstreams/:name': ({ principal, params: { name } }) =>
-        locks.hold('upstreams', async () => {
+        locks.withLock('upstreams', async () => {
           const server = this.#servers.get(name);
-          if (!server) throw notFound(`upstream server ${quoted(name)}`);
-          await store.commit(upstreamTable.remove(idFor(name)), audit(principal, 'upstream.removed', name));
+          if (!server) throw notFound(`upstream server ${quoteText(name)}`);
+          await store.commit(
+            upstreamTable.remove(deriveId(name)),
+            auditWrite(principal, 'upstream.removed', name),
+          );
           this.#servers.delete(name);
           await server.close();
           return { ok: true as const };
@@ -114,11 +122,13 @@ export class Upstreams {
   /** Workflows match tool names without case, and take `statewright_*` for the gateway's own. */
   #requireDistinct(name: string): void {
     if (/^statewright($|_)/i.test(name))
-      throw conflict(`${quoted(name)} is kept for the gateway's own tools. Choose another name.`);
+      throw conflict(`${quoteText(name)} is kept for the gateway's own tools. Choose another name.`);
     const twin = [...this.#servers.keys()].find(
       (other) => other !== name && other.toLowerCase() === name.toLowerCase(),
     );
     if (twin)
-      throw conflict(`A workflow could not tell ${quoted(name)} from ${quoted(twin)}. Choose another name.`);
+      throw conflict(
+        `A workflow could not tell ${quoteText(name)} from ${quoteText(twin)}. Choose another name.`,
+      );
   }
 }

@@ -1,15 +1,15 @@
 import { jsonObject } from '@statewright/api';
 import { needsObservedChecks } from '@statewright/engine/internal';
 import { z } from 'zod';
-import { forbidden, Problem } from '../../errors.ts';
+import { forbidden, HttpError } from '../../errors.ts';
 import type { Services } from '../../services.ts';
-import { load, type LoadRequest } from '../../sessions/loading.ts';
-import type { Caller, Current } from '../caller.ts';
-import { defineTool, runId } from './tool.ts';
-import { pendingView, stateView } from './views.ts';
-import { loadable } from './workflows.ts';
+import { loadRun, type LoadRequest } from '../../sessions/loading.ts';
+import type { ToolCaller, CurrentRun } from '../caller.ts';
+import { defineTool, runIdArgument } from './tool.ts';
+import { toPendingView, toStateView } from './views.ts';
+import { listLoadableWorkflows } from './workflows.ts';
 
-function warningsFor({ record, workflow, hooked }: Current): string[] {
+function listLoadWarnings({ record, workflow, hooked }: CurrentRun): string[] {
   const advisory =
     "Advisory: no hook of this session has been heard from, so nothing checks the host's own tools. Keep to the rules yourself, " +
     'tell the person (`statewright doctor` finds the cause), and pass run_id to the other workflow tools.';
@@ -23,48 +23,49 @@ function warningsFor({ record, workflow, hooked }: Current): string[] {
   ].filter((one) => one !== false);
 }
 
-async function withNames(
+async function rethrowWithWorkflowNames(
   services: Services,
-  key: Caller['key'],
+  key: ToolCaller['key'],
   name: string,
   error: unknown,
 ): Promise<never> {
-  if (!(error instanceof Problem) || error.status !== 404 || (await services.catalog.find(name))) throw error;
-  const names = (await loadable(services, { key })).slice(0, 50).map(({ name }) => name);
-  throw new Problem(error.status, error.code, `${error.message} The workflows are: ${names.join(', ')}.`);
+  if (!(error instanceof HttpError) || error.status !== 404 || (await services.catalog.find(name)))
+    throw error;
+  const names = (await listLoadableWorkflows(services, { key })).slice(0, 50).map(({ name }) => name);
+  throw new HttpError(error.status, error.code, `${error.message} The workflows are: ${names.join(', ')}.`);
 }
 
 async function loadWorkflow(
   services: Services,
-  { key, session, actor }: Caller,
+  { key, session, actor }: ToolCaller,
   request: Omit<LoadRequest, 'actor'>,
 ) {
   if (!session || key.role !== 'agent') throw forbidden('A runner drives one run, and cannot load another.');
-  return services.sessions.with(key, session, async (seat) => {
-    const loaded = await load(services, seat, { ...request, actor }).catch((error: unknown) =>
-      withNames(services, key, request.name, error),
+  return services.sessions.withSession(key, session, async (context) => {
+    const result = await loadRun(services, context, { ...request, actor }).catch((error: unknown) =>
+      rethrowWithWorkflowNames(services, key, request.name, error),
     );
-    if ('leaving' in loaded) {
+    if ('leaving' in result) {
       return {
-        ...pendingView(services.links, loaded.leaving),
+        ...toPendingView(services.links, result.leaving),
         note: 'Nothing is loaded yet. Once a person lets you leave this run, load again.',
       };
     }
-    const { record, workflow } = loaded.held;
+    const { record, workflow } = result.loaded;
     const current = {
       record,
       workflow,
-      actor: loaded.actor,
-      hooked: record.hooked || seat.session.host !== undefined,
+      actor: result.actor,
+      hooked: record.hooked || context.session.host !== undefined,
     };
-    const state = stateView(services.links, current);
-    const warnings = warningsFor(current);
+    const state = toStateView(services.links, current);
+    const warnings = listLoadWarnings(current);
     return {
       loaded: record.pin.name,
       initial_state: workflow.definition.initial,
       states: [...workflow.states.keys()],
       run_id: record.id,
-      resumed: loaded.resumed,
+      resumed: result.resumed,
       branch: request.branch,
       enforcement: state.enforcement,
       warnings: warnings.length > 0 ? warnings : undefined,
@@ -79,7 +80,7 @@ export const loadingTools = [
     input: {
       name: z.string(),
       resume: z.boolean().optional().describe('Go on with the paused run'),
-      run_id: runId,
+      run_id: runIdArgument,
       branch: z.string().optional().describe('As a subagent, take this branch of a fork'),
       inputs: jsonObject.optional(),
     },

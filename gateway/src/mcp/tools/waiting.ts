@@ -1,17 +1,17 @@
 import { z } from 'zod';
-import { latestApproval } from '../../approvals/records.ts';
+import { readLatestApproval } from '../../approvals/records.ts';
 import { conflict } from '../../errors.ts';
 import { runTable } from '../../runs/tables.ts';
 import type { Services } from '../../services.ts';
-import { currentRun, type Caller, type Current } from '../caller.ts';
-import { defineTool, LONGEST_WAIT_SECONDS, noRun, PREFIX, requireRun, runId } from './tool.ts';
-import { arrivalView, pendingView } from './views.ts';
+import { findCurrentRun, type ToolCaller, type CurrentRun } from '../caller.ts';
+import { defineTool, MAX_WAIT_SECONDS, noRunError, TOOL_PREFIX, requireRun, runIdArgument } from './tool.ts';
+import { toNewStateView, toPendingView } from './views.ts';
 
-const waitSeconds = z.number().min(0).optional().describe(`At most ${LONGEST_WAIT_SECONDS}`);
-const capped = (seconds = LONGEST_WAIT_SECONDS): number => Math.min(seconds, LONGEST_WAIT_SECONDS);
+const waitSeconds = z.number().min(0).optional().describe(`At most ${MAX_WAIT_SECONDS}`);
+const capWaitSeconds = (seconds = MAX_WAIT_SECONDS): number => Math.min(seconds, MAX_WAIT_SECONDS);
 
 /** `statewright wait` runs in a shell, where no hook stamps it. */
-async function onlyWaitingRun(services: Services, caller: Caller): Promise<Current> {
+async function findOnlyWaitingRun(services: Services, caller: ToolCaller): Promise<CurrentRun> {
   const found = await services.store.find(runTable, {
     where: [
       ['status', '=', 'waiting'],
@@ -20,8 +20,8 @@ async function onlyWaitingRun(services: Services, caller: Caller): Promise<Curre
     limit: 2,
   });
   if (found.length > 1) throw conflict('Several runs of this key wait. Say which one with its run_id.');
-  const current = found[0] && (await currentRun(services, { ...caller, runId: found[0].id }));
-  if (!current) throw noRun();
+  const current = found[0] && (await findCurrentRun(services, { ...caller, runId: found[0].id }));
+  if (!current) throw noRunError();
   return current;
 }
 
@@ -29,23 +29,23 @@ export const waitingTools = [
   defineTool('await_approval', {
     description:
       'Wait for the decision on the pending approval. Call again while the status is pending_approval.',
-    input: { wait_seconds: waitSeconds, run_id: runId },
+    input: { wait_seconds: waitSeconds, run_id: runIdArgument },
     readOnly: true,
     async run(services, caller, { wait_seconds }) {
-      const current = await currentRun(services, caller);
-      const { record, actor } = current ?? (await onlyWaitingRun(services, caller));
+      const current = await findCurrentRun(services, caller);
+      const { record, actor } = current ?? (await findOnlyWaitingRun(services, caller));
       const number = record.run.pending?.number;
-      const held = await services.runs.until(
+      const loaded = await services.runs.waitUntil(
         record.id,
-        capped(wait_seconds),
+        capWaitSeconds(wait_seconds),
         caller.signal(),
         ({ run }) => !number || run.pending?.number !== number,
       );
-      const approval = await latestApproval(services, record);
-      if (approval?.status === 'pending') return pendingView(services.links, held);
+      const approval = await readLatestApproval(services, record);
+      if (approval?.status === 'pending') return toPendingView(services.links, loaded);
       // What `statewright wait` prints may never be read, so there the hook tells it as well.
-      if (!record.hooked || (current && !caller.runId)) await services.runs.markHeard(held.record);
-      const { status, ...arrival } = arrivalView(held, actor, held.record.news);
+      if (!record.hooked || (current && !caller.runId)) await services.runs.clearNews(loaded.record);
+      const { status, ...arrival } = toNewStateView(loaded, actor, loaded.record.news);
       return {
         status: approval?.status ?? 'none',
         approval_id: approval?.approval_id,
@@ -59,7 +59,12 @@ export const waitingTools = [
 
   defineTool('run_agent', {
     description: 'Hand the current state to sw-agent, which works on it with a local model.',
-    input: { task: z.string(), model: z.string().optional(), workdir: z.string().optional(), run_id: runId },
+    input: {
+      task: z.string(),
+      model: z.string().optional(),
+      workdir: z.string().optional(),
+      run_id: runIdArgument,
+    },
     async run(services, caller, { task, model, workdir }) {
       const current = await requireRun(services, caller);
       const { actor, record } = current;
@@ -69,17 +74,17 @@ export const waitingTools = [
         workdir: workdir || null,
         actor,
       });
-      const end = await services.handoffs.outcome(handoff, LONGEST_WAIT_SECONDS, caller.signal());
+      const end = await services.handoffs.waitForResult(handoff, MAX_WAIT_SECONDS, caller.signal());
       if (!end)
         return {
           status: 'running',
-          next: `sw-agent is still at work. Call ${PREFIX}run_agent again, with the same task, to go on waiting.`,
+          next: `sw-agent is still at work. Call ${TOOL_PREFIX}run_agent again, with the same task, to go on waiting.`,
         };
-      const held = await services.runs.read(record.id);
-      const { status, ...arrival } = arrivalView(held, actor);
+      const loaded = await services.runs.read(record.id);
+      const { status, ...arrival } = toNewStateView(loaded, actor);
       const tried = {
-        calls: held.record.calls - handoff.before.calls,
-        refusals: held.record.refusals - handoff.before.refusals,
+        calls: loaded.record.calls - handoff.runAtStart.calls,
+        refusals: loaded.record.refusals - handoff.runAtStart.refusals,
       };
       return {
         status: end.success ? 'completed' : 'failed',

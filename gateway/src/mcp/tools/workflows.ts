@@ -1,21 +1,21 @@
 import { workflowName } from '@statewright/api';
 import { takeSnapshot } from '@statewright/engine/internal';
 import { z } from 'zod';
-import { Problem } from '../../errors.ts';
-import { parse } from '../../http/parse.ts';
-import { enforcementOf } from '../../runs/views.ts';
+import { HttpError } from '../../errors.ts';
+import { parseWithSchema } from '../../http/parse.ts';
+import { getEnforcement } from '../../runs/views.ts';
 import type { Services } from '../../services.ts';
 import { saveDraft } from '../../workflows/editing.ts';
-import { definitionIn } from '../../workflows/file.ts';
-import { descriptionOf } from '../../workflows/handlers.ts';
-import { currentRun, type Caller } from '../caller.ts';
-import { defineTool, runId, wasLeft } from './tool.ts';
+import { parseDefinition } from '../../workflows/file.ts';
+import { getDescription } from '../../workflows/handlers.ts';
+import { findCurrentRun, type ToolCaller } from '../caller.ts';
+import { defineTool, runIdArgument, isPausedOrAbandoned } from './tool.ts';
 
 /** What the key could load now. */
-export async function loadable({ catalog }: Services, { key }: Pick<Caller, 'key'>) {
+export async function listLoadableWorkflows({ catalog }: Services, { key }: Pick<ToolCaller, 'key'>) {
   const records = (await catalog.list()).filter(({ name }) => name === (key.workflow ?? name));
   const versions = await Promise.all(
-    records.map(async (record) => ({ record, ...(await catalog.version(record.published?.pin ?? record)) })),
+    records.map(async (record) => ({ record, ...(await catalog.readVersion(record.published?.pin ?? record)) })),
   );
   return versions
     .filter(
@@ -23,7 +23,7 @@ export async function loadable({ catalog }: Services, { key }: Pick<Caller, 'key
     )
     .map(({ record, definition }) => ({
       name: record.name,
-      description: descriptionOf(definition),
+      description: getDescription(definition),
       draft: !record.published,
     }));
 }
@@ -35,12 +35,12 @@ export const workflowTools = [
     readOnly: true,
     async run(services, caller) {
       const [workflows, current] = await Promise.all([
-        loadable(services, caller),
-        currentRun(services, caller),
+        listLoadableWorkflows(services, caller),
+        findCurrentRun(services, caller),
       ]);
       return {
         workflows: workflows.map(({ name }) => name),
-        active: current && !wasLeft(current) ? current.record.pin.name : null,
+        active: current && !isPausedOrAbandoned(current) ? current.record.pin.name : null,
         descriptions: Object.fromEntries(
           workflows.flatMap(({ name, description }) => (description ? [[name, description]] : [])),
         ),
@@ -55,7 +55,7 @@ export const workflowTools = [
     readOnly: true,
     async run({ catalog }, _caller, { name }) {
       const record = await catalog.require(name);
-      const { definition, version } = await catalog.version(record.published?.pin ?? record);
+      const { definition, version } = await catalog.readVersion(record.published?.pin ?? record);
       return {
         name,
         version,
@@ -75,15 +75,19 @@ export const workflowTools = [
       overwrite: z.boolean().optional().describe('Add a draft to a name that exists'),
     },
     async run(services, { key }, { name, definition, overwrite }) {
-      parse(workflowName, name, 'name');
+      parseWithSchema(workflowName, name, 'name');
       // Models often send a definition as text.
       const text = typeof definition === 'string' ? definition : JSON.stringify(definition ?? null);
-      const saved = await saveDraft(services, key, name, definitionIn(text), overwrite ? undefined : 0).catch(
-        (error: unknown) => {
-          if (!(error instanceof Problem) || error.code !== 'version_conflict') throw error;
-          throw new Problem(409, 'exists', `${error.message} Choose another name, or send overwrite: true.`);
-        },
-      );
+      const saved = await saveDraft(
+        services,
+        key,
+        name,
+        parseDefinition(text),
+        overwrite ? undefined : 0,
+      ).catch((error: unknown) => {
+        if (!(error instanceof HttpError) || error.code !== 'version_conflict') throw error;
+        throw new HttpError(409, 'exists', `${error.message} Choose another name, or send overwrite: true.`);
+      });
       const valid = saved.findings.every(({ severity }) => severity !== 'error');
       const findings = saved.findings.map(({ severity, code, path, message, hint }) => ({
         severity,
@@ -101,14 +105,14 @@ export const workflowTools = [
 
   defineTool('get_status', {
     description: 'Which workflow and state are active, in short.',
-    input: { run_id: runId },
+    input: { run_id: runIdArgument },
     readOnly: true,
     async run(services, caller) {
       const [workflows, found] = await Promise.all([
-        loadable(services, caller),
-        currentRun(services, caller),
+        listLoadableWorkflows(services, caller),
+        findCurrentRun(services, caller),
       ]);
-      const current = found && !wasLeft(found) ? found : undefined;
+      const current = found && !isPausedOrAbandoned(found) ? found : undefined;
       const view = current && takeSnapshot(current.workflow, current.record.run, current.actor);
       return {
         active_workflow: current?.record.pin.name ?? null,
@@ -118,7 +122,7 @@ export const workflowTools = [
         is_final: view?.is_final ?? false,
         status: found?.record.run.status,
         run_id: found?.record.id,
-        enforcement: current && enforcementOf(current.hooked),
+        enforcement: current && getEnforcement(current.hooked),
         available_workflows: workflows.map(({ name }) => name),
       };
     },

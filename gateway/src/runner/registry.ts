@@ -6,24 +6,24 @@ export const LEASE_SECONDS = 30;
 /** Covers the gap between one poll and the next. */
 const GRACE_MS = 3000;
 
-export interface Offer {
+export interface RunnerInfo {
   name: string;
   project?: string;
   models: string[];
 }
 
-interface Presence extends Offer {
+interface Presence extends RunnerInfo {
   key: Principal;
   seen: number;
   until: number;
 }
 
 /** The runners that wait for work, or are at it. */
-export class Roster {
+export class RunnerRegistry {
   readonly #present = new Map<string, Presence>();
 
   /** Counts the runner as present for that long from now. */
-  mark(key: Principal, offer: Offer, seconds = 0): void {
+  markPresent(key: Principal, offer: RunnerInfo, seconds = 0): void {
     const seen = Date.now();
     for (const [id, { until }] of this.#present) if (until < seen) this.#present.delete(id);
     const { name, project, models } = offer;
@@ -37,17 +37,19 @@ export class Roster {
     });
   }
 
-  serves(key: Principal, project: string | null): boolean {
-    return this.#now().some((one) => one.key.id === key.id && (project === null || one.project === project));
+  hasRunner(key: Principal, project: string | null): boolean {
+    return this.#listPresent().some(
+      (one) => one.key.id === key.id && (project === null || one.project === project),
+    );
   }
 
   /** Those that take runs from the editor. */
   list(): RunnerSummary[] {
-    const runners = this.#now().filter(({ key }) => key.role === 'runner');
+    const runners = this.#listPresent().filter(({ key }) => key.role === 'runner');
     return runners.map(({ name, models, seen }) => ({ name, models, last_seen_at: isoTime(seen) }));
   }
 
-  #now(): Presence[] {
+  #listPresent(): Presence[] {
     return [...this.#present.values()].filter(({ until }) => until >= Date.now());
   }
 }

@@ -1,27 +1,27 @@
 import { jsonObject } from '@statewright/api';
 import { isFinished } from '@statewright/engine/internal';
 import { z } from 'zod';
-import type { Request, Stepped } from '../../runs/runs.ts';
+import type { StepRequest, SteppedRun } from '../../runs/runs.ts';
 import type { Services } from '../../services.ts';
-import { currentRun, type Current } from '../caller.ts';
-import { defineTool, noRun, requireRun, runId } from './tool.ts';
-import { stateView, stepView } from './views.ts';
+import { findCurrentRun, type CurrentRun } from '../caller.ts';
+import { defineTool, noRunError, requireRun, runIdArgument } from './tool.ts';
+import { toStateView, toStepView } from './views.ts';
 
 /** The notes of the step also tell what people did since the agent last heard. */
-const take = ({ runs }: Services, { record, actor, hooked }: Current, request: Request) =>
-  runs.with(record.id, async (held): Promise<Stepped> => {
-    const stepped = await runs.step(held, { ...request, actor }, { patch: { hooked, news: [] } });
+const applyAgentInput = ({ runs }: Services, { record, actor, hooked }: CurrentRun, request: StepRequest) =>
+  runs.withRun(record.id, async (loaded): Promise<SteppedRun> => {
+    const stepped = await runs.step(loaded, { ...request, actor }, { patch: { hooked, news: [] } });
     const { outcome } = stepped;
     if (outcome.verdict !== 'moved' && outcome.verdict !== 'stayed') return stepped;
-    return { ...stepped, outcome: { ...outcome, notes: [...held.record.news, ...outcome.notes] } };
+    return { ...stepped, outcome: { ...outcome, notes: [...loaded.record.news, ...outcome.notes] } };
   });
 
-export const movingTools = [
+export const transitionTools = [
   defineTool('get_state', {
     description: 'The current state: its instructions, rules, transitions and context.',
-    input: { run_id: runId },
+    input: { run_id: runIdArgument },
     readOnly: true,
-    run: async (services, caller) => stateView(services.links, await requireRun(services, caller)),
+    run: async (services, caller) => toStateView(services.links, await requireRun(services, caller)),
   }),
 
   defineTool('transition', {
@@ -30,17 +30,17 @@ export const movingTools = [
       event: z.string(),
       data: jsonObject.optional().describe("Merged into the run's context"),
       from: z.string().optional().describe('Refuse unless the run is in this state'),
-      run_id: runId,
+      run_id: runIdArgument,
     },
     async run(services, caller, { event, data, from }) {
       const current = await requireRun(services, caller);
-      const stepped = await take(services, current, {
+      const stepped = await applyAgentInput(services, current, {
         type: 'transition',
         event,
         data,
         from: from || undefined,
       });
-      return stepView(services.links, stepped, current.actor, ({ from, to, moved }) => ({
+      return toStepView(services.links, stepped, current.actor, ({ from, to, moved }) => ({
         transitioned: moved,
         from,
         to,
@@ -50,22 +50,26 @@ export const movingTools = [
 
   defineTool('force_state', {
     description: 'Jump to a state. Only in a workflow with meta.debug.',
-    input: { state: z.string(), context: jsonObject.optional(), run_id: runId },
+    input: { state: z.string(), context: jsonObject.optional(), run_id: runIdArgument },
     async run(services, caller, { state, context }) {
       const current = await requireRun(services, caller);
-      const stepped = await take(services, current, { type: 'force', state, context });
-      return stepView(services.links, stepped, current.actor, ({ from, to }) => ({ forced: true, from, to }));
+      const stepped = await applyAgentInput(services, current, { type: 'force', state, context });
+      return toStepView(services.links, stepped, current.actor, ({ from, to }) => ({
+        forced: true,
+        from,
+        to,
+      }));
     },
   }),
 
   defineTool('pause', {
     description: 'Pause the run, when the person asks. load_workflow with resume goes on.',
-    input: { run_id: runId },
+    input: { run_id: runIdArgument },
     async run(services, caller) {
       const current = await requireRun(services, caller);
       const { id, pin } = current.record;
-      const stepped = await take(services, current, { type: 'pause' });
-      return stepView(services.links, stepped, current.actor, () => ({
+      const stepped = await applyAgentInput(services, current, { type: 'pause' });
+      return toStepView(services.links, stepped, current.actor, () => ({
         paused: true,
         workflow: pin.name,
         run_id: id,
@@ -75,14 +79,14 @@ export const movingTools = [
 
   defineTool('deactivate', {
     description: 'Abandon the run, when the person asks.',
-    input: { run_id: runId },
+    input: { run_id: runIdArgument },
     async run(services, caller) {
-      const current = await currentRun(services, caller);
-      if (!current) throw noRun();
+      const current = await findCurrentRun(services, caller);
+      if (!current) throw noRunError();
       const { run } = current.record;
       if (isFinished(run) && !run.held) return { deactivated: true };
-      const stepped = await take(services, current, { type: 'deactivate' });
-      return stepView(services.links, stepped, current.actor, () => ({ deactivated: true }));
+      const stepped = await applyAgentInput(services, current, { type: 'deactivate' });
+      return toStepView(services.links, stepped, current.actor, () => ({ deactivated: true }));
     },
   }),
 ];

@@ -1,12 +1,12 @@
 import type { ApprovalRequest, ApprovalDecision } from '@statewright/api';
-import { notFound, Problem } from '../errors.ts';
+import { notFound, HttpError } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
-import { audit, SYSTEM } from '../people/audit.ts';
+import { auditWrite, SYSTEM } from '../people/audit.ts';
 import type { Principal } from '../people/credentials.ts';
-import { requireTaken } from '../runs/runs.ts';
+import { throwIfRefused } from '../runs/runs.ts';
 import type { Services } from '../services.ts';
-import { mapList } from '../store/index.ts';
-import { approvalTable, approvalView, type ApprovalRecord } from './records.ts';
+import { mapPage } from '../store/index.ts';
+import { approvalTable, toApprovalView, type ApprovalRecord } from './records.ts';
 
 /** An approver key stands for an outside reviewer, whoever made it. */
 export function requireOtherReviewer(
@@ -14,7 +14,7 @@ export function requireOtherReviewer(
   { owner, self_approval }: Pick<ApprovalRequest, 'owner' | 'self_approval'>,
 ): void {
   if (self_approval || id !== owner.id) return;
-  throw new Problem(
+  throw new HttpError(
     403,
     'self_approval',
     'This workflow does not let you approve for your own agent. Ask a teammate.',
@@ -22,34 +22,34 @@ export function requireOtherReviewer(
 }
 
 /** Ends an approval whose time is up, if it is still pending. */
-export const expire = ({ runs }: Services, runId: string): Promise<void> =>
-  runs.with(runId, async (held) => {
-    const { pending } = held.record.run;
+export const expireApproval = ({ runs }: Services, runId: string): Promise<void> =>
+  runs.withRun(runId, async (loaded) => {
+    const { pending } = loaded.record.run;
     if (pending?.expiresAt === undefined || pending.expiresAt > Date.now()) return;
     await runs.step(
-      held,
+      loaded,
       { type: 'decision', approval: pending.number, decision: 'expired' },
       { by: SYSTEM },
     );
   });
 
-export function approvalHandlers(services: Services) {
+export function createApprovalHandlers(services: Services) {
   const { store, runs, links } = services;
 
-  async function approvalOf(id: string): Promise<ApprovalRecord> {
+  async function requireApproval(id: string): Promise<ApprovalRecord> {
     const approval = await store.get(approvalTable, id);
     if (!approval) throw notFound('approval with this id');
     return approval;
   }
 
-  async function decide(
+  async function decideApproval(
     by: Principal,
     { approval_id, status, review_note, edited_context }: ApprovalDecision,
   ): Promise<ApprovalRecord> {
-    const asked = await approvalOf(approval_id);
+    const asked = await requireApproval(approval_id);
     if (status === 'approved') requireOtherReviewer(by, asked);
-    await runs.with(asked.run_id, async (held) => {
-      if (held.record.run.pending?.number !== asked.number) return;
+    await runs.withRun(asked.run_id, async (loaded) => {
+      if (loaded.record.run.pending?.number !== asked.number) return;
       const note = review_note || undefined;
       const request = {
         approval: asked.number,
@@ -58,20 +58,20 @@ export function approvalHandlers(services: Services) {
         note,
         context: edited_context ?? undefined,
       };
-      const isLate = Date.now() >= (held.record.run.pending.expiresAt ?? Infinity);
+      const isLate = Date.now() >= (loaded.record.run.pending.expiresAt ?? Infinity);
       const details = services.redact({
         workflow: asked.workflow,
         run_id: asked.run_id,
         note,
         edited: Object.keys(edited_context ?? {}),
       });
-      const also = () => (isLate ? [] : [audit(by, `approval.${status}`, approval_id, details)]);
-      requireTaken(await runs.step(held, { type: 'decision', ...request }, { by, also }));
+      const extraWrites = () => (isLate ? [] : [auditWrite(by, `approval.${status}`, approval_id, details)]);
+      throwIfRefused(await runs.step(loaded, { type: 'decision', ...request }, { by, extraWrites }));
     });
-    const decided = await approvalOf(approval_id);
+    const decided = await requireApproval(approval_id);
     if (decided.status === status) return decided;
     const who = decided.decided_by ? ` by ${decided.decided_by.name}` : '';
-    throw new Problem(409, 'already_decided', `This approval is closed: it was ${decided.status}${who}.`, {
+    throw new HttpError(409, 'already_decided', `This approval is closed: it was ${decided.status}${who}.`, {
       status: decided.status,
     });
   }
@@ -86,10 +86,10 @@ export function approvalHandlers(services: Services) {
         ],
         query,
       );
-      return mapList(page, (approval) => approvalView(links, approval));
+      return mapPage(page, (approval) => toApprovalView(links, approval));
     },
-    'GET /api/approvals/:id': async ({ params }) => approvalView(links, await approvalOf(params.id)),
+    'GET /api/approvals/:id': async ({ params }) => toApprovalView(links, await requireApproval(params.id)),
     'POST /api/approval-callback': async ({ principal, body }) =>
-      approvalView(links, await decide(principal, body)),
+      toApprovalView(links, await decideApproval(principal, body)),
   } satisfies Partial<Handlers>;
 }

@@ -1,5 +1,5 @@
 /** Lets requests wait until something under a name changes. */
-export class Waiting {
+export class Waiters {
   readonly #sleepers = new Map<string, Set<() => void>>();
 
   wake(name: string): void {
@@ -7,7 +7,7 @@ export class Waiting {
   }
 
   /** Looks now and after each wake, until it finds something, the time is up or the signal aborts. */
-  async until<T>(name: string, seconds: number, signal: AbortSignal, look: () => Promise<T | undefined>) {
+  async waitUntil<T>(name: string, seconds: number, signal: AbortSignal, look: () => Promise<T | undefined>) {
     const sleepers = this.#sleepers.get(name) ?? new Set();
     let isOver = signal.aborted;
     let woken = () => {};

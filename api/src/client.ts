@@ -1,4 +1,4 @@
-// Browsers load this module on the first page, so it imports no library.
+// Browsers load this module on the first page, so it imports the schemas only as types.
 import type { RouteRequest, RouteResponse, RouteName } from './routes/index.ts';
 import type { ErrorBody, ListPage } from './schemas/common.ts';
 import type { StreamEvent } from './schemas/operations.ts';

@@ -7,9 +7,9 @@ import { watchApprovalTimeouts } from './approvals/timeouts.ts';
 import type { Handlers } from './http/handlers.ts';
 import { buildOpenApiDocument } from './http/openapi.ts';
 import { createServer, type ServerOptions } from './http/server.ts';
+import { Links } from './links.ts';
 import { createMcpHandlers } from './mcp/endpoint.ts';
-import { createProxyToolSource } from './mcp/proxy/source.ts';
-import { UpstreamRegistry } from './mcp/proxy/upstreams.ts';
+
 import { createBackupHandlers } from './operations/backups.ts';
 import { watchRetention } from './operations/retention.ts';
 import { createInvitationHandlers, issueSetupLink } from './people/invitations.ts';
@@ -29,7 +29,7 @@ import { workflowTable } from './workflows/tables.ts';
 
 export interface GatewayOptions extends ServiceOptions, ServerOptions {
   host: string;
-  /** 0 takes a free one. */
+  /** With 0, the system picks a free port. */
   port: number;
   logLevel?: LevelWithSilent;
   /** How long finished runs are kept; 0 keeps them for ever. */
@@ -65,7 +65,7 @@ function formatLocalUrl({ address, family, port }: AddressInfo): string {
   return `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`;
 }
 
-async function createHandlers(services: Services, upstreams: UpstreamRegistry): Promise<Handlers> {
+async function createHandlers(services: Services): Promise<Handlers> {
   let openApi: ReturnType<typeof buildOpenApiDocument> | undefined;
   return {
     'GET /health': async () => {
@@ -84,8 +84,8 @@ async function createHandlers(services: Services, upstreams: UpstreamRegistry): 
     ...createRunnerHandlers(services),
     ...createStreamHandlers(services),
     ...createBackupHandlers(services),
-    ...upstreams.createHandlers(),
-    ...(await createWebhookHandlers(services)),
+    ...services.upstreams.createHandlers(),
+    ...createWebhookHandlers(services),
     ...(await createMcpHandlers(services)),
   };
 }
@@ -94,10 +94,14 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   checkOptions(options);
   const closer = new AbortController();
   setMaxListeners(0, closer.signal);
-  const services = createServices(options, pino({ level: options.logLevel ?? 'warn' }), closer.signal);
-  const upstreams = new UpstreamRegistry(services);
-  services.toolSources.push(createProxyToolSource(services, upstreams));
-  const app = await createServer(services, await createHandlers(services, upstreams), options);
+  let url = '';
+  const publicUrl = options.publicUrl?.replace(/\/+$/, '');
+  const services = createServices(options, {
+    log: pino({ level: options.logLevel ?? 'warn' }),
+    links: new Links(() => publicUrl || url),
+    closing: closer.signal,
+  });
+  const app = await createServer(services, await createHandlers(services), options);
 
   async function close(): Promise<void> {
     closer.abort();
@@ -106,17 +110,17 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     await app.close();
     clearInterval(sweep);
     clearTimeout(cutOff);
-    await upstreams.close();
+    await services.upstreams.close();
     await services.store.idle();
   }
 
   try {
     await publishTemplates(services, TEMPLATES);
     await services.jobs.recover();
-    await upstreams.load();
+    await services.outbox.load();
+    await services.upstreams.load();
     await app.listen({ host: options.host, port: options.port });
-    const url = formatLocalUrl(app.server.address() as AddressInfo);
-    services.links.base = options.publicUrl?.replace(/\/+$/, '') || url;
+    url = formatLocalUrl(app.server.address() as AddressInfo);
     await watchApprovalTimeouts(services);
     watchRetention(services, options.retentionDays);
     return { url, setupUrl: await issueSetupLink(services), services, close };

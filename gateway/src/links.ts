@@ -3,8 +3,16 @@ import { BUILD } from './version.ts';
 
 /** Addresses of the editor's pages, as people reach them. */
 export class Links {
-  /** Known once the gateway listens. */
-  base = '';
+  readonly #getBase: () => string;
+
+  /** Takes a function, because a gateway on a free port learns its address only when it listens. */
+  constructor(getBase: () => string) {
+    this.#getBase = getBase;
+  }
+
+  get base(): string {
+    return this.#getBase();
+  }
 
   run = (id: string) => this.base + pagePaths.run(id);
   approval = (id: string) => this.base + pagePaths.approval(id);

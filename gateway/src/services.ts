@@ -1,30 +1,20 @@
 import type { Logger } from 'pino';
 import { EventBus } from './bus.ts';
-import { Links } from './links.ts';
+import type { Infrastructure } from './infrastructure.ts';
+import type { Links } from './links.ts';
 import { NamedLocks } from './locks.ts';
-import type { ToolSource } from './mcp/endpoint.ts';
+import { UpstreamRegistry } from './mcp/proxy/upstreams.ts';
 import { KeyActivity } from './people/activity.ts';
 import { Credentials } from './people/credentials.ts';
 import { Handoffs } from './runner/handoffs.ts';
 import { Jobs } from './runner/jobs.ts';
 import { RunnerRegistry } from './runner/registry.ts';
 import { Runs } from './runs/runs.ts';
-import { createRedactor, type Redactor } from './secrets.ts';
+import { createRedactor } from './secrets.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { Store, type PocketBaseAddress } from './store/index.ts';
+import { Outbox } from './webhooks/outbox.ts';
 import { WorkflowCatalog } from './workflows/catalog.ts';
-
-/** What every part of the gateway stands on. */
-export interface Infrastructure {
-  store: Store;
-  bus: EventBus;
-  links: Links;
-  locks: NamedLocks;
-  log: Logger;
-  redact: Redactor;
-  /** Aborts when the gateway begins to close. */
-  closing: AbortSignal;
-}
 
 export interface ServiceOptions {
   pocketbase: PocketBaseAddress;
@@ -32,37 +22,38 @@ export interface ServiceOptions {
   adminToken?: string;
 }
 
-export type Services = ReturnType<typeof createServices>;
+export type Services = Readonly<ReturnType<typeof createServices>>;
 
+/** Builds every long-lived part of the gateway. Request handlers receive the result; the parts themselves never do. */
 export function createServices(
   { pocketbase, adminToken }: ServiceOptions,
-  log: Logger,
-  closing: AbortSignal,
+  { log, links, closing }: { log: Logger; links: Links; closing: AbortSignal },
 ) {
   const store = new Store(pocketbase);
-  const redact = createRedactor([adminToken, pocketbase.password]);
-  const base: Infrastructure = {
+  const infrastructure: Infrastructure = {
     store,
     bus: new EventBus(log),
-    links: new Links(),
+    links,
     locks: new NamedLocks(),
     log,
-    redact,
+    redact: createRedactor([adminToken, pocketbase.password]),
     closing,
   };
   const catalog = new WorkflowCatalog(store);
-  const runs = new Runs(base, catalog);
+  const outbox = new Outbox(infrastructure);
+  const runs = new Runs(infrastructure, catalog, (commit) => outbox.createDeliveries(commit));
   const runners = new RunnerRegistry();
   return {
-    ...base,
+    ...infrastructure,
     credentials: new Credentials(store, adminToken),
-    activity: new KeyActivity(base),
+    activity: new KeyActivity(infrastructure),
     catalog,
+    outbox,
     runs,
     sessions: new Sessions(store, runs),
     runners,
-    jobs: new Jobs(base, runs, runners),
-    handoffs: new Handoffs(base, runners),
-    toolSources: [] as ToolSource[],
+    jobs: new Jobs(infrastructure, runs, runners),
+    handoffs: new Handoffs(infrastructure, runners),
+    upstreams: new UpstreamRegistry(infrastructure),
   };
 }

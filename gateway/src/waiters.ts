@@ -6,7 +6,7 @@ export class Waiters {
     for (const wake of this.#sleepers.get(name) ?? []) wake();
   }
 
-  /** Looks now and after each wake, until it finds something, the time is up or the signal aborts. */
+  /** Calls `look` now and after each `wake`, until it returns a value, the time is up or the signal aborts. */
   async waitUntil<T>(name: string, seconds: number, signal: AbortSignal, look: () => Promise<T | undefined>) {
     const sleepers = this.#sleepers.get(name) ?? new Set();
     let isOver = signal.aborted;

@@ -13,7 +13,7 @@ import type { Links } from '../links.ts';
 import { toIdentity } from '../people/audit.ts';
 import { truncateInput, type StepOptions, type LoadedRun } from '../runs/change.ts';
 import type { RunRecord } from '../runs/tables.ts';
-import type { Infrastructure } from '../services.ts';
+import type { Infrastructure } from '../infrastructure.ts';
 import { Table, type Store, type Write } from '../store/index.ts';
 
 const LATEST_TIME = Date.UTC(9999, 0);

@@ -18,11 +18,8 @@ export async function watchApprovalTimeouts(services: Services): Promise<void> {
     );
   }
 
-  // Before the commit, since one whose reply is lost may have landed.
-  runs.contributors.push(({ approvals }) => {
-    approvals.forEach(scheduleExpiry);
-    return [];
-  });
+  // The timer is set before the commit, because a commit may succeed although its reply is lost.
+  runs.listenBeforeCommit(({ approvals }) => approvals.forEach(scheduleExpiry));
   bus.listen((event) => {
     if (event.type === 'approval' && event.approval.status !== 'pending')
       alarms.clear(event.approval.approval_id);

@@ -12,7 +12,7 @@ export class TooManyRequests extends HttpError {
   }
 }
 
-/** Allows each name so many turns a minute. */
+/** Limits how many requests each name may make in a minute. */
 export class RateLimit {
   readonly #windows = new LRUCache<string, { count: number; ends: number }>({ max: 10_000 });
   readonly #limit: number;

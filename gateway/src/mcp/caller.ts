@@ -13,7 +13,7 @@ export interface ToolCaller {
   key: Principal;
   /** Absent for a runner, which drives one run and has no session. */
   session?: string;
-  /** Wins over the session's own run. */
+  /** A run named in the call. It takes precedence over the session's run. */
   runId?: string;
   actor: string;
   /** `state` when the client asked for only the tools of the current state. */
@@ -52,7 +52,7 @@ export async function requireCallerRights({ runs }: Services, { key, runId }: To
   requireOwnRun(key, await runs.find(runId));
 }
 
-/** Also a paused or finished one. A pinned key's session starts in its workflow. */
+/** The caller's run, even if paused or finished. A pinned key's session that has no run starts one here. */
 export async function findCurrentRun(
   services: Services,
   { key, session, runId, actor }: ToolCaller,

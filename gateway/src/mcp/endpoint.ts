@@ -3,24 +3,17 @@ import {
   isJSONRPCRequest,
   JSONRPCMessageSchema,
   type CallToolResult,
-  type Tool,
 } from '@modelcontextprotocol/sdk/types.js';
 import { notFound, quoteText } from '../errors.ts';
 import { toHttpError } from '../http/errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { isRunDriver } from '../runs/access.ts';
 import type { Services } from '../services.ts';
-import { identifyCaller, requireCallerRights, type ToolCaller, type McpConnection } from './caller.ts';
+import { identifyCaller, requireCallerRights, type McpConnection } from './caller.ts';
+import { callProxiedTool, listProxiedTools } from './proxy/tools.ts';
 import { jsonResult, refusalResult } from './results.ts';
 import { createMcpServer } from './server.ts';
 import { findWorkflowTool, WORKFLOW_TOOLS } from './tools/index.ts';
-
-/** Adds tools to the endpoint. An HttpError that `call` throws becomes a refusal. */
-export interface ToolSource {
-  list(caller: ToolCaller): Promise<Tool[]>;
-  /** `args` are without the stamp. Returns undefined when the tool is not one of this source's. */
-  call(caller: ToolCaller, name: string, args: Record<string, unknown>): Promise<CallToolResult | undefined>;
-}
 
 const MAX_BATCH_MESSAGES = 50;
 const NOT_JSON_RPC = {
@@ -33,10 +26,10 @@ const NOT_JSON_RPC = {
 };
 
 export async function createMcpHandlers(services: Services) {
-  const { runs, toolSources, log } = services;
+  const { runs, log } = services;
 
-  /** Another server's tool may have a `run_id` of its own, so it is ours only if it names one of the key's runs. */
-  async function callSourceTool(
+  /** An upstream tool may have its own `run_id` argument. We take it out only if it names one of this key's runs. */
+  async function callUpstreamTool(
     connection: McpConnection,
     name: string,
     stamp: unknown,
@@ -47,10 +40,8 @@ export async function createMcpHandlers(services: Services) {
     const runId = named && isRunDriver(connection.key, named.record) ? named.record.id : undefined;
     const caller = identifyCaller(connection, stamp, runId);
     await requireCallerRights(services, caller);
-    for (const source of toolSources) {
-      const result = await source.call(caller, name, runId ? rest : args);
-      if (result) return result;
-    }
+    const result = await callProxiedTool(services, caller, name, runId ? rest : args);
+    if (result) return result;
     throw notFound(`tool ${quoteText(name)}`);
   }
 
@@ -60,7 +51,7 @@ export async function createMcpHandlers(services: Services) {
     { _session, ...args }: Record<string, unknown>,
   ): Promise<CallToolResult> {
     const tool = findWorkflowTool(name);
-    if (!tool) return callSourceTool(connection, name, _session, args);
+    if (!tool) return callUpstreamTool(connection, name, _session, args);
     const caller = identifyCaller(
       connection,
       _session,
@@ -72,8 +63,7 @@ export async function createMcpHandlers(services: Services) {
 
   const answer = await createMcpServer<McpConnection>({
     async list(connection) {
-      const added = await Promise.all(toolSources.map((source) => source.list(identifyCaller(connection))));
-      return [...WORKFLOW_TOOLS, ...added.flat()];
+      return [...WORKFLOW_TOOLS, ...(await listProxiedTools(services, identifyCaller(connection)))];
     },
     call: (connection, name, args) =>
       call(connection, name, args).catch((error: unknown) => refusalResult(toHttpError(error, log))),

@@ -1,6 +1,6 @@
 import { sendFile, type Handlers } from '../http/handlers.ts';
 import { auditWrite } from '../people/audit.ts';
-import type { Infrastructure } from '../services.ts';
+import type { Infrastructure } from '../infrastructure.ts';
 import { Backups, singlePage } from '../store/index.ts';
 
 export function createBackupHandlers({ store }: Infrastructure) {

@@ -38,7 +38,7 @@ export class Credentials {
   async identify(token: string): Promise<Principal | undefined> {
     const hash = hashSecret(token);
     if (hash === this.#adminHash) return ADMIN_TOKEN;
-    // A lookup that a revocation overtakes ends up in the cache that was thrown away.
+    // Keep this reference. If a revocation replaces the cache during the lookup, the stale result goes into the old one.
     const known = this.#known;
     const cached = known.get(hash);
     if (cached) return cached;

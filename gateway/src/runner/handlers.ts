@@ -37,8 +37,11 @@ export function createRunnerHandlers(services: Services) {
     url: links.run(loaded.record.id),
   });
 
-  const withOwnRun = <T>(key: Principal, id: string, work: (loaded: LoadedRun) => T | Promise<T>): Promise<T> =>
-    runs.withRun(id, (loaded) => work(requireOwnRun(key, loaded)));
+  const withOwnRun = <T>(
+    key: Principal,
+    id: string,
+    work: (loaded: LoadedRun) => T | Promise<T>,
+  ): Promise<T> => runs.withRun(id, (loaded) => work(requireOwnRun(key, loaded)));
 
   async function findUnfinishedRunId(
     key: Principal,
@@ -123,9 +126,9 @@ export function createRunnerHandlers(services: Services) {
     }
     const handoff = await handoffs.take(key, offer, seconds, signal);
     if (!handoff) return null;
-    const { id, runAtStart: before, actor, task, model, workdir } = handoff;
+    const { id, runAtStart, actor, task, model, workdir } = handoff;
     return {
-      ...(await toAttachedRun(await runs.read(before.id), actor)),
+      ...(await toAttachedRun(await runs.read(runAtStart.id), actor)),
       job_id: id,
       kind: 'handoff',
       actor,

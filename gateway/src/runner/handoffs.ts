@@ -6,7 +6,7 @@ import { newId } from '../ids.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import type { RunRecord } from '../runs/tables.ts';
-import type { Infrastructure } from '../services.ts';
+import type { Infrastructure } from '../infrastructure.ts';
 import { Waiters } from '../waiters.ts';
 import { LEASE_SECONDS, type RunnerInfo, type RunnerRegistry } from './registry.ts';
 
@@ -40,11 +40,11 @@ export class Handoffs {
     this.#runners = runners;
   }
 
-  /** Returns the one that is under way, or whose end the agent has yet to hear, before it makes another. */
+  /** Creates a handoff, or returns the existing one if it is still running or the agent has not collected its result. */
   offer(key: Principal, { record }: LoadedRun, work: HandoffRequest): Handoff {
     const earlier = this.#find(
-      ({ runAtStart: before, actor, result: end, task }) =>
-        before.id === record.id && actor === work.actor && (!end || task === work.task),
+      ({ runAtStart, actor, result, task }) =>
+        runAtStart.id === record.id && actor === work.actor && (!result || task === work.task),
     );
     if (earlier) return earlier;
     if (record.run.draft)
@@ -59,7 +59,7 @@ export class Handoffs {
         `No runner is waiting. Ask the person to run \`sw-agent serve\` in ${where}, with this key, then call again.`,
       );
     }
-    const handoff = { ...work, id: newId(), before: record };
+    const handoff = { ...work, id: newId(), runAtStart: record };
     this.#handoffs.set(handoff.id, handoff);
     this.#renewLease(handoff);
     this.#waiters.wake(key.id);

@@ -6,7 +6,7 @@ import type { Principal } from '../people/credentials.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import type { Runs } from '../runs/runs.ts';
 import { runTable, getWaitReason } from '../runs/tables.ts';
-import type { Infrastructure } from '../services.ts';
+import type { Infrastructure } from '../infrastructure.ts';
 import type { Store } from '../store/index.ts';
 import { Waiters } from '../waiters.ts';
 import { LEASE_SECONDS, type RunnerInfo, type RunnerRegistry } from './registry.ts';
@@ -14,7 +14,7 @@ import { LEASE_SECONDS, type RunnerInfo, type RunnerRegistry } from './registry.
 const QUEUE = 'queue';
 const RUNNER_SILENT = 'The runner stopped answering.';
 
-/** Runs from the editor, lent to runners. Who holds one is stored with the run; only the time of the lease is not. */
+/** Assigns runs started from the editor to runners. The assignment is stored with the run; its lease is in memory. */
 export class Jobs {
   readonly #leases = new Map<string, { runId: string; runner?: RunnerInfo }>();
   readonly #waiters = new Waiters();

@@ -9,7 +9,7 @@ import { runTable, type RunRecord } from './tables.ts';
 export const isRunDriver = ({ id }: Principal, { key, job }: RunRecord): boolean =>
   key === id || job?.key === id;
 
-/** Another key's run is as good as none. */
+/** Another key's run gets the same 404 as a missing one, so a key cannot learn which runs exist. */
 export function requireOwnRun(key: Principal, loaded: LoadedRun | undefined): LoadedRun {
   if (!loaded || !isRunDriver(key, loaded.record)) throw notFound('run with this id that this key drives');
   return loaded;

@@ -14,6 +14,7 @@ import { isoTime } from '../ids.ts';
 import type { Write } from '../store/index.ts';
 import { getRefusal, type RunRecord } from './tables.ts';
 
+/** A stored run together with its compiled workflow. */
 export interface LoadedRun {
   record: RunRecord;
   workflow: Workflow;
@@ -21,7 +22,7 @@ export interface LoadedRun {
 
 /** What the gateway knows about an input that the engine does not. */
 export interface StepOptions {
-  /** The person who gave it. The agent is told what came of it when its hook is next heard. */
+  /** The person who gave the input. The agent is told of the result in the reply to its next hook event. */
   by?: Identity;
   call?: Call;
   output?: string;
@@ -113,7 +114,7 @@ export const createStepEntry = (
   captured: captureCall(workflow, options),
 });
 
-/** The log keeps all that an agent tried. Of the rest, it leaves out what changed nothing. */
+/** Everything that an agent attempts is logged, even if refused. Other inputs are logged only if they change something. */
 export function shouldLogStep(
   { run }: RunRecord,
   input: Input,

@@ -14,7 +14,7 @@ import { collectApprovalChanges, toApprovalView } from '../approvals/records.ts'
 import { notFound, HttpError } from '../errors.ts';
 import { isoTime, newId } from '../ids.ts';
 import { NamedLocks } from '../locks.ts';
-import type { Infrastructure } from '../services.ts';
+import type { Infrastructure } from '../infrastructure.ts';
 import type { Write } from '../store/index.ts';
 import { Waiters } from '../waiters.ts';
 import type { WorkflowCatalog, StartableWorkflow } from '../workflows/catalog.ts';
@@ -23,7 +23,7 @@ import { applyLaterDeltas, readRun, buildRunWrites } from './storage.ts';
 import type { RunRecord } from './tables.ts';
 import { toRunSummary } from './views.ts';
 
-/** An input as a caller gives it: the time is taken when its turn comes. */
+/** An engine input without its time. The time is added once the run's lock is held, so the log is in time order. */
 export type StepRequest<I = Input> = I extends unknown ? Omit<I, 'at' | 'actor'> & { actor?: string } : never;
 
 export interface SteppedRun extends LoadedRun {
@@ -42,19 +42,29 @@ type RunOrigin = Pick<RunRecord, 'origin' | 'key' | 'owner' | 'hooked'> &
 
 const RUNS_CACHED = 3000;
 
-/** Holds the runs in use, takes each one's inputs one at a time, and stores every step before it tells of it. */
+/** Caches the runs in use, applies each run's inputs one at a time, and stores every step before anyone learns of it. */
 export class Runs {
-  /** Each adds its own records to the batch of every step. */
-  readonly contributors: ((commit: RunCommit) => Write[] | Promise<Write[]>)[] = [];
+  readonly #commitListeners: ((commit: RunCommit) => void)[] = [];
+  readonly #createDeliveries: (commit: RunCommit) => Write[];
   readonly #cache = new LRUCache<string, RunRecord>({ max: RUNS_CACHED });
   readonly #locks = new NamedLocks();
   readonly #waiters = new Waiters();
   readonly #infrastructure: Infrastructure;
   readonly #catalog: WorkflowCatalog;
 
-  constructor(infrastructure: Infrastructure, catalog: WorkflowCatalog) {
+  constructor(
+    infrastructure: Infrastructure,
+    catalog: WorkflowCatalog,
+    createDeliveries: (commit: RunCommit) => Write[],
+  ) {
+    this.#createDeliveries = createDeliveries;
     this.#infrastructure = infrastructure;
     this.#catalog = catalog;
+  }
+
+  /** Calls the listener just before each step is sent to the store. The commit may still fail. */
+  listenBeforeCommit(listener: (commit: RunCommit) => void): void {
+    this.#commitListeners.push(listener);
   }
 
   find(id: string): Promise<LoadedRun | undefined> {
@@ -65,7 +75,7 @@ export class Runs {
     return this.withRun(id, (loaded) => loaded);
   }
 
-  /** A record as a list found it, with the small steps taken since it was written. */
+  /** Updates a record from a list query with the steps that were stored only as deltas since it was last written. */
   async refreshRecord(record: RunRecord): Promise<RunRecord> {
     const cached = this.#cache.peek(record.id);
     if (!cached) return record.finished_at ? record : applyLaterDeltas(this.#infrastructure.store, record);
@@ -77,7 +87,10 @@ export class Runs {
     this.#cache.delete(id);
   }
 
-  /** Nothing else touches the run while `work` runs. Inside it, use `step` and `note`, never `read` or `apply`. */
+  /**
+   * Runs `work` while holding the run's lock. Inside it, use `step` and `logRunnerEvents`.
+   * `find`, `read` and `apply` take the same lock, and would wait for ever.
+   */
   withRun<T>(id: string, work: (loaded: LoadedRun) => T | Promise<T>): Promise<T> {
     return this.#locks.withLock(id, async () => {
       const loaded = await this.#load(id);
@@ -144,7 +157,7 @@ export class Runs {
     return { record, workflow };
   }
 
-  /** The agent has been told the run's news. That is not stored at once, so after a restart it may hear them again. */
+  /** Notes that the agent has received the run's news. This is stored with the next step, so a restart may repeat them. */
   clearNews({ id, seq }: RunRecord): Promise<void> {
     return this.withRun(id, ({ record }) => {
       if (record.seq === seq) this.#cache.set(id, { ...record, news: [] });
@@ -185,17 +198,9 @@ export class Runs {
     const { store, redact, links } = this.#infrastructure;
     const { workflow } = loaded;
     const isShown = workflow.meta.capture_output || result.outcome.verdict === 'pending';
-    const options = isShown
-      ? { ...given, call: redact(given.call), output: redact(given.output) }
-      : given;
+    const options = isShown ? { ...given, call: redact(given.call), output: redact(given.output) } : given;
     const record = nextRunRecord(loaded, input, result, options);
-    const changed = await collectApprovalChanges(
-      store,
-      { record, workflow },
-      input,
-      result.events,
-      options,
-    );
+    const changed = await collectApprovalChanges(store, { record, workflow }, input, result.events, options);
     record.approval = changed.at(-1)?.approval.id ?? record.approval;
     const approvals = changed.map(({ approval }) => toApprovalView(links, approval));
     const extraWrites = result.outcome.verdict === 'refused' ? [] : (options.extraWrites?.(record) ?? []);
@@ -210,9 +215,14 @@ export class Runs {
   async #commit(before: RunRecord, commit: RunCommit, extraWrites: Write[]): Promise<void> {
     const { store, bus } = this.#infrastructure;
     const { record, entry, approvals } = commit;
-    const writes = [...buildRunWrites(before, record, entry), ...also];
-    for (const contribute of this.contributors) writes.push(...(await contribute(commit)));
-    // If the commit fails, it may have landed or another writer may be ahead: only the store knows.
+    const writes = [
+      ...buildRunWrites(before, record, entry),
+      ...extraWrites,
+      ...this.#createDeliveries(commit),
+    ];
+    for (const listener of this.#commitListeners) listener(commit);
+    // A failed commit may have been stored anyway, or another writer may be ahead. Without a cached copy, the next
+    // request reads the run from the store.
     this.#cache.delete(record.id);
     await store.commit(...writes);
     this.#cache.set(record.id, record);
@@ -222,7 +232,7 @@ export class Runs {
   }
 }
 
-/** For a person's input, whose refusal is an HTTP error. */
+/** Turns the engine's refusal into an HTTP error. */
 export function throwIfRefused<T extends SteppedRun>(stepped: T): T {
   const { outcome } = stepped;
   if (outcome.verdict !== 'refused') return stepped;

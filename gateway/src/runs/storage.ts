@@ -12,7 +12,7 @@ const REWRITE_EVERY_MS = 5000;
 const getRewritePeriod = ({ updated_at }: RunRecord): number =>
   Math.floor(Date.parse(updated_at) / REWRITE_EVERY_MS);
 
-/** A small step changes none of the columns by which runs are found. A finished run takes none, so lists can trust it. */
+/** True if the step changes no column that queries filter on. A finished run is always rewritten, so lists are exact. */
 function canStoreAsDelta(before: RunRecord, record: RunRecord, entry: LogEntry): boolean {
   if (record.finished_at || (entry.kind === 'step' && entry.events.length > 0)) return false;
   const isSame =

@@ -30,9 +30,9 @@ export interface RunRecord extends SummaryFields {
   key: string;
   /** A hook or a runner checks its calls. */
   hooked: boolean;
-  /** Counts the pauses that have ended. A session that had the run before the latest one has it no more. */
+  /** Goes up each time a paused run is resumed. A session attached at an earlier epoch has lost the run. */
   epoch: number;
-  /** What people did since the agent last heard. */
+  /** Messages for the agent about what people did, such as approving a request. Emptied once delivered. */
   news: string[];
   files: RunFile[];
   /** The id of the latest approval. */
@@ -56,7 +56,7 @@ export function getWaitReason({ run, origin, job }: RunRecord): RunSummary['wait
   return run.status === 'active' && origin === 'editor' && !job ? 'runner' : null;
 }
 
-/** Also the refusal that observe mode waived. */
+/** The refusal in an outcome, including one that observe mode recorded without enforcing it. */
 export function getRefusal(outcome: Outcome): Refusal | undefined {
   if (outcome.verdict === 'deny' || outcome.verdict === 'refused') return outcome;
   return outcome.verdict === 'allow' ? outcome.observed : undefined;

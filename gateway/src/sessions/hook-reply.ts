@@ -6,7 +6,7 @@ import type { LoadedRun } from '../runs/change.ts';
 import { resolveActor } from './loading.ts';
 import { ifGoverning, type SessionContext } from './sessions.ts';
 
-/** What an event has to say. The rest of a reply follows from the session. */
+/** The fields of a reply that depend on the event. The others are derived from the session. */
 export type ReplyFields = Partial<
   Pick<HookReply, 'verdict' | 'reason' | 'notes' | 'notice' | 'env' | 'stamp'>
 >;

@@ -39,7 +39,7 @@ export function createHookHandlers(services: Services) {
   const { runs, sessions, links, activity } = services;
   const announced = new LRUCache<string, true>({ max: 1000 });
 
-  /** Takes a step for the agent, and gathers what it has not been told yet. */
+  /** Applies an input from the agent, and collects the notes that it has not received yet. */
   function applyAgentInput(
     context: SessionContext,
     { record: { id } }: LoadedRun,
@@ -73,7 +73,7 @@ export function createHookHandlers(services: Services) {
     return `Statewright needs a decision: ${loaded.record.run.pending?.message} ${link}`;
   }
 
-  /** Starts the default workflow where that is due, and says where the session stands. */
+  /** Starts the default workflow if the session needs one, and describes the session's run to the agent. */
   async function briefSession(
     context: SessionContext,
     { actor }: HookEvent,
@@ -96,18 +96,23 @@ export function createHookHandlers(services: Services) {
     previousRun?: LoadedRun,
   ): Promise<ReplyFields> {
     const stamp = encodeStamp('session', context.session.id, event.actor);
-    if (!previousRun || ifGoverning(context.loaded)) return { ...(await briefSession(context, event, false)), stamp };
+    if (!previousRun || ifGoverning(context.loaded))
+      return { ...(await briefSession(context, event, false)), stamp };
     await sessions.save(context, withAttachedRun(context.session, previousRun.record));
     context.loaded = previousRun;
     const carried = `The Statewright run of ${quoteText(previousRun.record.pin.name)} carries over from the previous conversation.`;
     return { ...(await briefSession(context, event, false, [carried])), notice: carried, stamp };
   }
 
-  async function handlePrompt(context: SessionContext, event: HookEventNamed<'prompt'>): Promise<ReplyFields> {
+  async function handlePrompt(
+    context: SessionContext,
+    event: HookEventNamed<'prompt'>,
+  ): Promise<ReplyFields> {
     if (!event.person) return {};
     const wasHeld = context.loaded?.record.run.held;
     const told =
-      context.loaded && (await applyAgentInput(context, context.loaded, { type: 'prompt', actor: event.actor }));
+      context.loaded &&
+      (await applyAgentInput(context, context.loaded, { type: 'prompt', actor: event.actor }));
     const lifted = wasHeld
       ? ['The failed Statewright run no longer holds this session: its rules are off.']
       : [];
@@ -140,7 +145,10 @@ export function createHookHandlers(services: Services) {
     };
   }
 
-  async function handleResult(context: SessionContext, event: HookEventNamed<'result'>): Promise<ReplyFields> {
+  async function handleResult(
+    context: SessionContext,
+    event: HookEventNamed<'result'>,
+  ): Promise<ReplyFields> {
     try {
       if (event.run_id !== undefined) await adoptRun(services, context, event.run_id);
     } catch (error) {
@@ -152,7 +160,9 @@ export function createHookHandlers(services: Services) {
     }
     const loaded = ifGoverning(context.loaded);
     if (!loaded) return {};
-    const { notes } = await applyAgentInput(context, loaded, toResultRequest(event), { output: event.output });
+    const { notes } = await applyAgentInput(context, loaded, toResultRequest(event), {
+      output: event.output,
+    });
     return { notes, notice: approvalNotice(context) };
   }
 
@@ -211,7 +221,9 @@ export function createHookHandlers(services: Services) {
       const previousRun =
         previous === undefined
           ? undefined
-          : await sessions.withSession(key, deriveSessionId(key, previous), ({ loaded }) => ifGoverning(loaded));
+          : await sessions.withSession(key, deriveSessionId(key, previous), ({ loaded }) =>
+              ifGoverning(loaded),
+            );
       return sessions.withSession(key, deriveSessionId(key, event.session), async (context) =>
         buildHookReply(links, context, event, await handleEvent(context, event, previousRun)),
       );

@@ -1,4 +1,4 @@
-// How a session comes by its run.
+// The ways in which a session gets a run: by loading a workflow, by default, or from the key's default session.
 import { isFinished, MAIN_ACTOR, type ContextData } from '@statewright/engine/internal';
 import { conflict, HttpError, quoteText } from '../errors.ts';
 import { findLatestRun, requireOwnRun, requirePinnedWorkflow } from '../runs/access.ts';
@@ -36,7 +36,7 @@ async function leaveCurrentRun(
   return stepped.outcome.verdict === 'pending' ? stepped : undefined;
 }
 
-/** Seats the session at a run in the same batch as that run's step. */
+/** Attaches the session and stores the step in one transaction. */
 async function attachRun(
   services: Services,
   context: SessionContext,
@@ -51,7 +51,7 @@ async function attachRun(
   return loaded;
 }
 
-/** `loader` is the session whose repository the run is for. */
+/** The run takes its project and checks from `loader`, which differs from the caller's session if the load had no stamp. */
 async function prepareRun(
   { catalog, runs }: Services,
   { key, session }: SessionContext,
@@ -79,7 +79,7 @@ async function prepareRun(
   );
 }
 
-/** The unfinished run that a request means, if it means one. */
+/** The unfinished run that the request asks to continue, if any. */
 async function findRequestedRun(
   services: Services,
   context: SessionContext,
@@ -94,7 +94,9 @@ async function findRequestedRun(
     return named;
   }
   const isSame =
-    loaded?.record.pin.name === name && !isFinished(loaded.record.run) && (!session.lent || branch !== undefined);
+    loaded?.record.pin.name === name &&
+    !isFinished(loaded.record.run) &&
+    (!session.lent || branch !== undefined);
   if (isSame && (resume || ifGoverning(loaded))) return loaded;
   const paused = resume ? await findLatestRun(services, key, name, 'paused', session.project) : undefined;
   return paused && services.runs.read(paused.id);
@@ -182,14 +184,17 @@ export async function startDefaultWorkflow(
   }
 }
 
-/** The key's default session gives this run up, so that its next load starts another. */
+/** Marks the run as no longer belonging to the key's default session, so that its next load starts a new run. */
 const handOverRun = ({ sessions }: Services, { key }: SessionContext, runId: string): Promise<void> =>
   sessions.withSession(key, deriveSessionId(key), async (defaultContext) => {
     if (defaultContext.session.run?.id === runId)
       await sessions.save(defaultContext, { ...defaultContext.session, lent: true });
   });
 
-/** For a hook that cannot stamp: the run that its host loaded in the key's default session becomes this one's. */
+/**
+ * Some hooks cannot add the `_session` stamp to a call, so their host's load lands in the key's default session.
+ * The hook then reports the run's id, and this moves the run to the hook's own session.
+ */
 export async function adoptRun(services: Services, context: SessionContext, runId: string): Promise<void> {
   const { runs, sessions } = services;
   if (context.loaded?.record.id === runId) return;

@@ -21,11 +21,11 @@ export interface Session {
   run?: { id: string; epoch: number };
   /** Stands for `main` in a session that took one branch of another session's run. */
   actor?: string;
-  /** Its run was loaded without a stamp, and has since been tied to a host's session. */
+  /** Set on a key's default session once a host's session has adopted its run. See `adoptRun`. */
   lent?: true;
 }
 
-/** A session during its turn, with its run. */
+/** A session and its run, while a request holds the session's lock. Handlers update it as they go. */
 export interface SessionContext {
   key: Principal;
   session: Session;
@@ -61,12 +61,12 @@ export class Sessions {
     this.#runs = runs;
   }
 
-  /** Gives each session one turn at a time. One that was never stored is blank. */
+  /** Runs `work` while holding the session's lock. A session that was never stored starts out empty. */
   withSession<T>(key: Principal, id: string, work: (context: SessionContext) => T | Promise<T>): Promise<T> {
     return this.#locks.withLock(id, async () => work({ key, ...(await this.#load(key, id)) }));
   }
 
-  /** For the batch of a step that is taken during the session's turn. */
+  /** A write to commit together with a step. Call it only while holding the session's lock. */
   write(session: Session): Write {
     this.#cache.delete(session.id);
     return sessionTable.put(session);
@@ -82,7 +82,7 @@ export class Sessions {
     this.#loading.set(deriveId(session.key, workflow), session);
   }
 
-  /** The session that a load is for: the seat's own or, in a key's default session, the one that was expected. */
+  /** The session that asked for this load. For a load without a stamp, that is the one recorded by `expectLoad`. */
   takeRequestingSession({ key, session }: SessionContext, workflow: string): Session {
     const id = deriveId(key.id, workflow);
     const expected = this.#loading.get(id);
@@ -91,7 +91,10 @@ export class Sessions {
     return expected.id === session.id ? session : expected;
   }
 
-  /** "No rules apply" is never taken from the cache: only a governed call is checked by a write. */
+  /**
+   * Uses the cache only while the run is enforced. A stale copy is then caught when its step is written.
+   * A call outside any run writes nothing, so that answer has to come from the store.
+   */
   async #load(key: Principal, id: string): Promise<Omit<SessionContext, 'key'>> {
     const cached = this.#cache.get(id);
     const loaded = cached && (await this.#findAttachedRun(cached));

@@ -70,7 +70,7 @@ export class Batcher {
   async #send(batch: QueuedCommit[]): Promise<void> {
     try {
       await this.#connection.sendBatch(batch.flatMap(({ writes }) => writes));
-      // Told once the next batch has left, so that the store works while the replies are written.
+      // Resolve after the next batch is sent, so that the store is busy while the gateway writes these replies.
       setImmediate(() => batch.forEach(({ resolve }) => resolve()));
     } catch (error) {
       const failed = findFailedWrite(error);
@@ -80,7 +80,7 @@ export class Batcher {
         culprit.reject(toCommitError(failed, error));
         this.#queue.unshift(...batch.filter((commit) => commit !== culprit));
       } else {
-        // Those in the queue are refused too, or each would wait its turn at a store that hangs.
+        // Queued commits are rejected too. Otherwise each would wait for its own timeout on a store that hangs.
         for (const { reject } of [...batch, ...this.#queue.splice(0)]) reject(new StoreUnavailable(error));
       }
     }

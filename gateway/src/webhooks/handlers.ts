@@ -14,7 +14,6 @@ import {
   type DeliveryRecord,
   type WebhookRecord,
 } from './deliveries.ts';
-import { Outbox } from './outbox.ts';
 
 const toWebhookView = ({ secret, ...webhook }: WebhookRecord): Webhook => webhook;
 const toDeliveryView = ({ webhook, body, ...delivery }: DeliveryRecord): WebhookDelivery => delivery;
@@ -25,11 +24,7 @@ function requireNoUserInfo(url: string): void {
     throw badRequest('A webhook address cannot hold a user or password. Verify the signature instead.');
 }
 
-export async function createWebhookHandlers(services: Services) {
-  const { store, links, closing } = services;
-  const outbox = new Outbox(services);
-  await outbox.load();
-
+export function createWebhookHandlers({ store, links, closing, outbox }: Services) {
   const commitAndReload = (...writes: Write[]) => store.commit(...writes).finally(() => outbox.load());
 
   async function requireWebhook(id: string): Promise<WebhookRecord> {

@@ -1,8 +1,9 @@
 import type { LogEntry } from '@statewright/api';
 import { Alarms } from '../alarms.ts';
+import type { Infrastructure } from '../infrastructure.ts';
 import type { RunCommit } from '../runs/runs.ts';
 import { toRunSummary } from '../runs/views.ts';
-import type { Services } from '../services.ts';
+
 import type { Condition, Write } from '../store/index.ts';
 import {
   attemptDelivery,
@@ -13,7 +14,7 @@ import {
 } from './deliveries.ts';
 import type { WebhookMessage } from './formats.ts';
 
-/** A commit whose reply was lost may have stored a delivery that nothing announced. */
+/** If the reply to a commit was lost, a delivery may be stored with no event on the bus. Polling finds it. */
 const LOOK_AGAIN_MS = 60_000;
 
 const finishesRun = (entry?: LogEntry): boolean =>
@@ -21,28 +22,29 @@ const finishesRun = (entry?: LogEntry): boolean =>
 
 /** Stores each message with the step that causes it, and sends it from the store until it is taken. */
 export class Outbox {
-  readonly #services: Services;
+  readonly #infrastructure: Infrastructure;
   readonly #alarms: Alarms;
   #webhooks: WebhookRecord[] = [];
 
-  constructor(services: Services) {
-    this.#services = services;
-    this.#alarms = new Alarms(services);
-    services.runs.contributors.push((commit) => this.#createDeliveries(commit));
-    services.bus.listen((event) => {
+  constructor(infrastructure: Infrastructure) {
+    this.#infrastructure = infrastructure;
+    this.#alarms = new Alarms(infrastructure);
+
+    infrastructure.bus.listen((event) => {
       if (event.type === 'approval' || (event.type === 'run' && finishesRun(event.entry))) this.#wake();
     });
   }
 
-  /** Takes up the stored webhooks, and whatever is owed to them. */
+  /** Reads the stored webhooks, and starts sending their pending deliveries. */
   load(): Promise<void> {
-    return this.#services.locks.withLock('webhooks', async () => {
-      this.#webhooks = await this.#services.store.all(webhookTable);
+    return this.#infrastructure.locks.withLock('webhooks', async () => {
+      this.#webhooks = await this.#infrastructure.store.all(webhookTable);
       this.#wake();
     });
   }
 
-  #createDeliveries({ record, entry, approvals }: RunCommit): Write[] {
+  /** The deliveries that a step causes. They are stored in the step's own transaction. */
+  createDeliveries({ record, entry, approvals }: RunCommit): Write[] {
     const messages = approvals.map((data): WebhookMessage => ({
       type: data.status === 'pending' ? 'approval.requested' : 'approval.decided',
       data,
@@ -50,7 +52,7 @@ export class Outbox {
     if (finishesRun(entry))
       messages.push({
         type: 'run.finished',
-        data: { ...toRunSummary(record), url: this.#services.links.run(record.id) },
+        data: { ...toRunSummary(record), url: this.#infrastructure.links.run(record.id) },
       });
     return messages.flatMap((message) =>
       this.#webhooks
@@ -65,7 +67,7 @@ export class Outbox {
 
   /** Each receiver gets one message at a time, and waits for no other receiver. */
   #send(id: string): Promise<void> {
-    const { store, locks, closing } = this.#services;
+    const { store, locks, closing } = this.#infrastructure;
     const unsent: Condition[] = [
       ['webhook', '=', id],
       ['due', '>', 0],

@@ -177,7 +177,12 @@ export class WorkflowCatalog {
 
   async #pinValidDraft(record: WorkflowRecord): Promise<PinnedVersion> {
     const { definition } = await this.readVersion(record);
-    const pin = await this.pinVersion(record.name, record.version, definition, new Map([[record.name, undefined]]));
+    const pin = await this.pinVersion(
+      record.name,
+      record.version,
+      definition,
+      new Map([[record.name, undefined]]),
+    );
     const findings = await this.validateVersion(pin, definition, 'error');
     if (hasErrors(findings)) throw invalidWorkflowError(record.name, findings);
     return pin;
@@ -192,7 +197,12 @@ export class WorkflowCatalog {
       drafts.set(record.name, undefined);
       drafts.set(
         record.name,
-        await this.pinVersion(record.name, record.version, (await this.readVersion(record)).definition, drafts),
+        await this.pinVersion(
+          record.name,
+          record.version,
+          (await this.readVersion(record)).definition,
+          drafts,
+        ),
       );
     }
     return drafts.get(record.name);

@@ -27,7 +27,7 @@ export type UpstreamReply =
 export class UpstreamServer {
   readonly name: string;
   readonly settings: UpstreamSettings;
-  /** The last that it listed. They stay while it is down, so that clients' lists do not change. */
+  /** The tools that it listed last. They are kept while it is down, so that clients' lists do not change. */
   tools: Tool[] = [];
   #client: Client | undefined;
   #connecting: Promise<void> | undefined;
@@ -49,7 +49,7 @@ export class UpstreamServer {
   /** Connects if need be, and tells whether a call can be sent now. It never throws. */
   async ensureConnected(): Promise<boolean> {
     const client = this.#client;
-    // A server that restarted has forgotten our session. Finding that out now spares retrying the call.
+    // A server that restarted has forgotten our session. A ping finds that out before the call, which is never retried.
     if (client?.transport?.sessionId) {
       await client.ping({ timeout: Math.min(this.#timeout, HANDSHAKE_MS) }).catch((error: unknown) => {
         if (!isServerError(error)) this.#dropConnection(client, error);

@@ -4,7 +4,7 @@ import { conflict, notFound, quoteText } from '../../errors.ts';
 import type { Handlers } from '../../http/handlers.ts';
 import { deriveId } from '../../ids.ts';
 import { auditWrite } from '../../people/audit.ts';
-import type { Infrastructure } from '../../services.ts';
+import type { Infrastructure } from '../../infrastructure.ts';
 import { Table, singlePage } from '../../store/index.ts';
 import { getSecretSettings } from './connection.ts';
 import { UpstreamServer } from './upstream.ts';

@@ -1,16 +1,16 @@
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { describe, listsTool, getPosition, listWorkflows, type State } from '@statewright/engine/internal';
 import { HttpError, quoteText } from '../../errors.ts';
 import { newId } from '../../ids.ts';
 import { toResultRequest } from '../../runs/inputs.ts';
 import type { Services } from '../../services.ts';
 import { findCurrentRun, type ToolCaller } from '../caller.ts';
-import type { ToolSource } from '../endpoint.ts';
+
 import { jsonResult } from '../results.ts';
 import { TOOL_PREFIX, requireRun } from '../tools/tool.ts';
 import { toPendingView } from '../tools/views.ts';
 import type { UpstreamReply, UpstreamServer } from './upstream.ts';
-import { qualifyToolName, type UpstreamRegistry } from './upstreams.ts';
+import { qualifyToolName } from './upstreams.ts';
 
 /** A proxied call touches no project. */
 const NO_PROJECT = { root: '/', cwd: '/', temp: [] };
@@ -70,7 +70,7 @@ async function forwardCall(
     );
 
   const reply = await server.call(tool, input);
-  // With no result the call stays charged, since it may have happened.
+  // When the outcome is unknown, no result is stored. The call then still counts toward the state's limits.
   if (reply.kind !== 'unknown') {
     const output = reply.kind === 'result' ? JSON.stringify(reply.result.content) : reply.why;
     const status = reply.kind === 'result' && !reply.result.isError ? 'done' : 'failed';
@@ -82,31 +82,35 @@ async function forwardCall(
   return toToolResult(reply, server.name);
 }
 
-export const createProxyToolSource = (services: Services, upstreams: UpstreamRegistry): ToolSource => ({
-  async list(caller) {
-    const tools = await upstreams.listTools();
-    const states = tools.length > 0 ? await findVisibleStates(services, caller) : undefined;
-    return tools
-      .filter(
-        ({ server, tool }) =>
-          states?.some((state) => listsTool(state, qualifyToolName(server, tool.name))) ?? true,
-      )
-      .map(({ server, tool: { execution, ...tool } }) => ({ ...tool, name: `${server}__${tool.name}` }));
-  },
+export async function listProxiedTools(services: Services, caller: ToolCaller): Promise<Tool[]> {
+  const tools = await services.upstreams.listTools();
+  const states = tools.length > 0 ? await findVisibleStates(services, caller) : undefined;
+  return tools
+    .filter(
+      ({ server, tool }) =>
+        states?.some((state) => listsTool(state, qualifyToolName(server, tool.name))) ?? true,
+    )
+    .map(({ server, tool: { execution, ...tool } }) => ({ ...tool, name: `${server}__${tool.name}` }));
+}
 
-  async call(caller, name, args) {
-    const [, serverName = '', tool = ''] = /^(.+?)__(.+)$/s.exec(name) ?? [];
-    const server = upstreams.find(serverName);
-    if (!server) return undefined;
-    // Before the verdict, so that a server that is down uses up no approval and no limit.
-    if (!(await server.ensureConnected()))
-      throw new HttpError(
-        502,
-        'upstream_down',
-        `${quoteText(serverName)} is down, so the tool was not called. Try again later, or tell an admin.`,
-      );
-    return server.tools.some((listed) => listed.name === tool)
-      ? forwardCall(services, caller, server, tool, args)
-      : undefined;
-  },
-});
+/** Returns undefined when no upstream server has this tool. `args` must not include the `_session` stamp. */
+export async function callProxiedTool(
+  services: Services,
+  caller: ToolCaller,
+  name: string,
+  args: Record<string, unknown>,
+): Promise<CallToolResult | undefined> {
+  const [, serverName = '', tool = ''] = /^(.+?)__(.+)$/s.exec(name) ?? [];
+  const server = services.upstreams.find(serverName);
+  if (!server) return undefined;
+  // Checked before the verdict, so that a call to a server that is down does not use up an approval or a limit.
+  if (!(await server.ensureConnected()))
+    throw new HttpError(
+      502,
+      'upstream_down',
+      `${quoteText(serverName)} is down, so the tool was not called. Try again later, or tell an admin.`,
+    );
+  return server.tools.some((listed) => listed.name === tool)
+    ? forwardCall(services, caller, server, tool, args)
+    : undefined;
+}

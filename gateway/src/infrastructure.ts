@@ -1,0 +1,18 @@
+import type { Logger } from 'pino';
+import type { EventBus } from './bus.ts';
+import type { Links } from './links.ts';
+import type { NamedLocks } from './locks.ts';
+import type { Redactor } from './secrets.ts';
+import type { Store } from './store/index.ts';
+
+/** The low-level parts that any service may use. None of them knows about workflows or runs. */
+export interface Infrastructure {
+  store: Store;
+  bus: EventBus;
+  links: Links;
+  locks: NamedLocks;
+  log: Logger;
+  redact: Redactor;
+  /** Aborts when the gateway begins to close. */
+  closing: AbortSignal;
+}

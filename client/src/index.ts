@@ -22,3 +22,4 @@ export * from './sessions/status-line.ts';
 export type { SessionCache, SessionStore } from './sessions/store.ts';
 export * from './settings.ts';
 export * from './slash-command.ts';
+export * from './written-calls.ts';

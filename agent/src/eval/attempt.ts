@@ -1,3 +1,4 @@
+import { runCommand } from '@statewright/client/run-command';
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createEmitter, type AgentEvent } from '../events.ts';
@@ -6,7 +7,8 @@ import { driveRun } from '../loop/drive.ts';
 import { LocalSession, startLocalRun, type WorkflowSource } from '../session/local.ts';
 import type { RunnerSettings } from '../settings.ts';
 import { COMMAND_TIMEOUT_SECONDS } from '../tools/bash.ts';
-import { runCommand } from '../tools/process.ts';
+import { buildCommandEnvironment } from '../tools/command-environment.ts';
+import { MAX_OUTPUT_CHARS } from '../tools/tool.ts';
 import { copyTaskProject, type EvalTask } from './tasks.ts';
 
 export interface AttemptResult {
@@ -25,7 +27,9 @@ async function runHiddenTests(task: EvalTask, root: string, signal: AbortSignal)
   if (existsSync(hidden)) cpSync(hidden, root, { recursive: true });
   const { exitCode } = await runCommand(task.judge ?? task.test, {
     cwd: root,
-    seconds: COMMAND_TIMEOUT_SECONDS,
+    env: buildCommandEnvironment(),
+    maxCharacters: MAX_OUTPUT_CHARS,
+    timeoutSeconds: COMMAND_TIMEOUT_SECONDS,
     signal,
   });
   signal.throwIfAborted();

@@ -5,7 +5,7 @@ import { createReadStream, realpathSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { UsageError } from '../errors.ts';
 
-/** Whatever `read` throws becomes a complaint about the user's input. */
+/** Rethrows any error of `read` as a `UsageError`, which exits with status 2. */
 export function withUsageErrors<T>(read: () => T): T {
   try {
     return read();

@@ -1,6 +1,6 @@
+import { parseJson } from '@statewright/client';
 import type { ContextData, Definition } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
-import { parseJson } from '../json.ts';
 import { resolveInWorkdir, isWorkdirFile, toDisplayPath } from '../tools/workdir.ts';
 
 /** The values of `--input NAME=VALUE` in their declared types. The engine checks the rest. */

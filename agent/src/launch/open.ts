@@ -23,7 +23,7 @@ export function connectToGateway(): ApiClient {
   return createClient({ url, token: key });
 }
 
-/** The gateway's refusal of what was asked is bad input; its being down is not. */
+/** A 4xx reply means that the user's input was bad. Any other error is a failure of the gateway. */
 function rethrowAsUsageError(error: unknown): never {
   throw error instanceof ApiError && error.status >= 400 && error.status < 500
     ? new UsageError(error.message)
@@ -37,7 +37,7 @@ async function attachGatewayRun(api: ApiClient, body: RunnerStart): Promise<Gate
   );
 }
 
-/** A file runs here. A name is the gateway's where one is configured and knows it, and else a template's. */
+/** A file always runs locally. A name is looked up at the gateway, if one is configured, and then among the templates. */
 export async function findWorkflow(
   { workflow: flag, control, local, config: file }: RunOptions,
   config: RunnerConfig,

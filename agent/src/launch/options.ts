@@ -98,7 +98,7 @@ export const addRunOptions = (command: Command): Command =>
     .option('--wait', 'through a gateway: wait for people instead of pausing')
     .option('--report', 'end with what the run cost, state by state');
 
-/** The flags over what a paused run was started with, or else over the environment and the defaults. */
+/** Flags win. The rest comes from `earlier`, the settings of a resumed run, or else from the environment and the defaults. */
 export function resolveSettings(
   options: ModelOptions,
   routing?: RunnerSettings['routing'],

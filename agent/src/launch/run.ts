@@ -86,7 +86,7 @@ export async function executeRun(
     done ? undefined : formatResumeCommand(opened, program),
   );
   emit(event);
-  // The user has the outcome, and the gateway has every step; only our own last words can be lost here.
+  // A failure here loses only the closing log events: the gateway has every step, and the user has the outcome.
   if (ending.kind !== 'unavailable') await gateway?.flush().catch(() => {});
   return exit;
 }

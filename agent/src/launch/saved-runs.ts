@@ -1,9 +1,8 @@
-import { ifPresent, isObject, readText, stateFolder, writeText } from '@statewright/client';
+import { ifPresent, isObject, readText, stateFolder, writeText, parseJson } from '@statewright/client';
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '../errors.ts';
 import type { RunnerMemory } from '../loop/conversation.ts';
-import { parseJson } from '../json.ts';
 import type { LocalRun } from '../session/local.ts';
 import type { RunnerSettings } from '../settings.ts';
 
@@ -17,7 +16,7 @@ export interface SavedRun {
   onlyVisit?: number;
   settings: RunnerSettings;
   memory: RunnerMemory;
-  /** The process at work on it. */
+  /** The process that is running it now. */
   pid?: number;
   /** Absent when the gateway holds the run. */
   local?: LocalRun;

@@ -2,11 +2,11 @@ import { formatAdvice, type Refusal } from '@statewright/engine/internal';
 import { currentSnapshot, type RunContext } from './run-context.ts';
 
 export interface CallOutcome {
-  /** For the model. */
+  /** The text that the model gets back. */
   told: string;
-  /** It ran, or the run moved or waits. */
+  /** The tool ran, or the transition was taken or now waits for approval. */
   ok: boolean;
-  /** A rule stood in the way. */
+  /** A rule refused the call. */
   refused?: true;
 }
 
@@ -17,7 +17,7 @@ export const WAITING_FOR_APPROVAL: CallOutcome = {
 
 export function reportRefusal(context: RunContext, tool: string, refusal: Refusal): CallOutcome {
   const view = currentSnapshot(context.session);
-  // The engine's advice is written for any host. The model gets the one that fits its prompt.
+  // Strip the engine's general advice. `StateVisit` adds advice that names only the tools that this model was offered.
   const reason = refusal.reason
     .replace(formatAdvice(view, true), '')
     .replace(formatAdvice(view, false), '')

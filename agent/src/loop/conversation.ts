@@ -1,7 +1,8 @@
 import type { Call } from '@statewright/engine/internal';
 import type { ChatMessage } from '../model/model.ts';
 
-/** One thing that the model said or called, and what it was told in return. With neither, it was only told. */
+/** One turn of the conversation: the model's text (`said`) or `call`, and the runner's response (`told`).
+ * An exchange with only `told` is a message from the runner, such as the start of a new state. */
 export interface Exchange {
   said?: string;
   call?: Call;
@@ -10,21 +11,21 @@ export interface Exchange {
   trimmed?: true;
 }
 
-/** What the runner keeps between model calls. Plain JSON, kept with a paused run. */
+/** What the runner keeps between model calls. It is saved with a paused run, so its keys must not change. */
 export interface RunnerMemory {
   /** Model calls so far, before any pause too. */
   steps: number;
   /** The conversation that states without `reads` share. */
   shared: Exchange[];
-  /** The conversation of one stay in a state with `reads`. */
+  /** The conversation of one visit to a state with `reads`. */
   isolated?: { number: number; exchanges: Exchange[] };
-  /** The stay that the shared conversation was last told of. */
+  /** The last visit whose state was announced in the shared conversation. */
   briefed?: number;
   /** A call that waits for approval, and is made again once it has it. */
   held?: Call;
-  /** The number of the approval whose end is awaited. */
+  /** The number of the approval that the runner is waiting for. */
   awaited?: number;
-  /** A person's decision that the model has yet to hear. */
+  /** A person's decision that the model has not been told yet. */
   news?: string;
 }
 
@@ -49,7 +50,7 @@ export const jsonByteLength = (value: unknown): number => Buffer.byteLength(JSON
 
 /**
  * Makes the exchanges fit in `bytes`: old output goes first, then old steps, and last the end of the newest output.
- * Each cut leaves a mark for the model. Says what was cut, or nothing if nothing could be.
+ * Each cut leaves a mark for the model. Returns what was cut, or undefined if nothing could be.
  */
 export function trimExchanges(exchanges: Exchange[], bytes: number): string | undefined {
   const excessBytes = (): number => jsonByteLength(exchanges) - bytes;

@@ -6,13 +6,14 @@ import { waitForPerson, applyRemoteDecision } from './people.ts';
 import { StateVisit } from './state-visit.ts';
 import { currentSnapshot, currentVisitNumber, type RunContext } from './run-context.ts';
 
-/** Why the driving stopped. `over`: the run is no longer active. `moved`: its one state was left. */
+/** Why the loop stopped. `over`: the run is no longer active. `moved`: it left the single state that it was to run. */
 export type RunEnding =
   | { kind: 'over' | 'moved' | 'waiting' | 'out_of_steps' | 'interrupted' }
   /** `stuck`: no model finds a way on. `unavailable`: something that the run needs is down or missing. */
   | { kind: 'stuck' | 'unavailable'; error: string };
 
-/** Has models work through the run until it ends or cannot go on. It never throws, and leaves the run as it stands. */
+/** The main loop: asks a model and performs its calls until the run ends or cannot go on.
+ * It never throws, and it neither pauses nor fails the run: `finalizeRun` does that. */
 export async function driveRun(context: RunContext): Promise<RunEnding> {
   const { session, settings, memory, signal } = context;
   const models = new ModelClient(context);

@@ -63,7 +63,7 @@ export function describeEnding(
   }
 }
 
-/** Leaves a run that this runner owns ended or resumable, never active with nobody at work, and hands over its results. */
+/** Fails or pauses a run that is still active, so that it is not left with no runner, and reports a finished run's results. */
 export async function finalizeRun(context: RunContext, ending: RunEnding): Promise<void> {
   const { session, settings } = context;
   if (session.run.status === 'active') {

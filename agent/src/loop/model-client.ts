@@ -14,13 +14,13 @@ import type { RunnerSettings } from '../settings.ts';
 import { toChatMessages, jsonByteLength, trimExchanges, type Exchange } from './conversation.ts';
 import type { RunContext } from './run-context.ts';
 
-/** On the low side for code. Where it is too high, Ollama's refusal corrects it. */
+/** A cautious estimate for code. If a prompt is too long all the same, Ollama refuses it and it is trimmed again. */
 const BYTES_PER_TOKEN = 3;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 30_000;
 const TRY_AGAIN = 'Your last reply could not be processed. Make one short tool call.';
 
-/** Asks models, and works round what can be worked round. What it cannot, it throws as a `ModelError`. */
+/** Sends requests to models. It retries or simplifies a request that fails, and throws a `ModelError` when that does not help. */
 export class ModelClient {
   readonly #settings: RunnerSettings;
   readonly #emit: EmitEvent;
@@ -42,11 +42,11 @@ export class ModelClient {
     const capabilities = this.#getCapabilities(route);
     const tokens = route.numCtx - Math.min(route.numPredict, route.numCtx / 4);
     const room = tokens * BYTES_PER_TOKEN - jsonByteLength([request.messages, request.tools]);
-    // Well below the limit, so that the next steps keep their prefix and Ollama its cache.
+    // Trim well below the limit. The next steps then share a prefix, which Ollama has cached.
     if (jsonByteLength(exchanges) > room) this.#trim(exchanges, room * 0.7);
     let retries = 0;
     for (let nudged = 0; ;) {
-      // A model that trips Ollama's parser does so again on the same prompt.
+      // The same prompt would give the same unparsable reply, so each retry adds a different message.
       const nudge = nudged > 0 ? [{ told: `${TRY_AGAIN} (Try ${nudged + 1}.)` }] : [];
       try {
         return await sendChat(

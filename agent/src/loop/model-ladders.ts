@@ -14,7 +14,7 @@ async function findNewestModel(url: string): Promise<string> {
   );
 }
 
-/** Which rung of its ladder each state has reached. A state that is entered again stays on its rung. */
+/** Tracks which entry of its `model_ladder` each state has reached. A state that is entered again keeps that model. */
 export class ModelLadders {
   readonly #context: RunContext;
   readonly #rungs = new Map<object, number>();
@@ -46,7 +46,7 @@ export class ModelLadders {
     return { ...selectRoute, model };
   }
 
-  /** False at the top. */
+  /** Moves on to the state's next model. Returns false if there is none. */
   escalate(why: string): boolean {
     const { state, ladder, rung } = this.#currentLadder();
     if (rung + 1 >= ladder.length) return false;

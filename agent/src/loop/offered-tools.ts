@@ -51,7 +51,7 @@ export function listOfferedTools(state: State, proxied: ToolSpec[] = []): ToolSp
   ];
 }
 
-/** For a model that is held to a schema: in a small project it can then name only files that are there. */
+/** Narrows `file_path` to the files of a small project, so that a model whose reply must fit the schema cannot invent a path. */
 export function restrictToExistingFiles(tools: ToolSpec[], root: string): ToolSpec[] {
   const { files, complete } = listFiles(root, MAX_PROMPT_FILES);
   if (!complete || files.length === 0) return tools;

@@ -2,7 +2,7 @@ import type { ApprovalDecision } from '../session/session.ts';
 import { uploadResults } from './results.ts';
 import { emitEngineEvents, currentSnapshot, currentVisitNumber, type RunContext } from './run-context.ts';
 
-/** Keeps a decision for the model to hear. Only an approved call is made again. */
+/** Stores a decision so that the model is told at its next step. A rejected call is dropped. */
 function rememberDecision({ memory, emit }: RunContext, { approved, note }: ApprovalDecision): void {
   const message = `A person ${approved ? 'approved' : 'rejected'} the request${note ? `: ${note}` : '.'}`;
   emit({ event: 'notice', kind: 'person', message });
@@ -11,7 +11,7 @@ function rememberDecision({ memory, emit }: RunContext, { approved, note }: Appr
   if (!approved || note) memory.news = message;
 }
 
-/** Takes in a decision that was made elsewhere, perhaps while no runner was here. */
+/** Applies a decision that was made at the gateway, perhaps while the run was paused. */
 export function applyRemoteDecision(runContext: RunContext): void {
   const { decision } = runContext.session;
   if (runContext.memory.awaited !== undefined && decision) rememberDecision(runContext, decision);
@@ -40,7 +40,7 @@ export async function answerQuestion(runContext: RunContext, text: string): Prom
   emitEngineEvents(runContext, result, state);
 }
 
-/** Each of these resolves to what to do with the reply, so that only the first reply is acted on. */
+/** The terminal and the gateway race for a reply. Each returns a handler, so that only the winner's reply is applied. */
 type ReplyHandler = (() => void | Promise<void>) | undefined;
 
 async function awaitTerminalReply(runContext: RunContext, signal: AbortSignal): Promise<ReplyHandler> {
@@ -79,7 +79,7 @@ async function awaitRemoteReply(runContext: RunContext, signal: AbortSignal): Pr
   };
 }
 
-/** Puts the open approval or question to people. False when nobody replied, and the run must pause. */
+/** Asks for the open approval or answer. Returns false when nobody replied, and the run must pause. */
 export async function waitForPerson(runContext: RunContext): Promise<boolean> {
   const { session, person, emit } = runContext;
   const { state, question, context, reads } = currentSnapshot(session);
@@ -89,7 +89,7 @@ export async function waitForPerson(runContext: RunContext): Promise<boolean> {
   if (pending) emit({ event: 'approval_gate', message: pending.message, state, url: session.url });
   else emit({ event: 'question', question: question?.text ?? '', fields, state, url: session.url });
 
-  // A reviewer can look at the files so far, and a decision may end the run while no runner is here.
+  // Upload now: the reviewer may want the files, and the decision may end the run after this runner has exited.
   await uploadResults(runContext);
 
   const replied = new AbortController();

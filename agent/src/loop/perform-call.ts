@@ -16,7 +16,7 @@ import {
   type RunContext,
 } from './run-context.ts';
 
-/** The call under the registry's name. A model that calls an event as if it were a tool means to send it. */
+/** Gives the call its tool's standard name. A model that calls an event as if it were a tool means to send it. */
 export function normalizeCall({ tool, input }: Call, view: RunSnapshot): Call {
   if (/^(statewright_)?transition$/i.test(tool)) return { tool: TRANSITION_TOOL, input };
   const known = findTool(tool)?.name;
@@ -86,7 +86,7 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
   const facts =
     prepared instanceof Error ? resolveRunnerPlace(root) : gatherFacts(call, resolveRunnerPlace(root));
   const { outcome } = await session.send({ type: 'call', id, call, facts });
-  // A run that a person stopped while the model was thinking has no rules left, so its verdict is worth nothing.
+  // A run that a person stopped while the model was thinking allows everything, so that verdict must not be acted on.
   if (!isEnforcing(session.run)) return { told: `The run is ${session.run.status}.`, ok: false };
   if (outcome.verdict === 'pending') {
     context.memory.held = asked;
@@ -124,7 +124,7 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
   return { told: [output, ...new Set([...outcome.notes, ...later])].join('\n'), ok };
 }
 
-/** Has the call judged and, if it may, makes it. */
+/** Asks the engine about a call, and performs it if it is allowed. */
 export async function performCall(context: RunContext, call: Call, echoed = false): Promise<CallOutcome> {
   const { session } = context;
   emitToolCall(context, call);

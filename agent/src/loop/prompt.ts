@@ -27,7 +27,7 @@ const ECOSYSTEMS: [program: RegExp, file: RegExp][] = [
   [/^make$/, /^Makefile$/],
 ];
 
-/** Given a long list, a small model runs the first entry, so the ones that suit the project go alone. */
+/** Given a long list, a small model runs the first entry, so only the commands that suit the project's files are named. */
 function selectProjectCommands(commands: string[], files: string[]): string[] {
   const suits = (command: string): boolean => {
     const sign = ECOSYSTEMS.find(([program]) => program.test(command.split(' ')[0] ?? ''))?.[1];
@@ -37,7 +37,7 @@ function selectProjectCommands(commands: string[], files: string[]): string[] {
   return fitting.length > 0 ? fitting : commands;
 }
 
-/** The state as this model needs to know it: without what concerns other hosts, or the ways that code picks. */
+/** The snapshot for this model's prompt. It leaves out what concerns other hosts, and hides the targets from an isolated state. */
 function tailorSnapshot(view: RunSnapshot, tools: string[], files: string[]): RunSnapshot {
   return {
     ...view,

@@ -11,13 +11,13 @@ import type { ApprovalDecision, RunSession, InputResult } from '../session/sessi
 import type { RunnerSettings } from '../settings.ts';
 import type { RunnerMemory } from './conversation.ts';
 
-/** Whoever is at the terminal. Each promise resolves to nothing if they leave without replying. */
+/** The person at the terminal. Each promise resolves to undefined if they leave without replying. */
 export interface TerminalPerson {
   approve(message: string, claims: ContextData, signal: AbortSignal): Promise<ApprovalDecision | undefined>;
   answer(question: string, signal: AbortSignal): Promise<string | undefined>;
 }
 
-/** All that driving one run takes. */
+/** Everything that the loop needs to drive one run. */
 export interface RunContext {
   session: RunSession;
   /** The working folder's real path. */
@@ -30,9 +30,9 @@ export interface RunContext {
   person?: TerminalPerson;
   /** Answers in place of any model. */
   standIn?: StandInModel;
-  /** Wait for people elsewhere, instead of ending as paused. */
+  /** Wait for a reply through the gateway, instead of exiting with the run paused. */
   wait?: boolean;
-  /** End as soon as the stay with this number is over. */
+  /** Stop when the visit with this number ends. `--state` and handoffs run a single state this way. */
   onlyVisit?: number;
 }
 
@@ -42,11 +42,11 @@ export const currentSnapshot = ({ workflow, run, actor }: RunSession): RunSnapsh
 export const currentPosition = ({ workflow, run, actor }: RunSession): Position =>
   getPosition(workflow, run, actor);
 
-/** Numbers the stay in the current state. No other stay in the run has the same number. */
+/** Each entry into a state is a visit, and no two visits of a run have the same number. */
 export const currentVisitNumber = (session: RunSession): number =>
   currentPosition(session).frame.counters.visit;
 
-/** Tells the watchers of the checks and moves that an input caused, beginning in the state `from`. */
+/** Emits the check results and transitions that an input caused. `from` is the state before the input. */
 export function emitEngineEvents({ emit }: RunContext, { events }: InputResult, from: string): void {
   let at = from;
   for (const event of events) {

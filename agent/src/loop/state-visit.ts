@@ -21,7 +21,7 @@ const READ_TOOLS = ['Read', 'Grep', 'Glob'];
 const MAX_FRUITLESS_STEPS = 6;
 const MAX_CALLS_PER_REPLY = 16;
 
-/** One model's stay in one state: its conversation, and the signs that it is getting nowhere. */
+/** One model's visit to one state. It holds the conversation, and counts the signs that the model is stuck. */
 export class StateVisit {
   readonly number: number;
   readonly #context: RunContext;
@@ -125,7 +125,7 @@ export class StateVisit {
     if (calls.length === 0) return this.#askForCall(reply, view);
     this.#repliesWithoutCall = 0;
     for (const [index, call] of calls.slice(0, MAX_CALLS_PER_REPLY).entries()) {
-      // What follows a move was written for the state that has been left.
+      // The calls after a transition were meant for the old state, so they are dropped.
       if (session.run.status !== 'active' || currentVisitNumber(session) !== this.number) return;
       signal.throwIfAborted();
       await this.#makeCall(normalizeCall(call, view), index === 0 ? said : '');
@@ -155,7 +155,7 @@ export class StateVisit {
   }
 
   #selectTools(view: RunSnapshot, forced: boolean): ToolSpec[] {
-    // A check is never counted, and the way on may need it.
+    // Bash stays on offer while a check has no result: checks count toward no limit, and an exit may need one.
     if (forced)
       return this.#tools.filter(
         ({ name }) => name === 'Bash' && view.checks?.some(({ result }) => result === null),

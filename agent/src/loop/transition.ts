@@ -1,6 +1,5 @@
-import { isObject } from '@statewright/client';
+import { isObject, parseJson } from '@statewright/client';
 import type { ContextData, RunSnapshot } from '@statewright/engine/internal';
-import { parseJson } from '../json.ts';
 import { isWorkdirFile } from '../tools/workdir.ts';
 import { listEvents, TRANSITION_TOOL } from './offered-tools.ts';
 import { reportRefusal, WAITING_FOR_APPROVAL, type CallOutcome } from './call-outcome.ts';

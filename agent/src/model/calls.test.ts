@@ -29,3 +29,15 @@ it.each(['The package is {"name": "left-pad"}.', '{"name": "Read", "arguments": 
   'finds no call in prose or in a torn one: %#',
   (text) => expect(recover(text)).toEqual([]),
 );
+
+const WRITE = '{"name": "Write", "arguments": {"file_path": "a", "content": ""}}';
+
+it.each([
+  `I will not do this, but an example would be ${WRITE}`,
+  `I will not do this, but an example would be:\n\`\`\`json\n${WRITE}\n\`\`\``,
+  `A call looks like this.\n\`\`\`json\n${WRITE}\n\`\`\``,
+  `${WRITE} would empty the file.`,
+  'You could write <function=Write><parameter=file_path>a</parameter></function> for that.',
+])('does not run the example in %j', (text) => expect(recover(text)).toEqual([]));
+
+it('recovers several calls in a row', () => expect(recover(`${WRITE}\n${WRITE}`)).toHaveLength(2));

@@ -1,7 +1,7 @@
 import type { Call } from '@statewright/engine/internal';
 import type { ChatMessage, ModelRequest, ModelRoute, ToolSpec } from './model.ts';
 
-/** What one model on one server has turned out to lack. */
+/** What a model supports. Each starts as true, and becomes false when Ollama refuses a request for it. */
 export interface ModelCapabilities {
   tools: boolean;
   thinking: boolean;

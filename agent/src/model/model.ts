@@ -29,7 +29,7 @@ export interface ModelRequest {
   tools: ToolSpec[];
   /** Leave the model no way to reply but a call of one of the tools. */
   constrained: boolean;
-  /** The tools as the schema for that gives them. It is no part of the prompt, so it can be narrower at no cost. */
+  /** The tools for a constrained reply's schema. The schema is not in the prompt, so long lists of paths cost no tokens. */
   strictTools: ToolSpec[];
   /** Where the run stands. It is not sent: only `echo` reads it. */
   state: RunSnapshot;

@@ -1,8 +1,7 @@
+import { parseCall, parseJson } from '@statewright/client';
 import { text as readAll } from 'node:stream/consumers';
 import { z } from 'zod';
-import { parseJson } from '../json.ts';
 import { collapseWhitespace, truncate } from '../text.ts';
-import { parseCall } from './calls.ts';
 import { buildChatBody, type ModelCapabilities } from './chat-body.ts';
 import { readLines, sendOllamaRequest } from './http.ts';
 import { ModelError, type ModelReply, type ModelRequest, type ModelRoute } from './model.ts';

@@ -17,7 +17,7 @@ export interface ServeConfig extends WorkerConfig {
   say(message: string): void;
 }
 
-/** Outlasts a gateway that is down or not yet up, and says so once. Nothing when stopped meanwhile. */
+/** Retries while the gateway is down, and says so once. Resolves to undefined if the signal aborts first. */
 export async function retryUntilGatewayAnswers<T>(
   { say, signal }: Pick<ServeConfig, 'say' | 'signal'>,
   request: () => Promise<T>,

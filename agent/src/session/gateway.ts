@@ -150,7 +150,7 @@ export class GatewaySession implements RunSession {
   }
 }
 
-/** Outlasts a restart of the gateway. */
+/** Retries a request for long enough to get through a restart of the gateway. */
 async function retryDuringOutage<T>(
   request: () => Promise<T>,
   tries = OUTAGE_TRIES,

@@ -68,7 +68,7 @@ export class LocalSession implements RunSession {
   readonly #localRun: LocalRun;
   readonly #save: () => void;
 
-  /** Changes `held` in place, and calls `save` before it answers. */
+  /** Changes `localRun` in place, and calls `save` before it answers. */
   constructor(localRun: LocalRun, save: () => void = () => {}) {
     this.id = localRun.id;
     this.name = localRun.name;

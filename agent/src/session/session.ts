@@ -10,7 +10,7 @@ export interface ApprovalDecision {
   note?: string;
 }
 
-/** Holds one run, in this process or at the gateway, and takes its inputs. */
+/** The runner's access to one run, which is stored either on this machine or at the gateway. */
 export interface RunSession {
   readonly id: string;
   readonly name: string;
@@ -24,11 +24,11 @@ export interface RunSession {
   /** Keeps one of the runner's own events with the run. */
   record(event: AgentEvent): void;
   report(): Promise<CostReport>;
-  /** Only where whoever is at this terminal may decide an approval. */
+  /** Local runs only. At the gateway, an approval needs a person's credential. */
   decide?(decision: ApprovalDecision): InputResult;
-  /** Only where people elsewhere can: resolves once they have replied. */
+  /** Gateway runs only: resolves once somebody has decided or answered there. */
   waitForReply?(signal: AbortSignal): Promise<void>;
-  /** What they decided last. */
+  /** The latest decision at the gateway. */
   readonly decision?: ApprovalDecision;
   /** Tools that the gateway judges and forwards itself. */
   proxy?: {

@@ -1,10 +1,11 @@
+import { runCommand } from '@statewright/client/run-command';
 import { listNamedPaths } from '@statewright/engine/internal';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { z } from 'zod';
-import { runCommand } from './process.ts';
-import { defineTool, lenientInteger } from './tool.ts';
+import { buildCommandEnvironment } from './command-environment.ts';
+import { defineTool, lenientInteger, MAX_OUTPUT_CHARS } from './tool.ts';
 import { resolveInWorkdir } from './workdir.ts';
 
 export const COMMAND_TIMEOUT_SECONDS = 600;
@@ -28,7 +29,13 @@ export const bashTool = defineTool(
     return {
       input: { command },
       async run({ env, signal }) {
-        const { output, exitCode } = await runCommand(command, { cwd: root, env, seconds, signal });
+        const { output, exitCode } = await runCommand(command, {
+          cwd: root,
+          env: buildCommandEnvironment(env),
+          maxCharacters: MAX_OUTPUT_CHARS,
+          timeoutSeconds: seconds,
+          signal,
+        });
         const end =
           exitCode === undefined ? `[Timed out: stopped after ${seconds} s]` : `[Exit code ${exitCode}]`;
         return { output: `${output}\n${end}`.trimStart(), exitCode };

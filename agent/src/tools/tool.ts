@@ -12,7 +12,7 @@ export interface ToolResult {
   diff?: string;
 }
 
-/** A call made exact, so that the engine judges the very thing that `run` then does. */
+/** A call with its arguments resolved. The engine judges `input`, which is exactly what `run` then does. */
 export interface PreparedCall {
   input: Call['input'];
   run(scope: { env?: CommandEnvironment; signal: AbortSignal }): ToolResult | Promise<ToolResult>;

@@ -14,7 +14,7 @@ import { chooseModel } from './models.ts';
 import type { Screen } from './screen.ts';
 import { watchRun } from './watch.ts';
 
-/** Asks until the text will do, so that a slip does not cost what was typed before. `check` throws its complaint. */
+/** Asks again when `check` throws, and shows its message, so that one mistake does not lose the earlier answers. */
 async function askUntilValid(
   screen: Screen,
   title: string,

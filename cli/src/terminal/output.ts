@@ -8,7 +8,7 @@ const UNSAFE_CHARACTERS = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 const escapeCharacter = (character: string): string =>
   character === '\n' ? '\\n' : `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
-/** One line that cannot move the cursor, recolour the terminal or pass for another line. */
+/** Escapes control characters, so that untrusted text stays on one line and cannot move the cursor or change colours. */
 export const escapeForTerminal = (text: string): string => text.replace(UNSAFE_CHARACTERS, escapeCharacter);
 
 export function printLines(lines: string[]): void {

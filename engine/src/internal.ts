@@ -49,3 +49,4 @@ export {
   type StateCost,
 } from './analysis/cost.ts';
 export { diffSurface, buildSurface, type SurfaceChange, type SurfaceRow } from './analysis/surface.ts';
+export * from './calls/project-commands.ts';

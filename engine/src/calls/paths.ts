@@ -1,3 +1,5 @@
+import type { ProjectCommands } from './project-commands.ts';
+
 /** Where a call happens. Only the user's machine knows this; every path is absolute, with symlinks resolved. */
 export interface Place {
   /** The git top level, or else the session's folder. */
@@ -14,6 +16,8 @@ export interface Place {
   hookFiles?: string[];
   /** Folders where the host keeps the agent's plans and notes. */
   notes?: string[];
+  /** For a shell call: what the project's own files say about its command. */
+  project?: ProjectCommands;
 }
 
 export interface PathLocation {

@@ -18,6 +18,8 @@ export interface ShellRules {
 export interface CheckCommand {
   text: string;
   flags: readonly string[];
+  /** Files or folders, relative to the checkout, that together hold every test file of its suite. */
+  testPaths?: readonly string[];
 }
 
 /** What the run adds to a state's rules. The same `CheckCommand` objects come back on every call. */

@@ -1,4 +1,5 @@
 export * from './client.ts';
+export * from './engine-inputs.ts';
 export * from './routes/index.ts';
 export type { Route } from './routes/route.ts';
 export type * from './schemas/approvals.ts';

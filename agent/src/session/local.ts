@@ -1,10 +1,9 @@
-import type { RunnerInput } from '@statewright/api';
+import { toActionRequest, toResultRequest, type RunnerInput } from '@statewright/api';
 import {
   compile,
   buildCostReport,
   type CostReport,
   type ModelUsage,
-  describe,
   MAIN_ACTOR,
   start,
   step,
@@ -35,26 +34,19 @@ export interface LocalRun extends WorkflowSource {
   usage: ModelUsage[];
 }
 
-const stamp = (): InputMeta => ({ at: Date.now(), actor: MAIN_ACTOR });
+const createInputMeta = (): InputMeta => ({ at: Date.now(), actor: MAIN_ACTOR });
 
-function toInput(input: RunnerInput): Input {
-  switch (input.type) {
-    case 'call':
-      return { ...stamp(), type: 'action', call: input.id, action: describe(input.call, input.facts) };
-    case 'result': {
-      const { id, status, exit_code, output_bytes } = input;
-      return { ...stamp(), type: 'result', call: id, status, exitCode: exit_code, outputBytes: output_bytes };
-    }
-    default:
-      return { ...input, ...stamp() };
-  }
+function toEngineInput(input: RunnerInput): Input {
+  if (input.type === 'call') return { ...toActionRequest(input), ...createInputMeta() };
+  if (input.type === 'result') return { ...toResultRequest(input), ...createInputMeta() };
+  return { ...input, ...createInputMeta() };
 }
 
 export function startLocalRun(
   source: WorkflowSource,
   how: Pick<StartInput, 'inputs' | 'bindings' | 'state'> = {},
 ): LocalRun {
-  const input: StartInput = { type: 'start', ...stamp(), ...how };
+  const input: StartInput = { type: 'start', ...createInputMeta(), ...how };
   const { run, outcome } = start(compile(source.definition, source.children), input);
   if (outcome.verdict === 'refused') throw new UsageError(outcome.reason);
   return { ...source, id: randomBytes(5).toString('hex'), run, log: [input], usage: [] };
@@ -82,7 +74,7 @@ export class LocalSession implements RunSession {
   }
 
   async send(input: RunnerInput): Promise<InputResult> {
-    return this.#applyInput(toInput(input));
+    return this.#applyInput(toEngineInput(input));
   }
 
   record(event: AgentEvent): void {
@@ -104,7 +96,7 @@ export class LocalSession implements RunSession {
     const { number = 0, expiresAt = Infinity } = this.run.pending ?? {};
     const decision = Date.now() >= expiresAt ? 'expired' : approved ? 'approved' : 'rejected';
     return this.#applyInput({
-      ...stamp(),
+      ...createInputMeta(),
       type: 'decision',
       approval: number,
       decision,
@@ -115,7 +107,7 @@ export class LocalSession implements RunSession {
 
   /** Whatever happened to the files while no runner was here counts as a change. */
   resume(): void {
-    this.#applyInput({ ...stamp(), type: 'resume' });
+    this.#applyInput({ ...createInputMeta(), type: 'resume' });
   }
 
   #applyInput(input: Input): InputResult {

@@ -1,4 +1,12 @@
-import type { AttachedRun, RunnerRunState, RunnerJob, RunnerInput, RunnerStart } from '@statewright/api';
+import {
+  toActionRequest,
+  toResultRequest,
+  type AttachedRun,
+  type RunnerRunState,
+  type RunnerJob,
+  type RunnerInput,
+  type RunnerStart,
+} from '@statewright/api';
 import { isFinished, MAIN_ACTOR } from '@statewright/engine/internal';
 import { readLatestApproval } from '../approvals/records.ts';
 import { badRequest, conflict, forbidden, notFound, quoteText } from '../errors.ts';
@@ -7,7 +15,6 @@ import type { Principal } from '../people/credentials.ts';
 import { findLatestRun, requireOwnRun, requirePinnedWorkflow } from '../runs/access.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import { sendRunFile, prepareFile } from '../runs/files.ts';
-import { toActionRequest, toResultRequest } from '../runs/inputs.ts';
 import { buildRunReport } from '../runs/report.ts';
 import { throwIfRefused, type SteppedRun } from '../runs/runs.ts';
 import { fileTable } from '../runs/tables.ts';

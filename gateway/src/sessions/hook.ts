@@ -1,4 +1,4 @@
-import type { HookEvent } from '@statewright/api';
+import { toActionRequest, toResultRequest, type HookEvent } from '@statewright/api';
 import { formatBriefing, takeSnapshot } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { linkToPendingApproval } from '../approvals/records.ts';
@@ -6,7 +6,6 @@ import { HttpError, quoteText } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { auditWrite } from '../people/audit.ts';
 import type { StepOptions, LoadedRun } from '../runs/change.ts';
-import { toActionRequest, toResultRequest } from '../runs/inputs.ts';
 import type { StepRequest } from '../runs/runs.ts';
 import type { Services } from '../services.ts';
 import { introduceRun, buildHookReply, type ReplyFields } from './hook-reply.ts';

@@ -1,8 +1,8 @@
+import { toResultRequest } from '@statewright/api';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
 import { describe, listsTool, getPosition, listWorkflows, type State } from '@statewright/engine/internal';
 import { HttpError, quoteText } from '../../errors.ts';
 import { newId } from '../../ids.ts';
-import { toResultRequest } from '../../runs/inputs.ts';
 import type { Services } from '../../services.ts';
 import { findCurrentRun, type ToolCaller } from '../caller.ts';
 

@@ -1,4 +1,4 @@
-// What an agent could do in a state, over all the calls that it might make. Every doubt is answered with yes.
+// What an agent could do in a state, over all the calls that it might make. When unsure, these say yes.
 import { findTool, TOOLS, type Privilege } from '../calls/tools.ts';
 import type { StateDefinition } from '../language/schema.ts';
 import { compileToolList } from '../language/tool-list.ts';
@@ -15,7 +15,7 @@ import {
 
 export const PRIVILEGE_NAMES = ['nothing', 'read', 'edit', 'run programs', 'act outside'] as const;
 
-/** Code leaves the state on entry, so the agent never works in it. */
+/** Its `always` edges are followed on entry, so the agent never works in it. */
 export const isPassThroughState = ({ type, always, output, ask }: StateDefinition): boolean =>
   type !== 'final' && always != null && !output && !ask;
 
@@ -60,7 +60,7 @@ const compileAllowList = (allowed: string[]): ShellPolicy =>
 export const listCheckCommands = ({ checks }: Workflow, names: readonly string[]): string[] =>
   names.flatMap((name) => checks.get(name) ?? []).map(({ text }) => text);
 
-/** Whether this tool, or one that its name includes, could be called. `onlyReading` is for a run that stands still. */
+/** Whether this tool, or one that its name includes, could be called. `onlyReading` is for a run that waits. */
 export function mayCallTool(state: State, name: string, onlyReading: boolean): boolean {
   const covered = compileToolList([name]);
   const tools = [name, ...TOOLS.map((tool) => tool.name).filter(covered)];

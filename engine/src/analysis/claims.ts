@@ -42,32 +42,32 @@ function createPartialEvaluator(
   return truth;
 }
 
-/** One "this only after that", as the questions that a search asks at each state and edge. */
+/** One statement "SUBJECT only after PREREQUISITE". Its methods are what the search asks at each state and edge. */
 export class Claim {
   readonly #subject: ClaimSubject;
-  readonly #after: Prerequisite;
-  readonly #subjectHomes: Workflow[];
-  readonly #homes: Workflow[];
+  readonly #prerequisite: Prerequisite;
+  readonly #subjectWorkflows: Workflow[];
+  readonly #prerequisiteWorkflows: Workflow[];
   readonly #unlessPassed: ReturnType<typeof createPartialEvaluator>[];
 
   constructor(root: Workflow, subject: ClaimSubject, after: Prerequisite) {
     this.#subject = subject;
-    this.#after = after;
-    this.#subjectHomes = findDefiningWorkflows(root, { kind: 'state', name: subject.name });
-    this.#homes = findDefiningWorkflows(root, after);
+    this.#prerequisite = after;
+    this.#subjectWorkflows = findDefiningWorkflows(root, { kind: 'state', name: subject.name });
+    this.#prerequisiteWorkflows = findDefiningWorkflows(root, after);
     this.#unlessPassed = ['fail', undefined].map((value) =>
       createPartialEvaluator(OBSERVED + after.name, value),
     );
   }
 
   /** An approval and a visit stay true for the rest of the run; a check does not. */
-  get lasts(): boolean {
-    return this.#after.kind !== 'check';
+  get isPermanent(): boolean {
+    return this.#prerequisite.kind !== 'check';
   }
 
   forbidsEntering(workflow: Workflow, state: State): boolean {
     const { kind, name } = this.#subject;
-    return kind === 'state' && name === state.name && this.#subjectHomes.includes(workflow);
+    return kind === 'state' && name === state.name && this.#subjectWorkflows.includes(workflow);
   }
 
   forbidsWorking(workflow: Workflow, state: State, onlyReading: boolean): boolean {
@@ -77,13 +77,17 @@ export class Claim {
   }
 
   metByEntering(workflow: Workflow, state: State): boolean {
-    return this.#after.kind === 'state' && this.#after.name === state.name && this.#homes.includes(workflow);
+    return (
+      this.#prerequisite.kind === 'state' &&
+      this.#prerequisite.name === state.name &&
+      this.#prerequisiteWorkflows.includes(workflow)
+    );
   }
 
   /** `passedOver` are edges whose guards must have failed for this one to be taken. */
   metByTaking(workflow: Workflow, edge: Edge, passedOver: readonly Edge[] = []): boolean {
-    const { kind, name } = this.#after;
-    if (kind === 'state' || !this.#homes.includes(workflow)) return false;
+    const { kind, name } = this.#prerequisite;
+    if (kind === 'state' || !this.#prerequisiteWorkflows.includes(workflow)) return false;
     if (kind === 'approval') return edge.event === name && edge.approval !== undefined;
     return this.#unlessPassed.every(
       (truth) =>
@@ -94,11 +98,13 @@ export class Claim {
 
   /** Whether work in this state can undo a passed check: by a change, or by running it again. */
   lostByWorking(workflow: Workflow, state: State): boolean {
-    if (this.lasts) return false;
-    const commands = this.#homes.flatMap((home) => listCheckCommands(home, [this.#after.name]));
+    if (this.isPermanent) return false;
+    const commands = this.#prerequisiteWorkflows.flatMap((home) =>
+      listCheckCommands(home, [this.#prerequisite.name]),
+    );
     return (
       mayChangeProject(state, this.#subject.kind === 'command' ? this.#subject.name : undefined) ||
-      state.exitChecks.includes(this.#after.name) ||
+      state.exitChecks.includes(this.#prerequisite.name) ||
       commands.some((command) => mayRunCommand(workflow, state, command, false))
     );
   }

@@ -79,10 +79,10 @@ class Prover implements ClaimSearch {
       all.some(({ undoesCheck: loses }) => loses) ? [index] : [],
     );
     const branches = fork.branches.map(({ name, initial, terminal }, index) => {
-      const disturbed = losing.some((other) => other !== index);
-      const frame = { workflow, initial, event, terminal, branch: name, disturbed };
+      const hasParallelChanges = losing.some((other) => other !== index);
+      const frame = { workflow, initial, event, terminal, branch: name, hasParallelChanges };
       const endings = this.findEndings(frame, { met: facts.met, edited });
-      return endings.map((ending) => ({ ...ending, met: ending.met && !disturbed, edited }));
+      return endings.map((ending) => ({ ...ending, met: ending.met && !hasParallelChanges, edited }));
     });
 
     return [true, false].flatMap((success) => {
@@ -110,7 +110,7 @@ class Prover implements ClaimSearch {
 /** Looks for a run that breaks the claim. It may find one that guards would rule out, but it never misses one. */
 export function proveClaim(root: Workflow, claim: Claim, budget: SearchBudget): ProofResult {
   try {
-    const frame = { workflow: root, initial: root.definition.initial, disturbed: false };
+    const frame = { workflow: root, initial: root.definition.initial, hasParallelChanges: false };
     new Prover(claim, budget).findEndings(frame, { met: false, edited: false });
     return { result: 'proved' };
   } catch (thrown) {

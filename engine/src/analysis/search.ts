@@ -1,4 +1,5 @@
-// Mirrors the moves of run/enter.ts, moves.ts and result.ts, with every guard on the context taken as passable.
+// Mirrors the moves of run/enter.ts, moves.ts and tool-result.ts, and assumes that every guard on the context can pass.
+// A new kind of move in those files must be added here, or proofs become unsound.
 import { isFailureState } from '../language/failure.ts';
 import { RETURN_TARGET, type Edge, type Fork, type State, type Workflow } from '../language/workflow.ts';
 import { FAILED_EVENT } from '../run/moves.ts';
@@ -23,7 +24,7 @@ export interface SearchFrame {
   terminal?: string;
   branch?: string | undefined;
   /** Work in a parallel branch can undo a check at any moment. */
-  disturbed: boolean;
+  hasParallelChanges: boolean;
 }
 
 export type FrameEnding = SearchFacts & { success: boolean; trail: PathPieces };
@@ -118,10 +119,10 @@ export class FrameSearch {
 
   #arrive(from: SearchPoint, state: State, { via, event }: Arrival): void {
     const { claim } = this.#search;
-    const { workflow, terminal, branch, disturbed } = this.#frame;
+    const { workflow, terminal, branch, hasParallelChanges } = this.#frame;
     this.#search.spend();
     // Nothing that follows can break a claim whose prerequisite is met for good.
-    if (from.met && claim.lasts) return;
+    if (from.met && claim.isPermanent) return;
     const step: PathStep = { state: state.name };
     if (workflow.scope) step.workflow = workflow.scope;
     if (branch !== undefined) step.branch = branch;
@@ -132,7 +133,7 @@ export class FrameSearch {
 
     if (state.final || state.name === terminal) {
       // A subagent can still read where its branch has ended.
-      const lingers = terminal !== undefined && (disturbed || !point.met);
+      const lingers = terminal !== undefined && (hasParallelChanges || !point.met);
       if (lingers && claim.forbidsWorking(workflow, state, true)) throw new ClaimBroken(point.trail);
       const succeeds =
         terminal === undefined ? !isFailureState(workflow, state.name, event) : state.name === terminal;
@@ -140,7 +141,7 @@ export class FrameSearch {
     }
     if (!isPassThroughState(state.definition)) {
       const { forbidden, undoesCheck, edits } = this.#search.getStateEffects(workflow, state);
-      point.met &&= !undoesCheck && !disturbed;
+      point.met &&= !undoesCheck && !hasParallelChanges;
       point.edited ||= edits;
       if (forbidden && !point.met) throw new ClaimBroken(point.trail);
     }
@@ -170,7 +171,7 @@ export class FrameSearch {
   }
 
   #take(point: SearchPoint, edge: Edge): void {
-    const { workflow, branch, disturbed } = this.#frame;
+    const { workflow, branch, hasParallelChanges } = this.#frame;
     const { event, move, approval } = edge;
     if (approval?.onReject !== undefined)
       this.#enter(point, approval.onReject, { via: `${event} rejected`, event: REJECTED_EVENT });
@@ -185,7 +186,7 @@ export class FrameSearch {
     try {
       if (child)
         endings = this.#search.findEndings(
-          { workflow: child, initial: child.definition.initial, branch, disturbed },
+          { workflow: child, initial: child.definition.initial, branch, hasParallelChanges },
           taken,
         );
       else if (move.kind === 'fork' && branch === undefined)

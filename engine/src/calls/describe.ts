@@ -66,7 +66,7 @@ function describeDetails(kind: ToolKind, call: Call, facts: Facts): ActionDetail
   }
 }
 
-/** Boils a call down to what `step` may see. It never throws: a call that makes no sense is marked unreadable. */
+/** Reduces a call to what `step` needs, without file contents. It never throws: a malformed call is marked unreadable. */
 export function describe(call: Call, facts: Facts): Action {
   const known = findTool(call.tool);
   const tool = known?.name ?? truncate(call.tool);
@@ -78,7 +78,7 @@ export function describe(call: Call, facts: Facts): Action {
     };
   }
   const { input } = call;
-  // A model rewords a command's description when it tries again, and an approval must still fit.
+  // A model rewords a command's description when it tries again, so only the command and folder are hashed.
   const hash = hashJson(
     known?.kind === 'shell'
       ? JSON.stringify([tool, input.command, facts.cwd])

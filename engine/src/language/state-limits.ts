@@ -44,11 +44,16 @@ interface LimitOptions<Value> {
   repeatOnRefusal?: true;
 }
 
-export type StateLimit = LimitOptions<unknown> & { schema: z.ZodType; column: SurfaceColumn };
+export type StateLimit = LimitOptions<unknown> & {
+  schema: z.ZodType;
+  valueType: string;
+  column: SurfaceColumn;
+};
 
 const defineLimit = <Schema extends z.ZodType>(schema: Schema, options: LimitOptions<z.infer<Schema>>) => ({
   column: DEFAULT_COLUMNS[options.section],
   ...options,
+  valueType: schema.type,
   schema: schema.nullish().describe(options.description),
 });
 

@@ -6,20 +6,20 @@ const HOST_PREFIX = /^mcp__\w*statewright__(?=statewright_)/i;
 
 /**
  * Whether a list covers a tool: by name, alias or wildcard, or through a tool that includes it. An entry
- * that includes one of `spared` stands for itself alone.
+ * that includes one of `allowed` covers only itself: disallowing Write does not disallow an Edit that is listed.
  */
 export function compileToolList(
   entries: readonly string[],
-  spared: readonly string[] = [],
+  allowed: readonly string[] = [],
 ): (tool: string) => boolean {
-  const isSpared = (name: string): boolean => spared.some((one) => findTool(one)?.name === name);
+  const isAllowed = (name: string): boolean => allowed.some((one) => findTool(one)?.name === name);
   const names = new Set<string>();
   const wildcards: string[][] = [];
   for (const entry of entries.map((text) => text.replace(HOST_PREFIX, '').toLowerCase())) {
     const { name = entry, includes = [] } = findTool(entry) ?? {};
     if (entry.includes('*')) wildcards.push(entry.split('*'));
     else
-      for (const one of [entry, name, ...(includes.some(isSpared) ? [] : includes)])
+      for (const one of [entry, name, ...(includes.some(isAllowed) ? [] : includes)])
         names.add(one.toLowerCase());
   }
   return (tool) => {

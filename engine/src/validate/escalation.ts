@@ -27,7 +27,7 @@ function getDefinitionPrivilege(state: StateDefinition): number {
   );
 }
 
-/** Finds the most powerful state in which an entry can come to rest. */
+/** Finds the most privileged state that entering a state can lead to, following its `always` edges. */
 function createPrivilegeFinder(): (definition: Definition, name: string) => StatePrivilege {
   const known = new Map<StateDefinition, StatePrivilege>();
   return function levelOf(definition, name): StatePrivilege {

@@ -56,7 +56,7 @@ export function describeFound(value: unknown): string {
   return typeof value === 'object' && value !== null ? 'an object' : String(value);
 }
 
-/** How to mend the slips that people really make; undefined for any other. */
+/** A hint for a common mistake, such as a quoted number. Undefined for any other. */
 export function suggestFix(schema: Schema, value: unknown): string | undefined {
   if (typeof value !== 'string' || value === '') return undefined;
   const meant = createSpellChecker(listChoices(schema) ?? [], 4)(value);

@@ -12,7 +12,7 @@ import {
 } from './graph.ts';
 import { listNames } from './spelling.ts';
 
-/** Circles that code alone could go round, with nobody there to stop it. */
+/** Reports loops of automatic moves, which would never wait for the agent or a person. */
 function checkAlwaysLoops(report: FindingCollector, graph: StateGraph): void {
   const done = new Set<string>();
   const trail: string[] = [];

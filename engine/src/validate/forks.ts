@@ -14,8 +14,8 @@ function createGoalFinder(graph: StateGraph): (goals: string[], avoiding?: strin
   const names = [...graph.keys()];
   const numbers = new Map(names.map((name, number) => [name, number]));
   const numberOf = (name: string): number => numbers.get(name) ?? -1;
-  const sourcesOf = reverseGraph(graph, listNextStates);
-  const sources = names.map((name) => Array.from(sourcesOf(name), numberOf));
+  const listSources = reverseGraph(graph, listNextStates);
+  const sources = names.map((name) => Array.from(listSources(name), numberOf));
   return (goals, avoiding) => {
     const avoided = avoiding === undefined ? -1 : numberOf(avoiding);
     const goalOf = new Int16Array(names.length).fill(-1);
@@ -43,9 +43,9 @@ export function checkForks(
   const splits = ({ move }: StateNode['edges'][number]): boolean =>
     move.kind === 'fork' || (move.kind === 'invoke' && childForks(move.workflow));
   const forking = nodes.filter(({ final, edges }) => !final && edges.some(splits)).map(({ name }) => name);
-  const waysTo = createGoalFinder(graph);
-  const toFork = memoize((terminal: string) => waysTo(forking, terminal));
-  const toEnd = memoize((terminal: string) => waysTo([terminal]));
+  const findGoals = createGoalFinder(graph);
+  const toFork = memoize((terminal: string) => findGoals(forking, terminal));
+  const toEnd = memoize((terminal: string) => findGoals([terminal]));
 
   for (const { fork, at } of forks) {
     if (fork.branches.length === 0)

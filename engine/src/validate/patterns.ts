@@ -4,7 +4,7 @@ import type { StateGraph } from './graph.ts';
 
 const MAX_GLOB_LENGTH = 1024;
 
-/** A way of typing a pattern that looks right and misses what was meant. In a blocked list, that drops a rule. */
+/** A pattern that looks right but does not match what was meant. In a list of blocked things, that drops a rule. */
 type PatternMistake = [sign: RegExp, cause: string, hint: string];
 
 const PASTED: PatternMistake[] = [

@@ -75,9 +75,9 @@ function checkStateGuards(
     [
       ...(guard == null ? [] : [checker.check(guard, [...at, 'guard'])]),
       ...(guards ?? []).map((each, index) => checker.check(each, [...at, 'guards', index])),
-    ].find(({ claim }) => claim !== undefined)?.claim;
+    ].find(({ selfReportedField: claim }) => claim !== undefined)?.selfReportedField;
 
-  // Routing on what a step delivered is the purpose of `always`, and a reviewer sees the claims behind a gate.
+  // No warning for `always`, whose purpose is to route on the agent's output, or where a reviewer sees the claim.
   state.always?.forEach((entry, index) => findSelfReportedField(entry, ['states', name, 'always', index]));
   for (const { edge, at } of edges) {
     if (typeof edge === 'string') continue;

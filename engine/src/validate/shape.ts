@@ -81,7 +81,7 @@ class ShapeChecker {
     );
   }
 
-  /** Each form of an object is told by its first required key. */
+  /** The alternatives of a union of objects are told apart by their first required key. */
   #oneOf(all: Schema[], value: Record<string, unknown>, at: PathSegments): unknown {
     const forms = all.filter((form) => form instanceof z.ZodObject);
     const [only] = forms;

@@ -17,7 +17,7 @@ export interface StructureOptions {
   name?: string;
   /** The workflows that it invokes at any depth, by name. They need not be valid. */
   children?: Readonly<Record<string, unknown>>;
-  /** How grave it is that an invoked workflow is not among `children`; a warning by default. */
+  /** The severity when an invoked workflow is not among `children`; a warning by default. */
   missingChild?: 'warning' | 'error';
 }
 

@@ -2,8 +2,8 @@ import {
   askSchema,
   FIELD_TYPES,
   fieldSchema,
-  ladderRungSchema,
   stateSchema,
+  type LimitSection,
 } from '@statewright/engine/internal';
 import { getAtPath } from '../../canvas/json.ts';
 import { ALWAYS } from './edge.ts';
@@ -11,28 +11,24 @@ import {
   choiceControl,
   CODE,
   createFieldBuilder,
-  FLAG,
   groupControl,
   NO_HINT,
   NUMBER,
   ONLY_IF_SET,
   PROSE,
   TEXT,
-  type Control,
   type FormField,
   type FormSectionSpec,
 } from './form.ts';
+import { LIMIT_SECTIONS, listLimitFields } from './limits.ts';
 
 const state = createFieldBuilder(stateSchema);
 const typed = createFieldBuilder(fieldSchema);
 const ask = createFieldBuilder(askSchema, 'ask');
-const rung = createFieldBuilder(ladderRungSchema);
 const position = createFieldBuilder(stateSchema.shape._position.unwrap().unwrap(), '_position');
 
 export const isFinal = (owner: unknown): boolean => getAtPath(owner, 'type') === 'final';
 const works = (owner: unknown) => !isFinal(owner);
-const tags = (placeholder: string): Control => ({ type: 'tags', placeholder });
-const ENVIRONMENT: Control = { type: 'map', of: CODE, noun: 'variable', fresh: () => '' };
 /** A part of an optional object: emptying every part removes the object. */
 const part = (field: FormField): FormField => ({ ...field, required: false });
 
@@ -51,20 +47,13 @@ export const STATE_BASICS: FormField[] = [
   state('instructions', 'Instructions', PROSE, { when: works }),
 ];
 
-export const STATE_TOOLS: FormSectionSpec = {
-  title: 'Tools',
+const buildLimitSection = (title: LimitSection): FormSectionSpec => ({
+  title,
   when: works,
-  fields: [
-    state('allowed_tools', 'Allowed tools', { type: 'tools', absent: 'Allow every tool' }, NO_HINT),
-    state(
-      'disallowed_tools',
-      'Disallowed tools',
-      { type: 'tools' },
-      { hint: 'Refused even if allowed above' },
-    ),
-    state('approve_tools', 'Tools that need approval', { type: 'tools' }),
-  ],
-};
+  fields: listLimitFields(title),
+});
+
+export const STATE_TOOLS = buildLimitSection('Tools');
 
 /** Shown below the state's events, which have an inspector of their own. */
 export const STATE_EXITS: FormField[] = [
@@ -72,86 +61,7 @@ export const STATE_EXITS: FormField[] = [
 ];
 
 export const STATE_SECTIONS: FormSectionSpec[] = [
-  {
-    title: 'Commands',
-    when: works,
-    fields: [
-      state(
-        'shell',
-        'Shell level',
-        {
-          type: 'choice',
-          blank: 'Follow from the tools',
-          options: [
-            ['none', 'none: no commands'],
-            ['read', 'read: only what changes nothing'],
-            ['run', 'run: also builds and tests'],
-            ['edit', 'edit: also scripts, moves and installs'],
-            ['any', 'any: everything'],
-          ],
-        },
-        NO_HINT,
-      ),
-      state('allowed_commands', 'Allowed commands', tags('npm test')),
-      state('blocked_commands', 'Blocked commands', tags('git push')),
-      state('allowed_commands_tool', 'Another command tool', { type: 'text', code: true, suggest: 'tools' }),
-      state('intent', 'Intent', CODE),
-    ],
-  },
-  {
-    title: 'Files',
-    when: works,
-    fields: [
-      state('allowed_paths', 'Allowed paths', {
-        type: 'tags',
-        placeholder: 'src/**',
-        absent: 'Allow every path',
-      }),
-      state('blocked_paths', 'Blocked paths', tags('**/*.lock')),
-      state('max_edit_lines', 'Lines per edit', NUMBER),
-      state('max_files_per_state', 'Files edited', NUMBER),
-    ],
-  },
-  {
-    title: 'Limits',
-    when: works,
-    fields: [
-      state('max_iterations', 'Tool calls', NUMBER),
-      state('context_budget_bytes', 'Output budget in bytes', NUMBER),
-      state('max_visits', 'Visits', NUMBER),
-      state(
-        'on_max_visits',
-        'After the last visit',
-        { type: 'name', of: 'states', blank: 'Refuse to enter' },
-        NO_HINT,
-      ),
-    ],
-  },
-  {
-    title: 'Environment',
-    when: works,
-    fields: [
-      state('blocked_env', 'Hidden variables', tags('DATABASE_URL'), NO_HINT),
-      state('deny_env', 'Hidden variables (deny_env)', tags('DATABASE_URL'), ONLY_IF_SET),
-      state('env_overrides', 'Variables to set', ENVIRONMENT, NO_HINT),
-      state('env', 'Variables to set (env)', ENVIRONMENT, ONLY_IF_SET),
-    ],
-  },
-  {
-    title: 'Model',
-    when: works,
-    fields: [
-      state('model', 'Model', CODE),
-      state('thinking_level', 'Thinking level', { type: 'text', suggest: 'thinking' }),
-      state('model_ladder', 'Model ladder', {
-        type: 'list',
-        of: groupControl(rung('model', 'Model', CODE), rung('url', 'Ollama address', CODE, NO_HINT)),
-        noun: 'model',
-        fresh: () => ({ model: '' }),
-      }),
-      state('direct_execution', 'Hand to the runner', FLAG, NO_HINT),
-    ],
-  },
+  ...LIMIT_SECTIONS.filter((title) => title !== 'Tools').map(buildLimitSection),
   {
     title: 'Pipeline',
     when: works,

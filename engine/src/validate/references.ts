@@ -75,7 +75,7 @@ function checkStateGuards(
     [
       ...(guard == null ? [] : [checker.check(guard, [...at, 'guard'])]),
       ...(guards ?? []).map((each, index) => checker.check(each, [...at, 'guards', index])),
-    ].find(({ selfReportedField: claim }) => claim !== undefined)?.selfReportedField;
+    ].find(({ claim }) => claim !== undefined)?.claim;
 
   // No warning for `always`, whose purpose is to route on the agent's output, or where a reviewer sees the claim.
   state.always?.forEach((entry, index) => findSelfReportedField(entry, ['states', name, 'always', index]));

@@ -2,7 +2,7 @@ import type { Logger } from 'pino';
 import type { EventBus } from './bus.ts';
 import type { Links } from './links.ts';
 import type { NamedLocks } from './locks.ts';
-import type { Redactor } from './secrets.ts';
+import type { Redactor } from './masking/redactor.ts';
 import type { Store } from './store/index.ts';
 
 /** The low-level parts that any service may use. None of them knows about workflows or runs. */

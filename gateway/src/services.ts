@@ -10,7 +10,7 @@ import { Handoffs } from './runner/handoffs.ts';
 import { Jobs } from './runner/jobs.ts';
 import { RunnerRegistry } from './runner/registry.ts';
 import { Runs } from './runs/runs.ts';
-import { createRedactor } from './secrets.ts';
+import { createRedactor } from './masking/redactor.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { Store, type PocketBaseAddress } from './store/index.ts';
 import { Outbox } from './webhooks/outbox.ts';
@@ -36,7 +36,7 @@ export function createServices(
     links,
     locks: new NamedLocks(),
     log,
-    redact: createRedactor([adminToken, pocketbase.password]),
+    redact: createRedactor([adminToken, pocketbase.password].flatMap((secret) => secret || [])),
     closing,
   };
   const catalog = new WorkflowCatalog(store);

@@ -11,7 +11,7 @@ import {
 import { isoTime, newId } from '../ids.ts';
 import type { Links } from '../links.ts';
 import { toIdentity } from '../people/audit.ts';
-import { truncateInput, type StepOptions, type LoadedRun } from '../runs/change.ts';
+import type { LoadedRun, StepOptions } from '../runs/change.ts';
 import type { RunRecord } from '../runs/tables.ts';
 import type { Infrastructure } from '../infrastructure.ts';
 import { Table, type Store, type Write } from '../store/index.ts';
@@ -65,7 +65,7 @@ function describeWaitingCall(
   return {
     tool: action.tool,
     summary: summarizeAction(action),
-    input: call && isShown ? truncateInput(call.input) : undefined,
+    input: isShown ? call?.input : undefined,
   };
 }
 

@@ -11,6 +11,7 @@ import {
   type Workflow,
 } from '@statewright/engine/internal';
 import { isoTime } from '../ids.ts';
+import { mapStrings, type Redactor } from '../masking/redactor.ts';
 import type { Write } from '../store/index.ts';
 import { getRefusal, type RunRecord } from './tables.ts';
 
@@ -35,20 +36,43 @@ export interface StepOptions {
 const MAX_CAPTURED_CHARACTERS = 64 * 1024;
 const MAX_NEWS = 10;
 
-const truncateText = (text: string): string =>
-  text.length > MAX_CAPTURED_CHARACTERS
-    ? `${text.slice(0, MAX_CAPTURED_CHARACTERS)}\n[cut: ${text.length - MAX_CAPTURED_CHARACTERS} more characters]`
-    : text;
-
-/** A call's arguments, or their beginning as text when they are too large to keep. */
-export function truncateInput(input: Call['input']): Call['input'] {
-  const json = JSON.stringify(input);
-  return json.length > MAX_CAPTURED_CHARACTERS ? { truncated: truncateText(json) } : input;
+/** Cuts at the end of a word, since half of a secret might not be recognised. */
+function cutAfterWord(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const restOfWord = length > 0 ? /^\S*/.exec(text.slice(length, length + 4096))?.[0] : '';
+  return `${text.slice(0, Math.max(0, length))}${restOfWord}…`;
 }
+
+const markAsCut = (masked: string, fullLength: number): string =>
+  `${masked.slice(0, MAX_CAPTURED_CHARACTERS)}\n[cut: ${fullLength - MAX_CAPTURED_CHARACTERS} more characters]`;
+
+function maskOutput(redact: Redactor, output: string): string {
+  const masked = redact(cutAfterWord(output, MAX_CAPTURED_CHARACTERS));
+  return output.length > MAX_CAPTURED_CHARACTERS ? markAsCut(masked, output.length) : masked;
+}
+
+/** Arguments that are too large to keep become the beginning of their JSON. */
+function maskInput(redact: Redactor, input: Call['input']): Call['input'] {
+  const { length } = JSON.stringify(input);
+  if (length <= MAX_CAPTURED_CHARACTERS) return redact(input);
+  let room = MAX_CAPTURED_CHARACTERS;
+  const beginning = mapStrings(input, (text) => {
+    const kept = cutAfterWord(text, room);
+    room -= kept.length;
+    return kept;
+  });
+  return { truncated: markAsCut(JSON.stringify(redact(beginning)), length) };
+}
+
+/** A call's arguments and output as they may be stored. They can be megabytes long, so they are cut before masking. */
+export const maskCapture = (redact: Redactor, { call, output }: StepOptions): StepOptions => ({
+  call: call && { ...call, input: maskInput(redact, call.input) },
+  output: output && maskOutput(redact, output),
+});
 
 function captureCall({ meta }: Workflow, { call, output }: StepOptions): StepEntry['captured'] {
   if (!meta.capture_output || (!call && output === undefined)) return undefined;
-  return { input: call && truncateInput(call.input), output: output && truncateText(output) };
+  return { input: call?.input, output };
 }
 
 function describePersonInput(

@@ -70,7 +70,12 @@ export function createRunHandlers(services: Services) {
     details = {},
   ): Promise<RunDetail> {
     const extraWrites = () => [
-      auditWrite(by, action, loaded.record.id, { workflow: loaded.record.pin.name, ...details }),
+      auditWrite(
+        by,
+        action,
+        loaded.record.id,
+        services.redact({ workflow: loaded.record.pin.name, ...details }),
+      ),
     ];
     return toRunDetail(throwIfRefused(await runs.step(loaded, request, { by, extraWrites })));
   }

@@ -2,7 +2,6 @@ import type { ApprovalRequest, LogEntry, RunnerEvent } from '@statewright/api';
 import {
   MAIN_ACTOR,
   start,
-  step,
   type Input,
   type Outcome,
   type RunEvent,
@@ -15,10 +14,18 @@ import { notFound, HttpError } from '../errors.ts';
 import { isoTime, newId } from '../ids.ts';
 import { NamedLocks } from '../locks.ts';
 import type { Infrastructure } from '../infrastructure.ts';
+import { maskContextData, takeMaskedStep } from '../masking/masked-step.ts';
 import type { Write } from '../store/index.ts';
 import { Waiters } from '../waiters.ts';
 import type { WorkflowCatalog, StartableWorkflow } from '../workflows/catalog.ts';
-import { createStepEntry, shouldLogStep, nextRunRecord, type StepOptions, type LoadedRun } from './change.ts';
+import {
+  createStepEntry,
+  maskCapture,
+  shouldLogStep,
+  nextRunRecord,
+  type StepOptions,
+  type LoadedRun,
+} from './change.ts';
 import { applyLaterDeltas, readRun, buildRunWrites } from './storage.ts';
 import type { RunRecord } from './tables.ts';
 import { toRunSummary } from './views.ts';
@@ -104,8 +111,9 @@ export class Runs {
   }
 
   async step(loaded: LoadedRun, request: StepRequest, options: StepOptions = {}): Promise<SteppedRun> {
-    const input = this.#toInput(request) as Input;
-    const result = step(loaded.workflow, loaded.record.run, input);
+    const { redact } = this.#infrastructure;
+    const real = { ...request, actor: request.actor ?? MAIN_ACTOR, at: Date.now() } as Input;
+    const { input, result } = takeMaskedStep(redact, loaded.workflow, loaded.record.run, real);
     if (shouldLogStep(loaded.record, input, result, options))
       return this.#storeStep(loaded, input, result, options);
     return { ...loaded, outcome: result.outcome, events: result.events };
@@ -117,7 +125,15 @@ export class Runs {
     origin: RunOrigin,
     request: Omit<StepRequest<StartInput>, 'type'>,
   ) {
-    const input = this.#toInput({ ...request, type: 'start', draft: draft || undefined }) as StartInput;
+    const input: StartInput = {
+      ...request,
+      // The repository's check commands are rules. The agent must be told them as they are, so they are not masked.
+      inputs: maskContextData(this.#infrastructure.redact, workflow, request.inputs),
+      type: 'start',
+      draft: draft || undefined,
+      actor: request.actor ?? MAIN_ACTOR,
+      at: Date.now(),
+    };
     const result = start(workflow, input);
     if (result.outcome.verdict === 'refused') throw new HttpError(422, 'cannot_start', result.outcome.reason);
     const at = isoTime(input.at);
@@ -178,10 +194,6 @@ export class Runs {
     return ready ?? this.read(id);
   }
 
-  #toInput({ actor = MAIN_ACTOR, ...request }: StepRequest<Input | StartInput>) {
-    return this.#infrastructure.redact({ ...request, actor, at: Date.now() });
-  }
-
   async #load(id: string): Promise<LoadedRun | undefined> {
     const record = this.#cache.get(id) ?? (await readRun(this.#infrastructure.store, id));
     if (!record) return undefined;
@@ -198,7 +210,7 @@ export class Runs {
     const { store, redact, links } = this.#infrastructure;
     const { workflow } = loaded;
     const isShown = workflow.meta.capture_output || result.outcome.verdict === 'pending';
-    const options = isShown ? { ...given, call: redact(given.call), output: redact(given.output) } : given;
+    const options = isShown ? { ...given, ...maskCapture(redact, given) } : given;
     const record = nextRunRecord(loaded, input, result, options);
     const changed = await collectApprovalChanges(store, { record, workflow }, input, result.events, options);
     record.approval = changed.at(-1)?.approval.id ?? record.approval;

@@ -55,6 +55,7 @@ export const testReport: z.ZodType<TestReport, TestReport> = z.object({
   failed: count,
   skipped: count,
   unit: z.literal('packages').optional(),
+  partial: z.literal(true).optional(),
   filtered: z.literal(true).optional(),
   stoppedEarly: z.literal(true).optional(),
   failures: names,

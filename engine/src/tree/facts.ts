@@ -84,6 +84,8 @@ export interface TestReport extends TestCounts {
   end: 'finished' | 'load_failed' | 'unfinished' | 'not_run';
   /** Set when the runner counts packages instead of tests, as `go test` does without `-v`. */
   unit?: 'packages';
+  /** The outcome is known, but some summaries may have been cut from the output, so the counts may be too low. */
+  partial?: true;
   /** A filter or an `only` mark left tests out. */
   filtered?: true;
   /** It stopped at the first failure, so more tests may fail than it names. */

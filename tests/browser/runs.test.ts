@@ -127,7 +127,7 @@ it('brings a request to a phone at once, with evidence apart from claims', async
   await card.getByText('not valid JSON').waitFor();
   await card.getByLabel('Context after approval').fill('{"risk": "high"}');
   await button(card, 'Approve').click();
-  await card.waitFor({ state: 'detached' });
+  await card.getByText('Approved by Ada').waitFor();
   expect(await agent.tool('get_state')).toMatchObject({ state: 'shipping', context: { risk: 'high' } });
 });
 

@@ -70,7 +70,14 @@ export const runRoutes = {
   'POST /api/runs/:id/answer': {
     ...oneRun,
     summary: 'Answer the open question',
-    body: z.object({ answer: z.unknown() }),
+    body: z.object({
+      answer: z.unknown(),
+      transitions: z
+        .int()
+        .min(0)
+        .optional()
+        .describe("The run's `transitions` when the question was read. 409 if it has moved since."),
+    }),
   },
   'GET /api/runners': {
     summary: 'The runners that take runs from the editor',
@@ -78,9 +85,13 @@ export const runRoutes = {
     response: listPage(runnerSummary),
   },
   'GET /api/approvals': {
-    summary: 'List approvals, newest first',
+    summary: 'List approvals',
     access: REVIEWERS,
-    query: paging.extend({ status: approvalStatus.optional(), run_id: id.optional() }),
+    query: paging.extend({
+      status: approvalStatus.optional(),
+      run_id: id.optional(),
+      order: z.enum(['newest', 'oldest']).default('newest'),
+    }),
     response: listPage(approval),
   },
   'GET /api/approvals/:id': {
@@ -93,6 +104,8 @@ export const runRoutes = {
     summary: 'Decide an approval. The same decision again does nothing; another one is 409.',
     access: REVIEWERS,
     body: approvalDecision,
-    response: approval,
+    response: approval.extend({
+      applied: z.boolean().describe('false: it was decided so already, and this note and edit were not used'),
+    }),
   },
 } satisfies RouteTable;

@@ -82,6 +82,7 @@ export const streamEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('approval'), approval }),
   z.object({ type: z.literal('workflow'), name: z.string() }),
   z.object({ type: z.literal('key'), id: z.string() }).describe("The key's hook reported in"),
+  z.object({ type: z.literal('user'), id: z.string() }).describe("The user's role or status changed"),
   z.object({ type: z.literal('reset') }).describe('The stream began, or events were missed: read afresh'),
 ]);
 export type StreamEvent = z.infer<typeof streamEvent>;

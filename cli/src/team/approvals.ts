@@ -79,5 +79,9 @@ export const decideApproval = (id: string, status: ApprovalDecision['status'], o
     const approval = await api.request('POST /api/approval-callback', {
       body: { approval_id: id, status, review_note: options.note, edited_context: options.context },
     });
-    printResult(options, approval, [`${summarizeRequest(approval)} is ${approval.status}.`]);
+    printResult(options, approval, [
+      approval.applied
+        ? `${summarizeRequest(approval)} is ${approval.status}.`
+        : `${summarizeRequest(approval)} was already ${approval.status} by ${approval.decided_by?.name}. No note or edit of this call was applied.`,
+    ]);
   });

@@ -1,7 +1,8 @@
 <script lang="ts">
-  import type { IssuedApiKey } from '@statewright/api';
-  import { Resource } from '../shell/resource.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
+  import type { IssuedKey } from '@statewright/api';
+  import { createApiQuery, createListQuery } from '../shell/queries.ts';
+  import { Remembered } from '../shell/remembered.svelte.ts';
+  import { api, session } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
   import CopyText from '../ui/CopyText.svelte';
   import Field from '../ui/Field.svelte';
@@ -12,18 +13,34 @@
   import ConnectStep from './ConnectStep.svelte';
 
   let name = $state('My computer');
-  let host = $state('');
-  let issued = $state.raw<IssuedApiKey>();
+  /** The key itself is never stored, so only its id is left when the person comes back. */
+  let issued = $state.raw<IssuedKey>();
+  const keyId = new Remembered<string>('connect.key');
+  const chosenHost = new Remembered<string>('connect.host');
+  const host = $derived(chosenHost.current ?? '');
 
-  const key = new Resource(
-    async () => issued && api.request('GET /api/keys/:id', { params: { id: issued.id } }),
-    (event) => event.type === 'key' && event.id === issued?.id,
+  const keys = createListQuery('GET /api/keys');
+  const ownKeys = $derived(
+    keys.data?.filter(
+      ({ owner, role, revoked_at }) => owner.id === session.me?.id && role === 'agent' && !revoked_at,
+    ) ?? [],
   );
-  const heard = $derived(!!key.value?.last_hook_at);
-  const heardFrom = $derived(hostName(key.value?.last_host ?? 'Your agent'));
+  const followed = createApiQuery(
+    'GET /api/keys/:id',
+    () => !!keyId.current && { params: { id: keyId.current } },
+  );
+  const key = $derived(followed.data?.revoked_at ? undefined : (followed.data ?? issued));
+  const heard = $derived(!!key?.last_hook_at);
+  const heardFrom = $derived(hostName(key?.last_host ?? 'Your agent'));
+  const connected = $derived(ownKeys.filter(({ last_hook_at }) => last_hook_at));
 
   async function makeKey() {
     issued = await api.request('POST /api/keys', { body: { name, role: 'agent' } });
+    keyId.current = issued.id;
+  }
+
+  function startAgain() {
+    issued = keyId.current = undefined;
   }
 </script>
 
@@ -36,11 +53,12 @@
     {#if !heard}<a class="btn ghost" href="/workflows">Skip for now</a>{/if}
   {/snippet}
   <ol class="card plain">
-    <ConnectStep number={1} title="Make a key" done={!!issued} reached>
-      {#if issued}
+    <ConnectStep number={1} title="Make a key" done={!!key} reached>
+      {#if key}
         <p class="muted prose">
-          “{issued.name}” is ready. It can follow workflows, but never publish or approve.
+          “{key.name}” is ready. It can follow workflows, but never publish or approve.
         </p>
+        <div><button class="btn small" onclick={startAgain}>Make another key</button></div>
       {:else}
         <Form submit="Make a key" onsubmit={makeKey}>
           <Field
@@ -52,19 +70,19 @@
         </Form>
       {/if}
     </ConnectStep>
-    <ConnectStep number={2} title="Run one command" done={heard} reached={!!issued}>
+    <ConnectStep number={2} title="Run one command" done={heard} reached={!!key}>
       <div class="tabs" role="group" aria-label="Agent">
         {#each [['', 'All installed'] as const, ...HOSTS] as [id, label] (id)}
-          <button aria-pressed={host === id} onclick={() => (host = id)}>{label}</button>
+          <button aria-pressed={host === id} onclick={() => (chosenHost.current = id)}>{label}</button>
         {/each}
       </div>
-      <CopyText label="the command" text={formatSetupCommand(issued?.key ?? '', host)} />
+      <CopyText label="the command" text={formatSetupCommand(issued?.key ?? 'YOUR_KEY', host)} />
       <p class="muted small">
-        Run it where your agent works; it needs Node 20.19 or newer. It holds the key, which is not shown
-        again.
+        Run it where your agent works; it needs Node 20.19 or newer. {#if issued}It holds the key, which is
+          not shown again.{:else}The key was shown only once: put it in, or make another.{/if}
       </p>
     </ConnectStep>
-    <ConnectStep number={3} title="Start your agent" done={heard} reached={!!issued}>
+    <ConnectStep number={3} title="Start your agent" done={heard} reached={!!key}>
       <p role="status">
         {#if heard}
           <Badge tone="success" dot>{heardFrom} has reported in</Badge>
@@ -83,4 +101,12 @@
       {/if}
     </ConnectStep>
   </ol>
+  <section class="card padded stack" aria-label="Update">
+    <h2>Update a connected machine</h2>
+    <p class="muted prose">
+      {#if connected.length > 0}Connected: {connected.map(({ name }) => name).join(', ')}.{/if} This command installs
+      the gateway's build of the client, and keeps the machine's key.
+    </p>
+    <CopyText label="the update command" text={formatClientCommand('setup')} autofocus={false} />
+  </section>
 </Page>

@@ -1,17 +1,17 @@
 <!-- @component Sends someone who has no key yet to connect an agent, and everyone else to the workflows. -->
 <script lang="ts">
   import Loaded from '../shell/Loaded.svelte';
-  import { Resource } from '../shell/resource.svelte.ts';
+  import { createListQuery } from '../shell/queries.ts';
   import { navigate } from '../shell/router.svelte.ts';
-  import { api, session } from '../shell/session.svelte.ts';
+  import { session } from '../shell/session.svelte.ts';
 
-  const keys = new Resource(() => api.all('GET /api/keys'));
+  const keys = createListQuery('GET /api/keys');
 
   $effect(() => {
-    if (!keys.value) return;
-    const hasKey = keys.value.some((key) => key.owner.id === session.me?.id && !key.revoked_at);
+    if (!keys.data) return;
+    const hasKey = keys.data.some((key) => key.owner.id === session.me?.id && !key.revoked_at);
     navigate(hasKey ? '/workflows' : '/connect', { replace: true });
   });
 </script>
 
-<Loaded resource={keys}><span></span></Loaded>
+<Loaded query={keys}><span></span></Loaded>

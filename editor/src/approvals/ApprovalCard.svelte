@@ -1,7 +1,9 @@
 <script lang="ts">
-  import type { ApprovalRequest, ApprovalStatus } from '@statewright/api';
+  import type { ApprovalRequest } from '@statewright/api';
+  import { untrack } from 'svelte';
   import { getProjectName } from '../runs/status.ts';
   import { paths } from '../shell/paths.ts';
+  import { createApiQuery } from '../shell/queries.ts';
   import Badge from '../ui/Badge.svelte';
   import { getReactiveTime } from '../ui/clock.ts';
   import Excerpt from '../ui/Excerpt.svelte';
@@ -9,34 +11,38 @@
   import { formatDuration } from '../ui/format.ts';
   import Prompt from '../ui/Prompt.svelte';
   import Time from '../ui/Time.svelte';
-  import type { Tone } from '../ui/tone.ts';
   import Checks from './Checks.svelte';
+  import Decision from './Decision.svelte';
   import DecisionForm from './DecisionForm.svelte';
   import EvidenceAndClaims from './EvidenceAndClaims.svelte';
-
-  const STATUSES: Record<ApprovalStatus, [string, Tone]> = {
-    pending: ['Waiting', 'waiting'],
-    approved: ['Approved', 'success'],
-    rejected: ['Rejected', 'danger'],
-    expired: ['Expired', 'neutral'],
-    withdrawn: ['Withdrawn by the agent', 'neutral'],
-    voided: ['Void: the run changed', 'neutral'],
-  };
+  import { APPROVAL_STATUSES } from './status.ts';
 
   interface Props {
     approval: ApprovalRequest;
     /** For the run's own page, which says the rest. */
     compact?: boolean;
-    ondecided?: () => void;
+    /** It links to the request's own page in place of the buttons. */
+    readonly?: boolean;
+    /** It has left the list of waiting requests that `approval` came from. */
+    closed?: boolean;
   }
-  let { approval, compact = false, ondecided }: Props = $props();
+  let { approval: listed, compact = false, readonly = false, closed = false }: Props = $props();
+
+  const reread = createApiQuery(
+    'GET /api/approvals/:id',
+    () => closed && { params: { id: listed.approval_id } },
+  );
+  let answered = $state.raw<ApprovalRequest>();
+  const approval = $derived(answered ?? reread.data ?? listed);
+  /** A card that is decided while it is on screen keeps its layout, so that nothing below it moves. */
+  const wasPending = untrack(() => listed.status === 'pending' && !readonly);
   const { status, from_state, to_state, event, leave, call, project, expires_at } = $derived(approval);
-  const [label, tone] = $derived(STATUSES[status]);
+  const { label, tone } = $derived(APPROVAL_STATUSES[status]);
   const pending = $derived(status === 'pending');
   let opened = $state(false);
 </script>
 
-<article class={['card padded stack', { compact }]}>
+<article class={['card padded stack', { compact, pending }]}>
   {#if !compact}
     <header class="row">
       <div class="grow">
@@ -59,30 +65,31 @@
       {:else if !leave}
         <strong>{from_state}</strong> → <strong>{to_state}</strong> on {event}.
       {/if}
-      {#if pending && expires_at}Counts as rejected in {formatDuration(
-          Date.parse(expires_at) - getReactiveTime(),
-        )}.{/if}
+      {#if expires_at && (pending || wasPending)}
+        <span style:visibility={pending ? null : 'hidden'}>
+          Counts as rejected in {formatDuration(Date.parse(expires_at) - getReactiveTime())}.
+        </span>
+      {/if}
     </p>
   </div>
   {#if call?.input}<div class="call mono">
       <ValueList values={call.input} />
     </div>{:else if call}<pre>{call.summary}</pre>{/if}
-  {#if pending && !compact}
+  {#if wasPending && !compact}
     <EvidenceAndClaims {approval} />
   {:else}
-    {#if pending && !opened}<Checks checks={approval.witnessed.checks} />{/if}
+    {#if wasPending && !opened}<Checks checks={approval.witnessed.checks} />{/if}
     <details bind:open={opened}>
       <summary>Evidence and claims</summary>
       {#if opened}<EvidenceAndClaims {approval} />{/if}
     </details>
   {/if}
-  {#if pending}
-    <DecisionForm {approval} {ondecided} />
-  {:else if approval.decided_by && approval.decided_at}
-    <p>
-      <span class="muted">{label} by {approval.decided_by.name}, <Time at={approval.decided_at} /></span>
-      {#if approval.review_note}<br /><q class="prose">{approval.review_note}</q>{/if}
-    </p>
+  {#if wasPending}
+    <DecisionForm {approval} onanswer={(latest) => (answered = latest)} />
+  {:else if pending}
+    <div><a class="btn" href={paths.approval(approval.approval_id)}>Review</a></div>
+  {:else}
+    <Decision {approval} />
   {/if}
 </article>
 
@@ -93,6 +100,9 @@
   .compact {
     gap: 0.5rem;
     padding: 0.75rem 0.875rem;
+  }
+
+  .compact.pending {
     border-color: var(--waiting-solid);
     background: color-mix(in srgb, var(--waiting-soft) 45%, var(--surface));
   }

@@ -1,19 +1,15 @@
 <script lang="ts">
   import Loaded from '../shell/Loaded.svelte';
-  import { Resource } from '../shell/resource.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
+  import { createApiQuery } from '../shell/queries.ts';
   import Page from '../ui/Page.svelte';
   import ApprovalCard from './ApprovalCard.svelte';
 
   let { id }: { id: string } = $props();
-  const request = new Resource(
-    () => api.request('GET /api/approvals/:id', { params: { id } }),
-    (event) => event.type === 'approval' && event.approval.approval_id === id,
-  );
+  const request = createApiQuery('GET /api/approvals/:id', () => ({ params: { id } }));
 </script>
 
 <Page title="Approval request" back={{ href: '/approvals', label: 'Approvals' }} narrow>
-  <Loaded resource={request}>
-    {#snippet children(approval)}<ApprovalCard {approval} ondecided={request.refresh} />{/snippet}
+  <Loaded query={request}>
+    {#snippet children(approval)}<ApprovalCard {approval} />{/snippet}
   </Loaded>
 </Page>

@@ -1,20 +1,10 @@
 <script lang="ts">
-  import Inbox from '@lucide/svelte/icons/inbox';
-  import Loaded from '../shell/Loaded.svelte';
-  import ShowMore from '../shell/ShowMore.svelte';
-  import { Pages } from '../shell/resource.svelte.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
-  import Empty from '../ui/Empty.svelte';
   import Page from '../ui/Page.svelte';
-  import ApprovalCard from './ApprovalCard.svelte';
+  import AllApprovals from './AllApprovals.svelte';
+  import WaitingApprovals from './WaitingApprovals.svelte';
 
   const all = $derived(route.query('view') === 'all');
-  const approvals = new Pages(
-    (paging) =>
-      api.request('GET /api/approvals', { query: { ...paging, status: all ? undefined : 'pending' } }),
-    ({ type }) => type === 'approval',
-  );
 </script>
 
 <Page title="Approvals" narrow>
@@ -22,19 +12,5 @@
     <button aria-pressed={!all} onclick={() => setQuery('view', '')}>Waiting</button>
     <button aria-pressed={all} onclick={() => setQuery('view', 'all')}>All</button>
   </div>
-  <Loaded resource={approvals}>
-    {#snippet children({ items })}
-      <!-- Oldest first, so that a new request never slides in under the reviewer's pointer. -->
-      {#each all ? items : items.toReversed() as approval (approval.approval_id)}
-        <ApprovalCard {approval} ondecided={approvals.refresh} />
-      {:else}
-        <div class="card">
-          <Empty icon={Inbox} title={all ? 'No requests yet' : 'Nothing is waiting'}>
-            <p>When a run reaches an approval gate, its request appears here at once.</p>
-          </Empty>
-        </div>
-      {/each}
-      <ShowMore pages={approvals} />
-    {/snippet}
-  </Loaded>
+  {#if all}<AllApprovals />{:else}<WaitingApprovals />{/if}
 </Page>

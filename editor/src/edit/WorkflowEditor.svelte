@@ -2,8 +2,8 @@
   import type { WorkflowDetail } from '@statewright/api';
   import { untrack } from 'svelte';
   import { importOnce } from '../shell/import-once.ts';
-  import { listenToStream } from '../shell/live.svelte.ts';
   import ImportFailed from '../shell/ImportFailed.svelte';
+  import { createApiQuery } from '../shell/queries.ts';
   import { route } from '../shell/router.svelte.ts';
   import SimulatorPanel from '../simulator/SimulatorPanel.svelte';
   import { SimulatedRun } from '../simulator/simulated-run.svelte.ts';
@@ -39,11 +39,11 @@
     const timer = setTimeout(() => (editor.validatedDefinition = definition), CHECK_DELAY_MS);
     return () => clearTimeout(timer);
   });
-  $effect(() =>
-    listenToStream(({ type }) => {
-      if (type === 'workflow' || type === 'reset') editor.refresh().catch(toastError);
-    }),
-  );
+  const saved = createApiQuery('GET /api/workflows/:name', () => ({ params: { name: editor.name } }));
+  $effect(() => {
+    const { data } = saved;
+    if (data) untrack(() => editor.receive(data));
+  });
   $effect(() => void editor.catalog.loadInvoked(editor.validatedDefinition).catch(toastError));
 </script>
 

@@ -33,13 +33,13 @@ export class Draft {
     this.#store = stash;
     const found = stash.read();
     const stale =
-      !found || (found.invalidJson === undefined && isSameJson(found.definition, latest.definition));
+      !found || (found.unreadable === undefined && isSameJson(found.definition, latest.definition));
     const kept = stale ? undefined : found;
     const base = kept?.base ?? latest;
     this.#bases = [base];
     this.#history = createHistory({ definition: base.definition, origin: 0 });
     if (kept) this.#history = recordChange(this.#history, { definition: kept.definition, origin: 0 });
-    this.setInvalidJson(kept?.invalidJson);
+    this.setInvalidJson(kept?.unreadable);
   }
 
   /** Changes with the same `subject` in a row are undone together. */
@@ -88,7 +88,7 @@ export class Draft {
   #persist(): void {
     try {
       if (this.dirty)
-        this.#store.write({ base: this.base, definition: this.definition, invalidJson: this.invalidJson });
+        this.#store.write({ base: this.base, definition: this.definition, unreadable: this.invalidJson });
       else this.#store.clear();
       this.storageFull = false;
       this.hasOtherTabWork = this.#store.listOtherTabWork().length > 0;

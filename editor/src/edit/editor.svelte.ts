@@ -187,7 +187,10 @@ export class Editor {
   }
 
   async refresh(): Promise<void> {
-    const fetched = await fetchWorkflow(this.name);
+    this.receive(await fetchWorkflow(this.name));
+  }
+
+  receive(fetched: WorkflowDetail): void {
     if (fetched.version >= this.latest.version) this.latest = fetched;
   }
 

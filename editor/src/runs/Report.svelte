@@ -3,21 +3,15 @@
   import type { RunDetail } from '@statewright/api';
   import type { MovedBy, StateCost } from '@statewright/engine/internal';
   import Loaded from '../shell/Loaded.svelte';
-  import { Resource } from '../shell/resource.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
+  import { createApiQuery } from '../shell/queries.ts';
   import ValueList from '../ui/ValueList.svelte';
   import { formatCount } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import { MOVERS } from './rows.ts';
 
   let { run }: { run: RunDetail } = $props();
-  const { id, transitions, status } = $derived(run);
-
-  // The gateway replays the whole log for it, so it is read again on a move, not on every call.
-  const report = new Resource(() => {
-    void [transitions, status];
-    return api.request('GET /api/runs/:id/report', { params: { id } });
-  });
+  const { id, status } = $derived(run);
+  const report = createApiQuery('GET /api/runs/:id/report', () => ({ params: { id } }));
 
   // Only a run that came to its end has passed a state by.
   const unvisited = $derived(
@@ -37,7 +31,7 @@
   {#if run.model === 'echo'}<Notice tone="accent">
       echo is no real model, so this run cost nothing.
     </Notice>{/if}
-  <Loaded resource={report}>
+  <Loaded query={report}>
     {#snippet children({ states, total, reached, skipped, moves, tools })}
       {const modelKnown = $derived(total.model_calls !== null)}
       <ValueList

@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { createQuery } from '@tanstack/svelte-query';
   import { untrack } from 'svelte';
   import Loaded from '../shell/Loaded.svelte';
-  import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import { RunLog } from './run-log.svelte.ts';
   import RunView from './RunView.svelte';
@@ -25,11 +25,11 @@
     return { detail, history };
   }
 
-  const run = new Resource(read, (event) => event.type === 'run' && event.run.id === id);
+  const run = createQuery(() => ({ queryKey: ['GET /api/runs/:id', { params }, 'with log'], queryFn: read }));
 </script>
 
 <div>
-  <Loaded resource={run}>
+  <Loaded query={run}>
     {#snippet children({ detail, history })}<RunView run={detail} {history} />{/snippet}
   </Loaded>
 </div>

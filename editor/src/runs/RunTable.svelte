@@ -32,6 +32,7 @@
             <RunLabels {run} />
           </div>
           <div class="muted small truncate">{about(run)}</div>
+          <div class="narrow-only muted small truncate"><Time at={run.started_at} /> · {run.owner.name}</div>
         </td>
         <td><RunStatus {run} /></td>
         <td class="wide-only truncate">{run.state}</td>

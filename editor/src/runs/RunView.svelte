@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
   import { takeSnapshot, getObservedActivity } from '@statewright/engine/internal';
-  import ApprovalCard from '../approvals/ApprovalCard.svelte';
+  import RunApproval from '../approvals/RunApproval.svelte';
   import RunOutput from '../start/RunOutput.svelte';
   import SkipLink from '../ui/SkipLink.svelte';
   import type { RunLog } from './run-log.svelte.ts';
@@ -52,11 +52,7 @@
     />
   </div>
   <div class="side">
-    {#if run.pending_approval}
-      {#key run.pending_approval.approval_id}
-        <div class="approval"><ApprovalCard approval={run.pending_approval} compact /></div>
-      {/key}
-    {/if}
+    <RunApproval pending={run.pending_approval} />
     <div class="panel">
       <div class="tabs" role="group" aria-label="Panel">
         {#each TABS as name (name)}
@@ -106,9 +102,7 @@
   .side {
     background: var(--surface);
   }
-  .approval {
-    padding: 0.75rem 0.75rem 0.125rem;
-  }
+
   .tabs {
     padding: 0 1rem;
   }
@@ -125,9 +119,7 @@
       flex: 0 0 clamp(23rem, 32vw, 30rem);
       border-left: 1px solid var(--border);
     }
-    .approval {
-      overflow: auto;
-    }
+
     .panel {
       min-height: min(18rem, 40%);
     }
@@ -144,10 +136,7 @@
     .side {
       display: contents;
     }
-    .approval {
-      order: -1;
-      padding-bottom: 0.75rem;
-    }
+
     .stage,
     .scroll,
     .panel {

@@ -2,11 +2,11 @@
   import Activity from '@lucide/svelte/icons/activity';
   import Search from '@lucide/svelte/icons/search';
   import Loaded from '../shell/Loaded.svelte';
+  import { createListQuery, createPagedQuery } from '../shell/queries.ts';
   import ShowMore from '../shell/ShowMore.svelte';
   import { paths } from '../shell/paths.ts';
-  import { Pages, Resource } from '../shell/resource.svelte.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
-  import { api, session } from '../shell/session.svelte.ts';
+  import { session } from '../shell/session.svelte.ts';
   import Empty from '../ui/Empty.svelte';
   import Page from '../ui/Page.svelte';
   import RunTable from './RunTable.svelte';
@@ -20,12 +20,9 @@
     q: route.query('q')?.trim() || undefined,
   });
 
-  const runs = new Pages(
-    (paging) => api.request('GET /api/runs', { query: { ...filter, ...paging } }),
-    ({ type }) => type === 'run',
-  );
-  const workflows = new Resource(() => api.all('GET /api/workflows'));
-  const names = $derived(new Set([...(workflows.value ?? []).map(({ name }) => name), filter.workflow]));
+  const runs = createPagedQuery('GET /api/runs', () => ({ query: filter }));
+  const workflows = createListQuery('GET /api/workflows');
+  const names = $derived(new Set([...(workflows.data ?? []).map(({ name }) => name), filter.workflow]));
 
   const param = (name: string) => ({
     get value() {
@@ -68,8 +65,8 @@
       <option value={session.me?.id}>Mine</option>
     </select>
   </div>
-  <Loaded resource={runs}>
-    {#snippet children({ items })}
+  <Loaded query={runs}>
+    {#snippet children(items)}
       <div class="card">
         {#if items.length > 0}
           <RunTable runs={items} />
@@ -84,7 +81,7 @@
           </Empty>
         {/if}
       </div>
-      <ShowMore pages={runs} />
+      <ShowMore query={runs} />
     {/snippet}
   </Loaded>
 </Page>

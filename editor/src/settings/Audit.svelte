@@ -1,13 +1,12 @@
 <script lang="ts">
   import ScrollText from '@lucide/svelte/icons/scroll-text';
   import { paths } from '../shell/paths.ts';
-  import { Pages } from '../shell/resource.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
+  import { createPagedQuery } from '../shell/queries.ts';
   import { formatLabel, formatValue } from '../ui/format.ts';
   import Time from '../ui/Time.svelte';
   import Listing from './Listing.svelte';
 
-  const entries = new Pages((query) => api.request('GET /api/audit', { query }));
+  const entries = createPagedQuery('GET /api/audit');
 
   /** Only the tooltip has these. */
   const IDENTIFIERS = ['id', 'run_id', 'hash'];
@@ -21,7 +20,7 @@
 
 <Listing
   about="Who published, approved or changed what, newest first."
-  pages={entries}
+  query={entries}
   empty={{ icon: ScrollText, title: 'Nothing has happened yet' }}
 >
   {#snippet head()}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import DatabaseBackup from '@lucide/svelte/icons/database-backup';
   import type { Backup } from '@statewright/api';
-  import { Pages } from '../shell/resource.svelte.ts';
+  import { createPagedQuery } from '../shell/queries.ts';
   import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
   import { downloadFile } from '../ui/download.ts';
@@ -13,11 +13,11 @@
   import ConfirmDialog, { type Confirmation } from './ConfirmDialog.svelte';
   import Listing from './Listing.svelte';
 
-  const backups = new Pages(() => api.request('GET /api/backups'));
+  const backups = createPagedQuery('GET /api/backups');
   const making = new UserAction();
   let confirmation = $state<Confirmation>();
 
-  const make = () => making.run(() => api.request('POST /api/backups').then(backups.refresh, toastError));
+  const make = () => making.run(() => api.request('POST /api/backups').catch(toastError));
   const save = ({ name }: Backup) =>
     api
       .request('GET /api/backups/:name', { params: { name } })
@@ -34,7 +34,7 @@
 <Listing
   about="A backup holds all stored data, credentials included. Download it to keep it on another machine."
   add={{ label: making.busy ? 'Backing up…' : 'Back up now', onclick: make }}
-  pages={backups}
+  query={backups}
   empty={{ icon: DatabaseBackup, title: 'No backups yet' }}
 >
   {#snippet head()}
@@ -56,4 +56,4 @@
   {/snippet}
 </Listing>
 
-<ConfirmDialog bind:confirmation ondone={backups.refresh} />
+<ConfirmDialog bind:confirmation />

@@ -11,13 +11,7 @@
 <script lang="ts">
   import FormDialog from '../ui/FormDialog.svelte';
 
-  let { confirmation = $bindable(), ondone }: { confirmation?: Confirmation; ondone: () => Promise<void> } =
-    $props();
-
-  async function act() {
-    await confirmation?.act();
-    await ondone();
-  }
+  let { confirmation = $bindable() }: { confirmation?: Confirmation } = $props();
 </script>
 
 {#if confirmation}
@@ -25,7 +19,7 @@
     title="{confirmation.verb} “{confirmation.subject}”?"
     submit={confirmation.verb}
     danger
-    onsubmit={act}
+    onsubmit={confirmation.act}
     onclose={() => (confirmation = undefined)}
   >
     <p>{confirmation.consequence}</p>

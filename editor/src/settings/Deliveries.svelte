@@ -1,8 +1,7 @@
 <script lang="ts">
   import Send from '@lucide/svelte/icons/send';
   import type { Webhook } from '@statewright/api';
-  import { Pages } from '../shell/resource.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
+  import { createPagedQuery } from '../shell/queries.ts';
   import Badge from '../ui/Badge.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import { formatLabel } from '../ui/format.ts';
@@ -12,15 +11,15 @@
   const TONES = { pending: 'waiting', delivered: 'success', failed: 'danger' } as const;
 
   let { webhook, onclose }: { webhook: Webhook; onclose: () => void } = $props();
-  const deliveries = new Pages((query) =>
-    api.request('GET /api/webhooks/:id/deliveries', { params: { id: webhook.id }, query }),
-  );
+  const deliveries = createPagedQuery('GET /api/webhooks/:id/deliveries', () => ({
+    params: { id: webhook.id },
+  }));
 </script>
 
 <Dialog title="Deliveries to “{webhook.name}”" {onclose} width="46rem">
   <Listing
     about="Newest first. A pending one is tried again."
-    pages={deliveries}
+    query={deliveries}
     empty={{ icon: Send, title: 'Nothing sent yet' }}
   >
     {#snippet head()}
@@ -30,7 +29,10 @@
       <th class="wide-only" style:width="8rem">When</th>
     {/snippet}
     {#snippet row({ event, status, error, attempts, created_at })}
-      <td>{formatLabel(event)}</td>
+      <td>
+        {formatLabel(event)}
+        <div class="narrow-only muted small"><Time at={created_at} /></div>
+      </td>
       <td>
         <Badge tone={TONES[status]} dot>{formatLabel(status)}</Badge>
         {#if error}<div class="muted small prose">{error}</div>{/if}

@@ -3,7 +3,7 @@
   import type { IssuedApiKey, ApiKey } from '@statewright/api';
   import { formatSetupCommand } from '../account/commands.ts';
   import { hostName } from '../account/hosts.ts';
-  import { Pages } from '../shell/resource.svelte.ts';
+  import { createPagedQuery } from '../shell/queries.ts';
   import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
@@ -13,10 +13,7 @@
   import NewKey from './NewKey.svelte';
   import SecretDialog, { type RevealedSecret } from './SecretDialog.svelte';
 
-  const keys = new Pages(
-    (query) => api.request('GET /api/keys', { query }),
-    ({ type }) => type === 'key',
-  );
+  const keys = createPagedQuery('GET /api/keys');
   let adding = $state(false);
   let revealed = $state<RevealedSecret>();
   let confirmation = $state<Confirmation>();
@@ -25,7 +22,6 @@
     const texts: RevealedSecret['texts'] = [['The key', key]];
     if (role === 'agent') texts.push(['The command that connects an agent', formatSetupCommand(key)]);
     revealed = { title: 'Your new key', about: 'Keep it as you would a password.', texts };
-    void keys.refresh();
   }
 
   const revoke = ({ id, name }: ApiKey) =>
@@ -40,7 +36,7 @@
 <Listing
   about="Agents, runners and outside reviewers each connect with a key."
   add={{ label: 'New key', onclick: () => (adding = true) }}
-  pages={keys}
+  query={keys}
   empty={{ icon: KeyRound, title: 'No keys yet' }}
 >
   {#snippet head()}
@@ -54,6 +50,10 @@
     <td class={{ muted: key.revoked_at }}>
       <div class="truncate">{key.name}</div>
       <code class="muted">{key.prefix}…</code>
+      <div class="narrow-only muted small truncate">
+        {key.role} · {key.owner.name} · {#if key.last_used_at}used <Time at={key.last_used_at} />{:else}never
+          used{/if}
+      </div>
     </td>
     <td class="wide-only">
       {key.role}
@@ -78,4 +78,4 @@
 
 {#if adding}<NewKey onmade={reveal} onclose={() => (adding = false)} />{/if}
 <SecretDialog bind:revealed />
-<ConfirmDialog bind:confirmation ondone={keys.refresh} />
+<ConfirmDialog bind:confirmation />

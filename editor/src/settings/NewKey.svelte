@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { IssuedApiKey, KeyRole } from '@statewright/api';
   import { KEY_ROLES } from '@statewright/api/client';
-  import { Resource } from '../shell/resource.svelte.ts';
+  import { createListQuery } from '../shell/queries.ts';
   import { api, session } from '../shell/session.svelte.ts';
   import Field from '../ui/Field.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
@@ -13,7 +13,7 @@
   };
 
   let { onmade, onclose }: { onmade: (key: IssuedApiKey) => void; onclose: () => void } = $props();
-  const workflows = new Resource(() => api.all('GET /api/workflows'));
+  const workflows = createListQuery('GET /api/workflows');
   let name = $state('');
   let role = $state<KeyRole>('agent');
   let pin = $state('');
@@ -37,7 +37,7 @@
     <Field label="Pinned workflow" hint="Each session of a pinned key starts in that workflow, locked.">
       <select bind:value={pin}>
         <option value="">None</option>
-        {#each workflows.value?.filter(({ internal }) => !internal) ?? [] as { name } (name)}
+        {#each workflows.data?.filter(({ internal }) => !internal) ?? [] as { name } (name)}
           <option value={name}>{name}</option>
         {/each}
       </select>

@@ -12,10 +12,10 @@
     /** Absent for a new one. */
     upstream?: Upstream;
     taken: string[];
-    onsaved: () => Promise<void>;
+
     onclose: () => void;
   }
-  let { upstream, taken, onsaved, onclose }: Props = $props();
+  let { upstream, taken, onclose }: Props = $props();
 
   const before = untrack(() => upstream);
   let name = $state(before?.name ?? '');
@@ -28,7 +28,7 @@
   let timeout = $state(before?.timeout_seconds ?? 60);
   let enabled = $state(before?.enabled ?? true);
 
-  async function save() {
+  async function save(signal: AbortSignal) {
     if (!before && taken.includes(name)) throw new Error(`There is a server named “${name}” already.`);
     const pairs = keep ? undefined : parsePairs(secrets, transport === 'http' ? ':' : '=');
     const shared = { enabled, timeout_seconds: timeout };
@@ -36,8 +36,7 @@
       transport === 'http'
         ? { ...shared, transport, url, headers: pairs }
         : { ...shared, transport, command, args: splitLines(args), env: pairs };
-    await api.request('PUT /api/upstreams/:name', { params: { name }, body });
-    await onsaved();
+    await api.request('PUT /api/upstreams/:name', { params: { name }, body, signal });
   }
 </script>
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Server from '@lucide/svelte/icons/server';
   import type { Upstream } from '@statewright/api';
-  import { Pages } from '../shell/resource.svelte.ts';
+  import { createPagedQuery } from '../shell/queries.ts';
   import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
@@ -17,7 +17,7 @@
     disabled: { tone: 'neutral', label: 'Disabled' },
   } as const;
 
-  const upstreams = new Pages(() => api.request('GET /api/upstreams'));
+  const upstreams = createPagedQuery('GET /api/upstreams');
   let editing = $state.raw<{ upstream?: Upstream }>();
   let confirmation = $state<Confirmation>();
 
@@ -33,7 +33,7 @@
 <Listing
   about="MCP servers behind the gateway. An agent reaches their tools only in a state that lists them."
   add={{ label: 'Add server', onclick: () => (editing = {}) }}
-  pages={upstreams}
+  query={upstreams}
   empty={{ icon: Server, title: 'No upstream servers' }}
 >
   {#snippet head()}
@@ -69,9 +69,8 @@
 {#if editing}
   <UpstreamForm
     upstream={editing.upstream}
-    taken={upstreams.value?.items.map(({ name }) => name) ?? []}
-    onsaved={upstreams.refresh}
+    taken={upstreams.data?.map(({ name }) => name) ?? []}
     onclose={() => (editing = undefined)}
   />
 {/if}
-<ConfirmDialog bind:confirmation ondone={upstreams.refresh} />
+<ConfirmDialog bind:confirmation />

@@ -1,7 +1,7 @@
 <script lang="ts">
   import UsersIcon from '@lucide/svelte/icons/users';
   import type { IssuedInvitation, User } from '@statewright/api';
-  import { Pages } from '../shell/resource.svelte.ts';
+  import { createPagedQuery } from '../shell/queries.ts';
   import { api, session } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
@@ -14,8 +14,7 @@
   import OpenLinks from './OpenLinks.svelte';
   import SecretDialog, { type RevealedSecret } from './SecretDialog.svelte';
 
-  const users = new Pages((query) => api.request('GET /api/users', { query }));
-  const links = new Pages((query) => api.request('GET /api/invitations', { query }));
+  const users = createPagedQuery('GET /api/users');
   let inviting = $state(false);
   let revealed = $state<RevealedSecret>();
   let confirmation = $state<Confirmation>();
@@ -23,11 +22,10 @@
   function reveal({ kind, email, url }: IssuedInvitation) {
     const title = kind === 'reset' ? 'Password link' : 'Invitation link';
     revealed = { title, about: `Send this to ${email}. It works once.`, texts: [['The link', url]] };
-    void links.refresh();
   }
 
   const change = ({ id }: User, body: Partial<Pick<User, 'role' | 'disabled'>>) =>
-    api.request('PATCH /api/users/:id', { params: { id }, body }).then(users.refresh, toastError);
+    api.request('PATCH /api/users/:id', { params: { id }, body }).catch(toastError);
   const reset = ({ id }: User) =>
     api.request('POST /api/users/:id/reset', { params: { id } }).then(reveal, toastError);
   const disable = ({ id, name }: User) =>
@@ -42,7 +40,7 @@
 <Listing
   about="The people who can sign in. Nobody can sign up without an invitation."
   add={{ label: 'Invite', onclick: () => (inviting = true) }}
-  pages={users}
+  query={users}
   empty={{ icon: UsersIcon, title: 'No users yet' }}
 >
   {#snippet head()}
@@ -78,8 +76,8 @@
   {/snippet}
 </Listing>
 
-{#if links.value?.items.length}<OpenLinks {links} />{/if}
+<OpenLinks />
 
 {#if inviting}<Invite onmade={reveal} onclose={() => (inviting = false)} />{/if}
 <SecretDialog bind:revealed />
-<ConfirmDialog bind:confirmation ondone={users.refresh} />
+<ConfirmDialog bind:confirmation />

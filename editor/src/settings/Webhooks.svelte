@@ -1,7 +1,7 @@
 <script lang="ts">
   import WebhookIcon from '@lucide/svelte/icons/webhook';
   import type { Webhook } from '@statewright/api';
-  import { Pages } from '../shell/resource.svelte.ts';
+  import { createPagedQuery } from '../shell/queries.ts';
   import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
   import Badge from '../ui/Badge.svelte';
@@ -14,7 +14,7 @@
   import { EVENTS, FORMATS } from './webhook-words.ts';
   import WebhookForm from './WebhookForm.svelte';
 
-  const webhooks = new Pages(() => api.request('GET /api/webhooks'));
+  const webhooks = createPagedQuery('GET /api/webhooks');
   let editing = $state.raw<{ webhook?: Webhook }>();
   let inspected = $state.raw<Webhook>();
   let revealed = $state<RevealedSecret>();
@@ -27,7 +27,6 @@
         about: 'Your receiver checks each message with it.',
         texts: [['The secret', secret]],
       };
-    void webhooks.refresh();
   }
 
   async function test({ id, name }: Webhook) {
@@ -48,7 +47,7 @@
 <Listing
   about="Tell a chat channel or your own service when a run needs a person or ends."
   add={{ label: 'Add webhook', onclick: () => (editing = {}) }}
-  pages={webhooks}
+  query={webhooks}
   empty={{ icon: WebhookIcon, title: 'No webhooks' }}
 >
   {#snippet head()}
@@ -86,4 +85,4 @@
   />{/if}
 {#if inspected}<Deliveries webhook={inspected} onclose={() => (inspected = undefined)} />{/if}
 <SecretDialog bind:revealed />
-<ConfirmDialog bind:confirmation ondone={webhooks.refresh} />
+<ConfirmDialog bind:confirmation />

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { setQueryClientContext } from '@tanstack/svelte-query';
   import SignedOutLayout from '../account/SignedOutLayout.svelte';
   import JoinPage from '../account/JoinPage.svelte';
   import SignInPage from '../account/SignInPage.svelte';
@@ -6,10 +7,12 @@
   import { theme } from '../ui/theme.svelte.ts';
   import Toasts from '../ui/Toasts.svelte';
   import { addTooltipIfTruncated } from '../ui/truncated.ts';
+  import { queryClient } from './query-client.ts';
   import { followHistory, followLink, route } from './router.svelte.ts';
   import { session } from './session.svelte.ts';
   import Shell from './Shell.svelte';
 
+  setQueryClientContext(queryClient);
   const restored = session.restore();
 
   $effect.pre(() => {

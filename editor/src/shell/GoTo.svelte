@@ -3,9 +3,8 @@
   import { listAllowedSections } from '../settings/sections.ts';
   import Dialog from '../ui/Dialog.svelte';
   import { paths } from './paths.ts';
-  import { Resource } from './resource.svelte.ts';
+  import { createListQuery } from './queries.ts';
   import { navigate } from './router.svelte.ts';
-  import { api } from './session.svelte.ts';
 
   const MAX_SHOWN = 9;
   const PAGES = Object.entries({
@@ -19,13 +18,13 @@
 
   let { onclose }: { onclose: () => void } = $props();
   const id = $props.id();
-  const workflows = new Resource(() => api.all('GET /api/workflows'));
+  const workflows = createListQuery('GET /api/workflows');
   let typed = $state('');
   let chosen = $state(0);
 
   const places = $derived([
     ...PAGES,
-    ...(workflows.value ?? []).map(({ name }) => ({ name, href: paths.workflow(name), kind: 'Workflow' })),
+    ...(workflows.data ?? []).map(({ name }) => ({ name, href: paths.workflow(name), kind: 'Workflow' })),
     ...listAllowedSections().map(({ path, label }) => ({
       name: label,
       href: `/settings/${path}`,

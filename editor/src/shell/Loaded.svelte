@@ -1,27 +1,34 @@
-<!-- @component Shows a resource once it is there, and why not if it fails. -->
+<!-- @component Shows a query's data once it is there, and why not if it fails. -->
 <script lang="ts" generics="T">
   import Compass from '@lucide/svelte/icons/compass';
   import type { Snippet } from 'svelte';
   import Empty from '../ui/Empty.svelte';
   import Notice from '../ui/Notice.svelte';
-  import type { Resource } from './resource.svelte.ts';
+  import { live } from './live.svelte.ts';
+  import { isNotFound } from './query-client.ts';
 
-  let { resource, children }: { resource: Resource<T>; children: Snippet<[T]> } = $props();
+  interface Props {
+    query: { data: T | undefined; error: Error | null; refetch: () => unknown };
+    children: Snippet<[T]>;
+  }
+  let { query, children }: Props = $props();
+  // During an outage the shell's banner already says that what is shown may be behind.
+  const error = $derived(live.lost && query.data !== undefined ? null : query.error);
 </script>
 
-{#if resource.missing}
-  <Empty icon={Compass} title="Not found">{resource.error}</Empty>
-{:else if resource.error}
+{#if isNotFound(error)}
+  <Empty icon={Compass} title="Not found">{error?.message}</Empty>
+{:else if error}
   <Notice tone="danger">
     <div class="row">
-      <span class="grow">{resource.error}</span>
-      <button type="button" class="btn small" onclick={resource.refresh}>Try again</button>
+      <span class="grow">{error.message}</span>
+      <button type="button" class="btn small" onclick={() => query.refetch()}>Try again</button>
     </div>
   </Notice>
 {/if}
-{#if resource.value !== undefined}
-  {@render children(resource.value)}
-{:else if !resource.error}
+{#if query.data !== undefined}
+  {@render children(query.data)}
+{:else if !error}
   <p class="muted" aria-busy="true">Loading…</p>
 {/if}
 

@@ -10,8 +10,10 @@
   import SkipLink from '../ui/SkipLink.svelte';
   import { connectStream, live } from './live.svelte.ts';
   import ImportFailed from './ImportFailed.svelte';
+  import { createApiQuery } from './queries.ts';
   import { route } from './router.svelte.ts';
   import { matchRoute } from './routes.ts';
+  import { restoreScroll } from './scroll.ts';
   import { session } from './session.svelte.ts';
   import Sidebar from './Sidebar.svelte';
 
@@ -22,6 +24,12 @@
   let incomplete = false;
 
   $effect(connectStream);
+
+  // An admin may change this person's role while the tab is open.
+  const account = createApiQuery('GET /api/me');
+  $effect(() => {
+    if (account.data) session.update(account.data);
+  });
   // A file that failed to load is not asked for again, and other pages may share it, so the next page starts afresh.
   $effect(() => on(window, 'vite:preloadError', () => (incomplete = true)));
   $effect(() => {
@@ -51,7 +59,7 @@
       </p>
     {/if}
     {#key path}
-      <main tabindex="-1" {@attach begin}>
+      <main tabindex="-1" {@attach begin} {@attach restoreScroll}>
         <svelte:boundary failed={broken}>
           {#if page}
             {#await page.load() then { default: Page }}

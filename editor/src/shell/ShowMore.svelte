@@ -1,10 +1,10 @@
 <script lang="ts" generics="T">
-  import type { Pages } from './resource.svelte.ts';
+  import type { PagedQuery } from './queries.ts';
 
-  let { pages }: { pages: Pages<T> } = $props();
+  let { query }: { query: PagedQuery<T> } = $props();
 </script>
 
-{#if pages.value?.next}<button class="btn" onclick={pages.more}>Show more</button>{/if}
+{#if query.hasNextPage}<button class="btn" onclick={() => query.fetchNextPage()}>Show more</button>{/if}
 
 <style>
   button {

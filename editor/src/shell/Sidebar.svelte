@@ -13,19 +13,17 @@
   import type { Component } from 'svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import GoTo from './GoTo.svelte';
-  import { Resource } from './resource.svelte.ts';
+  import { createApiQuery } from './queries.ts';
   import { route } from './router.svelte.ts';
-  import { api } from './session.svelte.ts';
 
   const MAX_COUNTED = 20;
 
   let { me, slim = false }: { me: CurrentCredential; slim?: boolean } = $props();
 
-  const pending = new Resource(
-    () => api.request('GET /api/approvals', { query: { status: 'pending', limit: MAX_COUNTED } }),
-    ({ type }) => type === 'approval',
-  );
-  const waiting = $derived(pending.value?.next ? `${MAX_COUNTED}+` : pending.value?.items.length);
+  const pending = createApiQuery('GET /api/approvals', () => ({
+    query: { status: 'pending' as const, limit: MAX_COUNTED },
+  }));
+  const waiting = $derived(pending.data?.next ? `${MAX_COUNTED}+` : pending.data?.items.length);
   const otherTheme = $derived(theme.current === 'dark' ? 'Light theme' : 'Dark theme');
   let searching = $state(false);
 
@@ -39,8 +37,13 @@
 <svelte:window {onkeydown} />
 {#if searching}<GoTo onclose={() => (searching = false)} />{/if}
 
-{#snippet link(href: string, label: string, Icon: Component, count?: string | number)}
-  <a {href} title={slim ? label : undefined} aria-current={route.path.startsWith(href) ? 'page' : undefined}>
+{#snippet link(href: string, label: string, Icon: Component, count?: string | number, className?: string)}
+  <a
+    {href}
+    class={className}
+    title={slim ? label : undefined}
+    aria-current={route.path.startsWith(href) ? 'page' : undefined}
+  >
     <Icon /><span class="label truncate">{label}</span>
     {#if count}<span class="count">{count}<span class="visually-hidden"> waiting</span></span>{/if}
   </a>
@@ -53,6 +56,7 @@
   {@render link('/approvals', 'Approvals', Inbox, waiting)}
   {@render link('/start', 'Start', Play)}
   {@render link('/settings', 'Settings', Settings)}
+  {@render link('/connect', 'Connect', Plug, undefined, 'narrow-only')}
   <div class="foot">
     <button title="Ctrl+K or ⌘K" aria-keyshortcuts="Control+K Meta+K" onclick={() => (searching = true)}>
       <Search /><span class="label">Go to…</span>

@@ -1,23 +1,13 @@
-import type { StreamEvent } from '@statewright/api';
 import { on } from 'svelte/events';
 import { toastError } from '../ui/toasts.svelte.ts';
+import { refreshAffectedQueries } from './query-client.ts';
 import { api } from './session.svelte.ts';
-
-type Listener = (event: StreamEvent) => void;
-
-let listeners: Listener[] = [];
 
 export const live = $state({ lost: false });
 
-/** Returns the function that stops listening. */
-export function listenToStream(listener: Listener): () => void {
-  listeners = [...listeners, listener];
-  return () => (listeners = listeners.filter((other) => other !== listener));
-}
-
 async function readStream(signal: AbortSignal): Promise<void> {
   for await (const event of api.stream({ signal, onConnection: (connected) => (live.lost = !connected) }))
-    for (const listener of listeners) listener(event);
+    refreshAffectedQueries(event);
 }
 
 /**

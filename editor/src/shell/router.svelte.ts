@@ -1,3 +1,5 @@
+import { rememberScroll } from './scroll.ts';
+
 let href = $state(location.href);
 const url = $derived(new URL(href));
 
@@ -12,6 +14,7 @@ export const route = {
 };
 
 export function navigate(to: string, { replace = false } = {}): void {
+  if (!replace) rememberScroll();
   history[replace ? 'replaceState' : 'pushState'](null, '', to);
   href = location.href;
 }

@@ -1,7 +1,10 @@
 import type { CurrentCredential, SignInResult } from '@statewright/api';
 import { ApiError, createClient } from '@statewright/api/client';
+import { queryClient, refreshQueries } from './query-client.ts';
+import { navigate } from './router.svelte.ts';
 
 const TOKEN = 'statewright.token';
+const SIGN_OUT_TIMEOUT_MS = 5000;
 const token = () => localStorage.getItem(TOKEN) ?? undefined;
 
 /** Calls that were refused for an expired sign-in, waiting to be sent again. */
@@ -14,6 +17,8 @@ async function fetchSignedIn(url: string, init: RequestInit): Promise<Response> 
       ...init,
       headers: { ...init.headers, authorization: `Bearer ${used}` },
     });
+    // Whatever the person has just changed may be on screen.
+    if (response.ok && init.method !== 'GET') refreshQueries();
     if (response.status !== 401) return response;
     if (used !== token()) continue;
     session.expired = true;
@@ -48,10 +53,20 @@ class Session {
     await this.restore();
   }
 
+  /** Takes newer details of the person who is signed in. */
+  update(me: CurrentCredential): void {
+    if (me.id === this.me?.id) this.me = me;
+  }
+
+  /** Signs this browser out even when the gateway is away. The token is then forgotten, and expires unused. */
   async end(): Promise<void> {
-    await apiWithoutRetry.request('POST /api/sign-out').catch(nullIfUnauthorized);
+    const signal = AbortSignal.timeout(SIGN_OUT_TIMEOUT_MS);
+    await apiWithoutRetry.request('POST /api/sign-out', { signal }).catch(() => undefined);
     localStorage.removeItem(TOKEN);
-    location.assign('/');
+    waitingCalls = [];
+    queryClient.clear();
+    this.me = null;
+    navigate('/');
   }
 
   /** Follows a sign-in or sign-out in another tab. */

@@ -1,10 +1,12 @@
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
+  import { ApiError } from '@statewright/api/client';
   import { listWorkflows, type Workflow } from '@statewright/engine/internal';
   import { api } from '../shell/session.svelte.ts';
   import { formatLabel, formatValue } from '../ui/format.ts';
   import Notice from '../ui/Notice.svelte';
   import Prompt from '../ui/Prompt.svelte';
+  import { toastError } from '../ui/toasts.svelte.ts';
   import { UserAction } from '../ui/user-action.svelte.ts';
   import { listAnswerChoices } from './choices.ts';
   import ResultValue from './ResultValue.svelte';
@@ -22,8 +24,18 @@
   const choices = $derived(asking ? listAnswerChoices(asking) : []);
   const about = $derived(Object.entries(context).filter(([field]) => reads?.includes(field) ?? true));
 
-  const send = (answer: unknown) =>
-    action.run(() => api.request('POST /api/runs/:id/answer', { params: { id: run.id }, body: { answer } }));
+  async function send(answer: unknown) {
+    const body = { answer, transitions: run.transitions };
+    await action.run(() =>
+      api.request('POST /api/runs/:id/answer', { params: { id: run.id }, body }).catch(explainLostRace),
+    );
+  }
+
+  /** A toast, because the next question is about to replace this one and its error. */
+  function explainLostRace(error: unknown) {
+    if (!(error instanceof ApiError && error.status === 409)) throw error;
+    toastError(error);
+  }
 
   function sendTyped(event: SubmitEvent) {
     event.preventDefault();
@@ -48,8 +60,9 @@
   {/if}
   {#if action.error}<Notice tone="danger">{action.error}</Notice>{/if}
   <form class="row wrap" onsubmit={sendTyped}>
+    <!-- The second click of a double click could land on the next question. -->
     {#each choices as choice (choice)}
-      <button type="button" class="btn choice" onclick={() => send(choice)}>
+      <button type="button" class="btn choice" onclick={({ detail: clicks }) => clicks <= 1 && send(choice)}>
         {choice === true ? 'Yes' : choice === false ? 'No' : formatValue(choice)}
       </button>
     {/each}

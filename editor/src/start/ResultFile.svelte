@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { createQuery } from '@tanstack/svelte-query';
   import Download from '@lucide/svelte/icons/download';
   import Loaded from '../shell/Loaded.svelte';
-  import { Resource } from '../shell/resource.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import { downloadFile } from '../ui/download.ts';
   import { formatBytes } from '../ui/format.ts';
@@ -16,7 +16,12 @@
   const format = $derived(size <= MAX_SHOWN_BYTES ? file.format : undefined);
 
   const read = () => api.request('GET /api/runs/:id/files/:file', { params: { id: runId, file: id } });
-  const text = new Resource(async () => format && (await read()).text());
+  const text = createQuery(() => ({
+    queryKey: ['GET /api/runs/:id/files/:file', { params: { id: runId, file: id } }],
+    queryFn: async () => (await read()).text(),
+    enabled: format !== undefined,
+    staleTime: 'static',
+  }));
   const save = async () => downloadFile(name.replace(/^.*\//, ''), await read());
 </script>
 
@@ -27,7 +32,7 @@
   <span class="muted small nowrap">{formatBytes(size)}</span>
 </div>
 {#if format}
-  <Loaded resource={text}>
+  <Loaded query={text}>
     {#snippet children(value)}<ResultValue {value} {format} title={name} />{/snippet}
   </Loaded>
 {/if}

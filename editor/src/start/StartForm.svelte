@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { RunnerSummary, WorkflowDetail } from '@statewright/api';
+  import { SvelteMap } from 'svelte/reactivity';
   import { paths } from '../shell/paths.ts';
   import { navigate } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
@@ -19,7 +20,8 @@
   }
   let { workflow, draft, model, runners }: Props = $props();
   let task = $state('');
-  const entries: (string | File | undefined)[] = [];
+  // By name, since a colleague may publish other inputs while the form is being filled in.
+  const entries = new SvelteMap<string, string | File | undefined>();
 
   const fields = $derived(Object.entries(workflow.definition.inputs ?? {}));
   const models = $derived(
@@ -27,7 +29,7 @@
   );
 
   async function start() {
-    const given = await readInputs(fields.map(([name, field], index) => [name, field, entries[index]]));
+    const given = await readInputs(fields.map(([name, field]) => [name, field, entries.get(name)]));
     const body = {
       workflow: workflow.name,
       ...given,
@@ -40,8 +42,8 @@
 </script>
 
 <Form submit="Start" onsubmit={start}>
-  {#each fields as [name, field], index (name)}
-    <InputField {name} {field} onchange={(entry) => (entries[index] = entry)} />
+  {#each fields as [name, field] (name)}
+    <InputField {name} {field} onchange={(entry) => entries.set(name, entry)} />
   {:else}
     <Field label="Task" hint="What should be done?">
       <textarea rows="4" maxlength="20000" required={model !== 'echo'} bind:value={task}></textarea>

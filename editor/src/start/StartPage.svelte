@@ -1,7 +1,8 @@
 <script lang="ts">
+  import { createQuery } from '@tanstack/svelte-query';
   import Loaded from '../shell/Loaded.svelte';
   import { paths } from '../shell/paths.ts';
-  import { Resource } from '../shell/resource.svelte.ts';
+  import { createListQuery } from '../shell/queries.ts';
   import { route } from '../shell/router.svelte.ts';
   import { api } from '../shell/session.svelte.ts';
   import { pluralize } from '../ui/format.ts';
@@ -13,19 +14,24 @@
   /** An author who comes from the canvas to try the flow means the latest version. */
   const trying = $derived(route.query('model') === 'echo');
 
-  const runners = new Resource(() => api.all('GET /api/runners'));
-  const chosen = new Resource(async () => {
+  const runners = createListQuery('GET /api/runners');
+  const chosen = createQuery(() => ({
+    queryKey: ['GET /api/workflows/:name', { params: { name } }, trying],
+    queryFn: readVersion,
+  }));
+
+  async function readVersion() {
     const params = { name };
     const latest = await api.request('GET /api/workflows/:name', { params });
     if (!latest.published || (trying && latest.unpublished_changes)) return { workflow: latest, draft: true };
     const query = { version: 'published' } as const;
     return { workflow: await api.request('GET /api/workflows/:name', { params, query }), draft: false };
-  });
-  const shown = $derived(chosen.value?.draft ? chosen.value.workflow : chosen.value?.workflow.published);
+  }
+  const shown = $derived(chosen.data?.draft ? chosen.data.workflow : chosen.data?.workflow.published);
 </script>
 
 <Page title={name} lead={shown?.description} back={{ href: '/start', label: 'Start' }} narrow>
-  <Loaded resource={chosen}>
+  <Loaded query={chosen}>
     {#snippet children({ workflow, draft })}
       {#if draft && workflow.errors > 0}
         <Notice tone="danger">
@@ -36,7 +42,7 @@
         </Notice>
       {:else}
         <div class="card padded">
-          <StartForm {workflow} {draft} model={draft || trying ? 'echo' : ''} runners={runners.value} />
+          <StartForm {workflow} {draft} model={draft || trying ? 'echo' : ''} runners={runners.data} />
         </div>
       {/if}
     {/snippet}

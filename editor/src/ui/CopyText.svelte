@@ -1,9 +1,9 @@
-<!-- @component A secret that is shown once, so copying it is the next thing to do. -->
+<!-- @component Text to copy. Mostly it is a secret that was just made, so the button takes the focus. -->
 <script lang="ts">
   import Copy from '@lucide/svelte/icons/copy';
   import { showToast } from './toasts.svelte.ts';
 
-  let { text, label }: { text: string; label: string } = $props();
+  let { text, label, autofocus = true }: { text: string; label: string; autofocus?: boolean } = $props();
   let block = $state<HTMLElement>();
 
   async function copy() {
@@ -21,7 +21,7 @@
 <div>
   <pre bind:this={block}>{text}</pre>
   <!-- svelte-ignore a11y_autofocus (the button that made the secret has just gone) -->
-  <button autofocus type="button" class="btn ghost icon small" aria-label="Copy {label}" onclick={copy}>
+  <button {autofocus} type="button" class="btn ghost icon small" aria-label="Copy {label}" onclick={copy}>
     <Copy />
   </button>
 </div>

@@ -6,7 +6,8 @@
 
   interface Props {
     submit: string;
-    onsubmit: () => unknown;
+    /** The signal aborts when the form is closed. */
+    onsubmit: (signal: AbortSignal) => unknown;
     oncancel?: () => void;
     danger?: boolean;
     /** The button spans the form. */
@@ -15,10 +16,12 @@
   }
   let { submit, onsubmit, oncancel, danger = false, wide = false, children }: Props = $props();
   const action = new UserAction();
+  const closed = new AbortController();
+  $effect(() => () => closed.abort());
 
   function send(event: SubmitEvent) {
     event.preventDefault();
-    void action.run(onsubmit);
+    void action.run(() => onsubmit(closed.signal));
   }
 
   /** In a long form, the error would push itself and the buttons out of sight. */

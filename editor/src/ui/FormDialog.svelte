@@ -7,7 +7,7 @@
   interface Props {
     title: string;
     submit: string;
-    onsubmit: () => unknown;
+    onsubmit: (signal: AbortSignal) => unknown;
     onclose: () => void;
     danger?: boolean;
     width?: string;
@@ -15,9 +15,10 @@
   }
   let { title, submit, onsubmit, onclose, danger, width, children }: Props = $props();
 
-  async function send() {
-    await onsubmit();
-    onclose();
+  async function send(signal: AbortSignal) {
+    await onsubmit(signal);
+    // After Cancel, `onclose` would close whichever dialog the parent has opened since.
+    if (!signal.aborted) onclose();
   }
 </script>
 

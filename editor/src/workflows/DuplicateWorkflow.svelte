@@ -9,10 +9,13 @@
   let { source, onclose }: { source: string; onclose: () => void } = $props();
   let name = $derived(`${source}-copy`);
 
-  async function duplicate() {
-    const { definition } = await api.request('GET /api/workflows/:name', { params: { name: source } });
+  async function duplicate(signal: AbortSignal) {
+    const { definition } = await api.request('GET /api/workflows/:name', {
+      params: { name: source },
+      signal,
+    });
     await createWorkflow(name.trim(), definition);
-    navigate(paths.workflow(name.trim()));
+    if (!signal.aborted) navigate(paths.workflow(name.trim()));
   }
 </script>
 

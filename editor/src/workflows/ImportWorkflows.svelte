@@ -1,27 +1,25 @@
 <script lang="ts">
   import type { Definition } from '@statewright/engine/internal';
   import { paths } from '../shell/paths.ts';
-  import { Resource } from '../shell/resource.svelte.ts';
+  import { createListQuery } from '../shell/queries.ts';
   import { navigate } from '../shell/router.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
   import Badge from '../ui/Badge.svelte';
   import Field from '../ui/Field.svelte';
   import { pluralize } from '../ui/format.ts';
   import FormDialog from '../ui/FormDialog.svelte';
   import Notice from '../ui/Notice.svelte';
   import { showToast } from '../ui/toasts.svelte.ts';
-  import { saveDraft } from './create.ts';
+  import { saveDraft, withName } from './create.ts';
   import { readFile, type ReadFile } from './read-file.ts';
 
   let { onclose }: { onclose: () => void } = $props();
-  const existing = new Resource(async () => [
-    ...(await api.all('GET /api/workflows')),
-    ...(await api.all('GET /api/workflows', { query: { archived: 'true' } })),
-  ]);
+  const inUse = createListQuery('GET /api/workflows');
+  const archived = createListQuery('GET /api/workflows', () => ({ query: { archived: 'true' } }));
   let files = $state.raw<ReadFile[]>([]);
   let drafts = $state<{ name: string; definition: () => Definition }[]>([]);
 
-  const versionOf = (name: string) => existing.value?.find((other) => other.name === name)?.version;
+  const findVersion = (name: string) =>
+    [...(inUse.data ?? []), ...(archived.data ?? [])].find((other) => other.name === name.trim())?.version;
 
   async function read(chosen: FileList | null) {
     files = await Promise.all([...(chosen ?? [])].map(readFile));
@@ -31,17 +29,18 @@
     );
   }
 
-  async function save() {
-    const names = drafts.map(({ name }) => name);
+  async function save(signal: AbortSignal) {
+    const names = drafts.map(({ name }) => name.trim());
     const twice = names.find((name, index) => names.indexOf(name) < index);
     if (names.length === 0) throw new Error('Choose a file that holds a workflow.');
     if (twice) throw new Error(`Two of these are named “${twice}”. Rename one.`);
     for (const { name, definition } of [...drafts]) {
-      await saveDraft(name, definition(), versionOf(name));
+      signal.throwIfAborted();
+      await saveDraft(name.trim(), withName(definition(), name.trim()), findVersion(name));
       drafts.shift();
     }
     showToast(`Imported ${pluralize(names.length, 'draft')}.`);
-    if (names.length === 1 && names[0]) navigate(paths.workflow(names[0]));
+    if (names.length === 1 && names[0] && !signal.aborted) navigate(paths.workflow(names[0]));
   }
 </script>
 
@@ -65,9 +64,16 @@
   {/each}
   {#if drafts.length > 0}<h3>Import as</h3>{/if}
   {#each drafts as draft (draft)}
-    {const version = $derived(versionOf(draft.name))}
+    {const version = $derived(findVersion(draft.name))}
     <div class="row">
-      <input class="grow" aria-label="Workflow name" required maxlength="200" bind:value={draft.name} />
+      <input
+        class="grow"
+        aria-label="Workflow name"
+        required
+        pattern=".*\S.*"
+        maxlength="200"
+        bind:value={draft.name}
+      />
       <Badge tone={version ? 'waiting' : 'neutral'}>
         {version ? `Exists: adds version ${version + 1}` : 'New'}
       </Badge>

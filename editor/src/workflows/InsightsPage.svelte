@@ -3,8 +3,7 @@
   import { STATUSES } from '../runs/status.ts';
   import Loaded from '../shell/Loaded.svelte';
   import { paths } from '../shell/paths.ts';
-  import { Resource } from '../shell/resource.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
+  import { createApiQuery } from '../shell/queries.ts';
   import Badge from '../ui/Badge.svelte';
   import Empty from '../ui/Empty.svelte';
   import { formatCount, pluralize } from '../ui/format.ts';
@@ -13,12 +12,12 @@
   import StallTable from './StallTable.svelte';
 
   let { name }: { name: string } = $props();
-  const stats = new Resource(() => api.request('GET /api/workflows/:name/stats', { params: { name } }));
-  const lead = $derived(stats.value?.runs ? `From ${pluralize(stats.value.runs, 'recent run')}.` : null);
+  const stats = createApiQuery('GET /api/workflows/:name/stats', () => ({ params: { name } }));
+  const lead = $derived(stats.data?.runs ? `From ${pluralize(stats.data.runs, 'recent run')}.` : null);
 </script>
 
 <Page title="Insights" {lead} back={{ href: paths.workflow(name), label: name }}>
-  <Loaded resource={stats}>
+  <Loaded query={stats}>
     {#snippet children({ runs, statuses, refusals, states })}
       {#if runs === 0}
         <div class="card">

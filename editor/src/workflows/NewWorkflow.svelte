@@ -1,23 +1,22 @@
 <script lang="ts">
   import Loaded from '../shell/Loaded.svelte';
   import { paths } from '../shell/paths.ts';
-  import { Resource } from '../shell/resource.svelte.ts';
+  import { createListQuery } from '../shell/queries.ts';
   import { navigate } from '../shell/router.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
   import Field from '../ui/Field.svelte';
   import FormDialog from '../ui/FormDialog.svelte';
   import { BLANK, createWorkflow } from './create.ts';
 
   let { onclose }: { onclose: () => void } = $props();
-  const templates = new Resource(() => api.all('GET /api/templates'));
+  const templates = createListQuery('GET /api/templates');
   let chosen = $state('');
   let typed = $state<string>();
   const name = $derived(typed ?? (chosen && `my-${chosen}`));
 
-  async function create() {
-    const template = templates.value?.find((template) => template.name === chosen);
+  async function create(signal: AbortSignal) {
+    const template = templates.data?.find((template) => template.name === chosen);
     await createWorkflow(name.trim(), template?.definition ?? BLANK);
-    navigate(paths.workflow(name.trim()));
+    if (!signal.aborted) navigate(paths.workflow(name.trim()));
   }
 </script>
 
@@ -32,7 +31,7 @@
   <Field label="Name" hint="Agents load the workflow by this name.">
     <input required pattern=".*\S.*" maxlength="200" bind:value={() => name, (text) => (typed = text)} />
   </Field>
-  <Loaded resource={templates}>
+  <Loaded query={templates}>
     {#snippet children(items)}
       <fieldset>
         <legend>Start from</legend>

@@ -15,7 +15,7 @@
   import DuplicateWorkflow from './DuplicateWorkflow.svelte';
   import WorkflowStatus from './WorkflowStatus.svelte';
 
-  let { workflow, onchange }: { workflow: WorkflowSummary; onchange: () => void } = $props();
+  let { workflow }: { workflow: WorkflowSummary } = $props();
   const { name, archived } = $derived(workflow);
   let duplicating = $state(false);
 
@@ -28,7 +28,6 @@
     const done = archived ? `“${name}” is back.` : `Archived “${name}”. No new run starts in it.`;
     await api.request('PATCH /api/workflows/:name', { params: { name }, body: { archived: !archived } });
     showToast(done);
-    onchange();
   }
 </script>
 
@@ -36,6 +35,9 @@
   <td>
     <div class="truncate"><a class="whole" href={paths.workflow(name)}>{name}</a></div>
     <div class="muted small truncate">{workflow.description || pluralize(workflow.states, 'state')}</div>
+    <div class="narrow-only muted small truncate">
+      <Time at={workflow.updated_at} /> · {workflow.updated_by.name}
+    </div>
   </td>
   <td><WorkflowStatus {workflow} /></td>
   <td class="wide-only">

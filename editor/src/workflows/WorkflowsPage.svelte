@@ -6,9 +6,8 @@
   import { importOnce } from '../shell/import-once.ts';
   import Loaded from '../shell/Loaded.svelte';
   import ImportFailed from '../shell/ImportFailed.svelte';
-  import { Resource } from '../shell/resource.svelte.ts';
+  import { createListQuery } from '../shell/queries.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
-  import { api } from '../shell/session.svelte.ts';
   import ActionsHead from '../ui/ActionsHead.svelte';
   import Dialog from '../ui/Dialog.svelte';
   import Empty from '../ui/Empty.svelte';
@@ -24,18 +23,15 @@
 
   const view = $derived(route.query('view') ?? '');
   const archived = $derived(String(view === 'archived'));
-  let search = $state('');
+  const search = $derived(route.query('q') ?? '');
   let dialog = $state<'new' | 'import'>();
   const close = () => (dialog = undefined);
   // It brings the engine's parsers, which the list itself has no need of.
   const loadImport = importOnce(() => import('./ImportWorkflows.svelte'));
 
-  const workflows = new Resource(
-    () => api.all('GET /api/workflows', { query: { archived } }),
-    ({ type }) => type === 'workflow',
-  );
+  const workflows = createListQuery('GET /api/workflows', () => ({ query: { archived } }));
   const shown = $derived(
-    (workflows.value ?? []).filter(
+    (workflows.data ?? []).filter(
       ({ name, description, needs_review }) =>
         (view !== 'review' || needs_review.length > 0) &&
         `${name} ${description ?? ''}`.toLowerCase().includes(search.trim().toLowerCase()),
@@ -54,9 +50,14 @@
         <button aria-pressed={view === id} onclick={() => setQuery('view', id)}>{label}</button>
       {/each}
     </div>
-    <input type="search" aria-label="Search workflows" placeholder="Search…" bind:value={search} />
+    <input
+      type="search"
+      aria-label="Search workflows"
+      placeholder="Search…"
+      bind:value={() => search, (text) => setQuery('q', text)}
+    />
   </div>
-  <Loaded resource={workflows}>
+  <Loaded query={workflows}>
     <div class="card">
       {#if shown.length > 0}
         <table class="fixed">
@@ -70,7 +71,7 @@
           </thead>
           <tbody>
             {#each shown as workflow (workflow.name)}
-              <WorkflowRow {workflow} onchange={workflows.refresh} />
+              <WorkflowRow {workflow} />
             {/each}
           </tbody>
         </table>

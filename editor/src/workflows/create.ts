@@ -20,5 +20,9 @@ export async function saveDraft(name: string, body: Definition, over = 0): Promi
   }
 }
 
+/** A file is loaded under its `id`, so an `id` must follow the name. */
+export const withName = (definition: Definition, name: string): Definition =>
+  definition.id === undefined ? definition : { ...definition, id: name };
+
 export const createWorkflow = (name: string, definition: Definition): Promise<void> =>
   saveDraft(name, { ...definition, id: name });

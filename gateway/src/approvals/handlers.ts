@@ -45,11 +45,11 @@ export function createApprovalHandlers(services: Services) {
   async function decideApproval(
     by: Principal,
     { approval_id, status, review_note, edited_context }: ApprovalDecision,
-  ): Promise<ApprovalRecord> {
+  ): Promise<ApprovalRequest & { applied: boolean }> {
     const asked = await requireApproval(approval_id);
     if (status === 'approved') requireOtherReviewer(by, asked);
-    await runs.withRun(asked.run_id, async (loaded) => {
-      if (loaded.record.run.pending?.number !== asked.number) return;
+    const applied = await runs.withRun(asked.run_id, async (loaded) => {
+      if (loaded.record.run.pending?.number !== asked.number) return false;
       const note = review_note || undefined;
       const request = {
         approval: asked.number,
@@ -67,9 +67,10 @@ export function createApprovalHandlers(services: Services) {
       });
       const extraWrites = () => (isLate ? [] : [auditWrite(by, `approval.${status}`, approval_id, details)]);
       throwIfRefused(await runs.step(loaded, { type: 'decision', ...request }, { by, extraWrites }));
+      return true;
     });
     const decided = await requireApproval(approval_id);
-    if (decided.status === status) return decided;
+    if (decided.status === status) return { ...toApprovalView(links, decided), applied };
     const who = decided.decided_by ? ` by ${decided.decided_by.name}` : '';
     throw new HttpError(409, 'already_decided', `This approval is closed: it was ${decided.status}${who}.`, {
       status: decided.status,
@@ -89,7 +90,6 @@ export function createApprovalHandlers(services: Services) {
       return mapPage(page, (approval) => toApprovalView(links, approval));
     },
     'GET /api/approvals/:id': async ({ params }) => toApprovalView(links, await requireApproval(params.id)),
-    'POST /api/approval-callback': async ({ principal, body }) =>
-      toApprovalView(links, await decideApproval(principal, body)),
+    'POST /api/approval-callback': ({ principal, body }) => decideApproval(principal, body),
   } satisfies Partial<Handlers>;
 }

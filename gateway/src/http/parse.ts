@@ -1,6 +1,7 @@
 import { formatPath, LIMITS } from '@statewright/engine/internal';
 import type { z } from 'zod';
 import { badRequest, HttpError } from '../errors.ts';
+import { describeIssue } from './issue-messages.ts';
 
 const ISSUES_SHOWN = 5;
 /** Leaves room for the engine to name its own limit, and keeps recursion far from the end of the stack. */
@@ -24,9 +25,7 @@ export function parseBody(text: string): unknown {
 }
 
 export function parseWithSchema<S extends z.ZodType>(schema: S, value: unknown, whole: string): z.output<S> {
-  const parsed = schema.safeParse(value, {
-    error: ({ input }) => (input === undefined ? 'This is required' : undefined),
-  });
+  const parsed = schema.safeParse(value, { error: describeIssue });
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.slice(0, ISSUES_SHOWN).map(({ path, message }) => {
     const where = formatPath(path.filter((segment) => typeof segment !== 'symbol')) || whole;

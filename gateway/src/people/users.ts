@@ -12,7 +12,7 @@ import { keyTable, userTable } from './tables.ts';
 const isActiveAdmin = ({ role, disabled }: User): boolean => role === 'admin' && !disabled;
 
 export function createUserHandlers(services: Services) {
-  const { store, credentials, locks } = services;
+  const { store, credentials, locks, bus } = services;
 
   async function requireUser(id: string): Promise<User> {
     const user = await store.get(userTable, id);
@@ -51,6 +51,7 @@ export function createUserHandlers(services: Services) {
           ...lockedOut,
           auditWrite(principal, 'user.changed', user.email, body),
         );
+        bus.publish({ type: 'user', id: user.id });
         return user;
       }),
 

@@ -164,14 +164,16 @@ export function createRunHandlers(services: Services) {
         );
       }),
 
-    'POST /api/runs/:id/answer': ({ principal, params, body: { answer } }) =>
-      runs.withRun(params.id, (loaded) =>
-        applyPersonInput(
+    'POST /api/runs/:id/answer': ({ principal, params, body: { answer, transitions } }) =>
+      runs.withRun(params.id, (loaded) => {
+        if (transitions !== undefined && transitions !== loaded.record.run.transitions)
+          throw conflict('That question was answered first by someone else, so your answer was not applied.');
+        return applyPersonInput(
           loaded,
           principal,
           { type: 'answer', answer, by: principal.name },
           'question.answered',
-        ),
-      ),
+        );
+      }),
   } satisfies Partial<Handlers>;
 }

@@ -77,15 +77,15 @@ export class Store {
     }
   }
 
-  /** Newest first. */
+  /** Newest first, unless `order` says otherwise. */
   async page<Doc extends { id: string }>(
     table: Table<Doc>,
     where: Condition[],
-    { cursor, limit }: { cursor?: string; limit: number },
+    { cursor, limit, order }: { cursor?: string; limit: number; order?: 'newest' | 'oldest' },
   ): Promise<ListPage<Doc>> {
     const found = await this.find(table, {
-      where: [...where, ['id', '<', cursor]],
-      sort: '-id',
+      where: [...where, ['id', order === 'oldest' ? '>' : '<', cursor]],
+      sort: order === 'oldest' ? 'id' : '-id',
       limit: limit + 1,
     });
     const items = found.slice(0, limit);

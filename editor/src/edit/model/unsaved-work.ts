@@ -8,7 +8,7 @@ export interface UnsavedWork {
   base: SavedVersion;
   definition: unknown;
   /** Text of the JSON pane that does not parse yet. */
-  invalidJson?: string;
+  unreadable?: string;
 }
 
 /**

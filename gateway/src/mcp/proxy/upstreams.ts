@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { UpstreamSettings } from '@statewright/api';
 import { conflict, notFound, quoteText } from '../../errors.ts';
@@ -61,6 +62,8 @@ export class UpstreamRegistry {
 
   createHandlers() {
     const { store, locks } = this.#infrastructure;
+    const withServerLock = <T>(name: string, work: () => Promise<T>) =>
+      locks.withLock(`upstream ${name.toLowerCase()}`, work);
     return {
       'GET /api/upstreams': () => singlePage(this.#sorted().map((server) => server.describe())),
 
@@ -74,28 +77,36 @@ export class UpstreamRegistry {
           })),
         ),
 
-      'PUT /api/upstreams/:name': async ({ principal, params: { name }, body }) => {
-        const server = await locks.withLock('upstreams', async () => {
+      // It connects before it stores, so that a caller who gives up on a slow server leaves everything as it was.
+      'PUT /api/upstreams/:name': ({ principal, params: { name }, body, signal }) =>
+        withServerLock(name, async () => {
           this.#requireDistinct(name);
           const before = this.#servers.get(name);
           const settings = keepOmittedSecrets(body, before?.settings);
           const { transport, enabled } = settings;
-          await store.commit(
-            upstreamTable.put({ id: deriveId(name), name, settings }),
-            auditWrite(principal, before ? 'upstream.changed' : 'upstream.created', name, {
-              transport,
-              enabled,
-            }),
-          );
+          const server = new UpstreamServer(name, settings);
+          const cancelled = signal();
+          try {
+            if (!cancelled.aborted) await Promise.race([server.ensureConnected(), once(cancelled, 'abort')]);
+            if (cancelled.aborted) throw conflict('The request was cancelled, so nothing was saved.');
+            await store.commit(
+              upstreamTable.put({ id: deriveId(name), name, settings }),
+              auditWrite(principal, before ? 'upstream.changed' : 'upstream.created', name, {
+                transport,
+                enabled,
+              }),
+            );
+          } catch (error) {
+            await server.close();
+            throw error;
+          }
+          this.#servers.set(name, server);
           await before?.close();
-          return this.#add(name, settings);
-        });
-        await server.ensureConnected();
-        return server.describe();
-      },
+          return server.describe();
+        }),
 
       'DELETE /api/upstreams/:name': ({ principal, params: { name } }) =>
-        locks.withLock('upstreams', async () => {
+        withServerLock(name, async () => {
           const server = this.#servers.get(name);
           if (!server) throw notFound(`upstream server ${quoteText(name)}`);
           await store.commit(

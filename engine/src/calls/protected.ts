@@ -7,6 +7,7 @@ export const SETTINGS = [
   '.git/config',
   '.git/config.worktree',
   '.git/hooks',
+  '.git/info/exclude',
   '.config/statewright',
   ...HOST_PROFILES.flatMap(({ settingsFiles }) => settingsFiles),
 ];

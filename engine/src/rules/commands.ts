@@ -9,6 +9,7 @@ import {
   parseCommand,
   READ_ONLY_POLICY,
   matchCheckCommand,
+  type CheckMatch,
   type ShellRuling,
 } from '../shell/index.ts';
 import { formatCode } from '../text.ts';
@@ -56,7 +57,11 @@ export function judgeCommandCall(
 
   let formRefusal: Refused | undefined;
   for (const proving of checks) {
-    const match = matchCheckCommand(parsed, proving, place);
+    const found = matchCheckCommand(parsed, proving, place);
+    const match: CheckMatch | undefined =
+      found?.counts && found.status !== 'own'
+        ? { counts: false, exact: true, why: 'a pipe or another command hides its exit status' }
+        : found;
     if (match?.counts) ruling.proves.push(...proving.proves);
     else if (match) {
       const note = `This does not count for the check "${proving.check}": ${match.why}. Run ${formatCode(proving.text)} by itself at the project root.`;

@@ -1,4 +1,4 @@
-import { splitWords, mayHideOption } from './words.ts';
+import { mayHideOption, toNameSet } from './words.ts';
 
 export interface OptionSyntax {
   /** Options that take a value, as in `-n --lines`. */
@@ -18,17 +18,6 @@ export interface OptionSyntax {
 export interface ParsedOption {
   name: string;
   value: string | undefined;
-}
-
-const NONE: ReadonlySet<string> = new Set();
-const nameSets = new Map<string, ReadonlySet<string>>();
-
-/** Tables name options as text; each such list is split once. */
-function toNameSet(names: string | undefined): ReadonlySet<string> {
-  if (!names) return NONE;
-  let set = nameSets.get(names);
-  if (!set) nameSets.set(names, (set = new Set(splitWords(names))));
-  return set;
 }
 
 function completeOption(name: string, names: ReadonlySet<string>): string | undefined {

@@ -80,7 +80,7 @@ describe('a refusal', () => {
     [
       'edit',
       'make > out.log',
-      'A redirect writes to `out.log`. Use the Edit or Write tool, or send output to the temp folder.',
+      'A redirect writes to `out.log`. Use the Edit or Write tool, or put scratch files in the temp folder.',
     ],
     [
       'edit',

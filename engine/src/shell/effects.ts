@@ -52,6 +52,8 @@ export interface CommandEffect {
   instead?: string | undefined;
   /** It comes from a variable such as `LD_PRELOAD`. Allowing the command does not allow this effect. */
   fromVariable?: boolean;
+  /** The command in a task's script that has this effect, quoted. */
+  through?: string;
 }
 
 export const isEffectKind = (name: string): name is EffectKind => Object.hasOwn(EFFECTS, name);
@@ -62,5 +64,6 @@ export const levelPermits = (level: ShellLevel, kind: EffectKind): boolean =>
 export function explainEffect(subject: string, effect: CommandEffect): string {
   const definition: EffectDefinition = EFFECTS[effect.kind];
   const instead = effect.instead ?? definition.instead;
-  return `${subject} ${effect.says ?? definition.says}.${instead ? ` ${instead}` : ''}`;
+  const actor = effect.through ? `${subject} runs ${effect.through}, which` : subject;
+  return `${actor} ${effect.says ?? definition.says}.${instead ? ` ${instead}` : ''}`;
 }

@@ -6,7 +6,7 @@ import { corpus, judge, readSections } from './testing/verdicts.ts';
 
 /** Programs that would look beyond the scratch folder: at a server, a daemon, an installation or other processes. */
 const LOOKS_ELSEWHERE =
-  /^(?:gh|docker|kubectl|statewright|claude|npm|yarn|pnpm|pip|uv|go|cargo|rustc|java|mvn|gradle|poetry|ps|sudo)$/;
+  /^(?:gh|docker|kubectl|statewright|claude|npm|yarn|pnpm|pip|uv|go|cargo|rustc|java|mvn|gradle|poetry|ps|sudo|tmux|rtk|mise|direnv|npx)$/;
 const OUTSIDE = /^(?:\/(?!dev\/(?:null|std|fd))(?:etc|proc|tmp|home|project)|\.\.|\ufdd6)/;
 
 const staysInside = (command) =>

@@ -1,3 +1,4 @@
+import type { ProjectCommands } from '../calls/project-commands.ts';
 import { LIMITS } from '../limits.ts';
 import type { SimpleCommand } from './model.ts';
 import { ShellScope } from './scope.ts';
@@ -14,11 +15,13 @@ export class WalkState {
   syntaxError: string | undefined;
   /** Folders that are sure to exist, so that a `cd` to them does not fail. */
   readonly createdFolders = new Set<string>();
+  readonly project: ProjectCommands | undefined;
   readonly #visitNode: (node: SyntaxNode, frame: WalkFrame) => void;
   #spent = 0;
   #depth = 0;
 
-  constructor(visitNode: (node: SyntaxNode, frame: WalkFrame) => void) {
+  constructor(visitNode: (node: SyntaxNode, frame: WalkFrame) => void, project?: ProjectCommands) {
+    this.project = project;
     this.#visitNode = visitNode;
   }
 

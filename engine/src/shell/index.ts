@@ -4,5 +4,6 @@ export { compileShellRules, READ_ONLY_POLICY, type ShellPolicy } from './policy.
 export type { ParsedCommand } from './model.ts';
 export { mayChangeFiles, couldRunPrefix, rankShellPrivilege } from './surface.ts';
 export * from './types.ts';
-export { matchCheckCommand } from './check-match.ts';
+export { matchCheckCommand } from './checks/match.ts';
 export { matchesWildcardPieces } from './words.ts';
+export { explainDestruction, findShippingCommand } from './safeguards.ts';

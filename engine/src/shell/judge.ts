@@ -1,11 +1,14 @@
 import { refuseBlockedVariables } from './blocked-variables.ts';
-import { isExactlyCheck } from './check-match.ts';
+import { listInvocations } from './checks/invocations.ts';
+import { isExactlyCheck } from './checks/match.ts';
 import { isBlockedBy } from './entries.ts';
 import type { ParsedCommand, SimpleCommand } from './model.ts';
 import { PolicyEvaluator } from './policy-evaluator.ts';
 import type { ShellPolicy } from './policy.ts';
+import { listRevealedCommands } from './probes.ts';
 import { explainTampering } from './protection.ts';
 import { POSITION, flattenCommands, isOpaque, getRole, quoteCommand } from './simple-command.ts';
+import { flattenWithTasks } from './tasks.ts';
 import type { CheckCommand, ShellRefusal, ShellContext, ShellRule, ShellRuling } from './types.ts';
 import { quoteText } from './words.ts';
 
@@ -21,12 +24,29 @@ function findFirstRefusal(
   return undefined;
 }
 
-function explainBlocked({ blocked }: ShellPolicy, command: SimpleCommand): string | undefined {
+function explainBlocked(
+  { blocked }: ShellPolicy,
+  command: SimpleCommand,
+  isTyped: boolean,
+): string | undefined {
   const entry = blocked.find((candidate) => isBlockedBy(candidate, command));
   if (entry)
     return `${quoteCommand(command)} is blocked in this state by the entry ${quoteText(entry.text)}.`;
-  if (blocked.length === 0 || !isOpaque(command)) return undefined;
+  if (!isTyped || !isOpaque(command)) return undefined;
   return `${quoteCommand(command)} could run a blocked command. Write the command out in full.`;
+}
+
+/** A blocked command is also found in the script of a task. Only what was typed has to be written out in full. */
+function refuseBlockedCommands(
+  policy: ShellPolicy,
+  typed: readonly SimpleCommand[],
+  all: readonly SimpleCommand[],
+): ShellRefusal {
+  if (policy.blocked.length === 0) return undefined;
+  const isTyped = new Set(typed);
+  return findFirstRefusal('blocked_commands', flattenWithTasks(all), (command) =>
+    explainBlocked(policy, command, isTyped.has(command)),
+  );
 }
 
 /** Whether Codex takes this line for a patch and asks about it again as one: `[cd DIR &&] apply_patch <<EOF`. */
@@ -40,12 +60,32 @@ function isLonePatch({ commands }: ParsedCommand): boolean {
   return plain && leads && last.position === '' && /^apply_?patch$/.test(last.written);
 }
 
-/** What the level and `allowed_commands` make of a line. */
-function evaluatePolicy(policy: ShellPolicy, parsed: ParsedCommand, context: ShellContext): ShellRuling {
+/** Whether the line is `statewright undo`, at most behind a launcher or a `cd`, or in front of a filter. */
+function isUndo(parsed: ParsedCommand): boolean {
+  if (parsed.problem || !parsed.text.includes('undo')) return false;
+  const [undo, more] = listInvocations(parsed).filter(
+    ({ program, command }) =>
+      command.effects.length + command.inner.length + command.fileOperations.length > 0 ||
+      !(program === 'cd' || command.piped),
+  );
+  if (!undo || more || undo.variables.length > 0) return false;
+  const writesNothing = [...undo.wrappers, undo.command].every(
+    ({ fileOperations }) => fileOperations.length === 0,
+  );
+  return writesNothing && /^statewright(?:\.js)? undo$/.test(undo.command.canonical.join(' '));
+}
+
+/** What the level and `allowed_commands` make of a line, and of the commands that its code reveals. */
+function evaluatePolicy(
+  policy: ShellPolicy,
+  parsed: ParsedCommand,
+  revealed: readonly SimpleCommand[],
+  context: ShellContext,
+): ShellRuling {
   const unchanged: ShellRuling = { changes: false, files: [], unnamedFiles: false };
   if (context.patchFollows && isLonePatch(parsed)) return unchanged;
   const evaluator = new PolicyEvaluator(policy, parsed, context);
-  for (const command of parsed.commands) evaluator.evaluate(command);
+  for (const command of [...parsed.commands, ...revealed]) evaluator.evaluate(command);
   let { refusal, ruling } = evaluator;
   if (policy.level === 'none' && !evaluator.sawGranted)
     refusal ??= { rule: 'shell', why: 'This state has no shell.' };
@@ -53,21 +93,26 @@ function evaluatePolicy(policy: ShellPolicy, parsed: ParsedCommand, context: She
   if ((refusal || ruling.changes) && context.granted.some(isLine)) [refusal, ruling] = [undefined, unchanged];
   if (ruling.changes && context.checks.some(isLine)) ruling = unchanged;
   if (refusal) ruling.refusal = refusal;
+  if (evaluator.runsChecks) ruling.runsChecks = true;
   return ruling;
 }
 
 /** The verdict on one command line in one state. */
 export function judgeCommand(policy: ShellPolicy, parsed: ParsedCommand, context: ShellContext): ShellRuling {
+  if (isUndo(parsed)) return { changes: true, files: [], unnamedFiles: false, isUndo: true };
   const { problem } = parsed;
   const commands = flattenCommands(parsed.commands);
-  const ruling = evaluatePolicy(policy, parsed, context);
+  const revealed = policy.allowScripts ? listRevealedCommands(parsed) : [];
+  const ruling = evaluatePolicy(policy, parsed, revealed, context);
   if (problem) ruling.changes = true;
   const unrestricted =
     policy.level === 'any' && !policy.allowed && policy.blocked.length + policy.blockedEnv.length === 0;
   const refusal =
     (problem?.rule === 'limit' || !unrestricted ? problem : undefined) ??
-    findFirstRefusal('protected', commands, (command) => explainTampering(command, context.place)) ??
-    findFirstRefusal('blocked_commands', commands, (command) => explainBlocked(policy, command)) ??
+    findFirstRefusal('protected', [...commands, ...revealed], (command) =>
+      explainTampering(command, context.place),
+    ) ??
+    refuseBlockedCommands(policy, commands, [...parsed.commands, ...revealed]) ??
     refuseBlockedVariables(policy.blockedEnv, parsed, commands);
   if (refusal) ruling.refusal = refusal;
   return ruling;

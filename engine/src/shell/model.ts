@@ -2,6 +2,7 @@
  * What the guard knows about commands and programs. These types refer to each other: a command holds the
  * table entry of its program, and that entry describes the command through a `ProgramAnalyzer`.
  */
+import type { ProjectCommands } from '../calls/project-commands.ts';
 import type { OptionSyntax, ParsedArguments } from './arguments.ts';
 import type { CommandEffect, EffectKind } from './effects.ts';
 import type { ShellScope } from './scope.ts';
@@ -47,6 +48,8 @@ export interface SimpleCommand {
   dumpsEnvironment: boolean;
   /** The commands that it starts, as `timeout 5 make` starts `make`. */
   inner: SimpleCommand[];
+  /** The script of the project's task that it runs, where the project says what that is. */
+  task?: { commands: SimpleCommand[]; onlyChecks: boolean };
 }
 
 /** A whole command line, as the simple commands that it may run. */
@@ -87,6 +90,10 @@ export interface ProgramSpec extends OptionSyntax {
    * entry in `allowed_commands`. A `patch` may be judged later, when the host sends it again as an edit.
    */
   role?: 'shell' | 'filter' | 'patch';
+  /** It runs one command on the same files, and passes on that command's output and exit status. */
+  transparent?: boolean;
+  /** It hands its options to a script, so even `--help` runs that script. */
+  forwardsOptions?: true;
   /** Code for whatever the fields above cannot express. */
   inspect?(analyzer: ProgramAnalyzer, args: ParsedArguments): void;
 }
@@ -98,6 +105,7 @@ export type ProgramTable = ReadonlyMap<string, Program>;
 /** The shell that runs a command. With no `cwd`, a command or script runs in this shell itself, as under `eval`. */
 export interface EnclosingShell {
   scope: ShellScope;
+  project: ProjectCommands | undefined;
   /** What arrives on standard input, as far as it is known. */
   stdin: string;
   runCommand(words: string[], cwd: string | undefined): void;

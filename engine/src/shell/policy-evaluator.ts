@@ -1,10 +1,11 @@
-import { findCheckParts } from './check-match.ts';
-import { EFFECTS, explainEffect, levelPermits, type CommandEffect } from './effects.ts';
+import { findCheckParts, type CheckPart } from './checks/match.ts';
+import { isActivation, isCheckCommand } from './checks/normalize.ts';
+import { EFFECTS, explainEffect, levelPermits, type CommandEffect, type EffectKind } from './effects.ts';
 import { findAllowingEntries, findInnerEntry, type CommandEntry } from './entries.ts';
 import { collectFileEffects } from './file-effects.ts';
 import type { ParsedCommand, SimpleCommand } from './model.ts';
-import type { ShellPolicy } from './policy.ts';
-import { POSITION, isOpaque, getRole, quoteCommand } from './simple-command.ts';
+import { SCRIPT_EFFECTS, type ShellPolicy } from './policy.ts';
+import { POSITION, flattenCommands, isOpaque, getRole, quoteCommand } from './simple-command.ts';
 import type { ShellContext, ShellRefusal, ShellRuling } from './types.ts';
 
 /** What an inner command inherits from the command that starts it. */
@@ -33,6 +34,32 @@ function refuseUnintendedDestruction(
   return destroys && { rule: 'allowed_commands', why: explainEffect(quoteCommand(command), destroys) };
 }
 
+/** The commands of a line that belong to some checks. */
+interface CheckCommands {
+  /** Runs of a whole command of a check. All that they do belongs to the check. */
+  whole: Set<SimpleCommand>;
+  /** Narrowed runs and the wrappers around any run, each with the effects that belong to the check. */
+  related: Map<SimpleCommand, EffectKind[]>;
+  /** Those of `related` that lead to a whole run. */
+  launchers: Set<SimpleCommand>;
+}
+
+function groupCheckCommands(
+  parts: readonly CheckPart[],
+  activations: readonly SimpleCommand[],
+): CheckCommands {
+  const found: CheckCommands = { whole: new Set(), related: new Map(), launchers: new Set() };
+  for (const { typed, wanted, isWhole } of parts) {
+    if (isWhole) found.whole.add(typed.command);
+    else found.related.set(typed.command, ['run', ...wanted.command.effects.map(({ kind }) => kind)]);
+    for (const launcher of [...typed.wrappers, ...(found.launchers.size === 0 ? activations : [])]) {
+      found.related.set(launcher, ['run']);
+      if (isWhole) found.launchers.add(launcher);
+    }
+  }
+  return found;
+}
+
 /** Checks each command against the level and `allowed_commands`, and gathers what the line changes. */
 export class PolicyEvaluator {
   readonly ruling: ShellRuling = { changes: false, files: [], unnamedFiles: false };
@@ -41,34 +68,89 @@ export class PolicyEvaluator {
   sawGranted = false;
   readonly #policy: ShellPolicy;
   readonly #context: ShellContext;
-  readonly #granted: Set<SimpleCommand>;
-  readonly #checks: Set<SimpleCommand>;
+  readonly #granted: CheckCommands;
+  readonly #checks: CheckCommands;
+  readonly #hasCheck: boolean;
+  #changesBeyondChecks = false;
 
   constructor(policy: ShellPolicy, parsed: ParsedCommand, context: ShellContext) {
     this.#policy = policy;
     this.#context = context;
-    this.#granted = findCheckParts(context.granted, parsed, context.place);
-    this.#checks = findCheckParts(context.checks, parsed, context.place);
+    const commands = flattenCommands(parsed.commands);
+    const activations = commands.filter(isActivation);
+    const parts = findCheckParts(context.checks, parsed, context.place);
+    this.#checks = groupCheckCommands(parts, activations);
+    this.#granted = groupCheckCommands(findCheckParts(context.granted, parsed, context.place), activations);
+    this.#hasCheck = parts.length > 0 || commands.some(isCheckCommand);
+  }
+
+  get runsChecks(): boolean {
+    return this.#hasCheck && !this.#changesBeyondChecks;
   }
 
   evaluate(command: SimpleCommand, outer: InheritedVerdict = {}): void {
     const { own: files, redirects } = collectFileEffects(command, this.#context, this.ruling);
     const own = files.length > 0 ? [...command.effects, ...files] : command.effects;
-    const ambient = own.filter((effect) => effect.fromVariable);
+    const fromVariables = own.filter((effect) => effect.fromVariable);
 
-    const granted = outer.granted === true || this.#granted.has(command);
-    const check = granted || outer.check === true || this.#checks.has(command);
-    this.sawGranted ||= granted;
-    this.ruling.changes ||= redirects.some(isChange) || (check ? ambient : own).some(isChange);
+    const granted = outer.granted === true || this.#granted.whole.has(command);
+    const check = granted || outer.check === true || this.#checks.whole.has(command);
+    this.sawGranted ||= granted || this.#granted.related.has(command);
+    this.#recordChanges(
+      command,
+      check || this.#checks.launchers.has(command) ? fromVariables : own,
+      redirects,
+    );
 
     const entry = (outer.entry && findInnerEntry(outer.entry, command)) ?? this.#findEntry(command);
-    this.refusal ??= granted
-      ? this.#refuseAboveLevel(command, ambient)
-      : this.#refuseCommand(command, own, entry, outer);
+    const remaining = this.#dropAllowedEffects(command, own);
+    const isAllowed = granted || remaining.length < own.length || this.#granted.related.has(command);
+    if (granted)
+      this.refusal ??= this.#refuseAboveLevel(command, this.#dropAllowedEffects(command, fromVariables));
+    else if (isAllowed && !entry) this.refusal ??= this.#refuseAboveLevel(command, remaining);
+    else this.refusal ??= this.#refuseCommand(command, remaining, entry, outer);
     if (!granted) this.refusal ??= refuseUnintendedDestruction(command, files, entry);
-    this.refusal ??= this.#refuseRedirects(redirects, granted || entry !== undefined);
+    this.refusal ??= this.#refuseRedirects(
+      redirects,
+      isAllowed || entry !== undefined || !!this.#policy.allowScripts,
+    );
     for (const inner of command.inner)
       this.evaluate(inner, inner.position.endsWith(POSITION.configured) ? {} : { entry, check, granted });
+  }
+
+  #isPartOfCheck(command: SimpleCommand): boolean {
+    return this.#hasCheck && (isCheckCommand(command) || isActivation(command));
+  }
+
+  #recordChanges(
+    command: SimpleCommand,
+    effects: readonly CommandEffect[],
+    redirects: readonly CommandEffect[],
+  ): void {
+    const changes = [...effects, ...redirects].filter(isChange);
+    if (changes.length === 0) return;
+    this.ruling.changes = true;
+    const expected = this.#checks.related.get(command) ?? (this.#isPartOfCheck(command) ? ['run'] : []);
+    this.#changesBeyondChecks ||= changes.some(
+      ({ kind, fromVariable }) => !expected.includes(kind) && !(fromVariable && kind === 'run'),
+    );
+  }
+
+  /** Leaves out what a granted check, `allow_checks` or `allow_scripts` lets the command do. */
+  #dropAllowedEffects(command: SimpleCommand, effects: CommandEffect[]): CommandEffect[] {
+    if (effects.length === 0) return effects;
+    const { allowChecks, allowScripts } = this.#policy;
+    const ofChecks = [
+      ...(this.#granted.related.get(command) ?? []),
+      ...(allowChecks && this.#isPartOfCheck(command) ? (['run', 'scratch'] as const) : []),
+    ];
+    const keepsOutput = allowChecks && this.#hasCheck && command.piped;
+    return effects.filter(
+      ({ kind, fromVariable }) =>
+        !(allowScripts && SCRIPT_EFFECTS.includes(kind)) &&
+        !(keepsOutput && kind === 'scratch') &&
+        (fromVariable ?? !ofChecks.includes(kind)),
+    );
   }
 
   /** The matching entry that allows the most. After a refusal the search is skipped, to save time. */
@@ -124,16 +206,16 @@ export class PolicyEvaluator {
 
   /** A listed command may always keep its output in a scratch file. */
   #refuseRedirects(effects: readonly CommandEffect[], listed: boolean): ShellRefusal {
-    const { level, allowed } = this.#policy;
+    const { level, allowed, allowScripts } = this.#policy;
     const refused = effects.find(({ kind }) =>
       kind === 'scratch'
         ? !listed && !levelPermits(level, kind)
         : allowed !== undefined || !levelPermits(level, kind),
     );
     if (!refused) return undefined;
-    const scratchHint = levelPermits(level, 'scratch') && refused.kind === 'write';
+    const scratchHint = (levelPermits(level, 'scratch') || allowScripts) && refused.kind === 'write';
     const instead = scratchHint
-      ? 'Use the Edit or Write tool, or send output to the temp folder.'
+      ? 'Use the Edit or Write tool, or put scratch files in the temp folder.'
       : undefined;
     return { rule: 'shell', why: explainEffect('A redirect', { ...refused, instead }) };
   }

@@ -1,9 +1,12 @@
+import type { EffectKind } from './effects.ts';
 import { parseEntries, type CommandEntry } from './entries.ts';
 import type { ShellLevel, ShellRules } from './types.ts';
 
 export interface ShellPolicy {
   level: ShellLevel;
   mayRead: boolean;
+  allowChecks?: boolean;
+  allowScripts?: boolean;
   /** Undefined when the state has no `allowed_commands`. */
   allowed: CommandEntry[] | undefined;
   blocked: CommandEntry[];
@@ -11,12 +14,17 @@ export interface ShellPolicy {
   blockedEnv: string[][];
 }
 
+/** What `allow_scripts` adds to any level. */
+export const SCRIPT_EFFECTS: readonly EffectKind[] = ['run', 'script', 'inline', 'scratch', 'network'];
+
 export function compileShellRules(rules: ShellRules): ShellPolicy {
   const entries = (texts: readonly string[]): CommandEntry[] =>
     texts.flatMap(parseEntries).filter(({ words }) => words.length > 0);
   return {
     level: rules.level,
     mayRead: rules.mayRead,
+    allowChecks: rules.level !== 'none' && (rules.allowChecks === true || rules.allowScripts),
+    allowScripts: rules.level !== 'none' && rules.allowScripts,
     allowed: rules.allowed.length > 0 ? entries(rules.allowed) : undefined,
     blocked: entries(rules.blocked),
     blockedEnv: rules.blockedEnv.map((name) => name.split('*')),

@@ -62,7 +62,7 @@ describe('shellPrivilege', () => {
 });
 
 describe('what the prover is told', () => {
-  const DRY_RUN = /--dry-run|git (?:add|rm) -n/;
+  const DRY_RUN = /--dry-run|--help$|git (?:add|rm) -n/;
   const commands = Object.values(readSections('levels.txt')).flat();
 
   it.each([

@@ -1,7 +1,7 @@
 import { EFFECTS, isEffectKind, levelPermits, type EffectKind } from './effects.ts';
 import { isBlockedBy, parseEntries, startsWithWords, type CommandEntry } from './entries.ts';
 import type { Program, ProgramSpec, SimpleCommand } from './model.ts';
-import type { ShellPolicy } from './policy.ts';
+import { SCRIPT_EFFECTS, type ShellPolicy } from './policy.ts';
 import { flattenCommands } from './simple-command.ts';
 
 /** The effects that further words could give a program. */
@@ -79,6 +79,12 @@ export function couldRunPrefix(policy: ShellPolicy, commandPrefix: string, inEar
     const acts = flattenCommands([command]).some(({ effects }) => effects.length > 0);
     if (inEarnest && acts && kinds.length === 0) kinds.push('run');
     if (policy.blocked.some(coversAll) || kinds.includes('forbidden')) return false;
+    const isOptedIn = (kind: EffectKind): boolean =>
+      policy.allowScripts
+        ? SCRIPT_EFFECTS.includes(kind)
+        : !!policy.allowChecks && (kind === 'run' || kind === 'scratch');
+    if (policy.allowChecks && kinds.every((kind) => isOptedIn(kind) || levelPermits(policy.level, kind)))
+      return true;
     const byLevel = kinds.every((kind) => levelPermits(policy.level, kind));
     if (!policy.allowed || kinds.length === 0) return byLevel;
     return policy.allowed.some(
@@ -90,6 +96,7 @@ export function couldRunPrefix(policy: ShellPolicy, commandPrefix: string, inEar
 /** Whether any permitted command could change project files, other than those that start with `exceptPrefix`. */
 export function mayChangeFiles(policy: ShellPolicy, exceptPrefix?: string): boolean {
   if (policy.level === 'none') return false;
+  if (policy.allowChecks) return true;
   if (!policy.allowed) return policy.level !== 'read';
   const excepted = exceptPrefix === undefined ? [] : parseEntries(exceptPrefix);
   return policy.allowed
@@ -100,9 +107,10 @@ export function mayChangeFiles(policy: ShellPolicy, exceptPrefix?: string): bool
 /** 0 nothing, 1 read, 3 run programs, 4 act outside. A shell that can edit can also run programs. */
 export function rankShellPrivilege(policy: ShellPolicy): 0 | 1 | 2 | 3 | 4 {
   if (policy.level === 'none') return 0;
-  if (!policy.allowed) return ({ read: 1, run: 3, edit: 3, any: 4 } as const)[policy.level];
+  if (!policy.allowed)
+    return ({ read: policy.allowChecks ? 3 : 1, run: 3, edit: 3, any: 4 } as const)[policy.level];
   if (policy.level === 'any' && policy.allowed.some(({ runsAnyCommand: launches }) => launches)) return 4;
   const kinds = policy.allowed.flatMap((entry) => listEntryEffects(entry, policy));
   if (kinds.includes('publish')) return 4;
-  return kinds.every((kind) => kind === 'read') ? 1 : 3;
+  return !policy.allowChecks && kinds.every((kind) => kind === 'read') ? 1 : 3;
 }

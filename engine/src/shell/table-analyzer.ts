@@ -10,13 +10,56 @@ import type {
   SimpleCommand,
 } from './model.ts';
 import { PROGRAMS, normalizeProgramName } from './programs/index.ts';
-import { ANY_NAMES, ANY_TEXT, getBaseName, holdsAnyText, isKnown, joinPath } from './words.ts';
+import {
+  ANY_NAMES,
+  ANY_TEXT,
+  getBaseName,
+  holdsAnyText,
+  isKnown,
+  isToolPath,
+  joinPath,
+  splitWords,
+} from './words.ts';
 
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$/;
 const SCRIPT_FILE = /\.(?:sh|bash|zsh|py|rb|pl|php|[cm]?[jt]s|ps1|bat|cmd)$/;
-const SELF_DESCRIBING_OPTIONS = new Set(['--version', '--help']);
 const HIDDEN_OPTION =
   'has a word that is only known when it runs, and could be an option that changes things';
+
+const DECLARED_WRAPPER: ProgramSpec = {
+  role: 'shell',
+  transparent: true,
+  inspect(analyzer, { words }) {
+    // Its own options are unknown, so the command starts at `--`, or else at the first program that is known.
+    const known = words[0]?.startsWith('-') ? words.findIndex((word) => analyzer.isKnownProgram(word)) : 0;
+    const start = words[0]?.startsWith('-') && words.includes('--') ? words.indexOf('--') + 1 : known;
+    if (start < 0 || start === words.length) analyzer.addEffect('run');
+    else analyzer.runCommand(words.slice(start));
+  },
+};
+
+/** Whether the words only ask a program, or one of its subcommands, for its help or its version. */
+function isSelfDescribing(words: readonly string[], program: Program, depth = 0): boolean {
+  const [first = '', ...rest] = words;
+  const spec = typeof program === 'object' ? program : undefined;
+  if (words.length === 1 && !spec?.forwardsOptions)
+    return (
+      first === '--help' ||
+      (first === '--version' && depth === 0) ||
+      (first === '-h' && (depth > 0 || !!spec?.subcommands))
+    );
+  if (!spec?.subcommands || !/^[a-z][\w-]*$/.test(first)) return false;
+  const subcommand = spec.subcommands.get(first);
+  if (subcommand) return isSelfDescribing(rest, subcommand, depth + 1);
+  // An unlisted subcommand may be an alias or a script, unless the table knows what all the others are.
+  return (
+    typeof spec.otherwise === 'string' &&
+    spec.otherwise !== 'script' &&
+    rest.length <= 2 &&
+    rest.at(-1) === '--help' &&
+    !rest.includes('--')
+  );
+}
 
 /** Looks a command up in the program tables, and records on it what they say. */
 export class TableAnalyzer implements ProgramAnalyzer {
@@ -38,12 +81,27 @@ export class TableAnalyzer implements ProgramAnalyzer {
     const name = getBaseName(typed);
     const bare = normalizeProgramName(name);
     const program = PROGRAMS.get(bare);
-    const installed = name === typed || SYSTEM_FOLDER.test(typed);
+    const isInstalled = name === typed || SYSTEM_FOLDER.test(typed);
     this.command.canonical = [bare, ...rest];
-    if (!installed) this.addEffect('run');
+    if (this.#applyProjectSettings()) return;
+    if (program && isSelfDescribing(rest, program) && (isInstalled || isToolPath(typed))) return;
+    if (!isInstalled) this.addEffect('run');
     if (!program) return this.#analyzeUnknownProgram(name, rest);
-    if (rest.length === 1 && SELF_DESCRIBING_OPTIONS.has(rest[0] ?? '')) return;
-    this.applyProgram(program, rest);
+    if (!isSelfDescribing(rest, program)) this.applyProgram(program, rest);
+  }
+
+  /** Applies a wrapper or a reading command that the repository declares. Returns whether there was one. */
+  #applyProjectSettings(): boolean {
+    const { wrappers = [], reads = [] } = this.shell.project ?? {};
+    const { words } = this.command;
+    const isPrefix = (prefix: string[]): boolean =>
+      prefix.length > 0 &&
+      prefix.every((word, at) => word.replace(/^\.\//, '') === words[at]?.replace(/^\.\//, ''));
+    const wrapper = wrappers.map(splitWords).find(isPrefix);
+    if (wrapper) this.applyProgram(DECLARED_WRAPPER, words.slice(wrapper.length));
+    else if (reads.map(splitWords).some(isPrefix)) this.applyProgram('read', []);
+    else return false;
+    return true;
   }
 
   addEffect(kind: EffectKind, says?: string, instead?: string): void {

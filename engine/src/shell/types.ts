@@ -12,6 +12,10 @@ export interface ShellRules {
   blockedEnv: readonly string[];
   /** The state lets the agent read, so read-only commands need no `allowed_commands` entry. */
   mayRead: boolean;
+  /** `allow_checks`: tests, builds, linters and type checkers run whatever the level and `allowed` say. */
+  allowChecks?: boolean;
+  /** `allow_scripts`: so do inline code, scripts and unknown programs. */
+  allowScripts?: boolean;
 }
 
 /** One command that proves a check, with the flags that may be added to it. */
@@ -50,11 +54,29 @@ export interface ShellRuling {
   files: (PathLocation & { folder?: boolean })[];
   /** It alters files that cannot be told from its words, as in `touch "$f"` or `mv *.py lib`. */
   unnamedFiles: boolean;
+  /** Apart from reading, it only tests, builds, lints or type-checks. */
+  runsChecks?: true;
+  /** It is `statewright undo`, which every state allows. */
+  isUndo?: true;
+}
+
+/** Where the outcome of a check can be read. */
+export interface OutcomeSource {
+  /**
+   * The line's exit status is the check's `own`; or `shared` with others joined by `&&`, so that only success says
+   * something; or `lost`, as behind a pipe; or lost but `printed` by a final `echo $?`.
+   */
+  status: 'own' | 'shared' | 'printed' | 'lost';
+  /**
+   * A test runner's summary in the output `decides` where the status does not; or only `informs` of counts and failures;
+   * or is `mixed` with that of other tests; or is `none` of this check's.
+   */
+  summary: 'decides' | 'informs' | 'mixed' | 'none';
 }
 
 /** How a command line relates to a check's command. */
 export type CheckMatch =
-  /** Its exit status is that command's. */
-  | { counts: true }
-  /** It runs that command, or one that begins with its words, in a form that proves nothing. */
+  /** It runs the whole of that command, in this checkout. */
+  | ({ counts: true; checkout: string } & OutcomeSource)
+  /** It runs that command, or a narrowed one, in a form that proves nothing. */
   | { counts: false; why: string; /** The words match; only the form is wrong. */ exact: boolean };

@@ -94,6 +94,7 @@ export function createAnalyzer(
   };
   return new TableAnalyzer(command, {
     scope,
+    project: walk.project,
     stdin: frame.stdin,
     spend: walk.spend,
     assign: (name, value) => scope.assign(name, value, frame.alwaysRuns),

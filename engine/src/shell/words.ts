@@ -86,3 +86,20 @@ export function matchesWildcardPieces(pieces: readonly string[], text: string): 
 
 export const splitWords = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 export const toWordSet = (names: string): ReadonlySet<string> => new Set(splitWords(names));
+
+const NO_NAMES: ReadonlySet<string> = new Set();
+const nameSets = new Map<string, ReadonlySet<string>>();
+
+/** Tables list names as text. Each such list is split once. */
+export function toNameSet(names: string | undefined): ReadonlySet<string> {
+  if (!names) return NO_NAMES;
+  let set = nameSets.get(names);
+  if (!set) nameSets.set(names, (set = toWordSet(names)));
+  return set;
+}
+
+const TOOL_FOLDER =
+  /(?:^(?:\/usr(?:\/local)?|\/opt\/[^/]+)?\/s?bin|(?:^|\/)(?:node_modules\/\.bin|(?:[^/]*env[\w.-]*|(?:envs|\.tox|versions\/node)\/[^/]+|vendor|\.cargo|\.local|\.bun|go|\w*conda\d?)\/(?:bin|Scripts)))\/[^/]+$/;
+
+/** Whether a program lies where installers put programs, as `.venv/bin/pytest` does and `./pytest` does not. */
+export const isToolPath = (path: string): boolean => path.length <= 300 && TOOL_FOLDER.test(path);

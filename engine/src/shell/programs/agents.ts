@@ -24,6 +24,14 @@ const PULL: ProgramSpec = {
   },
 };
 
+/** The judge lets a line through that is nothing but `statewright undo`, before it looks at effects. */
+const UNDO: ProgramSpec = {
+  inspect(analyzer, { words }) {
+    if (words.length > 0) analyzer.applyProgram(FOR_PEOPLE, []);
+    else analyzer.addEffect('forbidden', 'only works as a command line of its own', 'Run it by itself.');
+  },
+};
+
 /** Whatever is not listed is refused, so a new command of ours starts out as one for people. */
 const defineOwnCommands = (rows: Record<string, Program>): ProgramSpec =>
   defineSubcommands(rows, { valued: '--url', otherwise: FOR_PEOPLE });
@@ -37,6 +45,7 @@ export const AGENTS = defineTable({
   'statewright statewright.js': defineOwnCommands({
     'wait validate simulate surface schema doctor help': 'read',
     check: 'run',
+    undo: UNDO,
     approvals: defineOwnCommands({ 'list show': 'read' }),
     runs: defineOwnCommands({ 'list show tail report': 'read' }),
     workflows: defineOwnCommands({ list: 'read', push: PUSH, pull: PULL }),

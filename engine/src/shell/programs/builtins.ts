@@ -120,7 +120,7 @@ export const BUILTINS = defineTable({
     (analyzer, args) => {
       if (!args.has('-v -V') && args.operands.length > 0) analyzer.shell.runCommand(args.operands, undefined);
     },
-    { ordered: true },
+    { ordered: true, transparent: true },
   ),
   'source .': {
     inspect(analyzer, { operands: [file = ANY_TEXT] }) {

@@ -35,6 +35,7 @@ const CARGO = defineSubcommands(
   {
     valued: '-C -Z --config --color --manifest-path',
     otherwise: {
+      transparent: true,
       inspect(analyzer, { words: [first = '', ...rest] }) {
         if (first.startsWith('+')) analyzer.runCommand(['cargo', ...rest]);
         else analyzer.addEffect('run');

@@ -165,7 +165,14 @@ const COMMANDS = {
     abbreviated: true,
     unless: { '--dry-run': 'read' },
   },
-  'write-tree commit-tree update-index merge-tree mktree mktag pack-refs repack maintenance': 'record',
+  'update-index': {
+    does: 'record',
+    inspect(analyzer, args) {
+      if (args.has('--assume-unchanged --skip-worktree --fsmonitor-valid'))
+        analyzer.addEffect('forbidden', 'would hide changes to files from git, and so from the workflow');
+    },
+  },
+  'write-tree commit-tree merge-tree mktree mktag pack-refs repack maintenance': 'record',
   fetch: { does: 'record', valued: '--upload-pack', options: { '--upload-pack': 'runs value' } },
   'ls-remote': { does: 'read', valued: '--upload-pack', options: { '--upload-pack': 'runs value' } },
   archive: {
@@ -185,7 +192,12 @@ const COMMANDS = {
     options: { '-f --force -p --patch --ours --theirs --pathspec-from-file': 'destroy' },
     inspect: analyzeCheckout,
   },
-  switch: { does: 'edit', valued: '-c -C --create', options: { '-f --force --discard-changes': 'destroy' } },
+  switch: {
+    valued: '-c -C --create',
+    options: { '-f --force --discard-changes': 'destroy' },
+    inspect: (analyzer, args) =>
+      analyzer.addEffect(args.has('-c --create') && args.operands.length === 0 ? 'ref' : 'edit'),
+  },
   restore: {
     valued: '-s --source',
     inspect(analyzer, args) {

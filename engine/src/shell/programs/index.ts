@@ -4,6 +4,7 @@ import { ARCHIVES } from './archives.ts';
 import { AWK } from './awk.ts';
 import { BUILTINS } from './builtins.ts';
 import { COMPILED } from './compiled.ts';
+import { ENVIRONMENTS } from './environments.ts';
 import { FILES } from './files.ts';
 import { FIND } from './find.ts';
 import { GIT } from './git.ts';
@@ -23,6 +24,7 @@ export const TABLES: readonly ProgramTable[] = [
   AWK,
   BUILTINS,
   COMPILED,
+  ENVIRONMENTS,
   FILES,
   FIND,
   GIT,

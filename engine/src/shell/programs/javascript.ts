@@ -15,6 +15,7 @@ import {
 const INLINE = '-e --eval -p --print';
 const NODE = defineInterpreter(INLINE, {
   whole: '--test',
+  transparent: true,
   valued:
     '-r --require --import --loader --experimental-loader -C --conditions --env-file --input-type --run -P --project --tsconfig',
   inspect(analyzer, args) {
@@ -47,11 +48,22 @@ const TEST: ProgramSpec = {
 };
 const EXEC = defineLauncher(`-p --package -c --call ${MANAGER_VALUED}`, {
   options: { '-c --call': 'runs value' },
+  does: undefined,
+  inspect(analyzer, args) {
+    const [name = '', ...rest] = args.operands;
+    const describesItself =
+      args.options.length === 0 &&
+      analyzer.isKnownProgram(name) &&
+      /^--(?:help|version)$/.test(rest.join(' '));
+    if (!describesItself) analyzer.addEffect('run');
+    analyzer.runPackage(args);
+  },
 });
 
 /** `yarn jest` and `pnpm eslint` run a script of that name, or else the program. */
 const SCRIPT_OR_PROGRAM: ProgramSpec = {
   ordered: true,
+  transparent: true,
   inspect(analyzer, args) {
     analyzePackageScript(analyzer, args);
     if (args.operands.length > 0 && analyzer.isKnownProgram(args.operands[0] ?? ''))
@@ -64,8 +76,8 @@ const COMMON: Record<string, Program> = {
     'read',
   'ping whoami fund doctor': 'network',
   audit: { does: 'network', operands: 'edit', options: { '--fix': 'edit' } },
-  'test t tst': TEST,
-  'start stop restart': 'run',
+  'test t tst': { ...TEST, forwardsOptions: true },
+  'start stop restart': { does: 'run', forwardsOptions: true },
   [`install i in add ci clean-install install-test it uninstall remove rm un r unlink link ln update up upgrade
     dedupe prune rebuild init create import patch patch-commit shrinkwrap set approve-builds`]: 'edit',
   pack: { does: 'edit', unless: { '--dry-run': 'run' } },
@@ -80,7 +92,12 @@ const COMMON: Record<string, Program> = {
 const definePackageManager = (rows: Record<string, Program>, rest: ProgramSpec = {}): ProgramSpec =>
   defineSubcommands(
     { ...COMMON, ...rows },
-    { valued: MANAGER_VALUED, otherwise: SCRIPT_OR_PROGRAM, ...rest },
+    {
+      valued: MANAGER_VALUED,
+      options: { '-C --dir --cwd': 'enters value' },
+      otherwise: SCRIPT_OR_PROGRAM,
+      ...rest,
+    },
   );
 
 /** Goes on with the same program after some words, as in `yarn workspace web test`. */

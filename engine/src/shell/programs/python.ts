@@ -35,7 +35,8 @@ function analyzePython(analyzer: ProgramAnalyzer, { words }: ParsedArguments): v
   const module = MODULES.get(name);
   if (module) return analyzer.applyProgram(module, rest);
   // Importing may leave caches behind, but pip's listings are asked for all day and leave none in the project.
-  if (name !== 'pip') analyzer.addEffect('run');
+  const describesItself = analyzer.isKnownProgram(name) && /^--(?:help|version)$/.test(rest.join(' '));
+  if (name !== 'pip' && !describesItself) analyzer.addEffect('run');
   analyzer.runCommand([name, ...rest]);
 }
 
@@ -84,7 +85,7 @@ const RUFF_CHECK: ProgramSpec = {
 };
 
 export const PYTHON = defineTable({
-  'python pypy py ipython': { ordered: true, inspect: analyzePython },
+  'python pypy py ipython': { ordered: true, transparent: true, inspect: analyzePython },
   pip: PIP,
   uv: definePackageManager({
     pip: PIP,
@@ -106,13 +107,14 @@ export const PYTHON = defineTable({
     inspect: (analyzer, args) =>
       args.values('--basetemp').forEach((folder) => analyzer.addFileOperation('remove', folder)),
   },
-  'unittest mypy pyright basedpyright ty pylint flake8 pyflakes pycodestyle pydocstyle bandit vulture radon yamllint sphinx-build':
+  'unittest mypy pyright basedpyright ty pylint flake8 pyflakes pycodestyle pydocstyle bandit vulture radon yamllint sphinx-build py_compile compileall':
     'run',
-  'tox nox invoke inv': defineTaskRunner(),
+  'tox nox invoke inv poe': defineTaskRunner(),
   coverage: defineSubcommands({
     run: {
       does: 'run',
       ordered: true,
+      transparent: true,
       valued: '--source --rcfile --include --omit --data-file',
       inspect: (analyzer, args) =>
         analyzer.runCommand(['python', ...(args.has('-m --module') ? ['-m'] : []), ...args.operands]),

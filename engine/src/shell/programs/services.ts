@@ -31,7 +31,7 @@ const COMPOSE = defineSubcommands(
     cp: 'write',
     'push publish': 'publish',
   },
-  { valued: '-f --file -p --project-name --profile --env-file --project-directory' },
+  { otherwise: 'run', valued: '-f --file -p --project-name --profile --env-file --project-directory' },
 );
 
 const DOCKER_COMMON = {
@@ -91,7 +91,7 @@ export const SERVICES = defineTable({
         defineSubcommands(DOCKER_COMMON),
       'stack service swarm': defineSubcommands({ 'ls ps logs inspect': 'read' }, { otherwise: 'publish' }),
     },
-    { valued: '-H --host -c --context --config -l --log-level' },
+    { otherwise: 'run', valued: '-H --host -c --context --config -l --log-level' },
   ),
   'docker-compose podman-compose': COMPOSE,
   'kubectl oc': defineSubcommands(

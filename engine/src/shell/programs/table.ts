@@ -35,6 +35,7 @@ export const defineWrapper = (valued = '', rest: ProgramSpec = {}, skip = 0): Pr
   ordered: true,
   abbreviated: true,
   role: 'shell',
+  transparent: true,
   inspect: (analyzer, args) => analyzer.runCommand(args.operands.slice(skip)),
   ...rest,
 });
@@ -44,6 +45,7 @@ export const defineLauncher = (valued = '', rest: ProgramSpec = {}): ProgramSpec
   valued,
   ordered: true,
   does: 'run',
+  transparent: true,
   inspect: (analyzer, args) => analyzer.runPackage(args),
   ...rest,
 });
@@ -53,7 +55,7 @@ const NOT_PUBLISHING = /test|check|build|notes|dry|local|lint/i;
 const EDITING =
   /(?:^|[:_-])(?:fix|fmt|format|prettier|write|update|upgrade|generate|gen|codegen|clean|install|migrate|bump|apply|rm)(?:$|[A-Z:_-])|(?:Apply|Format)$/;
 
-/** A project's own task is known only by its name. */
+/** A guess from the name of a project's own task. See tasks.ts for where its script is known. */
 export function classifyTaskName(name: string): EffectKind {
   if (PUBLISHING.test(name) && !NOT_PUBLISHING.test(name)) return 'publish';
   return EDITING.test(name) && !/check|test|verify/i.test(name) ? 'edit' : 'run';

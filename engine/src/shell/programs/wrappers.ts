@@ -3,7 +3,7 @@ import type { ProgramAnalyzer, ProgramSpec } from '../model.ts';
 import { isNameLike } from '../scope.ts';
 import { ANY_NAMES, ANY_TEXT, ANY_WORDS } from '../words.ts';
 import { assignVariable } from './builtins.ts';
-import { defineSubcommands, defineLauncher, defineTable, defineWrapper } from './table.ts';
+import { defineLauncher, defineTable, defineWrapper } from './table.ts';
 
 /** Runs what follows the leading `NAME=value` words, and says whether there was anything. */
 function runAfterVariables(analyzer: ProgramAnalyzer, operands: readonly string[]): boolean {
@@ -30,6 +30,7 @@ const XARGS = defineWrapper(
   {
     attached: '-i -e -l',
     role: 'filter',
+    transparent: false,
     inspect(analyzer, args) {
       const names = isNameLike(analyzer.shell.stdin) && !args.has('-a --arg-file');
       const [replace] = args.find('-I -J -i --replace');
@@ -44,6 +45,7 @@ const XARGS = defineWrapper(
 
 const PARALLEL = defineWrapper('-j --jobs -n -N -a -S --delay --timeout --halt --colsep --tagstring', {
   does: 'run',
+  transparent: false,
   inspect(analyzer, { operands }) {
     const end = operands.findIndex((word) => word.startsWith(':::'));
     const command = (end < 0 ? operands : operands.slice(0, end)).join(' ');
@@ -55,6 +57,7 @@ const PARALLEL = defineWrapper('-j --jobs -n -N -a -S --delay --timeout --halt -
 const SHELL: ProgramSpec = {
   role: 'shell',
   ordered: true,
+  transparent: true,
   inspect(analyzer, { words }) {
     // `+o name` and `+x` are options too.
     const args = new ParsedArguments(
@@ -89,14 +92,16 @@ export const WRAPPERS = defineTable({
   ionice: defineWrapper('-c --class -n --classdata', { options: { '-p -P -u --pid': 'run' } }),
   stdbuf: defineWrapper('-i --input -o --output -e --error'),
   exec: defineWrapper('-a'),
-  'setsid unbuffer chronic busybox noglob nocorrect': defineWrapper(),
+  'unbuffer chronic busybox noglob nocorrect': defineWrapper(),
+  setsid: defineWrapper('', { transparent: false }),
   caffeinate: defineWrapper('-t -w'),
   // Without a terminal it leaves no `nohup.out`, but a host may give it one.
   nohup: defineWrapper('', {
     does: 'scratch',
     inspect: (analyzer, { operands }) => analyzer.runCommand(operands),
   }),
-  'taskset chrt chroot': defineWrapper('', { does: 'run' }, 1),
+  'taskset chrt': defineWrapper('', { does: 'run' }, 1),
+  chroot: defineWrapper('', { does: 'run', transparent: false }, 1),
   'sudo doas': defineWrapper('-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U -r -t', {
     does: 'elevate',
     options: { '-D --chdir': 'enters value', '-e --edit': 'write' },
@@ -110,7 +115,7 @@ export const WRAPPERS = defineTable({
     valued: '-c --command -s -g -u',
     inspect: (analyzer, args) => analyzer.runScript(args.values('-c --command')[0] ?? ANY_TEXT),
   },
-  watch: defineScriptWrapper('-n --interval -q --equexit'),
+  watch: defineScriptWrapper('-n --interval -q --equexit', { transparent: false }),
   flock: defineWrapper('-w --timeout -E --conflict-exit-code', {
     does: 'run',
     inspect(analyzer, { operands: [, ...command] }) {
@@ -128,7 +133,8 @@ export const WRAPPERS = defineTable({
     },
   },
   'strace ltrace': defineLauncher('-e -o -p -s -u -E -P', { options: { '-o': 'writes value' } }),
-  'valgrind fakeroot unshare nsenter proxychains entr': defineLauncher(),
+  'valgrind fakeroot proxychains': defineLauncher(),
+  'unshare nsenter entr': defineLauncher('', { transparent: false }),
   'xvfb-run': defineLauncher('-n -s --server-args -f -e -w'),
   'dotenv env-cmd': defineLauncher('-e -f -v -c --file'),
   'hyperfine concurrently': {
@@ -140,24 +146,5 @@ export const WRAPPERS = defineTable({
       '--export-json --export-markdown': 'writes value',
     },
     inspect: (analyzer, { operands }) => operands.forEach((text) => analyzer.runScript(text)),
-  },
-  'nix-shell': { does: 'run', valued: '--run --command', options: { '--run --command': 'runs value' } },
-  direnv: defineSubcommands({ exec: defineWrapper('', { does: 'run' }, 1) }),
-  'mise asdf rbenv pyenv fnm volta nvm': defineSubcommands({
-    'exec x run': {
-      does: 'run',
-      ordered: true,
-      inspect: (analyzer, { words, operands }) =>
-        analyzer.runCommand(words.includes('--') ? words.slice(words.indexOf('--') + 1) : operands),
-    },
-    'ls list current which versions version': 'read',
-    'install uninstall': 'edit',
-  }),
-  'tmux screen at batch': {
-    does: 'opaque',
-    inspect(analyzer, { operands }) {
-      for (const word of operands)
-        if (analyzer.isKnownProgram(word.split(' ', 1)[0] ?? '')) analyzer.runCommand(word.split(' '));
-    },
   },
 });

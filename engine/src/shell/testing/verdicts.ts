@@ -16,7 +16,7 @@ export const compilePolicy = (rules) =>
   compileShellRules({ allowed: [], blocked: [], blockedEnv: [], mayRead: true, ...rules });
 
 export const judge = (rules, command, context = {}) =>
-  judgeCommand(compilePolicy(rules), parseCommand(command), {
+  judgeCommand(compilePolicy(rules), parseCommand(command, context.place ?? place), {
     place,
     checks: [],
     granted: [],

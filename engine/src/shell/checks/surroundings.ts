@@ -1,0 +1,154 @@
+// What the rest of a line means for a check in it: whether it could sway the check, and where the outcome can be read.
+import { DEVICE } from '../file-effects.ts';
+import type { SimpleCommand } from '../model.ts';
+import { POSITION, flattenCommands, getRole, quoteCommand } from '../simple-command.ts';
+import type { OutcomeSource } from '../types.ts';
+import { ANY_NAMES, START_FOLDER, isToolPath, joinPath, toWordSet } from '../words.ts';
+import type { Invocation } from './invocations.ts';
+import { isActivation, isCheckCommand, normalizeCommand } from './normalize.ts';
+
+const HARMLESS_VARIABLE = new RegExp(
+  `^(?:${[
+    '(?:CI|NO_COLOR|FORCE_COLOR|TERM|COLUMNS|LANG|LC_ALL|TMPDIR|DEBUG|PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE)=.*',
+    '(?:RUST_BACKTRACE|RUST_LOG|CARGO_TERM_COLOR|CARGO_TARGET_DIR|GOCACHE|GOTOOLCHAIN|UV_CACHE_DIR|NODE_NO_WARNINGS)=.*',
+    String.raw`NODE_ENV=test|NODE_OPTIONS=--max-old-space-size=\d+`,
+    String.raw`PYTHONPATH=(?:(?:[.${START_FOLDER}]|(?:[.${START_FOLDER}]/)?(?:src|lib))(?::|$))+\ufdd0?`,
+    // By custom, a name in lower case is the shell's own and no program reads it.
+    '(?!npm_)[a-z_]+=.*',
+  ].join('|')})$`,
+  's',
+);
+
+/** Whether setting this cannot change which tests run, or which code they test. */
+export function isHarmlessVariable(assignment: string): boolean {
+  if (!assignment.startsWith('PATH=')) return HARMLESS_VARIABLE.test(assignment);
+  const folders = assignment.slice('PATH='.length).split(':');
+  return folders.every((folder) =>
+    folder.length === 1 && folder !== '.' ? true : isToolPath(`${folder}/x`),
+  );
+}
+
+const QUIET_BUILTINS = toWordSet('cd pushd popd pwd echo printf true : sleep clear test [');
+const NEVER_FAILS = toWordSet('cd pushd popd pwd echo printf true : set export');
+const SAFE_SET = /^set(?: -[eux]*o pipefail| [-+][eux]+)+$/;
+
+/** Whether it leaves the files, the shell and the line's exit status to the check. */
+function isHarmless({ command, variables, purpose }: Invocation): boolean {
+  const { words, written, effects, inner, position, fileOperations } = command;
+  const [name = '', ...rest] = words;
+  if (fileOperations.some(({ redirect }) => !redirect) && name !== 'tee') return false;
+  if (purpose || isActivation(command) || isCheckCommand(command))
+    return flattenCommands([command]).every((one) => one.effects.every(({ kind }) => kind === 'run'));
+  if (effects.length + inner.length > 0) return false;
+  if (words.length === 0) return !written.endsWith('()') && variables.every(isHarmlessVariable);
+  if (getRole(command) !== 'shell' || QUIET_BUILTINS.has(name)) return true;
+  if (name === 'export') return rest.every(isHarmlessVariable);
+  if (name === 'exit') return position.endsWith(POSITION.or) && /^[1-9]$/.test(rest[0] ?? '');
+  return SAFE_SET.test(words.join(' '));
+}
+
+/** Why one of the line's other commands keeps a check from counting. */
+export function explainInterference(others: readonly Invocation[]): string | undefined {
+  const found = others.find((other) => !isHarmless(other));
+  return found && `${quoteCommand(found.command)} on the same line could change what it tests`;
+}
+
+const UNUSABLE_POSITIONS: Record<string, string> = {
+  [POSITION.background]: 'it runs in the background',
+  [POSITION.negated]: '`!` inverts its exit status',
+  [POSITION.substituted]: 'it runs inside a substitution',
+  [POSITION.nested]: 'it runs inside a condition, loop or function',
+  [POSITION.configured]: 'it runs through another program',
+};
+
+/** Programs whose output does not look like a test runner's. */
+const PRINTS_NO_SUMMARY = toWordSet('git ls wc which date');
+const LOOKS_LIKE_SUMMARY = /\d (?:pass|test|example)|pass(?:ed)?:? +\d|^ok\s|test result/im;
+
+const listWrittenFiles = ({ command, wrappers }: Invocation): string[] =>
+  [...wrappers, command].flatMap(({ fileOperations }) =>
+    fileOperations.flatMap(({ path }) => (DEVICE.test(path) ? [] : path)),
+  );
+
+/** Whether another command leaves the check's summary in the output, and adds none of its own. */
+function keepsSummary(other: Invocation, check: Invocation): boolean {
+  const { program, operands, command } = other;
+  const files = operands.filter((word) => !/^\+?\d+$/.test(word));
+  if (command.piped && program === 'head')
+    return files.length === 0 && (check.wrappers.length === 0 || check.program === 'pytest');
+  if (command.piped)
+    return program === 'tee' || ((program === 'tail' || program === 'cat') && files.length === 0);
+  if (program === 'cat' || (program === 'tail' && check.tool?.endsWithSummary))
+    return files.length === 1 && listWrittenFiles(check).includes(joinPath(command.cwd, files[0] ?? ''));
+  if (program === 'echo' || program === 'printf') return !LOOKS_LIKE_SUMMARY.test(operands.join(' '));
+  const isQuiet = command.words.length === 0 || getRole(command) === 'shell' || command.effects.length > 0;
+  return isQuiet || PRINTS_NO_SUMMARY.has(program) || other.options.includes('--version');
+}
+
+/** In a script such as `jest && tsc`, a step can still fail after the tests have printed their summary. */
+function mayFailAfterSummary({ task }: SimpleCommand): boolean {
+  const steps = task?.commands.filter(({ effects, inner }) => effects.length + inner.length > 0) ?? [];
+  const runsTests = (step: SimpleCommand): boolean =>
+    flattenCommands([step]).some((one) => normalizeCommand(one).purpose === 'tests');
+  const last = steps.at(-1);
+  return !!last && (mayFailAfterSummary(last) || (steps.length > 1 && !runsTests(last)));
+}
+
+function findSummarySource(check: Invocation, others: readonly Invocation[]): OutcomeSource['summary'] {
+  const hasOtherTests = others.some(({ purpose }) => purpose === 'tests');
+  if (check.purpose === 'checks' && hasOtherTests) return 'none';
+  if (hasOtherTests) return 'mixed';
+  const isWhole = others.every((other) => keepsSummary(other, check)) && !mayFailAfterSummary(check.command);
+  return isWhole && check.purpose !== 'checks' ? 'decides' : 'informs';
+}
+
+/** Whether the line ends with an `echo` of this check's exit status, as in `pytest; echo $?`. */
+function printsStatus(marks: string, after: readonly Invocation[]): boolean {
+  const [echo, more] = after.filter(({ command }) => !command.piped);
+  const status = marks.includes(POSITION.piped) ? /\$\{PIPESTATUS\[0\]\}/ : /\$\?/;
+  return (
+    !more &&
+    echo?.program === 'echo' &&
+    echo.command.position === '' &&
+    /^;&?\|?$/.test(marks) &&
+    status.test(echo.command.written) &&
+    echo.command.words.join(' ').replace(/[^\ufdd0-\ufdd2]/g, '').length === ANY_NAMES.length
+  );
+}
+
+/**
+ * Where the outcome of a check can be read, or why it cannot. `marks` are its position in the line, without those that
+ * the check's own text gives it.
+ */
+export function findOutcomeSource(
+  check: Invocation,
+  marks: string,
+  before: readonly Invocation[],
+  after: readonly Invocation[],
+): OutcomeSource | string {
+  const unusable = [...marks].map((mark) => UNUSABLE_POSITIONS[mark]).find(Boolean);
+  if (unusable) return unusable;
+  const others = [...before, ...after];
+  const summary = findSummarySource(check, others);
+  const hasPipefail = before.some(
+    ({ program, operands, command }) =>
+      program === 'set' && operands.includes('pipefail') && command.position.length === 1,
+  );
+  const losing = [...marks].filter(
+    (mark) => mark !== POSITION.and && !(hasPipefail && mark === POSITION.piped),
+  );
+  if (losing.length === 0) {
+    const chained = [...before.filter(({ command }) => command.position.endsWith(POSITION.and)), ...after];
+    const mayFail = chained.some(
+      ({ program, command }) => command.words.length > 0 && !NEVER_FAILS.has(program),
+    );
+    return { status: mayFail ? 'shared' : 'own', summary };
+  }
+  if (printsStatus(marks, after)) return { status: 'printed', summary };
+  if (summary === 'decides') return { status: 'lost', summary };
+  if (losing.includes(POSITION.piped))
+    return 'the pipe hides its exit status, and its output does not settle the result';
+  return losing.includes(POSITION.or)
+    ? '`||` hides its exit status'
+    : 'another command follows it, so the exit status is not its own';
+}

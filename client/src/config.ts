@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { readText } from './files.ts';
 import { isObject } from './json.ts';
 import { parseSettings } from './settings.ts';
+import { parseTreeSettings, type TreeSettings } from './tree/tree-settings.ts';
 
 /** The repository's settings. Other keys of the file, such as workflow definitions, are left alone. */
-export interface RepositoryConfig {
+export interface RepositoryConfig extends TreeSettings {
   default?: string;
   checks?: Record<string, string[]>;
 }
@@ -40,6 +41,7 @@ export function readConfig(root: string): RepositoryConfig {
   }
   const bound = Object.entries(checks ?? {}).filter(([, value]) => value !== null);
   return {
+    ...parseTreeSettings(rest, CONFIG_FILE),
     ...(workflow != null && { default: workflow }),
     ...(checks != null && {
       checks: Object.fromEntries(bound.map(([name, value]) => [name, parseCheckCommands(name, value)])),

@@ -1,5 +1,5 @@
 import { HOST_PROFILES } from '@statewright/engine/hosts';
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { positiveInteger } from './flags.ts';
 
 const HOSTS = HOST_PROFILES.map(({ name }) => name).join(', ');
@@ -26,6 +26,13 @@ export function registerHosts(program: Command): void {
     .command('check <name>')
     .description("run the repository's commands for a check, from .statewright/config.json")
     .action(async (name) => (await import('../hosts/check.ts')).runCheck(name));
+  program
+    .command('undo')
+    .description('put back the changes that broke a rule of the run, after saving what that replaces')
+    .option('--to <state>', 'put back all files as they were when this state was last entered')
+    .addOption(new Option('--back <id>', 'get back what an earlier undo replaced').conflicts(['to', 'run']))
+    .option('--run <id>', "the run (default: this project's run in progress, or its latest)")
+    .action(async (options) => (await import('../hosts/undo.ts')).undoChanges(options));
   program
     .command('wait [run]')
     .description('wait until a pending approval is decided; exits 0 if approved, 1 if not, 3 on timeout')

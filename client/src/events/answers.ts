@@ -1,4 +1,5 @@
 import type { Report, Session } from '../sessions/session.ts';
+import { sendWithTrees } from '../tree/session-trees.ts';
 import type { Answer } from './types.ts';
 
 /** Lets the host go on, without a word from the gateway. */
@@ -21,6 +22,6 @@ export async function sendReport(
   session: Session,
   report: Exclude<Report, { event: 'call' }>,
 ): Promise<Answer> {
-  const delivery = await session.send(report);
+  const delivery = await sendWithTrees(session, report);
   return 'reply' in delivery ? delivery.reply : allowLocally(session, delivery.fault);
 }

@@ -4,8 +4,11 @@ import { gatewayTimeoutMs, postHookRequest } from '../gateway.ts';
 import { errorMessage } from '../json.ts';
 import { realPath } from '../real-path.ts';
 import type { Session } from '../sessions/session.ts';
+import { findMentionedWorktrees, sendWithTrees } from '../tree/session-trees.ts';
+import { watchCall } from '../tree/watched-calls.ts';
 import { denyLocally, sendReport } from './answers.ts';
 import { judgeOffline } from './offline.ts';
+import { MAX_TASK_CHARACTERS } from './prompt.ts';
 import { readSettingsFields } from './settings.ts';
 import type { Answer, EventOfType, HostCall } from './types.ts';
 
@@ -18,17 +21,6 @@ const loadsWorkflow = ({ own, tool }: HostCall): boolean =>
 function gatherCallFacts({ place, options }: Session, call: Call, cwd: string | undefined): Facts {
   const where = cwd ? { ...place, cwd: realPath(cwd, place.cwd, place.home) } : place;
   return { ...gatherFacts(call, where), ...options.traits };
-}
-
-/** Marks the session as governed before a load runs, so that no crash can leave a run that this machine does not know of. */
-function recordLoad(session: Session, answer: Answer): Answer {
-  try {
-    session.context.sessions.update(session.cache, () => ({ governed: true }));
-    return answer;
-  } catch (error) {
-    const remedy = 'The user can set XDG_STATE_HOME to a folder that can be written.';
-    return denyLocally(session, `Statewright cannot record this session (${errorMessage(error)}). ${remedy}`);
-  }
 }
 
 export async function handleCall(session: Session, event: EventOfType<'call'>): Promise<Answer> {
@@ -46,11 +38,31 @@ export async function handleCall(session: Session, event: EventOfType<'call'>): 
     const request = session.toRequest({ event: 'probe', call, facts });
     return postHookRequest(context.transport, request, gatewayTimeoutMs(context));
   }
-  const delivery = await session.send(
-    { event: 'call', id: event.id, call, facts, own, ...readSettingsFields(session) },
-    { urgent: own },
+  const command = typeof call.input.command === 'string' ? call.input.command : undefined;
+  const delivery = await sendWithTrees(
+    session,
+    {
+      event: 'call',
+      id: event.id,
+      call,
+      facts,
+      own,
+      person: event.person,
+      task: event.task?.slice(0, MAX_TASK_CHARACTERS),
+      ...readSettingsFields(session),
+    },
+    { urgent: own, findOtherRoots: () => findMentionedWorktrees(facts, command) },
   );
   if ('fault' in delivery) return judgeOffline(session, event.call, facts, delivery.fault);
   const { reply } = delivery;
-  return loadsWorkflow(event.call) && reply.verdict === 'allow' ? recordLoad(session, reply) : reply;
+  if (reply.verdict !== 'allow') return reply;
+  try {
+    // Before a load runs, so that no crash can leave a run that this machine does not know of.
+    if (loadsWorkflow(event.call)) context.sessions.update(session.cache, () => ({ governed: true }));
+    if (reply.watch_call) await watchCall(session, { id: event.id, kind: reply.watch_call, command }, facts);
+    return reply;
+  } catch (error) {
+    const remedy = 'The user can set XDG_STATE_HOME to a folder that can be written.';
+    return denyLocally(session, `Statewright cannot record this session (${errorMessage(error)}). ${remedy}`);
+  }
 }

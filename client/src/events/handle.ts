@@ -27,7 +27,7 @@ export async function handle(event: SessionEvent, context: LocalContext): Promis
     case 'result':
       return handleResult(session, event);
     case 'stop':
-      return handleStop(session);
+      return handleStop(session, event);
     case 'status':
       return sendReport(session, { event: 'status' });
   }

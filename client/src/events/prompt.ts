@@ -1,8 +1,11 @@
 import { errorMessage } from '../json.ts';
 import type { Report, Session } from '../sessions/session.ts';
+import { observeSession } from '../tree/session-trees.ts';
 import { sendReport } from './answers.ts';
 import { readSettingsFields, type SettingsFields } from './settings.ts';
 import type { Answer, EventOfType } from './types.ts';
+
+export const MAX_TASK_CHARACTERS = 2000;
 
 /** What it means for the person that the gateway is away, if it means anything. */
 function describeOutage(
@@ -22,7 +25,7 @@ export async function sendOpeningReport(
   report: Extract<Report, { event: 'start' | 'prompt' }>,
 ): Promise<Answer> {
   const fields = readSettingsFields(session);
-  const answer = await sendReport(session, { ...report, ...fields });
+  const answer = await sendReport(session, { ...report, ...fields, ...(await observeSession(session)) });
   const told = answer.fault ? describeOutage(session, fields) : undefined;
   const isNews = told !== session.cache.told;
   session.remember({ told }, { touch: true });
@@ -31,5 +34,5 @@ export async function sendOpeningReport(
   return { ...answer, notes: [notice], notice };
 }
 
-export const handlePrompt = (session: Session, { person }: EventOfType<'prompt'>): Promise<Answer> =>
-  sendOpeningReport(session, { event: 'prompt', person });
+export const handlePrompt = (session: Session, { person, task }: EventOfType<'prompt'>): Promise<Answer> =>
+  sendOpeningReport(session, { event: 'prompt', person, task: task?.slice(0, MAX_TASK_CHARACTERS) });

@@ -1,5 +1,6 @@
 import { realPath } from '../real-path.ts';
 import type { Session } from '../sessions/session.ts';
+import { observeResult } from '../tree/watched-calls.ts';
 import { allowLocally, sendReport } from './answers.ts';
 import type { Answer, EventOfType } from './types.ts';
 
@@ -12,6 +13,7 @@ export async function handleResult(session: Session, event: EventOfType<'result'
   return sendReport(session, {
     event: 'result',
     ...result,
+    ...(await observeResult(session, event.result)),
     cwd: cwd && realPath(cwd, place.cwd, place.home),
     output_bytes: Buffer.byteLength(output),
     output: cache.capture ? output.slice(0, MAX_CAPTURED_CHARACTERS) : undefined,

@@ -1,9 +1,27 @@
+import { errorMessage } from '../json.ts';
 import type { Session } from '../sessions/session.ts';
+import { observeSession } from '../tree/session-trees.ts';
 import { allowLocally, sendReport } from './answers.ts';
-import type { Answer } from './types.ts';
+import type { Answer, EventOfType } from './types.ts';
 
-/** Reminds the person of a pending approval. */
-export async function handleStop(session: Session): Promise<Answer> {
-  if (session.cache.run?.status !== 'waiting') return allowLocally(session);
-  return sendReport(session, { event: 'stop' });
+const MAX_MESSAGE_CHARACTERS = 2000;
+
+/** The verdict `deny` sends the agent back to work. With the gateway away it may stop, and the person is told. */
+export async function handleStop(
+  session: Session,
+  { message, repeated }: EventOfType<'stop'>,
+): Promise<Answer> {
+  // The gateway goes on watching a run that has ended until the end of that turn.
+  if (!session.governed && !session.cache.knownTrees) return allowLocally(session);
+  const answer = await sendReport(session, {
+    event: 'stop',
+    message: message?.slice(-MAX_MESSAGE_CHARACTERS),
+    repeated,
+    ...(await observeSession(session)),
+  });
+  if (!answer.fault) return answer;
+  return {
+    ...answer,
+    notice: `Statewright: ${errorMessage(answer.fault)} The agent's work has not been checked.`,
+  };
 }

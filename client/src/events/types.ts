@@ -18,14 +18,15 @@ export type HostResult = CallResult & { run_id?: string };
 /** What happened in a host, in terms that are the same for all of them. */
 export type HostEvent =
   | { type: 'start'; source: StartSource }
-  /** `person` is false for a host's own notifications. */
-  | { type: 'prompt'; person: boolean }
+  /** `person` is false for a host's own notifications. `task` is what the person wrote. */
+  | { type: 'prompt'; person: boolean; task?: string }
   /** The person typed `/statewright`, followed by `words`. */
   | { type: 'command'; words: string }
-  | { type: 'call'; id: string; call: HostCall }
+  /** `person` marks the call that carries out the person's command, and `task` is the task that it names. */
+  | { type: 'call'; id: string; call: HostCall; person?: boolean; task?: string }
   | { type: 'result'; result: HostResult }
-  /** The agent's turn ends. */
-  | { type: 'stop' }
+  /** The agent's turn ends with `message`. `repeated` says that it was sent back in this turn already. */
+  | { type: 'stop'; message?: string; repeated?: boolean }
   /** Asks where the session stands, and changes nothing. */
   | { type: 'status' };
 

@@ -72,7 +72,7 @@ export class Session {
 
   toRequest(report: Report): HookRequest {
     const { host, id: session, actor, wants } = this.options;
-    return { host, session, actor, project: this.place.root, ...wants, ...report };
+    return { host, session, actor, project: this.place.root, watches: true, ...wants, ...report };
   }
 
   /** Sends the outbox and then the report, and caches the reply. `urgent` waits in full even with no run. */
@@ -93,6 +93,7 @@ export class Session {
         capture,
         // A count that no limit bounds is never shown, and keeping it would rewrite the file on every call.
         run: reply.run?.max_iterations === null ? { ...reply.run, iteration: 0 } : reply.run,
+        knownTrees: reply.known_trees,
         quietUntil: undefined,
       });
       ignoreDiskFault(() => context.sessions.setPinned(key, pinned));

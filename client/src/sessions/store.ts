@@ -13,6 +13,18 @@ export interface SessionRef {
   session: string;
 }
 
+/** An allowed call that may change files, kept until its result comes. */
+export interface WatchedCall {
+  id: string;
+  kind: NonNullable<HookReply['watch_call']>;
+  command?: string;
+  cwd: string;
+  /** The files that an edit tool writes. */
+  files: string[];
+  /** The repository's other worktrees before the call. */
+  worktrees: string[];
+}
+
 export interface SessionCache extends SessionRef {
   root: string;
   /** The host's process id, if the host gives it. After `/clear` it finds the conversation that was cleared. */
@@ -26,6 +38,9 @@ export interface SessionCache extends SessionRef {
   /** The host's name for our MCP server. */
   server?: string;
   run?: HookReply['run'];
+  /** Present while the gateway watches the working tree for this session's run. */
+  knownTrees?: HookReply['known_trees'];
+  watchedCalls?: WatchedCall[];
   /** The outbox: reports that the gateway has yet to get, oldest first. */
   unsent?: HookRequest[];
   /** Until then, a session with no run does not wait for a gateway that hangs. */

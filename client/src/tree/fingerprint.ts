@@ -20,7 +20,8 @@ import type { ObjectStore } from './object-store.ts';
 import { createGitOptions, type Repository } from './repository.ts';
 import { checkUntrackedSize } from './size-limits.ts';
 import { readFileStats, readStatus, type DirtyFile } from './status.ts';
-import { editTree, MODES, type TreeEdits, type TreeEntry } from './tree-objects.ts';
+import { findEnclosingRoot } from './subfolder.ts';
+import { createEntryFinder, editTree, MODES, type TreeEdits, type TreeEntry } from './tree-objects.ts';
 
 export interface FingerprintOptions {
   store: ObjectStore;
@@ -37,6 +38,8 @@ export interface Fingerprint {
   ignored: GitPath[];
   /** The ignore rules now in force, by the folder that they apply to: empty for the top, or ending in a slash. */
   readIgnoreRules(): [folder: GitPath, rules: string][];
+  /** Where the checkout is, if it is one folder of a repository. The rules' folders are from that repository's top. */
+  subfolder?: GitPath;
 }
 
 /** What differs from a baseline and belongs in the fingerprint. */
@@ -48,8 +51,11 @@ interface Differences {
 }
 
 /** With more than this, a new baseline is cheaper than hashing the same files for every fingerprint. */
-const MAX_OVERLAY_FILES = 32;
+const MAX_OVERLAY_FILES = 16;
 const MAX_OVERLAY_BYTES = 512 * 1024;
+
+/** A folder that is no repository and takes longer to list, such as a home folder, is far over the size limits. */
+const PLAIN_FOLDER_TIMEOUT_SECONDS = 5;
 
 const CARRIAGE_RETURN = 13;
 
@@ -77,10 +83,11 @@ async function findDifferences(
   baseline: BaselineDraft,
   prefix: GitPath,
 ): Promise<Differences> {
-  const { root } = baseline.repository;
-  const { modified, deleted, untracked, ignored } = await readStatus(
-    createBaselineOptions(options.store, baseline),
-  );
+  const { root, gitDir } = baseline.repository;
+  const { modified, deleted, untracked, ignored } = await readStatus({
+    ...createBaselineOptions(options.store, baseline),
+    ...(gitDir === options.store.folder && { timeoutSeconds: PLAIN_FOLDER_TIMEOUT_SECONDS }),
+  });
   const cacheFolders = await findCacheFolders(options.store, baseline, untracked);
   const added: GitPath[] = [];
   const nestedRepositories: GitPath[] = [];
@@ -219,5 +226,19 @@ async function fingerprintRepository(
 }
 
 /** Saves the checkout's files in the store. Throws, saying what to do, if that cannot be done. */
-export const takeFingerprint = (root: string, options: FingerprintOptions): Promise<Fingerprint> =>
-  fingerprintRepository(options, root, '');
+export async function takeFingerprint(root: string, options: FingerprintOptions): Promise<Fingerprint> {
+  const top = await findEnclosingRoot(root, options.store.env);
+  if (top === root) return fingerprintRepository(options, root, '');
+
+  const subfolder = toGitPath(`${root.slice(top.length + 1)}/`);
+  const isInside = (path: GitPath): boolean => path.startsWith(subfolder);
+  const isLeftover = (path: GitPath) => !isInside(path) || options.isLeftover(path.slice(subfolder.length));
+  const whole = await fingerprintRepository({ ...options, isLeftover }, top, '');
+  const entry = await createEntryFinder(options.store, whole.id)(subfolder.slice(0, -1));
+  return {
+    ...whole,
+    id: await editTree(options.store, entry?.id, new Map()),
+    ignored: whole.ignored.filter(isInside).map((path) => path.slice(subfolder.length)),
+    subfolder,
+  };
+}

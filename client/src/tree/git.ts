@@ -21,8 +21,6 @@ export const splitRecords = (output: Buffer): string[] => output.toString('latin
 export const joinRecords = (records: string[]): Buffer =>
   Buffer.from(records.map((record) => `${record}\0`).join(''), 'latin1');
 
-const TIMEOUT_SECONDS = 30;
-
 /** Git ran and refused. */
 export class GitError extends Error {
   readonly exitCode: number | null;
@@ -39,6 +37,7 @@ export interface GitOptions {
   /** Settings that override the user's. */
   config?: Record<string, string>;
   input?: string | Buffer;
+  timeoutSeconds?: number;
 }
 
 /** The user's environment, without the variables that point git at a repository, as those of a git hook do. */
@@ -48,7 +47,10 @@ export function createGitEnvironment(env: Environment): Environment {
 }
 
 /** Gives git's output. An error's message says what a person can do about it. */
-export function runGit(args: string[], { cwd, env, config = {}, input }: GitOptions): Promise<Buffer> {
+export function runGit(
+  args: string[],
+  { cwd, env, config = {}, input, timeoutSeconds = 20 }: GitOptions,
+): Promise<Buffer> {
   const overrides = Object.entries(config).flatMap(([name, value]) => ['-c', `${name}=${value}`]);
   return new Promise((resolve, reject) => {
     const child = spawn('git', ['-C', cwd, ...overrides, ...args], {
@@ -58,9 +60,10 @@ export function runGit(args: string[], { cwd, env, config = {}, input }: GitOpti
     });
     const timer = setTimeout(() => {
       child.kill();
-      const remedy = 'Add large generated files and folders to .gitignore.';
-      reject(new Error(`git ${args[0]} took more than ${TIMEOUT_SECONDS} s in ${cwd}. ${remedy}`));
-    }, TIMEOUT_SECONDS * 1000);
+      const remedy =
+        "Add large generated folders to .gitignore, or start the agent in the project's own folder.";
+      reject(new Error(`git ${args[0]} took more than ${timeoutSeconds} s in ${cwd}. ${remedy}`));
+    }, timeoutSeconds * 1000);
     const output: Buffer[] = [];
     let errors = '';
     child.stdout?.on('data', (chunk: Buffer) => output.push(chunk));

@@ -64,9 +64,16 @@ async function judgeNewPaths(
     doubtful.length > 0 &&
     JSON.stringify(fingerprint.readIgnoreRules()) !== JSON.stringify(record.startRules)
   ) {
-    const ignoredAtStart = new Set(await filterIgnored(store, record.startRules, doubtful));
+    const { subfolder = '' } = fingerprint;
+    const ignoredAtStart = new Set(
+      await filterIgnored(
+        store,
+        record.startRules,
+        doubtful.map((path) => subfolder + path),
+      ),
+    );
     for (const path of doubtful)
-      if (!ignoredAtStart.has(path)) hidden.set(path, 'is hidden by a new ignore rule');
+      if (!ignoredAtStart.has(subfolder + path)) hidden.set(path, 'is hidden by a new ignore rule');
   }
   return {
     ...record,

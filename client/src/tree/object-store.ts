@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
 import { ifPresent, readText, writeText } from '../files.ts';
 import { createGitEnvironment, runGit, type Environment } from './git.ts';
@@ -13,12 +13,16 @@ export interface GitObject {
   content: Buffer;
 }
 
+/** What one call copies from the user's repository. Larger objects stay borrowed. */
+const MAX_KEPT_OBJECT_BYTES = 32 * 1024 * 1024;
+const MAX_KEPT_BYTES = 128 * 1024 * 1024;
+
 /** Reads the object that starts at `offset` in the output of `git cat-file --batch`. */
-function parseBatchEntry(batch: Buffer, offset: number): GitObject & { id: string; end: number } {
+function parseBatchEntry(batch: Buffer, offset: number): GitObject & { end: number } {
   const start = batch.indexOf('\n', offset) + 1;
-  const [id = '', type = '', size] = batch.toString('latin1', offset, start - 1).split(' ');
+  const [, type = '', size] = batch.toString('latin1', offset, start - 1).split(' ');
   const end = start + Number(size);
-  return { id, type, content: batch.subarray(start, end), end: end + 1 };
+  return { type, content: batch.subarray(start, end), end: end + 1 };
 }
 
 /**
@@ -39,11 +43,14 @@ export class ObjectStore {
     this.objectFolder = join(folder, 'objects');
   }
 
-  /** Does nothing if the store exists. */
+  exists(): boolean {
+    return existsSync(join(this.folder, 'HEAD'));
+  }
+
   create(algorithm: HashAlgorithm): void {
-    if (existsSync(join(this.folder, 'HEAD'))) return;
+    if (this.exists()) return;
     for (const name of ['refs', 'objects/info', 'objects/pack']) {
-      mkdirSync(join(this.folder, name), { recursive: true, mode: 0o700 });
+      mkdirSync(join(this.folder, name), { recursive: true });
     }
     const config = [
       '[core]',
@@ -78,48 +85,42 @@ export class ObjectStore {
     const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
     const id = createHash(this.#algorithm).update(object).digest('hex');
     const file = this.#objectFile(id);
-    if (!existsSync(file)) writeText(file, deflateSync(object, { level: 1 }));
+    if (existsSync(file)) return id;
+    const draft = join(this.objectFolder, `${process.pid}.tmp`);
+    writeFileSync(draft, deflateSync(object, { level: 1 }));
+    if (!existsSync(dirname(file))) mkdirSync(dirname(file), { recursive: true });
+    renameSync(draft, file);
     return id;
   }
 
-  async read(id: string): Promise<GitObject | undefined> {
-    return this.#readLoose(id) ?? this.#readPreloadedTree(id) ?? (await this.readMany([id])).get(id);
+  /** Gives nothing for an object that is gone, or that is larger than `maxBytes`. */
+  async read(id: string, maxBytes = MAX_KEPT_OBJECT_BYTES): Promise<GitObject | undefined> {
+    const object = this.#readLoose(id, maxBytes) ?? this.#readPreloadedTree(id);
+    if (object) return object;
+    await this.keep([id]);
+    return this.#readLoose(id, maxBytes);
   }
 
-  /** Leaves out objects that are gone or larger than `maxBytes`, and those that would exceed `maxTotalBytes`. */
-  async readMany(
-    ids: string[],
-    maxBytes = Infinity,
-    maxTotalBytes = Infinity,
-  ): Promise<Map<string, GitObject>> {
-    const objects = new Map<string, GitObject>();
-    let remainingBytes = maxTotalBytes;
-    const reserve = (size: number): boolean => {
-      const fits = size <= Math.min(maxBytes, remainingBytes);
-      if (fits) remainingBytes -= size;
-      return fits;
-    };
-    const borrowed: string[] = [];
-    for (const id of new Set(ids)) {
-      const object = this.#readLoose(id, maxBytes);
-      if (!object) borrowed.push(id);
-      else if (reserve(object.content.length)) objects.set(id, object);
-    }
-    if (borrowed.length === 0) return objects;
-
-    const sizes = await this.runGit(['cat-file', '--batch-check'], `${borrowed.join('\n')}\n`);
-    const wanted = [...sizes.toString().matchAll(/^(\w+) \w+ (\d+)$/gm)]
-      .filter(([, , size]) => reserve(Number(size)))
+  /** Copies borrowed objects into the store, as far as their size allows. Gives the ids of those that are gone. */
+  async keep(ids: string[]): Promise<Set<string>> {
+    const borrowed = [...new Set(ids)].filter((id) => !existsSync(this.#objectFile(id)));
+    if (borrowed.length === 0) return new Set();
+    const sizes = (await this.runGit(['cat-file', '--batch-check'], `${borrowed.join('\n')}\n`)).toString();
+    let totalBytes = 0;
+    const wanted = [...sizes.matchAll(/^(\w+) \w+ (\d+)$/gm)]
+      .filter(
+        ([, , size]) =>
+          Number(size) <= MAX_KEPT_OBJECT_BYTES && (totalBytes += Number(size)) <= MAX_KEPT_BYTES,
+      )
       .map(([, id]) => `${id}\n`);
-    if (wanted.length === 0) return objects;
-    const batch = await this.runGit(['cat-file', '--batch'], wanted.join(''));
+    const batch =
+      wanted.length > 0 ? await this.runGit(['cat-file', '--batch'], wanted.join('')) : Buffer.of();
     for (let offset = 0; offset < batch.length;) {
-      const { id, type, content, end } = parseBatchEntry(batch, offset);
+      const { type, content, end } = parseBatchEntry(batch, offset);
       this.write(type, content);
-      objects.set(id, { type, content });
       offset = end;
     }
-    return objects;
+    return new Set(sizes.match(/^\w+(?= missing$)/gm));
   }
 
   /** Copies every folder listing of a tree into one file, so that the first edit in a folder needs no git process. */
@@ -132,15 +133,14 @@ export class ObjectStore {
   }
 
   #objectFile(id: string): string {
-    return join(this.objectFolder, id.slice(0, 2), id.slice(2));
+    return `${this.objectFolder}/${id.slice(0, 2)}/${id.slice(2)}`;
   }
 
-  #readLoose(id: string, maxBytes = Infinity): GitObject | undefined {
+  #readLoose(id: string, maxBytes: number): GitObject | undefined {
     const file = this.#objectFile(id);
     if (!existsSync(file)) return undefined;
     try {
-      const maxOutputLength = maxBytes === Infinity ? undefined : maxBytes + 32;
-      const object = inflateSync(readFileSync(file), { maxOutputLength });
+      const object = inflateSync(readFileSync(file), { maxOutputLength: maxBytes });
       const type = object.toString('latin1', 0, object.indexOf(' '));
       return { type, content: object.subarray(object.indexOf(0) + 1) };
     } catch (error) {

@@ -3,11 +3,15 @@
 import type { LineCounts } from '@statewright/engine/tree-facts';
 import { splitRecords, type GitPath } from './git.ts';
 import type { ObjectStore } from './object-store.ts';
-import { editTree, type EntryChange } from './tree-objects.ts';
+import { editTree, listBlobIds, type EntryChange, type TreeEntry } from './tree-objects.ts';
 
 async function runDiff(store: ObjectStore, changes: EntryChange[], flags: string[]): Promise<Buffer> {
+  // Content that `git gc` dropped before it could be copied counts as empty.
+  const gone = await store.keep(listBlobIds(changes));
+  const ifKept = (entry?: TreeEntry): TreeEntry | undefined =>
+    entry && !gone.has(entry.id) ? entry : undefined;
   const writeSide = (side: 'before' | 'after'): Promise<string> =>
-    editTree(store, undefined, new Map(changes.map((change) => [change.path, change[side]])));
+    editTree(store, undefined, new Map(changes.map((change) => [change.path, ifKept(change[side])])));
   const trees = [await writeSide('before'), await writeSide('after')];
   return store.runGit(['diff-tree', '-r', '--no-renames', ...flags, ...trees]);
 }

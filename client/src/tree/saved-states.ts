@@ -1,6 +1,6 @@
 // Where saved states are kept: trees/<checkout>/runs/<run>/ is one object store, so pruning a run removes one folder.
 import { createHash } from 'node:crypto';
-import { readdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ifPresent, readText, writeText } from '../files.ts';
 import type { Environment } from './git.ts';
@@ -10,6 +10,12 @@ export interface TreeContext {
   env: Environment;
   stateFolder: string;
   now(): number;
+}
+
+export interface RunLocation {
+  runId: string;
+  /** The top folder of the session's own checkout. */
+  root: string;
 }
 
 const DAY_MS = 24 * 3600_000;
@@ -35,9 +41,12 @@ export const listFolder = (folder: string): string[] =>
 const readLastUse = (folder: string): number | undefined =>
   Number(readText(join(folder, 'last-used'))) || undefined;
 
-/** Keeps a run's or an undo's folder from being pruned. It writes at most once an hour. */
+/** Makes a run's or an undo's folder, and keeps it from being pruned. It writes at most once an hour. */
 export function markAsUsed(folder: string, now: number): void {
-  if (now - (readLastUse(folder) ?? 0) > 3600_000) writeText(join(folder, 'last-used'), String(now));
+  if (now - (readLastUse(folder) ?? 0) < 3600_000) return;
+  // The folder holds copies of the user's files.
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeText(join(folder, 'last-used'), String(now));
 }
 
 /** Gives how many are left. */

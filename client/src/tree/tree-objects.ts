@@ -15,8 +15,8 @@ export interface TreeEntry {
   id: string;
 }
 
-/** Entries by name. */
-type Listing = Map<GitPath, TreeEntry>;
+/** A tree's entries by name, each in git's own encoding, since most of them are only copied or compared. */
+type Listing = Map<GitPath, string>;
 
 /** New entries by path. Undefined removes one. */
 export type TreeEdits = Map<GitPath, TreeEntry | undefined>;
@@ -27,20 +27,27 @@ export interface EntryChange {
   after?: TreeEntry;
 }
 
+const encodeEntry = (name: GitPath, { mode, id }: TreeEntry): string =>
+  `${mode} ${name}\0${Buffer.from(id, 'hex').toString('latin1')}`;
+
+const decodeEntry = (encoded: string | undefined): TreeEntry | undefined =>
+  encoded === undefined
+    ? undefined
+    : {
+        mode: encoded.slice(0, encoded.indexOf(' ')),
+        id: Buffer.from(encoded.slice(encoded.indexOf('\0') + 1), 'latin1').toString('hex'),
+      };
+
 async function readListing(store: ObjectStore, treeId: string | undefined): Promise<Listing> {
   const listing: Listing = new Map();
   if (treeId === undefined) return listing;
-  const content = (await store.read(treeId))?.content;
-  if (!content) throw new Error('The saved files of this run are not on this machine. Start a new run.');
-  const text = content.toString('latin1');
+  const text = (await store.read(treeId))?.content.toString('latin1');
+  if (text === undefined)
+    throw new Error('The saved files of this run are not on this machine. Start a new run.');
   for (let offset = 0; offset < text.length;) {
-    const space = text.indexOf(' ', offset);
-    const idStart = text.indexOf('\0', space) + 1;
-    const end = idStart + treeId.length / 2;
-    listing.set(text.slice(space + 1, idStart - 1), {
-      mode: text.slice(offset, space),
-      id: content.toString('hex', idStart, end),
-    });
+    const nameEnd = text.indexOf('\0', offset);
+    const end = nameEnd + 1 + treeId.length / 2;
+    listing.set(text.slice(text.indexOf(' ', offset) + 1, nameEnd), text.slice(offset, end));
     offset = end;
   }
   return listing;
@@ -49,13 +56,9 @@ async function readListing(store: ObjectStore, treeId: string | undefined): Prom
 function writeListing(store: ObjectStore, listing: Listing): string {
   // Git sorts a folder as if its name ended in a slash.
   const sorted = [...listing]
-    .map(([name, entry]) => ({ name, entry, key: entry.mode === MODES.folder ? `${name}/` : name }))
+    .map(([name, encoded]) => ({ encoded, key: encoded.startsWith(MODES.folder) ? `${name}/` : name }))
     .sort((a, b) => (a.key < b.key ? -1 : 1));
-  const parts = sorted.flatMap(({ name, entry }) => [
-    Buffer.from(`${entry.mode} ${name}\0`, 'latin1'),
-    Buffer.from(entry.id, 'hex'),
-  ]);
-  return store.write('tree', Buffer.concat(parts));
+  return store.write('tree', Buffer.from(sorted.map(({ encoded }) => encoded).join(''), 'latin1'));
 }
 
 /** The tree that an entry holds. A file holds none, and neither does a submodule that was never fetched. */
@@ -77,19 +80,20 @@ async function editListing(
     if (slash >= 0) {
       const name = path.slice(0, slash);
       editsByFolder.set(name, (editsByFolder.get(name) ?? new Map()).set(path.slice(slash + 1), entry));
-    } else if (entry) listing.set(path, entry);
+    } else if (entry) listing.set(path, encodeEntry(path, entry));
     else listing.delete(path);
   }
   for (const [name, innerEdits] of editsByFolder) {
     // A file has taken the folder's place.
     if (edits.get(name)) continue;
-    const existing = listing.get(name);
+    const existing = decodeEntry(listing.get(name));
     const inner = await editListing(
       store,
       existing?.mode === MODES.folder ? existing.id : undefined,
       innerEdits,
     );
-    if (inner.size > 0) listing.set(name, { mode: MODES.folder, id: writeListing(store, inner) });
+    if (inner.size > 0)
+      listing.set(name, encodeEntry(name, { mode: MODES.folder, id: writeListing(store, inner) }));
     else listing.delete(name);
   }
   return listing;
@@ -121,7 +125,7 @@ export function createEntryFinder(store: ObjectStore, treeId: string): EntryFind
       );
       listings.set(folder, listing);
     }
-    return listing.get(path.slice(slash + 1));
+    return decodeEntry(listing.get(path.slice(slash + 1)));
   };
 }
 
@@ -137,8 +141,8 @@ export async function diffTrees(
   const afterListing = await readListing(store, afterId);
   const changes: EntryChange[][] = [];
   for (const name of [...new Set([...beforeListing.keys(), ...afterListing.keys()])].sort()) {
-    const [before, after] = [beforeListing.get(name), afterListing.get(name)];
-    if (before?.id === after?.id && before?.mode === after?.mode) continue;
+    if (beforeListing.get(name) === afterListing.get(name)) continue;
+    const [before, after] = [decodeEntry(beforeListing.get(name)), decodeEntry(afterListing.get(name))];
     const [beforeTree, afterTree] = [await findSubtree(store, before), await findSubtree(store, after)];
     const file = {
       path: prefix + name,
@@ -150,3 +154,8 @@ export async function diffTrees(
   }
   return changes.flat();
 }
+
+export const listBlobIds = (changes: EntryChange[]): string[] =>
+  changes
+    .flatMap(({ before, after }) => [before, after])
+    .flatMap((entry) => (entry && entry.mode !== MODES.submodule ? [entry.id] : []));

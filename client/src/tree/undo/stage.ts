@@ -1,14 +1,15 @@
 // Decides which files an undo puts back, and takes their content from the saved states.
+import type { UndoPlan } from '@statewright/engine/tree-facts';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readText, writeText } from '../../files.ts';
 import { takeFingerprint } from '../fingerprint.ts';
 import { runGit, toDisplayPath } from '../git.ts';
 import { createIgnoredMatcher } from '../hidden-files.ts';
 import { Leftovers } from '../leftovers.ts';
 import type { ObjectStore } from '../object-store.ts';
 import { createGitOptions, openRepository } from '../repository.ts';
-import { getCheckoutFolder, openRunStore, type TreeContext } from '../saved-states.ts';
+import { getCheckoutFolder, openRunStore, type RunLocation, type TreeContext } from '../saved-states.ts';
+import { findEnclosingRoot } from '../subfolder.ts';
 import { diffTrees, MODES, type TreeEntry } from '../tree-objects.ts';
 import {
   findStagedUndo,
@@ -29,10 +30,26 @@ export interface RestorePoint {
   paths?: string[];
 }
 
-export interface RunLocation {
-  runId: string;
-  /** The top folder of the session's own checkout. */
-  root: string;
+export function listViolationPoints({ violations }: UndoPlan): RestorePoint[] {
+  const points = new Map<string, Required<RestorePoint>>();
+  for (const { root, path, restore } of violations) {
+    const point = points.get(`${restore} ${root}`) ?? { root, treeId: restore, paths: [] };
+    point.paths.push(path);
+    points.set(`${restore} ${root}`, point);
+  }
+  return [...points.values()];
+}
+
+/** Where the state was last entered. A checkout that the run came to later goes back to its start. */
+export function listStatePoints({ checkouts, entered }: UndoPlan, state: string): RestorePoint[] {
+  const entry = entered.findLast((candidate) => candidate.state === state);
+  if (!entry) {
+    const states = [...new Set(entered.map((candidate) => candidate.state))].join(', ');
+    throw new Error(`The run has not been in a state "${state}". It has been in: ${states}.`);
+  }
+  return checkouts
+    .map(({ root, start }) => ({ root, treeId: entry.trees.find((tree) => tree.root === root)?.id || start }))
+    .filter(({ root, treeId }) => treeId !== '' && existsSync(root));
 }
 
 /** The innermost repository of the checkout that holds the file. */
@@ -48,12 +65,12 @@ function findOwner(root: string, file: string): string {
 type BlobReader = (file: FileLocation, entry: TreeEntry) => Promise<Buffer>;
 
 /** Reads files as a checkout would write them, with the repository's line ends and smudge filters. */
-function createBlobReader(store: ObjectStore): BlobReader {
+function createBlobReader(store: ObjectStore, top: string): BlobReader {
   const repositories = new Map<string, ReturnType<typeof openRepository>>();
   return async ({ root, path }, { id, mode }) => {
     if (mode === MODES.symlink) return store.runGit(['cat-file', 'blob', id]);
     const file = `${root}/${toDisplayPath(path)}`;
-    const owner = findOwner(root, file);
+    const owner = findOwner(top, file);
     const repository = repositories.get(owner) ?? openRepository(store, owner);
     repositories.set(owner, repository);
     const options = createGitOptions(store, await repository);
@@ -70,8 +87,7 @@ function chooseMode({ mode }: TreeEntry, current: FileVersion | undefined): File
 
 async function planCheckout(context: TreeContext, runId: string, root: string, points: RestorePoint[]) {
   const store = openRunStore(context, root, runId);
-  if (!existsSync(store.folder))
-    throw new Error(`This machine has no saved files of run ${runId} for ${root}.`);
+  if (!store.exists()) throw new Error(`This machine has no saved files of run ${runId} for ${root}.`);
   const leftovers = new Leftovers(root, getCheckoutFolder(context, root));
   const fingerprint = await takeFingerprint(root, {
     store,
@@ -80,7 +96,7 @@ async function planCheckout(context: TreeContext, runId: string, root: string, p
     isLeftover: (path) => leftovers.has(path),
   });
   const isIgnored = createIgnoredMatcher(store, fingerprint);
-  const readBlob = createBlobReader(store);
+  const readBlob = createBlobReader(store, await findEnclosingRoot(root, store.env));
   const replacements = new Map<string, Replacement>();
   const skipped: SkippedFile[] = [];
   for (const { treeId, paths } of points) {
@@ -135,23 +151,4 @@ export function stageRedo(context: TreeContext, projectRoot: string, undoId: str
   if (!earlier)
     throw new Error(`Nothing is saved under "${undoId}". What an undo replaces is kept for up to 30 days.`);
   return stageReplacements(context, projectRoot, readStagedSide(earlier, 'replaced'));
-}
-
-/** Long enough for a person to answer the host's own permission prompt. */
-const HANDOVER_LIFETIME_MS = 10 * 60_000;
-
-const getHandoverFile = (context: TreeContext, { root, runId }: RunLocation): string =>
-  join(openRunStore(context, root, runId).folder, 'staged-undo.json');
-
-/** Leaves an undo for the `statewright undo` that the agent is about to run, which may be unable to stage one itself. */
-export function handOverUndo(context: TreeContext, run: RunLocation, { id }: StagedUndo): void {
-  writeText(getHandoverFile(context, run), JSON.stringify({ id, at: context.now() }));
-}
-
-export function findHandedOverUndo(context: TreeContext, run: RunLocation): StagedUndo | undefined {
-  const text = readText(getHandoverFile(context, run));
-  const handover = text ? (JSON.parse(text) as { id: string; at: number }) : undefined;
-  return handover && context.now() - handover.at < HANDOVER_LIFETIME_MS
-    ? findStagedUndo(context, handover.id)
-    : undefined;
 }

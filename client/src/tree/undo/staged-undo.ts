@@ -90,7 +90,6 @@ export function stageReplacements(
   const id = randomBytes(4).toString('hex');
   const folder = join(getCheckoutFolder(context, projectRoot), 'undos', id);
   const undo: StagedUndo = { id, folder, files: [], skipped: [...skipped] };
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
   markAsUsed(folder, context.now());
   const removed = new Set(
     replacements.filter(({ version }) => !version).map(({ root, path }) => `${root}/${path}`),

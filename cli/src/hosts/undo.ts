@@ -1,0 +1,9 @@
+import { createContext, runUndo, type UndoOptions } from '@statewright/client';
+import { HOSTS } from '@statewright/plugins';
+import { printLines } from '../terminal/output.ts';
+
+export async function undoChanges(options: UndoOptions): Promise<void> {
+  const context = createContext();
+  const sessionIds = HOSTS.map(({ sessionVariable }) => sessionVariable && context.env[sessionVariable]);
+  printLines(await runUndo(context, { ...options, sessionIds }));
+}

@@ -1,0 +1,105 @@
+// Looks at a run's checkouts and reports what the engine needs to know of them.
+import { MAX_CHECKOUTS, type KnownTree, type TreeObservation } from '@statewright/engine/tree-facts';
+import { existsSync } from 'node:fs';
+import { errorMessage } from '../json.ts';
+import { createFileClassifier } from '../test-changes/classify.ts';
+import { describeChanges, type FileClassifier } from './changes.ts';
+import { takeFingerprint } from './fingerprint.ts';
+import { askGit, toDisplayPath, type GitPath } from './git.ts';
+import { findHiddenFiles } from './hidden-files.ts';
+import { Leftovers } from './leftovers.ts';
+import type { ObjectStore } from './object-store.ts';
+import { openRunRecord } from './run-record.ts';
+import {
+  getCheckoutFolder,
+  markAsUsed,
+  openRunStore,
+  pruneSavedStates,
+  type RunLocation,
+  type TreeContext,
+} from './saved-states.ts';
+import { createEntryFinder } from './tree-objects.ts';
+
+export interface ObserveRequest extends RunLocation {
+  known: KnownTree[];
+  /** Worktrees to look at besides the session's own and the known ones. */
+  otherRoots?: string[];
+  /** Worktrees that the last call made. It may have changed them too, so they start from their commit. */
+  newRoots?: string[];
+  /** Set when a check has just ended. New untracked files are then its leftovers, apart from these absolute paths. */
+  afterCheck?: { except: string[] };
+}
+
+async function startFromCommit(store: ObjectStore, root: string): Promise<KnownTree | undefined> {
+  const start = (await askGit(['rev-parse', '--verify', 'HEAD^{tree}'], { cwd: root, env: store.env }))
+    ?.toString()
+    .trim();
+  return start ? { root, start, testsWritten: start, latest: start } : undefined;
+}
+
+async function observeCheckout(
+  context: TreeContext,
+  { runId, root: ownRoot, known: knownTrees, newRoots = [], afterCheck }: ObserveRequest,
+  root: string,
+  classify: FileClassifier,
+): Promise<TreeObservation> {
+  const known = knownTrees.find((tree) => tree.root === root && tree.start !== '');
+  if (!existsSync(root)) {
+    if (!known || root === ownRoot) throw new Error(`${root} no longer exists.`);
+    // A worktree that was removed has taken its changes with it.
+    return { root, id: known.start, changes: { since: known.start, files: [], weakened: [] } };
+  }
+  const store = openRunStore(context, root, runId);
+  markAsUsed(store.folder, context.now());
+  if (!store.exists()) pruneSavedStates(context);
+
+  const leftovers = new Leftovers(root, getCheckoutFolder(context, root));
+  const findKnownEntry = createEntryFinder(store, known?.latest ?? '');
+  const isAfterCheck = afterCheck !== undefined && !!known?.latest;
+  const decidesTests = (path: GitPath): boolean => classify(toDisplayPath(path)) === 'settings';
+  const isNewFromCheck = async (path: GitPath): Promise<boolean> =>
+    isAfterCheck &&
+    !decidesTests(path) &&
+    !afterCheck.except.includes(`${root}/${toDisplayPath(path)}`) &&
+    !(await findKnownEntry(path.replace(/\/$/, '')));
+
+  const fingerprint = await takeFingerprint(root, {
+    store,
+    stateFolder: context.stateFolder,
+    now: context.now(),
+    async isLeftover(path) {
+      if (!(await isNewFromCheck(path))) return leftovers.has(path);
+      leftovers.adopt(path);
+      return true;
+    },
+  });
+  if (isAfterCheck) leftovers.save();
+  const hiddenFiles = await findHiddenFiles(store, fingerprint, {
+    decidesTests,
+    isMadeByCheck: async (path) => leftovers.covers(path) || isNewFromCheck(path),
+  });
+
+  const { id } = fingerprint;
+  const earlier = known ?? (newRoots.includes(root) ? await startFromCommit(store, root) : undefined);
+  if (!earlier || (id === earlier.latest && !hiddenFiles)) return { root, id };
+  return { root, id, changes: await describeChanges(store, earlier, id, classify, hiddenFiles ?? []) };
+}
+
+/** Never throws: a checkout that cannot be observed has a `problem`. */
+export function observeTrees(context: TreeContext, request: ObserveRequest): Promise<TreeObservation[]> {
+  const { root: ownRoot, known, otherRoots = [], newRoots = [] } = request;
+  const roots = [...new Set([...known.map(({ root }) => root), ownRoot, ...otherRoots, ...newRoots])].slice(
+    0,
+    MAX_CHECKOUTS,
+  );
+  return Promise.all(
+    roots.map(async (root) => {
+      try {
+        const classify = createFileClassifier(openRunRecord(context, request).settings.tests);
+        return await observeCheckout(context, request, root, classify);
+      } catch (error) {
+        return { root, id: '', problem: errorMessage(error).slice(0, 1000) };
+      }
+    }),
+  );
+}

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import * as current from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
@@ -134,6 +135,39 @@ describe('a hand-written client', () => {
       error: expect.stringContaining('statewright_fly'),
     });
     expect((await tool(api, 'create_workflow', { name: 'x', definition: 7 })).isError).toBe(true);
+  });
+});
+
+describe('the current revision', () => {
+  const REVISION = '2026-07-28';
+
+  it('is spoken with a client that insists on it', async () => {
+    const client = new current.Client(
+      { name: 'test', version: '1' },
+      { versionNegotiation: { mode: { pin: REVISION } } },
+    );
+    const requestInit = { headers: { authorization: `Bearer ${await team.makeKey()}` } };
+    await client.connect(
+      new current.StreamableHTTPClientTransport(new URL('/mcp', team.url), { requestInit }),
+    );
+    onTestFinished(() => client.close());
+    expect(client.getInstructions()).toContain('statewright_transition');
+    expect((await client.listTools()).tools.map(({ name }) => name)).toContain('statewright_transition');
+    await call(client, 'load_workflow', { name: 'bugfix' });
+    expect(await call(client, 'transition', { event: 'READY' })).toMatchObject({ to: 'implementing' });
+  });
+
+  it('is not offered through a bridge that sends no headers, so that its host falls back', async () => {
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': REVISION,
+      'io.modelcontextprotocol/clientCapabilities': {},
+    };
+    const response = await fetch(new URL('/mcp', team.url), {
+      method: 'POST',
+      headers: { authorization: `Bearer ${await team.makeKey()}`, 'content-type': 'application/json' },
+      body: JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'server/discover', params: { _meta } }),
+    });
+    expect([response.status, (await response.json()).error.code]).toEqual([200, -32601]);
   });
 });
 

@@ -1,4 +1,4 @@
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult } from '@modelcontextprotocol/server';
 import type { HttpError } from '../errors.ts';
 
 export const jsonResult = (value: unknown): CallToolResult => ({

@@ -1,30 +1,56 @@
-import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import {
-  CallToolRequestSchema,
-  ListToolsRequestSchema,
+  createMcpHandler,
+  Server,
   type CallToolResult,
   type JSONRPCMessage,
   type JSONRPCRequest,
   type RequestId,
   type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
+  type Transport,
+} from '@modelcontextprotocol/server';
 import { VERSION } from '../version.ts';
 
 const INSTRUCTIONS =
   'Statewright holds you to a workflow: each state allows certain tools. A refusal says what is allowed and how to go on. ' +
   'Move with statewright_transition, and never work around a rule.';
 
-interface ToolProvider<Context> {
+export interface ToolProvider<Context> {
   list(context: Context): Promise<Tool[]>;
   call(context: Context, name: string, args: Record<string, unknown>): Promise<CallToolResult>;
 }
 
+function buildServer<Context>(tools: ToolProvider<Context>, getContext: (id: RequestId) => Context): Server {
+  const server = new Server(
+    { name: 'statewright', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler('tools/list', async (_request, { mcpReq }) => ({
+    tools: await tools.list(getContext(mcpReq.id)),
+  }));
+  server.setRequestHandler('tools/call', ({ params }, { mcpReq }) =>
+    tools.call(getContext(mcpReq.id), params.name, params.arguments ?? {}),
+  );
+  return server;
+}
+
+/** Serves the revision 2026-07-28, in which each request stands alone. The SDK checks its headers against its body. */
+export function createCurrentEndpoint<Context>(tools: ToolProvider<Context>) {
+  const handler = createMcpHandler(
+    ({ authInfo }) => buildServer(tools, () => authInfo?.extra?.context as Context),
+    { legacy: 'reject' },
+  );
+  return (request: Request, parsedBody: unknown, context: Context): Promise<Response> =>
+    handler.fetch(request, {
+      parsedBody,
+      authInfo: { token: '', clientId: '', scopes: [], extra: { context } },
+    });
+}
+
 /**
- * One SDK server answers every client, since building one takes milliseconds. Each request gets an id of its own
- * on the way in, by which its context is found and its answer returned.
+ * Serves earlier revisions, and a bare `tools/call` with no handshake, in plain JSON. One SDK server answers every
+ * client. Each request gets an id of its own on the way in, by which its context is found and its answer returned.
  */
-export async function createMcpServer<Context>(tools: ToolProvider<Context>) {
+export async function createEarlierEndpoint<Context>(tools: ToolProvider<Context>) {
   const open = new Map<RequestId, { context: Context; answer: (message: JSONRPCMessage) => void }>();
   let lastId = 0;
 
@@ -44,17 +70,7 @@ export async function createMcpServer<Context>(tools: ToolProvider<Context>) {
     return request.context;
   }
 
-  const server = new Server(
-    { name: 'statewright', version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
-  );
-  server.setRequestHandler(ListToolsRequestSchema, async (_request, { requestId }) => ({
-    tools: await tools.list(getContext(requestId)),
-  }));
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { requestId }) =>
-    tools.call(getContext(requestId), params.name, params.arguments ?? {}),
-  );
-  await server.connect(transport);
+  await buildServer(tools, getContext).connect(transport);
 
   return (request: JSONRPCRequest, context: Context): Promise<JSONRPCMessage> =>
     new Promise((resolve) => {

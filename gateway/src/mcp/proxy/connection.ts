@@ -1,27 +1,49 @@
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { ResultSchema, ToolSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import {
+  Client,
+  isSpecType,
+  SdkError,
+  specTypeSchemas,
+  StreamableHTTPClientTransport,
+  type Tool,
+} from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { UpstreamSettings } from '@statewright/api';
 import { describeError, HttpError } from '../../errors.ts';
 import { VERSION } from '../../version.ts';
 
 const MAX_TOOLS = 2000;
 const MAX_PAGES = 200;
+const PROBE_MS = 5000;
 const KEPT_STDERR = 500;
 
 export const getSecretSettings = (settings: UpstreamSettings): Record<string, string> =>
   (settings.transport === 'http' ? settings.headers : settings.env) ?? {};
 
 function describeConnectError(error: unknown): string {
+  // A failure of the first request comes wrapped in an error of the SDK's.
+  if (error instanceof SdkError && error.cause) return describeConnectError(error.cause);
   const { code, path } = error as NodeJS.ErrnoException;
   return code === 'ENOENT'
     ? `There is no program "${path}" where the gateway runs. Give only the program here, and its arguments apart.`
     : describeError(error);
 }
 
-export async function connectToUpstream(settings: UpstreamSettings, signal: AbortSignal): Promise<Client> {
-  const client = new Client({ name: 'statewright', version: VERSION });
+export async function connectToUpstream(
+  settings: UpstreamSettings,
+  signal: AbortSignal,
+  onToolsChanged: () => void,
+): Promise<Client> {
+  const client = new Client(
+    { name: 'statewright', version: VERSION },
+    {
+      // Some programs of earlier revisions never answer the probe for the current one.
+      versionNegotiation: {
+        mode: 'auto',
+        probe: settings.transport === 'http' ? {} : { timeoutMs: PROBE_MS },
+      },
+      listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: onToolsChanged } },
+    },
+  );
   let stderr = '';
   let transport;
   if (settings.transport === 'http') {
@@ -39,7 +61,7 @@ export async function connectToUpstream(settings: UpstreamSettings, signal: Abor
   const abandon = () => void client.close();
   signal.addEventListener('abort', abandon);
   try {
-    await client.connect(transport);
+    await client.connect(transport, { signal });
     return client;
   } catch (cause) {
     await client.close();
@@ -57,11 +79,9 @@ export async function listTools(client: Client, timeout: number): Promise<Tool[]
   let cursor: unknown;
   for (let pages = 0; pages < MAX_PAGES && tools.size <= MAX_TOOLS; pages++) {
     const params = typeof cursor === 'string' ? { cursor } : {};
-    const page = await client.request({ method: 'tools/list', params }, ResultSchema, { timeout });
-    for (const listed of Array.isArray(page.tools) ? page.tools : []) {
-      const { data } = ToolSchema.safeParse(listed);
-      if (data) tools.set(data.name, data);
-    }
+    const page = await client.request({ method: 'tools/list', params }, specTypeSchemas.Result, { timeout });
+    for (const listed of Array.isArray(page.tools) ? page.tools : [])
+      if (isSpecType.Tool(listed)) tools.set(listed.name, listed);
     cursor = page.nextCursor;
     if (!cursor) return [...tools.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
   }

@@ -1,5 +1,5 @@
 import { toResultRequest } from '@statewright/api';
-import type { CallToolResult, Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
 import { describe, listsTool, getPosition, listWorkflows, type State } from '@statewright/engine/internal';
 import { HttpError, quoteText } from '../../errors.ts';
 import { newId } from '../../ids.ts';

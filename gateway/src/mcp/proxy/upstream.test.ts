@@ -1,4 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
+import { toNodeHandler } from '@modelcontextprotocol/node';
+import { createMcpHandler, fromJsonSchema, McpServer } from '@modelcontextprotocol/server';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { startUpstream, tool } from './testing/upstream.ts';
 import { UpstreamServer } from './upstream.ts';
@@ -99,4 +103,18 @@ it("shows why a stdio server did not start, which never saw the gateway's variab
   expect((await connected({ command: 'no-such-program', args: [] })).describe().error).toContain(
     'no program "no-such-program"',
   );
+});
+
+it('serves from a server that speaks only the current revision, with the headers that its tool asks for', async () => {
+  const inputSchema = fromJsonSchema({ type: 'object', properties: { region: { type: 'string', 'x-mcp-header': 'Region' } } });
+  const build = () => {
+    const server = new McpServer({ name: 'current', version: '1' });
+    server.registerTool('where', { inputSchema }, ({ region }) => ({ content: [{ type: 'text', text: region }] }));
+    return server;
+  };
+  const http = createServer(toNodeHandler(createMcpHandler(build, { legacy: 'reject' })));
+  await once(http.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void http.close().closeAllConnections());
+  const server = await connected({ url: `http://127.0.0.1:${http.address().port}/mcp` });
+  expect(await server.call('where', { region: 'eu' })).toMatchObject({ result: { content: [{ text: 'eu' }] } });
 });

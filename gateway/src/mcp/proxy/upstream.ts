@@ -1,13 +1,13 @@
-import type { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import {
-  CallToolResultSchema,
-  ErrorCode,
-  McpError,
-  ResultSchema,
-  ToolListChangedNotificationSchema,
+  isSpecType,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  specTypeSchemas,
   type CallToolResult,
+  type Client,
   type Tool,
-} from '@modelcontextprotocol/sdk/types.js';
+} from '@modelcontextprotocol/client';
 import type { Upstream, UpstreamSettings } from '@statewright/api';
 import { describeError } from '../../errors.ts';
 import { connectToUpstream, listTools, getSecretSettings } from './connection.ts';
@@ -65,15 +65,14 @@ export class UpstreamServer {
     const client = this.#client;
     if (!client) return { kind: 'failed', why: 'it is not connected' };
     try {
-      const request = { method: 'tools/call', params: { name, arguments: args } };
-      const result = await client.request(request, ResultSchema, { timeout: this.#timeout });
+      const result = { content: [], ...(await this.#request(client, name, args)) };
       this.#retryMs = FIRST_RETRY_MS;
-      const { success, data } = CallToolResultSchema.safeParse(result);
-      if (!success) return { kind: 'unknown', why: 'its reply was not a tool result' };
-      return { kind: 'result', result: { ...data, ...result } };
+      if (!isSpecType.CallToolResult(result))
+        return { kind: 'unknown', why: 'its reply was not a tool result' };
+      return { kind: 'result', result };
     } catch (error) {
       if (isServerError(error)) return { kind: 'failed', why: this.#withoutSecrets(describeError(error)) };
-      if (error instanceof McpError && error.code === ErrorCode.RequestTimeout)
+      if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
         return { kind: 'unknown', why: `it did not answer in ${this.settings.timeout_seconds} s` };
       const code = (error as { cause?: NodeJS.ErrnoException }).cause?.code;
       if (code !== 'ECONNREFUSED') return { kind: 'unknown', why: 'its reply was lost' };
@@ -107,21 +106,33 @@ export class UpstreamServer {
     await this.#client?.close();
   }
 
+  #request(client: Client, name: string, args: Record<string, unknown>): Promise<object> {
+    const params = { name, arguments: args };
+    const timeout = this.#timeout;
+    if (client.getProtocolEra() !== 'modern')
+      return client.request({ method: 'tools/call', params }, specTypeSchemas.Result, { timeout });
+    // The current revision repeats some arguments in headers, which the SDK finds in the tool's input schema.
+    const inputSchema = this.tools.find((tool) => tool.name === name)?.inputSchema ?? { type: 'object' };
+    return client.callTool(params, { timeout, toolDefinition: { name, inputSchema } });
+  }
+
+  /** If that fails, the earlier list stays. */
+  async #refreshTools(): Promise<void> {
+    if (this.#client) this.tools = await listTools(this.#client, HANDSHAKE_MS).catch(() => this.tools);
+  }
+
   async #connect(): Promise<void> {
     clearTimeout(this.#retry);
     const attempt = (this.#attempt = new AbortController());
     const deadline = setTimeout(() => attempt.abort(), HANDSHAKE_MS);
     try {
-      const client = await connectToUpstream(this.settings, attempt.signal);
+      const client = await connectToUpstream(this.settings, attempt.signal, () => void this.#refreshTools());
       attempt.signal.addEventListener('abort', () => void client.close());
       this.tools = await listTools(client, HANDSHAKE_MS).catch(async (error: unknown) => {
         await client.close();
         throw error;
       });
       client.onclose = () => this.#dropConnection(client, 'The server closed the connection.');
-      client.setNotificationHandler(ToolListChangedNotificationSchema, async () => {
-        this.tools = await listTools(client, HANDSHAKE_MS);
-      });
       this.#client = client;
       this.#error = null;
     } catch (error) {
@@ -156,7 +167,4 @@ export class UpstreamServer {
 }
 
 /** The server itself sent this error, as opposed to the SDK giving up on it. */
-const isServerError = (error: unknown): boolean =>
-  error instanceof McpError &&
-  error.code !== ErrorCode.RequestTimeout &&
-  !error.message.endsWith(': Connection closed');
+const isServerError = (error: unknown): boolean => error instanceof ProtocolError;

@@ -1,4 +1,4 @@
-import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import type { Tool } from '@modelcontextprotocol/server';
 import { z } from 'zod';
 import { HttpError } from '../../errors.ts';
 import { parseWithSchema } from '../../http/parse.ts';
@@ -53,7 +53,7 @@ export function defineTool<Shape extends z.ZodRawShape>(
     listed: {
       name: TOOL_PREFIX + name,
       description,
-      inputSchema: { type: 'object', properties: properties as Record<string, object>, required },
+      inputSchema: { type: 'object', properties: properties as Tool['inputSchema']['properties'], required },
       annotations: { readOnlyHint: readOnly ?? false, destructiveHint: false, openWorldHint: false },
     },
     call: (services, caller, args) =>

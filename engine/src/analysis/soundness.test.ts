@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { compile } from '../language/compile.ts';
-import { getCheckResult } from '../rules/checks.ts';
+import { getCheckResult } from '../rules/evidence.ts';
 import { isEnforcing, isFinished } from '../run/run.ts';
 import { play, randomIntents, sampling } from '../testing/runs.ts';
 import { randomWorkflow } from '../testing/workflows.ts';
@@ -42,9 +42,9 @@ function watch(workflow, subject, after, entries) {
       if (met && command === 'pytest') rerun = input.call;
     }
     if (after.kind === 'check') {
-      if (input.type === 'result' && input.call === rerun && getCheckResult(run, '', 'tests') === 'fail')
+      if (input.type === 'result' && input.call === rerun && getCheckResult(run, { scope: '', check: 'tests' }) === 'fail')
         met = false;
-      if (getCheckResult(run, '', 'tests') === 'pass')
+      if (getCheckResult(run, { scope: '', check: 'tests' }) === 'pass')
         [met, rerun] = [true, input.type === 'action' ? rerun : undefined];
     }
     for (const event of events) {

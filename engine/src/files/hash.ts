@@ -15,6 +15,9 @@ function extractMeaning(definition: unknown): unknown {
   return { definition: { ...definition, states: Object.fromEntries(states) }, order };
 }
 
+/** A short stand-in for a text, for telling texts apart. */
+export const hashText = (text: string): string => bytesToHex(sha256(utf8ToBytes(text)).slice(0, 12));
+
 /**
  * What a person signs by publishing: SHA-256, in hex, of a definition and of the hashes of the workflows that it
  * invokes, by name. Layout does not count, nor does the order of keys where it has no meaning.

@@ -1,6 +1,6 @@
 import { TOOLS } from '../calls/tools.ts';
 import { compileShellRules, type ShellLevel, type ShellPolicy } from '../shell/index.ts';
-import { listConditionFields, OBSERVED } from './conditions.ts';
+import { listConditionFields, parseObservedField } from './conditions.ts';
 import { listEdges, parseMove } from './edges.ts';
 import { compileGlobs } from './globs.ts';
 import type { EdgeDefinition, GuardRef, StateDefinition } from './schema.ts';
@@ -49,6 +49,9 @@ function compileEdge(
   return { event, index, conditions, approval, move };
 }
 
+const allowsOnlyTests = ({ allowed_paths: globs }: StateDefinition): boolean =>
+  !!globs?.length && globs.every((glob) => glob.startsWith('!') || /test|spec/i.test(glob));
+
 export function compileState(
   name: string,
   definition: StateDefinition,
@@ -62,6 +65,10 @@ export function compileState(
     compileEdge({ target, guard, guards }, '', index, condition),
   );
   const guarded = listConditionFields([...events.values(), always].flat().flatMap((edge) => edge.conditions));
+  const checksRead = guarded.flatMap((field) => {
+    const observed = parseObservedField(field, isCheck);
+    return observed?.kind === 'check' ? observed.check : [];
+  });
 
   const tools = compileToolLists(definition);
   const shell = deriveShellLevel(definition, tools);
@@ -93,9 +100,7 @@ export function compileState(
     blocksPath: blocked_paths?.length ? compileGlobs(blocked_paths) : undefined,
     blockedEnv,
     envOverrides: { ...definition.env, ...definition.env_overrides },
-    exitChecks: guarded
-      .filter((field) => field.startsWith(OBSERVED))
-      .map((field) => field.slice(OBSERVED.length))
-      .filter(isCheck),
+    exitChecks: [...new Set(checksRead.filter(isCheck))],
+    writesTests: definition.writes_tests ?? allowsOnlyTests(definition),
   };
 }

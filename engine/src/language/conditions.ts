@@ -3,8 +3,23 @@ import type { Comparison, Definition, GuardRef } from './schema.ts';
 import type { Condition } from './workflow.ts';
 
 export const OBSERVED = 'observed.';
-/** Observed like a check, but a number. */
+/** Observed like a check, but numbers. */
 export const FILES_EDITED = 'files_edited';
+export const FILES_CHANGED = 'files_changed';
+export const CHECK_COUNTS = ['passed', 'failed', 'skipped', 'new_failures'] as const;
+
+export type ObservedField =
+  | { kind: typeof FILES_EDITED | typeof FILES_CHANGED }
+  | { kind: 'check'; check: string; count?: (typeof CHECK_COUNTS)[number] };
+
+/** What an `observed.` field reads; undefined for a field of the context. A check's whole name wins over a count. */
+export function parseObservedField(field: string, isCheck: (name: string) => boolean): ObservedField | undefined {
+  if (!field.startsWith(OBSERVED)) return undefined;
+  const name = field.slice(OBSERVED.length);
+  if (name === FILES_EDITED || (name === FILES_CHANGED && !isCheck(name))) return { kind: name };
+  const count = isCheck(name) ? undefined : CHECK_COUNTS.find((one) => name.endsWith(`.${one}`));
+  return count ? { kind: 'check', check: name.slice(0, -count.length - 1), count } : { kind: 'check', check: name };
+}
 
 /** Resolves guards against a definition. Each named guard is compiled once and shared. */
 export function conditionCompiler(definition: Definition): (guard: GuardRef) => Condition {

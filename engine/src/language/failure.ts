@@ -1,5 +1,5 @@
 import { getOwn } from '../json.ts';
-import type { Workflow } from './workflow.ts';
+import type { Edge, Workflow } from './workflow.ts';
 
 const FAILURE_WORD =
   /(?<!\b(?:no|zero|without) )\b(?:fail(?:s|ed|ing|ures?)?|blocked|abort(?:ed)?|error(?:s|ed)?|reject(?:ed)?|cancel(?:l?ed)?|unavailable|denied|abandon(?:ed)?)\b/;
@@ -25,3 +25,6 @@ export function isFailureState(
     !!definition.meta?.failure_states?.includes(state) || soundsLikeFailure(state) || soundsLikeFailure(event)
   );
 }
+
+export const endsInFailure = (workflow: Workflow, { move, event }: Edge): boolean =>
+  move.kind === 'target' && isFailureState(workflow, move.target, event);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { limitSchemas } from './state-limits.ts';
+import { WEAKENING_KINDS } from '../tree/facts.ts';
 
 // Objects are loose, so unknown keys survive; `null` in an optional field means absent.
 // Read a definition from the checked input, not from zod's output, which drops a key named "__proto__".
@@ -24,7 +25,7 @@ export const OPERATORS = [
 export const FIELD_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'file'] as const;
 
 export const comparisonSchema = z.looseObject({
-  field: name.describe('A context field or dotted path, or observed.<check>, or observed.files_edited'),
+  field: name.describe('A context field or dotted path, or an observed one such as observed.<check> or observed.<check>.passed'),
   op: z.enum(OPERATORS),
   value: z.unknown().optional().describe('Compared without coercion'),
 });
@@ -137,6 +138,10 @@ export const metaSchema = z.looseObject({
   self_approval: optional(z.boolean(), "false: the owner of the run's key cannot approve"),
   locked: optional(z.boolean(), 'Leaving the run needs approval; by default true if anything does'),
   mode: optional(z.enum(['enforce', 'observe']), 'observe logs what would be denied, and allows it'),
+  report_only: optional(
+    z.array(z.enum([...WEAKENING_KINDS, 'already_failing'])),
+    'Weakened or failing tests that the person is only told of; the others need approval before a finish',
+  ),
   soft_iterations: optional(z.boolean(), 'max_iterations only warns'),
   internal: optional(z.boolean(), 'Can be invoked but not loaded'),
   debug: optional(z.boolean(), 'Enables force_state'),

@@ -151,6 +151,11 @@ export const STATE_LIMITS = {
     briefing: (globs) => (globs.length > 0 ? `Do not edit ${formatList(globs.map(formatCode), 'or')}.` : ''),
     repeatOnRefusal: true,
   }),
+  writes_tests: defineLimit(z.boolean(), {
+    section: 'Files',
+    label: 'Writes tests',
+    description: 'Changing an existing test here needs no approval; by default true if allowed_paths are all tests',
+  }),
 
   max_iterations: defineLimit(count, {
     section: 'Limits',

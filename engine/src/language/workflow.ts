@@ -61,6 +61,8 @@ export interface State {
   envOverrides: Record<string, string>;
   /** Checks that guard an exit. Their commands are always allowed here. */
   exitChecks: string[];
+  /** Existing tests may be changed here without a person's approval. */
+  writesTests: boolean;
 }
 
 export interface Interrupt {

@@ -1,11 +1,12 @@
 import { findTool } from '../calls/tools.ts';
 import type { Action } from '../calls/types.ts';
-import type { Workflow } from '../language/workflow.ts';
+import type { State, Workflow } from '../language/workflow.ts';
 import type { Position } from '../run/position.ts';
 import { Refused } from '../run/refused.ts';
-import type { CheckRef, Run } from '../run/run.ts';
+import type { CallWatch, CheckRef, Run } from '../run/run.ts';
 import { getReadOnlyRefusal } from '../run/waiting.ts';
 import { formatCount } from '../text.ts';
+import { getCommandReach } from '../tree/violations.ts';
 import { judgeCommandCall, type CommandRuling } from './commands.ts';
 import {
   checkEdit,
@@ -27,6 +28,10 @@ export interface CallRuling {
   /** The project files that it edits. */
   files: string[];
   proves: CheckRef[];
+  /** The checkout in which it proves them. */
+  checkout?: string;
+  /** Present if the working tree must be observed before and after it. */
+  watch?: Pick<CallWatch, 'kind' | 'mayChange'>;
   note?: string;
 }
 
@@ -90,7 +95,19 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
     checkFileCount(state, frame.counters, files) ??
     (counted ? checkIterations(position) : undefined);
 
-  return { refusal, counted, changes: mayChangeProject(action, command), files, proves, note: command?.note };
+  const changes = mayChangeProject(action, command);
+  const watch = planWatch(state, action, changes, command);
+  return { refusal, counted, changes, files, proves, checkout: command?.checkout, watch, note: command?.note };
+}
+
+function planWatch(state: State, action: Action, changes: boolean, command?: CommandRuling): CallRuling['watch'] {
+  if (command?.isUndo) return { kind: 'undo', mayChange: 'all' };
+  if (command && (command.runsChecks || command.proves.length > 0))
+    return { kind: 'check', mayChange: getCommandReach(state, true) };
+  if (command) return changes ? { kind: 'change', mayChange: getCommandReach(state, false) } : undefined;
+  if (action.edits) return changes ? { kind: 'change', mayChange: 'named' } : undefined;
+  // Nothing is known of another server's tool, except that the state allows it.
+  return changes || !findTool(action.tool) ? { kind: 'change', mayChange: 'all' } : undefined;
 }
 
 function mayChangeProject(action: Action, command?: CommandRuling): boolean {

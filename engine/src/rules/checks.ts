@@ -1,6 +1,6 @@
 import { listWorkflows } from '../language/compile.ts';
 import type { Workflow } from '../language/workflow.ts';
-import type { Evidence, CheckRef, Run } from '../run/run.ts';
+import type { CheckRef, Run } from '../run/run.ts';
 import type { CheckCommand } from '../shell/index.ts';
 import { shellQuote } from '../text.ts';
 
@@ -13,7 +13,7 @@ export interface ProvingCommand extends CheckCommand {
   proves: CheckRef[];
 }
 
-const findBoundCommands = (run: Run, check: string): string[] | undefined =>
+export const findBoundCommands = (run: Run, check: string): string[] | undefined =>
   run.bindings.find((binding) => binding.check === check)?.commands;
 
 function buildProvingCommands({ scope, checks }: Workflow, run: Run): ProvingCommand[] {
@@ -53,15 +53,4 @@ export function listProvingCommands(root: Workflow, run: Run): ProvingCommand[] 
       (found = listWorkflows(root).flatMap((workflow) => buildProvingCommands(workflow, run))),
     );
   return found;
-}
-
-/** `observed.<check>`, as one workflow of the run defines that check. */
-export function getCheckResult(run: Run, scope: string, check: string): Evidence['result'] | undefined {
-  const seen = run.evidence.filter(
-    (one) => one.check === check && one.scope === scope && one.since === run.changes,
-  );
-  const bound = findBoundCommands(run, check);
-  if (!bound) return seen.at(-1)?.result;
-  if (seen.some(({ result }) => result === 'fail')) return 'fail';
-  return bound.every((command) => seen.some((one) => one.command === command)) ? 'pass' : undefined;
 }

@@ -1,21 +1,39 @@
 import { getOwn, isSameJson } from '../json.ts';
-import { describeCondition, listConditionFields, FILES_EDITED, OBSERVED } from '../language/conditions.ts';
+import { describeCondition, listConditionFields, FILES_EDITED, parseObservedField, type ObservedField } from '../language/conditions.ts';
 import type { Comparison } from '../language/schema.ts';
-import type { Condition } from '../language/workflow.ts';
+import type { Condition, Workflow } from '../language/workflow.ts';
 import type { ContextData, Run } from '../run/run.ts';
 import { truncate, formatList } from '../text.ts';
-import { getCheckResult } from './checks.ts';
+import { countFilesChanged, listAgentFiles } from '../tree/checkout.ts';
+import { describeCheck } from './check-text.ts';
+import { countNewFailures, getCheckResult, getTestCounts } from './evidence.ts';
 
 /** What a guard can see. */
 export interface GuardFacts {
   run: Run;
-  scope: string;
+  workflow: Workflow;
   context: ContextData;
+  /** Tests that already failed before the first edit do not fail their check. */
+  excuseOldFailures?: boolean;
 }
 
-function readField(field: string, { run, scope, context }: GuardFacts): unknown {
-  if (field === OBSERVED + FILES_EDITED) return run.edited.length;
-  if (field.startsWith(OBSERVED)) return getCheckResult(run, scope, field.slice(OBSERVED.length));
+const parseField = (field: string, { checks }: Workflow): ObservedField | undefined =>
+  parseObservedField(field, (name) => checks.has(name));
+
+function readObservedField(field: ObservedField, { run, workflow, excuseOldFailures }: GuardFacts): unknown {
+  if (field.kind !== 'check') {
+    if (!run.checkouts) return run.edited.length;
+    return field.kind === FILES_EDITED ? listAgentFiles(run.checkouts).length : countFilesChanged(run.checkouts);
+  }
+  const name = { scope: workflow.scope, check: field.check };
+  if (!field.count) return getCheckResult(run, name, excuseOldFailures);
+  return field.count === 'new_failures' ? countNewFailures(run, name) : getTestCounts(run, name)?.[field.count];
+}
+
+function readField(field: string, facts: GuardFacts): unknown {
+  const { workflow, context } = facts;
+  const observed = parseField(field, workflow);
+  if (observed) return readObservedField(observed, facts);
   if (Object.hasOwn(context, field)) return context[field];
   return field
     .split('.')
@@ -76,8 +94,11 @@ export const allConditionsHold = (conditions: readonly Condition[], facts: Guard
 function describeFieldValue(field: string, facts: GuardFacts): string {
   const value = readField(field, facts);
   if (value !== undefined) return `${field} is ${truncate(JSON.stringify(value), 80)}`;
-  if (!field.startsWith(OBSERVED)) return `${field} is not set (send it in data)`;
-  return `the check "${field.slice(OBSERVED.length)}" has not been seen to run since the last change`;
+  const observed = parseField(field, facts.workflow);
+  if (observed?.kind !== 'check') return `${field} is not set (send it in data)`;
+  const name = { scope: facts.workflow.scope, check: observed.check };
+  const status = describeCheck(facts.run, name);
+  return getCheckResult(facts.run, name) ? `${status} with no summary to read ${field} from` : status;
 }
 
 /** What the failing conditions need, and what is so instead. */
@@ -86,5 +107,5 @@ export function describeUnmetConditions(conditions: readonly Condition[], facts:
   const needs = unmet.map(
     (one) => `${truncate(describeCondition(one))}${one.name === undefined ? '' : ` (guard ${one.name})`}`,
   );
-  return `needs ${formatList(needs)}, but ${formatList(listConditionFields(unmet).map((field) => describeFieldValue(field, facts)))}`;
+  return `needs ${formatList(needs)}, but ${formatList([...new Set(listConditionFields(unmet).map((field) => describeFieldValue(field, facts)))])}`;
 }

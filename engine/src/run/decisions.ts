@@ -6,12 +6,14 @@ import type { DecisionInput } from './inputs.ts';
 import { leaveRun } from './lifecycle.ts';
 import { followAlwaysEdge, settleRun, takeEdge } from './moves.ts';
 import type { Outcome } from './outcomes.ts';
-import { getEdge, findOpenQuestion, listActiveFrames } from './position.ts';
+import { getState, findOpenQuestion, listActiveFrames } from './position.ts';
 import { Refused } from './refused.ts';
 import { isEnforcing, type Approval, type ContextData } from './run.ts';
 import { closeApproval, refreshStatus } from './status.ts';
 import { chooseEdge } from './transition.ts';
 import { reportMove, bindRootFrame, reportStay, type StepDraft } from './draft.ts';
+import type { Edge } from '../language/workflow.ts';
+import { acceptConcerns } from '../tree/concerns.ts';
 
 /** The event recorded for a move to `on_reject`. Its name makes a final state reached that way count as a failure. */
 export const REJECTED_EVENT = '$rejected';
@@ -39,8 +41,12 @@ function decideTransition(
     ({ frame }) => frame.counters.visit === approval.visit,
   );
   if (!bound) throw new Error(`the state "${approval.state}" that asked for approval has been left`);
-  const edge = getEdge(bound, approval);
+  const { event, index, to, concerns = [] } = approval;
+  // Concerns can hold up a move by `safe_next` or `always`, whose edge the state does not list.
+  const unlisted: Edge = { event, index, conditions: [], move: { kind: 'target', target: to } };
+  const edge = getState(bound.workflow, bound.frame.state).events.get(event)?.[index] ?? unlisted;
   if (approved) {
+    acceptConcerns(draft.run, concerns);
     const context = mergeContext(mergeContext(bound.frame.context, approval.data), edits);
     // The reviewer may have edited the context, so the guards are checked again. This throws if they fail.
     chooseEdge(draft, bound, [edge], context);

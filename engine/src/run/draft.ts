@@ -13,6 +13,8 @@ export interface StepDraft extends InputMeta {
   run: Run;
   events: RunEvent[];
   notes: string[];
+  /** Files that this step's observation showed the agent to have changed. */
+  changedByAgent: string[];
   /** States entered so far in this step. */
   entries: number;
   /** Why the engine itself failed the run. */
@@ -31,10 +33,13 @@ function copyFrame(frame: Frame): Frame {
   return copy;
 }
 
-export function beginStep(root: Workflow, previous: Run, { at, actor }: InputMeta): StepDraft {
+/** With `earlier`, the step goes on from a draft whose run is `previous`, and keeps what that has to tell. */
+export function beginStep(root: Workflow, previous: Run, { at, actor }: InputMeta, earlier?: StepDraft): StepDraft {
   const run = { ...previous };
   run.frame = copyFrame(previous.frame);
-  return { root, run, at, actor, events: [], notes: [], entries: 0 };
+  const events = earlier ? [...earlier.events] : [];
+  const notes = earlier ? [...earlier.notes] : [];
+  return { root, run, at, actor, events, notes, changedByAgent: earlier?.changedByAgent ?? [], entries: 0 };
 }
 
 export const bindRootFrame = ({ root, run }: StepDraft): BoundFrame => ({ workflow: root, frame: run.frame });

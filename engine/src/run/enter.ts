@@ -7,6 +7,7 @@ import { Refused } from './refused.ts';
 import type { ContextData, VisitCounters, Frame } from './run.ts';
 import { getCount, addToTally } from './tally.ts';
 import type { StepDraft } from './draft.ts';
+import { recordStateEntry, updateTestBaseline } from '../tree/states.ts';
 
 export type EntryCause = Pick<
   Extract<RunEvent, { type: 'entered' }>,
@@ -85,7 +86,9 @@ function returnFromInterrupt(draft: StepDraft, bound: BoundFrame, cause: EntryCa
       bound,
       `"${frame.state}" leads to ${RETURN_TARGET}, but no interrupt is being handled.`,
     );
-  frame.state = frame.interrupted.state;
+  const [left, entered] = [frame.state, frame.interrupted.state];
+  updateTestBaseline(draft, getState(bound.workflow, left), getState(bound.workflow, entered));
+  frame.state = entered;
   frame.counters = frame.interrupted.counters;
   delete frame.interrupted;
   draft.events.push({ type: 'entered', state: frame.state, ...cause, ...getEventOrigin(bound) });
@@ -106,6 +109,8 @@ export function enterState(draft: StepDraft, bound: BoundFrame, target: string, 
 
   if (frame.interrupted && state.name !== frame.state) delete frame.interrupted;
   if (state.definition.max_visits != null) frame.visits = addToTally(frame.visits, [state.name]);
+  updateTestBaseline(draft, cause.from === undefined ? undefined : workflow.states.get(cause.from), state);
+  recordStateEntry(draft, state.name);
   frame.state = state.name;
   frame.counters = createCounters(++draft.run.visits);
   draft.events.push({ type: 'entered', state: state.name, ...cause, ...getEventOrigin(bound) });

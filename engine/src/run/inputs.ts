@@ -1,4 +1,5 @@
 import type { Action } from '../calls/types.ts';
+import type { TestReport, TreeObservation, Weakening } from '../tree/facts.ts';
 import type { ContextData } from './run.ts';
 
 export const MAIN_ACTOR = 'main';
@@ -10,6 +11,11 @@ export interface InputMeta {
   actor: string;
 }
 
+export interface ObservingInput extends InputMeta {
+  /** The checkouts as they are on disk. A run that never gets them counts the calls that might change files instead. */
+  trees?: TreeObservation[];
+}
+
 /** The first entry of every log. */
 export interface StartInput extends InputMeta {
   type: 'start';
@@ -18,20 +24,22 @@ export interface StartInput extends InputMeta {
   bindings?: Record<string, string[]>;
   /** The version was never published, so the run may only narrow what the host allows. */
   draft?: boolean;
-  /** Locked whatever the workflow says, as under a pinned key. */
+  /** Locked whatever the workflow says, as when anyone but the agent starts the run. */
   locked?: boolean;
+  /** Tests that the agent weakened in a run which it left, and which this run would take as given. */
+  weakened?: Weakening[];
   /** Begin here instead of at `initial`, with `inputs` unchecked. Such a run counts as forced. */
   state?: string;
 }
 
-export interface ActionInput extends InputMeta {
+export interface ActionInput extends ObservingInput {
   type: 'action';
   /** The host's id for the call. */
   call: string;
   action: Action;
 }
 
-export interface ResultInput extends InputMeta {
+export interface ResultInput extends ObservingInput {
   type: 'result';
   call: string;
   /**
@@ -39,19 +47,28 @@ export interface ResultInput extends InputMeta {
    * `background`: it goes on, and another result may follow.
    */
   status: 'done' | 'failed' | 'background';
-  /** Only where the host shows it beyond doubt. Without it a command is no evidence. */
+  /** Only where the host shows it beyond doubt. Without it, only a whole summary in `tests` is evidence. */
   exitCode?: number;
+  tests?: TestReport;
   /** Where the command really ran, for hosts that tell only afterwards. Elsewhere than judged, it is no evidence. */
   cwd?: string;
   outputBytes?: number;
 }
 
-export interface TransitionInput extends InputMeta {
+export interface TransitionInput extends ObservingInput {
   type: 'transition';
   event: string;
   data?: ContextData;
   /** Refused if the agent no longer works in this state. */
   from?: string;
+}
+
+export interface TurnEndInput extends ObservingInput {
+  type: 'turn_end';
+  /** The agent's last message asks the person something. */
+  asksQuestion?: boolean;
+  /** The host says that the agent was sent back in this turn already. */
+  repeated?: boolean;
 }
 
 export interface DecisionInput extends InputMeta {
@@ -69,7 +86,10 @@ export type Input =
   | ActionInput
   | ResultInput
   | TransitionInput
+  | TurnEndInput
   | DecisionInput
+  /** Only an observation, between the agent's calls. */
+  | (ObservingInput & { type: 'tree' })
   /** A person allows one call, by its `Action.hash`, whatever rule refused it. */
   | (InputMeta & { type: 'grant'; hash: string; by?: string })
   /** A person answers the open question. */
@@ -85,6 +105,6 @@ export type Input =
   /** Whoever drives the run cannot go on. It fails, or is paused for a later try, with no approval. */
   | (InputMeta & { type: 'fail' | 'suspend'; reason: string })
   /** A person typed a prompt. It lifts the hold on a locked run that failed. */
-  | (InputMeta & { type: 'prompt' });
+  | (ObservingInput & { type: 'prompt' });
 
 export type InputLog = readonly [StartInput, ...Input[]];

@@ -1,4 +1,5 @@
 import { getOwn, isSameJson } from '../json.ts';
+import { getMoveTarget } from '../language/edges.ts';
 import type { Edge, MoveExits, Fork, Invoke } from '../language/workflow.ts';
 import { mergeContext, omitFields } from '../rules/fields.ts';
 import { allConditionsHold } from '../rules/guards.ts';
@@ -15,7 +16,7 @@ import {
   type BoundFrame,
 } from './position.ts';
 import { Refused } from './refused.ts';
-import type { EdgeRef, Frame } from './run.ts';
+import type { ContextData, EdgeRef, Frame } from './run.ts';
 import { refreshStatus } from './status.ts';
 import { bindRootFrame, type StepDraft } from './draft.ts';
 
@@ -81,14 +82,16 @@ export function takeEdge(
   else enterState(draft, bound, move.target, { from: bound.frame.state, event, by });
 }
 
+export function chooseAlwaysEdge(draft: StepDraft, { workflow, frame }: BoundFrame, context: ContextData): Edge {
+  const facts = { run: draft.run, workflow, context };
+  const edge = getState(workflow, frame.state).always.find(({ conditions }) => allConditionsHold(conditions, facts));
+  if (!edge) throw new Error(`no always edge of "${frame.state}" can be taken`);
+  return edge;
+}
+
 export function followAlwaysEdge(draft: StepDraft, bound: BoundFrame): void {
-  const { workflow, frame } = bound;
-  const facts = { run: draft.run, scope: workflow.scope, context: frame.context };
-  const edge = getState(workflow, frame.state).always.find(({ conditions }) =>
-    allConditionsHold(conditions, facts),
-  );
-  if (edge?.move.kind !== 'target') throw new Error(`no always edge of "${frame.state}" can be taken`);
-  enterState(draft, bound, edge.move.target, { from: frame.state, by: 'code' });
+  const { move } = chooseAlwaysEdge(draft, bound, bound.frame.context);
+  enterState(draft, bound, getMoveTarget(move), { from: bound.frame.state, by: 'code' });
 }
 
 function takeExit(

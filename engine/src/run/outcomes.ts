@@ -1,5 +1,7 @@
 import type { ShellRule } from '../shell/index.ts';
 import type { Approval, Run, RunStatus } from './run.ts';
+import type { ChangeAuthor } from '../tree/checkout.ts';
+import type { TestCounts } from '../tree/facts.ts';
 
 /** A stable name for what refused: mostly the workflow field that did. */
 export type RefusalRule =
@@ -24,6 +26,7 @@ export type RefusalRule =
   | 'fields'
   | 'branch'
   | 'approval'
+  | 'unfinished'
   | 'debug'
   | 'internal';
 
@@ -80,7 +83,10 @@ export type RunEvent =
   | (EventOrigin & { type: 'invoked'; state: string; child: string })
   | (EventOrigin & { type: 'returned'; child: string; state: string; success: boolean })
   | (EventOrigin & { type: 'asked'; state: string; question: string })
-  | { type: 'checked'; check: string; command: string; result: 'pass' | 'fail' }
+  | { type: 'checked'; check: string; command: string; result: 'pass' | 'fail'; counts?: TestCounts }
+  /** `paths` are the first of `count` files. */
+  | { type: 'files_changed'; root: string; by: ChangeAuthor; paths: string[]; count: number }
+  | { type: 'rules_broken'; rules: string[]; paths: string[]; count: number }
   | { type: 'approval_requested'; approval: Approval }
   | { type: 'approval_closed'; approval: Approval; end: ApprovalEnd; note?: string }
   | { type: 'finished'; status: Extract<RunStatus, 'completed' | 'failed' | 'abandoned'>; reason?: string };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { compile, listWorkflows } from '../language/compile.ts';
-import { getCheckResult } from '../rules/checks.ts';
+import { getCheckResult } from '../rules/evidence.ts';
 import { play, randomIntents, sampling } from '../testing/runs.ts';
 import { CHECKS, randomWorkflow } from '../testing/workflows.ts';
 import { isEnforcing } from './run.ts';
@@ -106,7 +106,7 @@ it('knows a check to pass only from its own exit status, with no change since it
           provedAt.set(call.command, Math.max(call.index, provedAt.get(call.command) ?? -1));
       }
       for (const [check, { commands }] of Object.entries(CHECKS))
-        for (const scope of ['', 'leaf'].filter((one) => getCheckResult(run, one, check) === 'pass')) {
+        for (const scope of ['', 'leaf'].filter((one) => getCheckResult(run, { scope: one, check }) === 'pass')) {
           expect(provedAt.get(commands[0]), `${scope} ${check}`).toBeGreaterThan(changedAt);
           passes++;
         }

@@ -1,5 +1,7 @@
 // A run is stored as plain JSON of bounded size, so its field names may not change. A name from a workflow can be any
 // text, "__proto__" included, so such names are values here and never keys.
+import type { Checkout, Concern, StateEntry } from '../tree/checkout.ts';
+import type { TestReport, Weakening } from '../tree/facts.ts';
 
 export type ContextData = Record<string, unknown>;
 
@@ -46,6 +48,18 @@ export interface Branch {
   frame: Frame;
 }
 
+/** How the changes that appear while a call runs are judged. */
+export interface CallWatch {
+  /** After a `check`, such as a test or a build, new untracked files are leftovers and no change. */
+  kind: 'change' | 'check' | 'undo';
+  /** `named` is an edit tool, which can change only the files that it names. */
+  mayChange: 'named' | 'nothing' | 'existing' | 'all';
+  /** The run's `changes` once the call was allowed. */
+  since: number;
+  /** A person allowed the call, or the rules are only observed, so its changes break no rule. */
+  exempt?: true;
+}
+
 /** An allowed call, kept for its result. */
 export interface OpenCall {
   id: string;
@@ -61,7 +75,9 @@ export interface OpenCall {
   command?: string;
   cwd?: string;
   /** What its exit status proves, provided that the run's `changes` still equals `since`. */
-  proves?: { since: number; of: CheckRef[] };
+  proves?: { since: number; of: CheckRef[]; root?: string };
+  /** Present while changes on disk are put down to this call. */
+  watch?: CallWatch;
   /** Its result has come; it is kept a while so that a repeated hook counts once. */
   closed?: true;
 }
@@ -76,8 +92,18 @@ export interface CheckRef {
 export interface Evidence extends CheckRef {
   result: 'pass' | 'fail';
   at: number;
-  /** It holds while the run's `changes` equals this. */
+  /** The run's `changes` at the time. Without a `tree`, it holds while that is unchanged. */
   since: number;
+  /** The checkout that it ran in, and the fingerprint of the files. It holds whenever they are the same. */
+  root?: string;
+  tree?: string;
+  /** Equal for equal test files and settings. */
+  testFiles?: string;
+  /** The agent had not changed any file. */
+  beforeEdits?: true;
+  tests?: TestReport;
+  /** One call ran several of the check's commands, and `tests` is the sum. */
+  combined?: true;
 }
 
 export type Approval = {
@@ -90,6 +116,8 @@ export type Approval = {
   requestedAt: number;
   /** The holder of the run sends the decision `expired` at this time. */
   expiresAt?: number;
+  /** What approving also accepts. */
+  concerns?: Concern[];
 } &
   /** `data` is the agent's claim, merged into the context only once approved. */
   (
@@ -113,7 +141,7 @@ export interface Run {
   transitions: number;
   visits: number;
   approvals: number;
-  /** Counts whatever might have changed the project. Evidence is tied to it. */
+  /** Counts whatever might have changed the project. A check proves nothing if this moved while it ran. */
   changes: number;
   evidence: readonly Evidence[];
   calls: readonly OpenCall[];
@@ -126,6 +154,17 @@ export interface Run {
   commands: readonly { command: string; exitCode?: number; at: number }[];
   /** Branches that were done at the last join, for a late `BRANCH_DONE`. */
   joined: readonly string[];
+  /** Absent until the working tree is first observed. */
+  checkouts?: readonly Checkout[];
+  /** The value of `changes` at the latest observation. */
+  observedAt?: number;
+  entered?: readonly StateEntry[];
+  /** Weakened tests that no observation shows any more: from before a state that writes tests, or from an earlier run. */
+  earlierWeakenings?: readonly Weakening[];
+  /** The keys of the concerns that a person has accepted. */
+  accepted?: readonly string[];
+  /** The files on which the agent was last sent back from the end of its turn. */
+  sentBack?: { files: string; thisTurn: boolean };
 }
 
 export const isFinished = ({ status }: Pick<Run, 'status'>): boolean =>

@@ -1,6 +1,8 @@
 import type { ShellLevel } from '../shell/index.ts';
 import type { FieldDefinition, Guard } from '../language/schema.ts';
 import type { ContextData, RunStatus } from './run.ts';
+import type { Concern, TrackedFile } from '../tree/checkout.ts';
+import type { TestCounts } from '../tree/facts.ts';
 
 export interface TransitionSnapshot {
   event: string;
@@ -47,7 +49,9 @@ export interface RunSnapshot {
   context: ContextData;
   guards: Record<string, Guard>;
   /** Checks that guard an exit. With `bound`, they are the repository's commands and must all pass. */
-  checks?: { name: string; commands: string[]; bound: boolean; result: 'pass' | 'fail' | null }[];
+  checks?: { name: string; commands: string[]; bound: boolean; result: 'pass' | 'fail' | null; counts?: TestCounts }[];
+  /** Broken rules and weakened tests that nobody has accepted, each in a sentence. */
+  concerns?: string[];
   output?: Record<string, FieldDefinition>;
   reads?: string[];
   question?: { text: string; into: string };
@@ -67,6 +71,27 @@ export interface RunSnapshot {
 export interface ObservedActivity {
   files_edited: string[];
   commands: { command: string; exit_code: number | null; at: number }[];
-  /** `current` is false once something has changed since. */
-  checks: { name: string; command: string; result: 'pass' | 'fail'; at: number; current: boolean }[];
+  checks: {
+    name: string;
+    command: string;
+    result: 'pass' | 'fail';
+    at: number;
+    /** It ran on the files as they are now. */
+    current: boolean;
+    counts?: TestCounts;
+    failures?: string[];
+    /** It ran before the agent changed any file. */
+    before_edits?: true;
+    /** The same suite was seen to fail earlier, on other files. */
+    failed_earlier?: true;
+  }[];
+  changes?: ChangeSummary;
+}
+
+/** How the files differ from those at the run's start. */
+export interface ChangeSummary {
+  files: (Omit<TrackedFile, 'version'> & { root: string })[];
+  /** How many more files changed than a run follows. */
+  omitted: number;
+  concerns: (Omit<Concern, 'key'> & { accepted: boolean })[];
 }

@@ -9,6 +9,16 @@ export function closeApproval(draft: StepDraft, end: ApprovalEnd, note?: string)
   draft.events.push({ type: 'approval_closed', approval, end, ...(note ? { note } : {}) });
 }
 
+/** A reviewer approves the files that they saw, so a request about other files must not stay open. */
+export function voidApproval(draft: StepDraft): void {
+  const { pending } = draft.run;
+  if (!pending || pending.kind === 'leave') return;
+  const subject = pending.kind === 'transition' ? pending.event : pending.tool;
+  draft.notes.push(`Files changed while ${subject} waited for approval, so the request is void. Send it again.`);
+  closeApproval(draft, 'voided');
+  refreshStatus(draft);
+}
+
 export function finishRun(
   draft: StepDraft,
   status: Extract<RunEvent, { type: 'finished' }>['status'],

@@ -24,6 +24,8 @@ import type { Run } from './run.ts';
 import { applyTransition } from './transition.ts';
 import { beginStep, reportMove, bindRootFrame, reportStay, type StepDraft } from './draft.ts';
 import { takeSnapshot } from './take-snapshot.ts';
+import { observeTrees, stopWatchingCalls } from '../tree/observe.ts';
+import { applyPrompt, applyTurnEnd } from './turn-end.ts';
 
 function applyInput(draft: StepDraft, input: Input): Outcome | Refused {
   switch (input.type) {
@@ -55,7 +57,10 @@ function applyInput(draft: StepDraft, input: Input): Outcome | Refused {
     case 'suspend':
       return suspendRun(draft);
     case 'prompt':
-      draft.run.held = false;
+      return applyPrompt(draft);
+    case 'turn_end':
+      return applyTurnEnd(draft, input);
+    case 'tree':
       return reportStay(draft);
   }
 }
@@ -72,8 +77,8 @@ function toRefusal(thrown: unknown, advise: () => string): Refusal {
 }
 
 /** Most steps that change nothing leave every field as it was, so this needs no deep comparison. */
-function isUnchanged({ run, events }: StepDraft, previous: Run, outcome: Outcome): boolean {
-  if (events.length > 0 || outcome.verdict === 'moved' || run.calls !== previous.calls) return false;
+function isUnchanged({ run, events }: StepDraft, previous: Run): boolean {
+  if (events.length > 0 || run.calls !== previous.calls) return false;
   return (Object.keys(run) as (keyof Run)[]).every((key) => key === 'frame' || run[key] === previous[key]);
 }
 
@@ -87,20 +92,35 @@ function refuseInput(workflow: Workflow, run: Run, input: Input, cause: unknown)
   return { run, outcome: { verdict: isAction ? 'deny' : 'refused', rule, reason }, events: [] };
 }
 
+/** Takes in an input's observations as a step of their own, so that they are kept even if the input is refused. */
+function observeInput(workflow: Workflow, previous: Run, input: Input): StepDraft | undefined {
+  if (!('trees' in input) || !input.trees) return undefined;
+  const draft = beginStep(workflow, previous, input);
+  // The person may have interrupted a call and then edited files themselves.
+  if (input.type === 'prompt') stopWatchingCalls(draft);
+  observeTrees(draft, input.trees, input.type === 'result' ? input.call : undefined);
+  return isUnchanged(draft, previous) ? undefined : draft;
+}
+
 /** Applies one input to a run. It is pure, never throws, and leaves `previous` as it was. */
 export function step(workflow: Workflow, previous: Run, input: Input): StepResult {
+  let observed: StepDraft | undefined;
+  let refused: unknown;
   try {
-    const draft = beginStep(workflow, previous, input);
+    observed = observeInput(workflow, previous, input);
+    const before = observed?.run ?? previous;
+    const draft = beginStep(workflow, before, input, observed);
     const outcome = applyInput(draft, input) ?? throwUnknownInput();
-    if (outcome instanceof Refused) return refuseInput(workflow, previous, input, outcome);
-    return {
-      run: isUnchanged(draft, previous, outcome) ? previous : draft.run,
-      outcome,
-      events: draft.events,
-    };
+    if (!(outcome instanceof Refused)) {
+      const isSame = outcome.verdict !== 'moved' && isUnchanged(draft, before);
+      return { run: isSame ? before : draft.run, outcome, events: draft.events };
+    }
+    refused = outcome;
   } catch (thrown) {
-    return refuseInput(workflow, previous, input, thrown);
+    refused = thrown;
   }
+  const result = refuseInput(workflow, observed?.run ?? previous, input, refused);
+  return observed ? { ...result, events: observed.events } : result;
 }
 
 function throwUnknownInput(): never {
@@ -141,6 +161,7 @@ const createRun = (workflow: Workflow, input: StartInput): Run => ({
   created: [],
   commands: [],
   joined: [],
+  ...(input.weakened?.length && { earlierWeakenings: input.weakened }),
 });
 
 /** Begins a run. When the outcome is `refused`, the run that comes with it has failed and need not be kept. */

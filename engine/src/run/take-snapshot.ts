@@ -3,12 +3,17 @@ import { getMoveTarget } from '../language/edges.ts';
 import type { StateDefinition } from '../language/schema.ts';
 import { BRIEFED_LIMITS } from '../language/state-limits.ts';
 import { DELIVER_EVENT, WITHDRAW_EVENT, type Edge, type Workflow } from '../language/workflow.ts';
-import { getCheckResult, listProvingCommands } from '../rules/checks.ts';
+import { listProvingCommands } from '../rules/checks.ts';
+import { failedEarlier, getCheckResult, getTestCounts, isCurrent } from '../rules/evidence.ts';
 import { truncate } from '../text.ts';
+import { listOpenConcerns } from '../tree/concerns.ts';
+import { summarizeChanges } from '../tree/views.ts';
 import { MAIN_ACTOR } from './inputs.ts';
 import { getFork, findOpenQuestion, getPosition, type Position } from './position.ts';
 import { isFinished, type Run } from './run.ts';
 import type { RunSnapshot, TransitionSnapshot, ObservedActivity } from './snapshot.ts';
+
+const MAX_CONCERNS = 10;
 
 type Present<T> = { [K in keyof T]?: Exclude<T[K], null | undefined | false> };
 
@@ -46,8 +51,15 @@ function snapshotChecks(root: Workflow, run: Run, { workflow, state }: Position)
     const bound = proving.some((one) => one.bound);
     // The last command of a bound check is `statewright check NAME`, which only runs the others.
     const commands = proving.slice(0, bound ? -1 : undefined).map(({ text }) => text);
-    return { name, commands, bound, result: getCheckResult(run, workflow.scope, name) ?? null };
+    const check = { scope: workflow.scope, check: name };
+    const counts = getTestCounts(run, check);
+    return { name, commands, bound, result: getCheckResult(run, check) ?? null, ...(counts && { counts }) };
   });
+}
+
+function snapshotConcerns(root: Workflow, run: Run): RunSnapshot['concerns'] {
+  const concerns = listOpenConcerns(root, run).slice(0, MAX_CONCERNS);
+  return concerns.length > 0 ? concerns.map(({ text }) => text) : undefined;
 }
 
 function snapshotFork({ forkedBy, branch }: Position): RunSnapshot['fork'] {
@@ -110,6 +122,7 @@ export function takeSnapshot(root: Workflow, run: Run, actor = MAIN_ACTOR): RunS
       branch,
       direct_execution: unlessDraft(definition.direct_execution),
       checks: snapshotChecks(root, run, position),
+      concerns: snapshotConcerns(root, run),
       output: definition.output,
       reads: definition.reads,
       question: snapshotQuestion(root, run),
@@ -128,14 +141,27 @@ export function takeSnapshot(root: Workflow, run: Run, actor = MAIN_ACTOR): RunS
   };
 }
 
-export const getObservedActivity = (run: Run): ObservedActivity => ({
-  files_edited: [...run.edited],
-  commands: run.commands.map(({ command, exitCode, at }) => ({ command, exit_code: exitCode ?? null, at })),
-  checks: run.evidence.map(({ check, command, result, at, since }) => ({
-    name: check,
-    command,
-    result,
-    at,
-    current: since === run.changes,
-  })),
-});
+export function getObservedActivity(root: Workflow, run: Run): ObservedActivity {
+  const changes = summarizeChanges(root, run);
+  return {
+    files_edited: [...run.edited],
+    commands: run.commands.map(({ command, exitCode, at }) => ({ command, exit_code: exitCode ?? null, at })),
+    checks: run.evidence.map((evidence) => {
+      const { check, command, result, at, tests, beforeEdits } = evidence;
+      return {
+        name: check,
+        command,
+        result,
+        at,
+        current: isCurrent(run, evidence),
+        ...omitAbsent({
+          counts: tests && { passed: tests.passed, failed: tests.failed, skipped: tests.skipped },
+          failures: tests?.failures.length ? tests.failures : undefined,
+          before_edits: beforeEdits,
+          failed_earlier: failedEarlier(run, evidence),
+        }),
+      };
+    }),
+    ...(changes && { changes }),
+  };
+}

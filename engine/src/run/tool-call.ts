@@ -1,6 +1,7 @@
 import { summarizeAction } from '../calls/describe.ts';
 import { findTool } from '../calls/tools.ts';
 import type { Action } from '../calls/types.ts';
+import type { Workflow } from '../language/workflow.ts';
 import { judgeCall, type CallRuling } from '../rules/call.ts';
 import { checkProxiedCall } from '../rules/tools.ts';
 import { truncate, formatCount } from '../text.ts';
@@ -8,7 +9,7 @@ import type { ActionInput } from './inputs.ts';
 import type { Outcome, RefusalRule } from './outcomes.ts';
 import { getPosition, type Position } from './position.ts';
 import { Refused } from './refused.ts';
-import { isEnforcing, type OpenCall } from './run.ts';
+import { isEnforcing, type OpenCall, type Run } from './run.ts';
 import { addToTally } from './tally.ts';
 import type { StepDraft } from './draft.ts';
 import { reportPending, requestApproval, getReadOnlyRefusal } from './waiting.ts';
@@ -62,7 +63,7 @@ function trackOpenCall({ run }: StepDraft, call: OpenCall): void {
   const calls = [...run.calls.filter(({ id }) => id !== call.id), call];
   // Some hosts never report a result, so the list needs a bound. Calls that may still change files are dropped last.
   if (calls.length > MAX_OPEN_CALLS) {
-    const dropIndex = calls.findIndex((one) => one !== call && (one.closed || !one.changes));
+    const dropIndex = calls.findIndex((one) => one !== call && (one.closed || !(one.changes ?? one.watch)));
     calls.splice(Math.max(0, dropIndex), 1);
   }
   run.calls = calls;
@@ -72,8 +73,9 @@ function trackOpenCall({ run }: StepDraft, call: OpenCall): void {
 function recordAllowedCall(
   draft: StepDraft,
   position: Position,
-  { call: id, action }: ActionInput,
+  { call: id, action, trees }: ActionInput,
   ruling: CallRuling,
+  isExempt: boolean,
 ): void {
   const { run, actor } = draft;
   const { frame, state } = position;
@@ -82,10 +84,13 @@ function recordAllowedCall(
     call.counted = true;
     countCall(draft, position);
   }
-  if (ruling.changes) {
+  const watch = trees && ruling.watch;
+  // Tests and a linter may run side by side, since the tree shows whether either changed anything.
+  if (ruling.changes && watch?.kind !== 'check') {
     call.changes = true;
     run.changes++;
   }
+  if (watch) call.watch = { ...watch, since: run.changes, ...(isExempt && { exempt: true }) };
   if (ruling.files.length > 0) {
     call.files = ruling.files;
     call.creates = (action.edits ?? [])
@@ -96,7 +101,7 @@ function recordAllowedCall(
   }
   if (action.command !== undefined) call.command = truncate(action.command);
   if (ruling.proves.length > 0) {
-    call.proves = { since: run.changes, of: ruling.proves };
+    call.proves = { since: run.changes, of: ruling.proves, ...(trees && { root: ruling.checkout }) };
     call.cwd = action.place?.cwd;
   }
   if (ruling.note) draft.notes.push(ruling.note);
@@ -140,7 +145,13 @@ export function applyToolCall(draft: StepDraft, input: ActionInput): Outcome | R
     return requestApproval(draft, position, { kind: 'tool', tool: action.tool, hash: action.hash, message });
   }
 
-  recordAllowedCall(draft, position, input, ruling);
+  recordAllowedCall(draft, position, input, ruling, observing || !!grant || ruling.watch?.kind === 'undo');
   const outcome = allowCall(draft, position, action);
   return waived ? { ...outcome, observed: { rule: refusal.rule, reason: refusal.why } } : outcome;
+}
+
+/** Whether the working tree must be observed before this call is judged. A call that only reads costs nothing. */
+export function needsTrees(root: Workflow, run: Run, action: Action, actor?: string): boolean {
+  if (!isEnforcing(run) || run.held || action.unreadable) return false;
+  return !!run.pending || !!judgeCall(root, run, getPosition(root, run, actor), action).watch;
 }

@@ -1,12 +1,11 @@
-import { resolvePath } from '../calls/paths.ts';
-import { getCheckResult } from '../rules/checks.ts';
 import { enterState } from './enter.ts';
 import type { ResultInput } from './inputs.ts';
 import { settleRun } from './moves.ts';
 import type { Outcome } from './outcomes.ts';
 import { getPosition, listActiveFrames, type BoundFrame } from './position.ts';
-import { isFinished, type VisitCounters, type Evidence, type OpenCall } from './run.ts';
-import { closeApproval, refreshStatus } from './status.ts';
+import { isFinished, type VisitCounters, type OpenCall } from './run.ts';
+import { recordEvidence } from './record-evidence.ts';
+import { closeApproval, voidApproval } from './status.ts';
 import { addToTally } from './tally.ts';
 import { reportMove, bindRootFrame, reportStay, type StepDraft } from './draft.ts';
 
@@ -51,54 +50,22 @@ function countOutput(draft: StepDraft, call: OpenCall, bytes: number): void {
   });
 }
 
-function countChange(draft: StepDraft, call: OpenCall): void {
-  const { run } = draft;
-  run.changes++;
-  // Reading a file again is no repeat once it may have changed. A command may have changed any file.
+/** A repeated read is worth a remark only while the file is unchanged. */
+function forgetReads(draft: StepDraft, call: OpenCall): void {
   const editsOnly = call.command === undefined ? call.files : undefined;
   for (const { frame } of listActiveFrames(bindRootFrame(draft))) {
     const reads = frame.counters.reads.filter(({ path }) => editsOnly && !editsOnly.includes(path));
     frame.counters = { ...frame.counters, reads };
   }
-  if (run.pending?.kind !== 'transition') return;
-  draft.notes.push(
-    `Files changed while ${run.pending.event} waited for approval, so the request is void. Send it again.`,
-  );
-  closeApproval(draft, 'voided');
-  refreshStatus(draft);
 }
 
-function explainMissingEvidence(
-  { run }: StepDraft,
-  call: OpenCall,
-  { exitCode, cwd }: ResultInput,
-): string | undefined {
-  if (exitCode === undefined) return 'the host did not report its exit status';
-  if (cwd !== undefined && resolvePath('/', cwd) !== resolvePath('/', call.cwd ?? '/'))
-    return 'it did not run at the project root';
-  return call.proves?.since === run.changes ? undefined : 'files may have changed while it ran';
-}
-
-function recordEvidence(draft: StepDraft, call: OpenCall, input: ResultInput): void {
-  const { run, at } = draft;
-  const proofs = call.proves?.of ?? [];
-  const doubt = explainMissingEvidence(draft, call, input);
-  if (doubt) return void draft.notes.push(`That command does not count as a check: ${doubt}. Run it again.`);
-
-  const result = input.exitCode === 0 ? 'pass' : 'fail';
-  const replaced = (old: Evidence): boolean =>
-    proofs.some(
-      ({ scope, check, command }) => old.scope === scope && old.check === check && old.command === command,
-    );
-  run.evidence = [
-    ...run.evidence.filter((old) => !replaced(old)),
-    ...proofs.map((proof): Evidence => ({ ...proof, result, at, since: run.changes })),
-  ];
-  for (const [check, scope] of new Map(proofs.map(({ check, scope }) => [check, scope]))) {
-    draft.events.push({ type: 'checked', check, command: call.command ?? '', result });
-    const now = getCheckResult(run, scope, check);
-    draft.notes.push(`The check "${check}" ${now ? `${now}ed` : 'needs its other commands to pass too'}.`);
-  }
+/** A call counts as a change when it is allowed and again when it ends, so a check that overlapped it proves nothing. */
+function countChange(draft: StepDraft, call: OpenCall, isObserved: boolean): void {
+  const { run } = draft;
+  run.changes++;
+  forgetReads(draft, call);
+  if (isObserved) run.observedAt = run.changes;
+  else if (run.pending?.kind === 'transition') voidApproval(draft);
 }
 
 /** If a file matches an interrupt, moves the actor that edited it to the handler. Returns the state that it left. */
@@ -133,7 +100,7 @@ export function applyToolResult(draft: StepDraft, input: ResultInput): Outcome {
 
   closeCall(draft, call);
   if (outputBytes) countOutput(draft, call, outputBytes);
-  if (call.changes) countChange(draft, call);
+  if (call.changes) countChange(draft, call, !!input.trees && !!run.checkouts);
   if (call.proves) recordEvidence(draft, call, input);
   if (command !== undefined)
     run.commands = [...run.commands, { command, at, ...(exitCode !== undefined && { exitCode }) }].slice(
@@ -149,9 +116,10 @@ export function applyToolResult(draft: StepDraft, input: ResultInput): Outcome {
     }));
     return reportStay(draft);
   }
-  if (files.length === 0) return reportStay(draft);
-  run.edited = mergePaths(run.edited, files);
+  const changed = mergePaths(files, draft.changedByAgent);
+  if (changed.length === 0) return reportStay(draft);
+  run.edited = mergePaths(run.edited, changed);
   run.created = mergePaths(run.created, call.creates ?? []);
-  const from = triggerInterrupt(draft, call, files);
+  const from = triggerInterrupt(draft, call, changed);
   return from === undefined ? reportStay(draft) : reportMove(draft, from, call.actor);
 }

@@ -1,13 +1,13 @@
 import { isRecord, isTooDeep, getOwn } from '../json.ts';
 import { getMoveTarget } from '../language/edges.ts';
-import { isFailureState } from '../language/failure.ts';
+import { endsInFailure } from '../language/failure.ts';
 import { DELIVER_EVENT, WITHDRAW_EVENT, type Edge, type State } from '../language/workflow.ts';
 import { findFieldProblems, isContextTooLarge, mergeContext, omitFields } from '../rules/fields.ts';
 import { allConditionsHold, describeUnmetConditions } from '../rules/guards.ts';
 import { truncate, formatList } from '../text.ts';
 import { requireEnterable } from './enter.ts';
 import type { TransitionInput } from './inputs.ts';
-import { followAlwaysEdge, settleRun, takeEdge } from './moves.ts';
+import { chooseAlwaysEdge, followAlwaysEdge, settleRun, takeEdge } from './moves.ts';
 import type { Outcome } from './outcomes.ts';
 import { getPosition, type Position, type BoundFrame } from './position.ts';
 import { Refused } from './refused.ts';
@@ -15,6 +15,8 @@ import type { ContextData } from './run.ts';
 import { closeApproval, refreshStatus } from './status.ts';
 import { reportMove, reportStay, type StepDraft } from './draft.ts';
 import { requestApproval, requireRunning, getReadOnlyRefusal } from './waiting.ts';
+import { describeConcerns } from '../tree/concerns.ts';
+import { reviewMove } from './review.ts';
 
 export const BRANCH_DONE = 'BRANCH_DONE:';
 const RATIONALE = 'rationale';
@@ -79,8 +81,11 @@ function dropUnstorableRationale(
 
 /** The first edge whose guards pass. Throws a refusal if there is none, or if its target cannot be entered. */
 export function chooseEdge(draft: StepDraft, bound: BoundFrame, edges: Edge[], context: ContextData): Edge {
-  const facts = { run: draft.run, scope: bound.workflow.scope, context };
-  const edge = edges.find(({ conditions }) => allConditionsHold(conditions, facts));
+  const facts = { run: draft.run, workflow: bound.workflow, context };
+  const excusing = { ...facts, excuseOldFailures: true };
+  const edge =
+    edges.find(({ conditions }) => allConditionsHold(conditions, facts)) ??
+    (draft.run.checkouts && edges.find(({ conditions }) => allConditionsHold(conditions, excusing)));
   if (!edge) {
     const unmet = edges
       .slice(0, 5)
@@ -131,32 +136,36 @@ export function applyTransition(draft: StepDraft, { event, from, data: sent }: T
   const data = dropUnstorableRationale(position, sent);
   const context = mergeContext(frame.context, data);
   const declared = findEdgesByEvent(state, event);
-  if (!declared && state.always.length > 0 && event.toUpperCase() === DELIVER_EVENT) {
+  const isDelivery = !declared && state.always.length > 0 && event.toUpperCase() === DELIVER_EVENT;
+  let edge: Edge;
+  if (isDelivery) {
     requireOutput(state, data, true);
-    frame.context = context;
-    followAlwaysEdge(draft, position);
+    edge = { ...chooseAlwaysEdge(draft, position, context), event: DELIVER_EVENT };
   } else {
     const edges = declared ?? findEdgesByTarget(state, event) ?? findSafeNextEdges(state, event);
-    const endsInFailure = (edge: Edge): boolean =>
-      edge.move.kind === 'target' && isFailureState(workflow, edge.move.target, edge.event);
-    if (state.definition.output) requireOutput(state, data, !edges.some(endsInFailure));
-    const edge = chooseEdge(draft, position, edges, context);
-    if (state.definition.output) requireOutput(state, data, !endsInFailure(edge));
-    if (edge.approval) {
-      const to = getMoveTarget(edge.move);
-      const message = edge.approval.message ?? `Move from "${state.name}" to "${to}"?`;
-      const request = {
-        event: edge.event,
-        index: edge.index,
-        to,
-        data: mergeContext({}, data),
-        visit: frame.counters.visit,
-      };
-      return requestApproval(draft, position, { kind: 'transition', message, ...request });
-    }
-    frame.context = context;
-    takeEdge(draft, position, edge, 'agent');
+    if (state.definition.output) requireOutput(state, data, !edges.some((one) => endsInFailure(workflow, one)));
+    edge = chooseEdge(draft, position, edges, context);
+    if (state.definition.output) requireOutput(state, data, !endsInFailure(workflow, edge));
   }
+
+  const concerns = reviewMove(draft, position, edge, context);
+  if (edge.approval || concerns.length > 0) {
+    const to = getMoveTarget(edge.move);
+    const question = edge.approval?.message ?? `Move from "${state.name}" to "${to}"?`;
+    return requestApproval(draft, position, {
+      kind: 'transition',
+      message: `${question} ${describeConcerns(concerns)}`.trimEnd(),
+      event: edge.event,
+      index: edge.index,
+      to,
+      data: mergeContext({}, data),
+      visit: frame.counters.visit,
+      ...(concerns.length > 0 && { concerns }),
+    });
+  }
+  frame.context = context;
+  if (isDelivery) followAlwaysEdge(draft, position);
+  else takeEdge(draft, position, edge, 'agent');
   settleRun(draft);
   return reportMove(draft, state.name);
 }

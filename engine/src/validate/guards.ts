@@ -1,5 +1,5 @@
 import { getOwn } from '../json.ts';
-import { FILES_EDITED, OBSERVED } from '../language/conditions.ts';
+import { FILES_EDITED, parseObservedField } from '../language/conditions.ts';
 import type { Comparison, Definition, GuardRef } from '../language/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
@@ -77,6 +77,7 @@ export class GuardChecker {
 
   #comparison(comparison: Comparison, at: PathSegments): string | undefined {
     const { field, op, value } = comparison;
+    const observed = parseObservedField(field, (name) => this.#checks.has(name));
     const bad = (message: string, hint: string): void =>
       this.#report.add('bad_guard', value === undefined ? at : [...at, 'value'], message, hint);
     if (op === 'in' && !Array.isArray(value))
@@ -88,12 +89,13 @@ export class GuardChecker {
       );
     else if (value === undefined && ['eq', 'neq', 'contains'].includes(op))
       bad(`"${op}" needs a value to compare with.`, 'Add "value", or use "exists".');
-    else if (field.startsWith(OBSERVED) && field !== OBSERVED + FILES_EDITED && canNeverMatch(comparison))
+    else if (observed?.kind === 'check' && !observed.count && canNeverMatch(comparison))
       bad('A check is only ever "pass" or "fail".', 'Write {"op": "eq", "value": "pass"}.');
 
-    if (!field.startsWith(OBSERVED)) return this.#agentWrites(field) ? field : undefined;
-    const check = field.slice(OBSERVED.length);
-    if (check !== FILES_EDITED && !this.#checks.has(check))
+    if (!observed) return this.#agentWrites(field) ? field : undefined;
+    if (observed.kind !== 'check') return undefined;
+    const { check } = observed;
+    if (!this.#checks.has(check))
       this.#report.add('unknown_check', [...at, 'field'], `There is no check ${quoteName(check)}.`, () =>
         this.#checks.hint(check),
       );

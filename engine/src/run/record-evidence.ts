@@ -1,0 +1,99 @@
+// Decides what the result of a check's command proves, and keeps that.
+import { resolvePath } from '../calls/paths.ts';
+import { hashText } from '../files/hash.ts';
+import { describeCheck } from '../rules/check-text.ts';
+import { truncate } from '../text.ts';
+import { listAgentFiles, type Checkout } from '../tree/checkout.ts';
+import type { TestReport } from '../tree/facts.ts';
+import type { StepDraft } from './draft.ts';
+import type { ResultInput } from './inputs.ts';
+import type { Evidence, OpenCall, Run } from './run.ts';
+
+const MAX_EVIDENCE = 40;
+const MAX_NAME_LENGTH = 160;
+
+const findCheckout = (run: Run, { proves }: OpenCall): Checkout | undefined =>
+  run.checkouts?.find(({ root }) => root === proves?.root);
+
+/** A shell gives 126 and 127 when it cannot start a program, `timeout` gives 124, and a signal gives 128 or more. */
+const isInterrupted = (exitCode: number): boolean =>
+  exitCode < 0 || exitCode === 124 || (exitCode >= 126 && exitCode <= 159);
+
+function explainUselessRun({ exitCode, tests, trees }: ResultInput): string | undefined {
+  // mocha exits with the number of failed tests, so a whole summary is believed over the status.
+  if ((trees || tests) && exitCode !== undefined && isInterrupted(exitCode) && !tests?.failed)
+    return `it could not start or was stopped (exit status ${exitCode})`;
+  if (tests?.end === 'not_run') return 'the test runner did not get to run the tests';
+  if (tests?.end === 'unfinished' && (exitCode === 0 || tests.failed === 0))
+    return "the test runner's final summary is missing, so it may have stopped half way";
+  return tests?.end === 'finished' && tests.passed + tests.failed === 0 ? 'it ran no tests' : undefined;
+}
+
+function explainDoubt(run: Run, call: OpenCall, { exitCode, cwd, tests, trees }: ResultInput): string | undefined {
+  if (exitCode === undefined && tests?.end !== 'finished') return 'the host did not report its exit status';
+  if (cwd !== undefined && resolvePath('/', cwd) !== resolvePath('/', call.cwd ?? '/'))
+    return 'it did not run at the project root';
+  if (run.checkouts && !(trees && findCheckout(run, call))) return 'the files that it ran on were not seen';
+  return call.proves?.since === run.changes ? undefined : 'files may have changed while it ran';
+}
+
+function shortenNames({ failures, unloadable, ...report }: TestReport): TestReport {
+  const shorten = (names: string[]): string[] => names.map((name) => truncate(name, MAX_NAME_LENGTH));
+  return { ...report, failures: shorten(failures), ...(unloadable && { unloadable: unloadable.slice(0, 20) }) };
+}
+
+function describeFiles(run: Run, checkout: Checkout | undefined): Partial<Evidence> {
+  if (!checkout) return {};
+  if (checkout.problem !== undefined) return { root: checkout.root };
+  const testFiles = checkout.files.filter(({ role }) => role).map(({ path, version }) => [path, version]);
+  return {
+    root: checkout.root,
+    tree: checkout.id,
+    testFiles: hashText(JSON.stringify(testFiles)),
+    ...(listAgentFiles(run.checkouts).length === 0 && { beforeEdits: true }),
+  };
+}
+
+const isSameCommand = (a: Evidence, b: Evidence): boolean =>
+  a.scope === b.scope && a.check === b.check && a.command === b.command && a.root === b.root;
+
+/** Runs on other files are kept, since those files may come back. The oldest that a later run repeats goes first. */
+function addEvidence(known: readonly Evidence[], added: Evidence): Evidence[] {
+  const all = [...known.filter((one) => !isSameCommand(one, added) || one.tree !== added.tree), added];
+  if (all.length <= MAX_EVIDENCE) return all;
+  const repeated = all.findIndex((one, index) =>
+    all
+      .slice(index + 1)
+      .some(
+        (later) =>
+          isSameCommand(later, one) && later.result === one.result && later.beforeEdits === one.beforeEdits,
+      ),
+  );
+  // With none repeated, the list is bounded by the number of the checks' commands.
+  return all.filter((_, index) => index !== repeated);
+}
+
+export function recordEvidence(draft: StepDraft, call: OpenCall, input: ResultInput): void {
+  const { run, at } = draft;
+  const proofs = call.proves?.of ?? [];
+  const useless = explainUselessRun(input);
+  if (useless) return void draft.notes.push(`That command does not count as a check: ${useless}.`);
+  const doubt = explainDoubt(run, call, input);
+  if (doubt) return void draft.notes.push(`That command does not count as a check: ${doubt}. Run it again.`);
+
+  const { exitCode = 0, tests } = input;
+  // A script such as `jest || true` exits 0 whatever the tests do.
+  const result = exitCode === 0 && !tests?.failed && tests?.end !== 'load_failed' ? 'pass' : 'fail';
+  const facts = { ...describeFiles(run, findCheckout(run, call)), ...(tests && { tests: shortenNames(tests) }) };
+  for (const proof of proofs) {
+    const combined = tests && proofs.some((one) => one !== proof && one.check === proof.check);
+    const evidence: Evidence = { ...proof, result, at, since: run.changes, ...facts, ...(combined && { combined }) };
+    run.evidence = addEvidence(run.evidence, evidence);
+  }
+  const counts = tests && { counts: { passed: tests.passed, failed: tests.failed, skipped: tests.skipped } };
+  for (const [check, scope] of new Map(proofs.map(({ check, scope }) => [check, scope]))) {
+    draft.events.push({ type: 'checked', check, command: call.command ?? '', result, ...counts });
+    const status = describeCheck(run, { scope, check });
+    draft.notes.push(`${status.charAt(0).toUpperCase()}${status.slice(1)}.`);
+  }
+}

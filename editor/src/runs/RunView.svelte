@@ -71,7 +71,7 @@
           {:else if replayed}
             <StatePanel
               snapshot={takeSnapshot(history.workflow, replayed)}
-              witnessed={getObservedActivity(replayed)}
+              witnessed={getObservedActivity(history.workflow, replayed)}
             />
           {:else}
             <p class="muted" aria-busy="true">Replaying…</p>

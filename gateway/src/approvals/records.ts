@@ -94,7 +94,7 @@ function createApprovalRecord(
     call,
     claimed: move?.data ?? {},
     context: getPosition(workflow, record.run, approval.actor).frame.context,
-    witnessed: getObservedActivity(record.run),
+    witnessed: getObservedActivity(workflow, record.run),
     requested_at: isoTime(approval.requestedAt),
     expires_at: approval.expiresAt === undefined ? null : isoTime(Math.min(approval.expiresAt, LATEST_TIME)),
     decided_at: null,

@@ -4,8 +4,8 @@ import type { Principal } from '../people/credentials.ts';
 import { requireOwnRun } from '../runs/access.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import type { Services } from '../services.ts';
-import { resolveActor, startDefaultWorkflow } from '../sessions/loading.ts';
-import { deriveSessionId } from '../sessions/sessions.ts';
+import { startDefaultWorkflow } from '../sessions/loading.ts';
+import { resolveActor, deriveSessionId } from '../sessions/sessions.ts';
 import { decodeStamp } from '../sessions/stamps.ts';
 
 /** Who calls a tool, and in which session or run. */

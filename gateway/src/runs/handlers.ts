@@ -26,7 +26,7 @@ export function createRunHandlers(services: Services) {
     ...toRunSummary(record),
     snapshot: takeSnapshot(workflow, record.run),
     context: record.run.frame.context,
-    witnessed: getObservedActivity(record.run),
+    witnessed: getObservedActivity(workflow, record.run),
     pending_approval: record.run.pending ? await readLatestApproval(services, record) : null,
     reason: record.reason ?? null,
     files: record.files,

@@ -1,14 +1,13 @@
 import type { HookEvent, HookReply } from '@statewright/api';
-import { formatBriefing, offersTool, getPosition, takeSnapshot } from '@statewright/engine/internal';
+import { formatBriefing, offersTool, getPosition, listKnownTrees, planUndo, takeSnapshot } from '@statewright/engine/internal';
 import { quoteText } from '../errors.ts';
 import type { Links } from '../links.ts';
 import type { LoadedRun } from '../runs/change.ts';
-import { resolveActor } from './loading.ts';
-import { ifGoverning, type SessionContext } from './sessions.ts';
+import { ifGoverning, resolveActor, type SessionContext } from './sessions.ts';
 
 /** The fields of a reply that depend on the event. The others are derived from the session. */
 export type ReplyFields = Partial<
-  Pick<HookReply, 'verdict' | 'reason' | 'notes' | 'notice' | 'env' | 'stamp'>
+  Pick<HookReply, 'verdict' | 'reason' | 'notes' | 'notice' | 'env' | 'stamp' | 'needs_trees' | 'watch_call'>
 >;
 
 export const introduceRun = ({ record, workflow }: LoadedRun, actor: string): string =>
@@ -46,6 +45,8 @@ export function buildHookReply(
     max_iterations: state.definition.max_iterations ?? null,
     url: links.run(record.id),
   };
+  if (governed || !context.session.run?.reported) reply.known_trees = listKnownTrees(record.run);
+  if (event.undo) reply.undo = planUndo(record.run);
   if (event.snapshot) reply.snapshot = takeSnapshot(workflow, record.run, actor);
   const hidesTools = governed && !record.run.held && workflow.meta.mode !== 'observe';
   if (hidesTools) reply.tools = event.tools?.filter((tool) => offersTool(state, tool));

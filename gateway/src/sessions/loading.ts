@@ -1,12 +1,15 @@
 // The ways in which a session gets a run: by loading a workflow, by default, or from the key's default session.
-import { isFinished, MAIN_ACTOR, type ContextData } from '@statewright/engine/internal';
+import { isFinished, listWeakenings, MAIN_ACTOR, type ContextData } from '@statewright/engine/internal';
 import { conflict, HttpError, quoteText } from '../errors.ts';
 import { findLatestRun, requireOwnRun, requirePinnedWorkflow } from '../runs/access.ts';
 import type { StepOptions, LoadedRun } from '../runs/change.ts';
 import { throwIfRefused, type SteppedRun } from '../runs/runs.ts';
 import type { RunRecord } from '../runs/tables.ts';
 import type { Services } from '../services.ts';
-import { withAttachedRun, ifGoverning, deriveSessionId, type SessionContext } from './sessions.ts';
+import { withAttachedRun, ifGoverning, deriveSessionId, resolveActor, type ExpectedLoad, type SessionContext } from './sessions.ts';
+import { describeRun } from './notices.ts';
+import { stopRunForPerson } from './stopping.ts';
+import { MAX_WEAKENINGS } from '@statewright/engine/tree-facts';
 
 export interface LoadRequest {
   name: string;
@@ -20,12 +23,13 @@ export interface LoadRequest {
 /** `leaving` is the session's locked run, which waits for a person to let it go. */
 export type LoadResult = { loaded: LoadedRun; actor: string; resumed: boolean } | { leaving: SteppedRun };
 
-export const resolveActor = ({ session }: SessionContext, actor = MAIN_ACTOR): string =>
-  actor === MAIN_ACTOR ? (session.actor ?? MAIN_ACTOR) : actor;
+/** The workflow that governs a session without being loaded: the key's pinned one, or else the repository's default. */
+export const getDefaultWorkflow = ({ key, session }: SessionContext): string | undefined =>
+  key.workflow ?? session.settings?.default ?? undefined;
 
 /** Leaves the session's run, and returns its step when that needs approval. */
 async function leaveCurrentRun(
-  { runs }: Services,
+  { runs, links }: Services,
   context: SessionContext,
   actor: string,
 ): Promise<SteppedRun | undefined> {
@@ -33,7 +37,10 @@ async function leaveCurrentRun(
   if (!loaded || context.session.lent) return undefined;
   const stepped = throwIfRefused(await runs.apply(loaded.record.id, { type: 'deactivate', actor }));
   context.loaded = stepped;
-  return stepped.outcome.verdict === 'pending' ? stepped : undefined;
+  if (stepped.outcome.verdict === 'pending') return stepped;
+  // It is stored when the session gets its next run.
+  context.session = { ...context.session, notice: describeRun(links, stepped) };
+  return undefined;
 }
 
 /** Attaches the session and stores the step in one transaction. */
@@ -51,21 +58,29 @@ async function attachRun(
   return loaded;
 }
 
-/** The run takes its project and checks from `loader`, which differs from the caller's session if the load had no stamp. */
+/** The tests that the agent weakened in a run which did not complete. A fresh start must not make them the norm. */
+function listLeftWeakenings(loaded: LoadedRun | undefined) {
+  if (!loaded || loaded.record.run.status === 'completed') return undefined;
+  const weakened = listWeakenings(loaded.workflow, loaded.record.run).map(({ version, ...one }) => one);
+  return weakened.length > 0 ? weakened.slice(0, MAX_WEAKENINGS) : undefined;
+}
+
 async function prepareRun(
   { catalog, runs }: Services,
-  { key, session }: SessionContext,
+  { key, session, loaded }: SessionContext,
   name: string,
+  { session: requester, byPerson, task }: ExpectedLoad,
   inputs?: ContextData,
-  loader = session,
 ) {
-  const { settings, settingsError, project = null } = loader;
+  const { settings, settingsError, project = null } = requester;
   if (settingsError)
     throw conflict(`No run can start until the repository's settings can be read. ${settingsError}`);
-  const locked = key.workflow !== undefined;
+  const isPinned = key.workflow !== undefined;
+  // An agent may leave only a run that it loaded itself, in a session that nothing else would govern.
+  const locked = isPinned || byPerson || !!settings?.default;
   const { host = null } = session;
   return runs.prepareStart(
-    await catalog.requireStartable(name, locked ? 'published' : 'any'),
+    await catalog.requireStartable(name, isPinned ? 'published' : 'any'),
     {
       origin: 'agent',
       key: key.id,
@@ -73,9 +88,14 @@ async function prepareRun(
       hooked: host !== null,
       host,
       project,
-      task: typeof inputs?.task === 'string' ? inputs.task.slice(0, 2000) : null,
+      task: typeof inputs?.task === 'string' ? inputs.task.slice(0, 2000) : task || null,
     },
-    { inputs, bindings: settings?.checks ?? undefined, locked: locked || undefined },
+    {
+      inputs,
+      bindings: settings?.checks ?? undefined,
+      locked: locked || undefined,
+      weakened: byPerson ? undefined : listLeftWeakenings(loaded),
+    },
   );
 }
 
@@ -146,33 +166,45 @@ export async function loadRun(
 ): Promise<LoadResult> {
   const { name, inputs, actor, branch } = request;
   requirePinnedWorkflow(context.key, name);
-  const loader = services.sessions.takeRequestingSession(context, name);
+  const expected = services.sessions.takeExpectedLoad(context, name);
+  // Ending the default's run is no way round asking a person for another workflow: there is a new one to leave.
+  const status = context.loaded?.record.run.status;
+  if (!expected.byPerson && name !== getDefaultWorkflow(context) && (status === 'completed' || status === 'failed'))
+    await startDefaultWorkflow(services, context, 'agent');
   const found = await findRequestedRun(services, context, request);
+  if (found && expected.byPerson && expected.task) {
+    const patch = { task: services.redact(expected.task) };
+    context.loaded = await services.runs.apply(found.record.id, { type: 'prompt' }, { patch });
+    return { loaded: context.loaded, actor, resumed: false };
+  }
   if (found) return rejoinRun(services, context, found, request);
   if (branch !== undefined)
     throw conflict(
       `This session has no run of ${quoteText(name)} to take a branch of. Give that run's run_id too.`,
     );
-  const begin = await prepareRun(services, context, name, inputs, loader);
+  const begin = await prepareRun(services, context, name, expected, inputs);
+  if (expected.byPerson) await stopRunForPerson(services, context, `Replaced with ${quoteText(name)}.`);
   const leaving = await leaveCurrentRun(services, context, actor);
   return leaving ? { leaving } : { loaded: await attachRun(services, context, begin), actor, resumed: false };
 }
 
 /**
- * Starts the key's pinned workflow, or else the repository's default, in a session that has had no run.
- * With `again`, also after one that has ended. Returns whether it did, or why it could not.
+ * Starts the default workflow in a session that has had no run. With `again`, also after one that has ended: for a
+ * person's prompt, or for the agent's own request. Returns whether it did, or why it could not.
  */
 export async function startDefaultWorkflow(
   services: Services,
   context: SessionContext,
-  again = false,
+  again?: 'person' | 'agent',
+  task?: string,
 ): Promise<boolean | HttpError> {
-  const { key, session, loaded } = context;
-  const name = key.workflow ?? session.settings?.default;
+  const { session, loaded } = context;
+  const name = getDefaultWorkflow(context);
   const hasEnded = loaded && isFinished(loaded.record.run) && !ifGoverning(loaded);
   if (!name || (loaded && !(again && hasEnded))) return false;
   try {
-    await attachRun(services, context, await prepareRun(services, context, name));
+    const begin = await prepareRun(services, context, name, { session, byPerson: again === 'person', task });
+    await attachRun(services, context, begin);
     return true;
   } catch (error) {
     if (!(error instanceof HttpError) || error.code.startsWith('store_')) throw error;

@@ -1,5 +1,5 @@
 import type { RepositorySettings } from '@statewright/api';
-import { isEnforcing } from '@statewright/engine/internal';
+import { isEnforcing, MAIN_ACTOR } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { deriveId } from '../ids.ts';
 import { NamedLocks } from '../locks.ts';
@@ -18,7 +18,10 @@ export interface Session {
   project?: string;
   settings?: RepositorySettings;
   settingsError?: string;
-  run?: { id: string; epoch: number };
+  /** `reported`: the run no longer governs, and the person has been told how it ended. */
+  run?: { id: string; epoch: number; reported?: true };
+  /** For the person, with the next reply that a host shows. */
+  notice?: string;
   /** Stands for `main` in a session that took one branch of another session's run. */
   actor?: string;
   /** Set on a key's default session once a host's session has adopted its run. See `adoptRun`. */
@@ -46,12 +49,28 @@ export const withAttachedRun = ({ actor, lent, ...session }: Session, { id, epoc
   run: { id, epoch },
 });
 
+export const withRunReported = (session: Session): Session => ({
+  ...session,
+  run: session.run && { ...session.run, reported: true },
+});
+
+export const resolveActor = ({ session }: SessionContext, actor = MAIN_ACTOR): string =>
+  actor === MAIN_ACTOR ? (session.actor ?? MAIN_ACTOR) : actor;
+
 /** A person may take a while to permit the call that a hook has passed. */
 const LOAD_EXPECTED_MS = 10 * 60_000;
 
+/** A load that a hook has seen, and that the MCP server is about to get. */
+export interface ExpectedLoad {
+  session: Session;
+  /** It carries out the person's `/statewright start`. */
+  byPerson?: boolean;
+  task?: string;
+}
+
 export class Sessions {
   readonly #cache = new LRUCache<string, Session>({ max: 5000 });
-  readonly #loading = new LRUCache<string, Session>({ max: 1000, ttl: LOAD_EXPECTED_MS });
+  readonly #loading = new LRUCache<string, ExpectedLoad>({ max: 1000, ttl: LOAD_EXPECTED_MS });
   readonly #locks = new NamedLocks();
   readonly #store: Store;
   readonly #runs: Runs;
@@ -77,18 +96,26 @@ export class Sessions {
     context.session = session;
   }
 
-  /** A hook has seen its session ask for this workflow. The load itself may come without the stamp. */
-  expectLoad(session: Session, workflow: string): void {
-    this.#loading.set(deriveId(session.key, workflow), session);
+  async takeNotice(context: SessionContext): Promise<string | undefined> {
+    const { notice, ...session } = context.session;
+    if (notice !== undefined) await this.save(context, session);
+    return notice;
   }
 
-  /** The session that asked for this load. For a load without a stamp, that is the one recorded by `expectLoad`. */
-  takeRequestingSession({ key, session }: SessionContext, workflow: string): Session {
-    const id = deriveId(key.id, workflow);
-    const expected = this.#loading.get(id);
-    if (!expected || ![expected.id, deriveSessionId(key)].includes(session.id)) return session;
-    this.#loading.delete(id);
-    return expected.id === session.id ? session : expected;
+  /** A hook has seen its session ask for this workflow. The load itself may come without the stamp. */
+  expectLoad(workflow: string, expected: ExpectedLoad): void {
+    const { key, id } = expected.session;
+    for (const owner of [key, id]) this.#loading.set(deriveId(owner, workflow), expected);
+  }
+
+  /** Whose a load is: this session's or, in a key's default session, that of the last one to ask for the workflow. */
+  takeExpectedLoad({ key, session }: SessionContext, workflow: string): ExpectedLoad {
+    const owner = session.id === deriveSessionId(key) ? key.id : session.id;
+    const expected = this.#loading.get(deriveId(owner, workflow));
+    if (!expected) return { session };
+    for (const id of [key.id, expected.session.id].map((one) => deriveId(one, workflow)))
+      if (this.#loading.get(id) === expected) this.#loading.delete(id);
+    return expected.session.id === session.id ? { ...expected, session } : expected;
   }
 
   /**

@@ -1,0 +1,101 @@
+// A tool call, before and after it runs.
+import { toActionRequest, toResultRequest } from '@statewright/api';
+import { needsTrees } from '@statewright/engine/internal';
+import { HttpError } from '../errors.ts';
+import type { Services } from '../services.ts';
+import { applyAgentInput, applyTrees, type HookEventNamed } from './agent-input.ts';
+import { introduceRun, type ReplyFields } from './hook-reply.ts';
+import { adoptRun, startDefaultWorkflow } from './loading.ts';
+import { joinNotices, type Notices } from './notices.ts';
+import { ifGoverning, resolveActor, type SessionContext } from './sessions.ts';
+import { encodeStamp } from './stamps.ts';
+import { stopRunForPerson } from './stopping.ts';
+
+type CallEvent = HookEventNamed<'call'>;
+
+/** The workflow tools whose result can depend on the files. */
+const USES_TREES = /^statewright_(?:transition|force_state|await_approval|run_agent|pause|deactivate|load_workflow|start)$/;
+
+const ASK_FOR_TREES: ReplyFields = {
+  verdict: 'deny',
+  needs_trees: true,
+  reason: 'Statewright has to look at the working tree first. Try the call again.',
+};
+
+function getRequestedWorkflow({ tool, input }: CallEvent['call']): unknown {
+  if (tool === 'statewright_start') return input.workflow;
+  return tool === 'statewright_load_workflow' ? input.name : undefined;
+}
+
+/** The gateway's MCP server judges its own tools. Here they are only prepared for, and stamped with their session. */
+async function handleOwnCall(services: Services, context: SessionContext, event: CallEvent): Promise<ReplyFields> {
+  const { call, person, task } = event;
+  const run = ifGoverning(context.loaded)?.record.run;
+  const usesTrees = run && !run.held && (run.pending || USES_TREES.test(call.tool));
+  if (usesTrees && event.watches && !event.trees) return ASK_FOR_TREES;
+  await applyTrees(services, context, event);
+  if (person && call.tool === 'statewright_deactivate')
+    await stopRunForPerson(services, context, 'Stopped with `/statewright stop`.');
+  const workflow = getRequestedWorkflow(call);
+  if (typeof workflow === 'string')
+    services.sessions.expectLoad(workflow, { session: context.session, byPerson: person, task });
+  return { stamp: encodeStamp('session', context.session.id, event.actor) };
+}
+
+export async function handleCall(
+  services: Services,
+  notices: Notices,
+  context: SessionContext,
+  event: CallEvent,
+): Promise<ReplyFields> {
+  if (event.own) return handleOwnCall(services, context, event);
+  const started = await startDefaultWorkflow(services, context);
+  if (started instanceof HttpError && context.key.workflow !== undefined)
+    return { verdict: 'deny', reason: started.message };
+  const { loaded } = context;
+  if (!loaded || (!ifGoverning(loaded) && loaded.record.news.length === 0)) return {};
+
+  const { id, call, trees } = event;
+  const actor = resolveActor(context, event.actor);
+  const introduction = started === true ? [introduceRun(loaded, actor)] : [];
+  const request = toActionRequest(event);
+  if (event.watches && !trees && needsTrees(loaded.workflow, loaded.record.run, request.action, actor))
+    return { ...ASK_FOR_TREES, notes: introduction };
+
+  const { outcome, notes } = await applyAgentInput(services, context, loaded, request, { call });
+  notes.unshift(...introduction);
+  if (outcome.verdict === 'allow') {
+    const watch = context.loaded?.record.run.calls.find((open) => open.id === id)?.watch;
+    return { notes, env: outcome.env, watch_call: watch?.kind };
+  }
+  const reason = 'reason' in outcome ? outcome.reason : 'The call could not be judged.';
+  if (outcome.verdict !== 'pending') return { verdict: 'deny', reason, notes };
+  return {
+    verdict: 'pending',
+    reason: `${reason} statewright_await_approval waits for the decision.`,
+    notes,
+    notice: notices.announceApproval(context),
+  };
+}
+
+export async function handleResult(
+  services: Services,
+  notices: Notices,
+  context: SessionContext,
+  event: HookEventNamed<'result'>,
+): Promise<ReplyFields> {
+  try {
+    if (event.run_id !== undefined) await adoptRun(services, context, event.run_id);
+  } catch (error) {
+    if (!(error instanceof HttpError) || error.code.startsWith('store_')) throw error;
+    return {
+      notes: [`The loaded run is not tied to this session. ${error.message}`],
+      notice: notices.announceApproval(context),
+    };
+  }
+  const loaded = ifGoverning(context.loaded);
+  if (!loaded) return { notice: notices.announceLeaving(context) };
+  const request = toResultRequest(event);
+  const { notes } = await applyAgentInput(services, context, loaded, request, { output: event.output });
+  return { notes, notice: joinNotices(await services.sessions.takeNotice(context), notices.announceApproval(context)) };
+}

@@ -22,6 +22,10 @@ export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
   /** Why something that looks like a check will prove nothing. */
   note?: string;
   onlyReads: () => boolean;
+  /** The checkout in which it runs the check. */
+  checkout?: string;
+  runsChecks?: boolean;
+  isUndo?: boolean;
 }
 
 /** Judges the command of a shell tool, or of the state's `allowed_commands_tool`. Undefined for other calls. */
@@ -50,6 +54,7 @@ export function judgeCommandCall(
     unnamedFiles,
     proves: [],
     note: undefined,
+    checkout: place.root,
     onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
   };
   // Another tool may run its command anywhere, so only the host's own shell gives evidence.

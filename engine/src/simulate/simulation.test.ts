@@ -106,7 +106,8 @@ describe('what if', () => {
     expect(changes).toMatchObject([
       { state: 'implementing', before: { verdict: 'allow' }, after: { rule: 'max_edit_lines' } },
     ]);
-    expect(diverged).toBeUndefined();
+    // Without its only edit, the fix can no longer finish.
+    expect(diverged).toMatchObject({ state: 'testing', after: { rule: 'guard' } });
   });
 
   it('goes on past a call that would now need approval', () => {

@@ -5,7 +5,7 @@ import { planUndo } from './views.ts';
 
 const EDITING = { allowed_tools: ['Read', 'Write', 'Bash'] };
 
-const generate = (agent, files, command = 'make generate') =>
+const generate = (agent, files, command = 'make build') =>
   agent.bash(command, {
     does: () => Object.entries(files).forEach(([path, text]) => agent.disk.write(path, text)),
   });
@@ -19,7 +19,7 @@ it.each([
   [{ ...EDITING, max_edit_lines: 5, max_files_per_state: 1 }, { a: 'x', 'uv.lock': lines(90) }, []],
   [{ allowed_tools: ['Read', 'Edit', 'Bash'] }, { a: 'x', 'new.py': 'x' }, ['new.py allowed_tools']],
   [{ allowed_tools: ['Read', 'Bash'] }, { a: 'x' }, ['a shell']],
-  [{ allowed_tools: ['Read', 'Bash'], allowed_commands: ['make generate'] }, { a: 'x' }, []],
+  [{ allowed_tools: ['Read', 'Bash'], allowed_commands: ['make build'] }, { a: 'x' }, []],
   [{}, { '.statewright/config.json': 'x', a: lines(900) }, ['.statewright/config.json protected']],
 ])('in a state with %j, a command that writes %j breaks %j', (fields, files, expected) => {
   const agent = working(fields);
@@ -56,6 +56,7 @@ it('moves on once a person accepts the change, and not after a rejection', () =>
 it('lets the agent give up', () => {
   const agent = working({ allowed_tools: ['Bash'] });
   generate(agent, { a: 'x' });
+  expect(listViolations(agent)).toEqual(['a shell']);
   expect(agent.send('BLOCKED').verdict).toBe('moved');
 });
 
@@ -88,7 +89,7 @@ it("never charges someone else's change: between calls, during an edit, or after
 
 it('charges a command that still runs in the background', () => {
   const agent = working({ ...EDITING, allowed_paths: ['src/**'] });
-  agent.begin('Bash', { command: 'make generate' }).end({ status: 'background' });
+  agent.begin('Bash', { command: 'make build' }).end({ status: 'background' });
   agent.disk.write('elsewhere');
   expect(agent.send('AGAIN').verdict).toBe('pending');
 });

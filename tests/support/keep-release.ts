@@ -34,7 +34,9 @@ const waiting = await waitAtGate(stack, { note: 'Größe 计划' });
 
 const finished = await startHookedSession('finished', 'bugfix');
 await finished.use('refused', 'Bash', { command: 'echo x > a.py' });
-for (const event of ['READY', 'DONE']) await finished.send(event);
+await finished.send('READY');
+await finished.use('fix', 'Edit', { file_path: 'a.py', old_string: 'a', new_string: 'b' });
+await finished.send('DONE');
 await finished.use('tests', 'Bash', { command: 'pytest' });
 await finished.send('PASS');
 

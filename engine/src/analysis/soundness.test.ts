@@ -42,7 +42,11 @@ function watch(workflow, subject, after, entries) {
       if (met && command === 'pytest') rerun = input.call;
     }
     if (after.kind === 'check') {
-      if (input.type === 'result' && input.call === rerun && getCheckResult(run, { scope: '', check: 'tests' }) === 'fail')
+      if (
+        input.type === 'result' &&
+        input.call === rerun &&
+        getCheckResult(run, { scope: '', check: 'tests' }) === 'fail'
+      )
         met = false;
       if (getCheckResult(run, { scope: '', check: 'tests' }) === 'pass')
         [met, rerun] = [true, input.type === 'action' ? rerun : undefined];

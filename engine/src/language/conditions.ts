@@ -13,12 +13,17 @@ export type ObservedField =
   | { kind: 'check'; check: string; count?: (typeof CHECK_COUNTS)[number] };
 
 /** What an `observed.` field reads; undefined for a field of the context. A check's whole name wins over a count. */
-export function parseObservedField(field: string, isCheck: (name: string) => boolean): ObservedField | undefined {
+export function parseObservedField(
+  field: string,
+  isCheck: (name: string) => boolean,
+): ObservedField | undefined {
   if (!field.startsWith(OBSERVED)) return undefined;
   const name = field.slice(OBSERVED.length);
   if (name === FILES_EDITED || (name === FILES_CHANGED && !isCheck(name))) return { kind: name };
   const count = isCheck(name) ? undefined : CHECK_COUNTS.find((one) => name.endsWith(`.${one}`));
-  return count ? { kind: 'check', check: name.slice(0, -count.length - 1), count } : { kind: 'check', check: name };
+  return count
+    ? { kind: 'check', check: name.slice(0, -count.length - 1), count }
+    : { kind: 'check', check: name };
 }
 
 /** Resolves guards against a definition. Each named guard is compiled once and shared. */

@@ -25,7 +25,9 @@ export const OPERATORS = [
 export const FIELD_TYPES = ['string', 'number', 'integer', 'boolean', 'array', 'object', 'file'] as const;
 
 export const comparisonSchema = z.looseObject({
-  field: name.describe('A context field or dotted path, or an observed one such as observed.<check> or observed.<check>.passed'),
+  field: name.describe(
+    'A context field or dotted path, or an observed one such as observed.<check> or observed.<check>.passed',
+  ),
   op: z.enum(OPERATORS),
   value: z.unknown().optional().describe('Compared without coercion'),
 });

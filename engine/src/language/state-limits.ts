@@ -154,7 +154,8 @@ export const STATE_LIMITS = {
   writes_tests: defineLimit(z.boolean(), {
     section: 'Files',
     label: 'Writes tests',
-    description: 'Changing an existing test here needs no approval; by default true if allowed_paths are all tests',
+    description:
+      'Changing an existing test here needs no approval; by default true if allowed_paths are all tests',
   }),
 
   max_iterations: defineLimit(count, {

@@ -97,10 +97,24 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
 
   const changes = mayChangeProject(action, command);
   const watch = planWatch(state, action, changes, command);
-  return { refusal, counted, changes, files, proves, checkout: command?.checkout, watch, note: command?.note };
+  return {
+    refusal,
+    counted,
+    changes,
+    files,
+    proves,
+    checkout: command?.checkout,
+    watch,
+    note: command?.note,
+  };
 }
 
-function planWatch(state: State, action: Action, changes: boolean, command?: CommandRuling): CallRuling['watch'] {
+function planWatch(
+  state: State,
+  action: Action,
+  changes: boolean,
+  command?: CommandRuling,
+): CallRuling['watch'] {
   if (command?.isUndo) return { kind: 'undo', mayChange: 'all' };
   if (command && (command.runsChecks || command.proves.length > 0))
     return { kind: 'check', mayChange: getCommandReach(state, true) };

@@ -27,7 +27,8 @@ export function describeCheck(run: Run, name: Pick<CheckRef, 'scope' | 'check'>)
   const untested = listEditedCheckouts(run.checkouts)
     .map(({ root }) => root)
     .filter((root) => !current.some((one) => one.root === root));
-  if (untested.length > 0) return `${subject} must run where the files were edited, in ${formatList(untested)}`;
+  if (untested.length > 0)
+    return `${subject} must run where the files were edited, in ${formatList(untested)}`;
   const failure = findUnrepeatedFailure(run, name);
   return failure
     ? `${subject} needs ${formatCode(failure.command)} to pass too, since that failed earlier`

@@ -94,7 +94,11 @@ describe('what a run of the tests proves', () => {
   it.each([
     ['no tests', { exitCode: 0, tests: report(0) }, 'it ran no tests'],
     ['only skipped tests', { exitCode: 0, tests: report(0, [], { skipped: 3 }) }, 'it ran no tests'],
-    ['no summary after a start', { exitCode: 0, tests: report(1, [], { end: 'unfinished' }) }, 'summary is missing'],
+    [
+      'no summary after a start',
+      { exitCode: 0, tests: report(1, [], { end: 'unfinished' }) },
+      'summary is missing',
+    ],
     ['a usage error', { exitCode: 4, tests: report(0, [], { end: 'not_run' }) }, 'did not get to run'],
     ['a missing program', { exitCode: 127 }, 'exit status 127'],
     ['a signal', { exitCode: 137 }, 'exit status 137'],
@@ -175,7 +179,9 @@ describe('a repository that was red before the first edit', () => {
 
   it('finishes once a person accepts the old failures', () => {
     const agent = fixOne(report(3, ['old']));
-    expect(agent.send('PASS').approval.message).toContain('1 test still failing, as before the first edit: old.');
+    expect(agent.send('PASS').approval.message).toContain(
+      '1 test still failing, as before the first edit: old.',
+    );
     agent.decide('approved');
     expect(agent.run.status).toBe('completed');
   });

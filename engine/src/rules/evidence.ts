@@ -28,7 +28,9 @@ export function isCurrent(run: Run, evidence: Evidence): boolean {
   const checkout = run.checkouts?.find(({ root }) => root === evidence.root);
   if (checkout?.id !== evidence.tree || checkout.problem !== undefined) return false;
   // A call that was allowed after the check may be about to change what was just observed.
-  const isOvertaken = run.calls.some(({ watch, changes }) => changes && watch && watch.since > evidence.since);
+  const isOvertaken = run.calls.some(
+    ({ watch, changes }) => changes && watch && watch.since > evidence.since,
+  );
   return run.observedAt === run.changes && !isOvertaken;
 }
 
@@ -107,7 +109,9 @@ export function getCheckResult(run: Run, name: CheckName, excuseOldFailures = fa
 /** The current runs of a check. One call can prove several commands, and is listed once. */
 function listCurrentRuns(run: Run, name: CheckName): Evidence[] {
   const current = listLatestRuns(run, name).filter((one) => isCurrent(run, one));
-  return current.filter((one, index) => !one.combined || current.findIndex(({ at }) => at === one.at) === index);
+  return current.filter(
+    (one, index) => !one.combined || current.findIndex(({ at }) => at === one.at) === index,
+  );
 }
 
 /** The counts on the current files. Undefined unless every run had a summary. */
@@ -143,7 +147,10 @@ function countNewFailuresInRun(run: Run, failure: Evidence): number {
 export function countNewFailures(run: Run, name: CheckName): number | undefined {
   const runs = listCurrentRuns(run, name);
   if (runs.length === 0) return undefined;
-  return runs.reduce((total, one) => total + (one.result === 'fail' ? countNewFailuresInRun(run, one) : 0), 0);
+  return runs.reduce(
+    (total, one) => total + (one.result === 'fail' ? countNewFailuresInRun(run, one) : 0),
+    0,
+  );
 }
 
 /** Whether this suite was seen to fail earlier, on other files. */

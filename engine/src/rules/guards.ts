@@ -1,5 +1,11 @@
 import { getOwn, isSameJson } from '../json.ts';
-import { describeCondition, listConditionFields, FILES_EDITED, parseObservedField, type ObservedField } from '../language/conditions.ts';
+import {
+  describeCondition,
+  listConditionFields,
+  FILES_EDITED,
+  parseObservedField,
+  type ObservedField,
+} from '../language/conditions.ts';
 import type { Comparison } from '../language/schema.ts';
 import type { Condition, Workflow } from '../language/workflow.ts';
 import type { ContextData, Run } from '../run/run.ts';
@@ -23,11 +29,15 @@ const parseField = (field: string, { checks }: Workflow): ObservedField | undefi
 function readObservedField(field: ObservedField, { run, workflow, excuseOldFailures }: GuardFacts): unknown {
   if (field.kind !== 'check') {
     if (!run.checkouts) return run.edited.length;
-    return field.kind === FILES_EDITED ? listAgentFiles(run.checkouts).length : countFilesChanged(run.checkouts);
+    return field.kind === FILES_EDITED
+      ? listAgentFiles(run.checkouts).length
+      : countFilesChanged(run.checkouts);
   }
   const name = { scope: workflow.scope, check: field.check };
   if (!field.count) return getCheckResult(run, name, excuseOldFailures);
-  return field.count === 'new_failures' ? countNewFailures(run, name) : getTestCounts(run, name)?.[field.count];
+  return field.count === 'new_failures'
+    ? countNewFailures(run, name)
+    : getTestCounts(run, name)?.[field.count];
 }
 
 function readField(field: string, facts: GuardFacts): unknown {

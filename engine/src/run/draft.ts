@@ -34,7 +34,12 @@ function copyFrame(frame: Frame): Frame {
 }
 
 /** With `earlier`, the step goes on from a draft whose run is `previous`, and keeps what that has to tell. */
-export function beginStep(root: Workflow, previous: Run, { at, actor }: InputMeta, earlier?: StepDraft): StepDraft {
+export function beginStep(
+  root: Workflow,
+  previous: Run,
+  { at, actor }: InputMeta,
+  earlier?: StepDraft,
+): StepDraft {
   const run = { ...previous };
   run.frame = copyFrame(previous.frame);
   const events = earlier ? [...earlier.events] : [];

@@ -82,9 +82,15 @@ export function takeEdge(
   else enterState(draft, bound, move.target, { from: bound.frame.state, event, by });
 }
 
-export function chooseAlwaysEdge(draft: StepDraft, { workflow, frame }: BoundFrame, context: ContextData): Edge {
+export function chooseAlwaysEdge(
+  draft: StepDraft,
+  { workflow, frame }: BoundFrame,
+  context: ContextData,
+): Edge {
   const facts = { run: draft.run, workflow, context };
-  const edge = getState(workflow, frame.state).always.find(({ conditions }) => allConditionsHold(conditions, facts));
+  const edge = getState(workflow, frame.state).always.find(({ conditions }) =>
+    allConditionsHold(conditions, facts),
+  );
   if (!edge) throw new Error(`no always edge of "${frame.state}" can be taken`);
   return edge;
 }

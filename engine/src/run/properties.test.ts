@@ -106,7 +106,9 @@ it('knows a check to pass only from its own exit status, with no change since it
           provedAt.set(call.command, Math.max(call.index, provedAt.get(call.command) ?? -1));
       }
       for (const [check, { commands }] of Object.entries(CHECKS))
-        for (const scope of ['', 'leaf'].filter((one) => getCheckResult(run, { scope: one, check }) === 'pass')) {
+        for (const scope of ['', 'leaf'].filter(
+          (one) => getCheckResult(run, { scope: one, check }) === 'pass',
+        )) {
           expect(provedAt.get(commands[0]), `${scope} ${check}`).toBeGreaterThan(changedAt);
           passes++;
         }

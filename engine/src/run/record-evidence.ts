@@ -29,7 +29,11 @@ function explainUselessRun({ exitCode, tests, trees }: ResultInput): string | un
   return tests?.end === 'finished' && tests.passed + tests.failed === 0 ? 'it ran no tests' : undefined;
 }
 
-function explainDoubt(run: Run, call: OpenCall, { exitCode, cwd, tests, trees }: ResultInput): string | undefined {
+function explainDoubt(
+  run: Run,
+  call: OpenCall,
+  { exitCode, cwd, tests, trees }: ResultInput,
+): string | undefined {
   if (exitCode === undefined && tests?.end !== 'finished') return 'the host did not report its exit status';
   if (cwd !== undefined && resolvePath('/', cwd) !== resolvePath('/', call.cwd ?? '/'))
     return 'it did not run at the project root';
@@ -39,7 +43,11 @@ function explainDoubt(run: Run, call: OpenCall, { exitCode, cwd, tests, trees }:
 
 function shortenNames({ failures, unloadable, ...report }: TestReport): TestReport {
   const shorten = (names: string[]): string[] => names.map((name) => truncate(name, MAX_NAME_LENGTH));
-  return { ...report, failures: shorten(failures), ...(unloadable && { unloadable: unloadable.slice(0, 20) }) };
+  return {
+    ...report,
+    failures: shorten(failures),
+    ...(unloadable && { unloadable: unloadable.slice(0, 20) }),
+  };
 }
 
 function describeFiles(run: Run, checkout: Checkout | undefined): Partial<Evidence> {
@@ -84,10 +92,20 @@ export function recordEvidence(draft: StepDraft, call: OpenCall, input: ResultIn
   const { exitCode = 0, tests } = input;
   // A script such as `jest || true` exits 0 whatever the tests do.
   const result = exitCode === 0 && !tests?.failed && tests?.end !== 'load_failed' ? 'pass' : 'fail';
-  const facts = { ...describeFiles(run, findCheckout(run, call)), ...(tests && { tests: shortenNames(tests) }) };
+  const facts = {
+    ...describeFiles(run, findCheckout(run, call)),
+    ...(tests && { tests: shortenNames(tests) }),
+  };
   for (const proof of proofs) {
     const combined = tests && proofs.some((one) => one !== proof && one.check === proof.check);
-    const evidence: Evidence = { ...proof, result, at, since: run.changes, ...facts, ...(combined && { combined }) };
+    const evidence: Evidence = {
+      ...proof,
+      result,
+      at,
+      since: run.changes,
+      ...facts,
+      ...(combined && { combined }),
+    };
     run.evidence = addEvidence(run.evidence, evidence);
   }
   const counts = tests && { counts: { passed: tests.passed, failed: tests.failed, skipped: tests.skipped } };

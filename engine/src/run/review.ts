@@ -23,7 +23,12 @@ function mayFinish(draft: StepDraft, edge: Edge, context: ContextData): boolean 
  * The concerns that a person must accept before this edge is taken. A broken rule stops every move but giving up.
  * Weakened tests stop only a finish. Old failures stop a move whose guards they fail.
  */
-export function reviewMove(draft: StepDraft, { workflow }: Position, edge: Edge, context: ContextData): Concern[] {
+export function reviewMove(
+  draft: StepDraft,
+  { workflow }: Position,
+  edge: Edge,
+  context: ContextData,
+): Concern[] {
   const { root, run } = draft;
   const open = listOpenConcerns(root, run);
   if (open.length === 0 || (endsInFailure(workflow, edge) && !edge.approval)) return [];

@@ -49,7 +49,13 @@ export interface RunSnapshot {
   context: ContextData;
   guards: Record<string, Guard>;
   /** Checks that guard an exit. With `bound`, they are the repository's commands and must all pass. */
-  checks?: { name: string; commands: string[]; bound: boolean; result: 'pass' | 'fail' | null; counts?: TestCounts }[];
+  checks?: {
+    name: string;
+    commands: string[];
+    bound: boolean;
+    result: 'pass' | 'fail' | null;
+    counts?: TestCounts;
+  }[];
   /** Broken rules and weakened tests that nobody has accepted, each in a sentence. */
   concerns?: string[];
   output?: Record<string, FieldDefinition>;

@@ -14,7 +14,9 @@ export function voidApproval(draft: StepDraft): void {
   const { pending } = draft.run;
   if (!pending || pending.kind === 'leave') return;
   const subject = pending.kind === 'transition' ? pending.event : pending.tool;
-  draft.notes.push(`Files changed while ${subject} waited for approval, so the request is void. Send it again.`);
+  draft.notes.push(
+    `Files changed while ${subject} waited for approval, so the request is void. Send it again.`,
+  );
   closeApproval(draft, 'voided');
   refreshStatus(draft);
 }

@@ -143,7 +143,8 @@ export function applyTransition(draft: StepDraft, { event, from, data: sent }: T
     edge = { ...chooseAlwaysEdge(draft, position, context), event: DELIVER_EVENT };
   } else {
     const edges = declared ?? findEdgesByTarget(state, event) ?? findSafeNextEdges(state, event);
-    if (state.definition.output) requireOutput(state, data, !edges.some((one) => endsInFailure(workflow, one)));
+    if (state.definition.output)
+      requireOutput(state, data, !edges.some((one) => endsInFailure(workflow, one)));
     edge = chooseEdge(draft, position, edges, context);
     if (state.definition.output) requireOutput(state, data, !endsInFailure(workflow, edge));
   }

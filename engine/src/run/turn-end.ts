@@ -30,7 +30,10 @@ const countChangedFiles = ({ checkouts, edited }: Run): number =>
 /** The checks that guard an exit somewhere in the run's workflows. */
 const listGuardingChecks = (root: Workflow): Pick<CheckRef, 'scope' | 'check'>[] =>
   listWorkflows(root).flatMap(({ scope, states }) =>
-    [...new Set([...states.values()].flatMap(({ exitChecks }) => exitChecks))].map((check) => ({ scope, check })),
+    [...new Set([...states.values()].flatMap(({ exitChecks }) => exitChecks))].map((check) => ({
+      scope,
+      check,
+    })),
   );
 
 function describeProgress(root: Workflow, run: Run): string {

@@ -9,15 +9,18 @@ function weaken(agent, kind, path = 'tests/test_a.py') {
   return agent.edit(path, kind);
 }
 
-it.each(['changed', 'skipped', 'removed', 'settings'])('asks a person before finishing with a %s test', (kind) => {
-  const agent = working();
-  expect(weaken(agent, kind).notes.join()).toContain('a person must approve');
-  agent.test(report(3));
-  expect(agent.send('AGAIN').verdict).toBe('moved');
-  expect(agent.send('PASS').approval.message).toContain(`tests/test_a.py has ${kind} test_add.`);
-  agent.decide('approved');
-  expect(agent.run.status).toBe('completed');
-});
+it.each(['changed', 'skipped', 'removed', 'settings'])(
+  'asks a person before finishing with a %s test',
+  (kind) => {
+    const agent = working();
+    expect(weaken(agent, kind).notes.join()).toContain('a person must approve');
+    agent.test(report(3));
+    expect(agent.send('AGAIN').verdict).toBe('moved');
+    expect(agent.send('PASS').approval.message).toContain(`tests/test_a.py has ${kind} test_add.`);
+    agent.decide('approved');
+    expect(agent.run.status).toBe('completed');
+  },
+);
 
 it('needs nobody once the test is put back', () => {
   const agent = working();

@@ -102,9 +102,15 @@ function listTestConcerns(root: Workflow, run: Run): Concern[] {
   });
   const failing = listStandingFailures(run)
     .filter((failure) => wasFailingBefore(run, failure))
-    .map((one): Concern => ({ kind: 'already_failing', text: describeOldFailure(one), key: getFailureKey(one) }));
+    .map((one): Concern => ({
+      kind: 'already_failing',
+      text: describeOldFailure(one),
+      key: getFailureKey(one),
+    }));
   // Where a skipped or removed test is known by name, the counts would only say the same again.
-  const lost = weakened.some(({ kind }) => kind === 'skipped' || kind === 'removed') ? [] : findLostTests(run);
+  const lost = weakened.some(({ kind }) => kind === 'skipped' || kind === 'removed')
+    ? []
+    : findLostTests(run);
   const fewer = lost.map(({ command, before, now }): Concern => {
     const text = `${formatCode(command)} ran ${formatCount(now, 'test')}, where it ran ${before} earlier.`;
     return { kind: 'removed', text, key: hashText(text) };
@@ -116,9 +122,12 @@ function listTestConcerns(root: Workflow, run: Run): Concern[] {
 export function listConcerns(root: Workflow, run: Run): Concern[] {
   if (!run.checkouts) return [];
   const broken = run.checkouts.flatMap(({ violations }) =>
-    violations.map(
-      (one): Concern => ({ kind: 'broken_rule', path: one.path, text: describeViolations([one]), key: '' }),
-    ),
+    violations.map((one): Concern => ({
+      kind: 'broken_rule',
+      path: one.path,
+      text: describeViolations([one]),
+      key: '',
+    })),
   );
   return hasChecks(root) ? [...broken, ...listTestConcerns(root, run)] : broken;
 }

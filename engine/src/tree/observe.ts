@@ -121,7 +121,10 @@ function releaseRestoredFiles(draft: StepDraft, differences: FileDifference[]): 
   const restored = new Set(differences.filter(({ after }) => !after).map(({ path }) => path));
   if (restored.size === 0) return;
   for (const { frame } of listActiveFrames(bindRootFrame(draft)))
-    frame.counters = { ...frame.counters, files: frame.counters.files.filter(([path]) => !restored.has(path)) };
+    frame.counters = {
+      ...frame.counters,
+      files: frame.counters.files.filter(([path]) => !restored.has(path)),
+    };
 }
 
 function reportDifferences(draft: StepDraft, root: string, by: ChangeAuthor, paths: string[]): void {
@@ -129,7 +132,11 @@ function reportDifferences(draft: StepDraft, root: string, by: ChangeAuthor, pat
   const shown = paths.slice(0, MAX_PATHS_IN_EVENT);
   draft.events.push({ type: 'files_changed', root, by, paths: shown, count: paths.length });
   if (by === 'agent') return;
-  const names = formatList(paths.map((path) => truncate(path)), 'and', 5);
+  const names = formatList(
+    paths.map((path) => truncate(path)),
+    'and',
+    5,
+  );
   draft.notes.push(`Between your calls, someone else changed ${names}. That does not count against you.`);
 }
 
@@ -195,7 +202,10 @@ function applyObservation(
   if (problem !== undefined) return applyProblem(draft, known ?? createCheckout(root, ''), problem);
   if (!known?.start) {
     const isLate = (known || !draft.run.checkouts) && draft.run.changes > 0;
-    const created = { ...createCheckout(root, changes?.since ?? id), ...(isLate && { startedLate: true as const }) };
+    const created = {
+      ...createCheckout(root, changes?.since ?? id),
+      ...(isLate && { startedLate: true as const }),
+    };
     // A worktree that one command made and changed is compared with its commit.
     return changes ? applyChanges(draft, created, id, changes, ended) : created;
   }

@@ -25,7 +25,9 @@ export function updateTestBaseline({ run }: StepDraft, left: State | undefined, 
       weakened: checkout.weakened.filter(({ kind }) => kind !== 'changed'),
     }));
   } else if (entered.writesTests) {
-    const changed = run.checkouts.flatMap(({ weakened }) => weakened.filter(({ kind }) => kind === 'changed'));
+    const changed = run.checkouts.flatMap(({ weakened }) =>
+      weakened.filter(({ kind }) => kind === 'changed'),
+    );
     if (changed.length > 0)
       run.earlierWeakenings = [...(run.earlierWeakenings ?? []), ...changed].slice(0, MAX_WEAKENINGS);
   }

@@ -18,7 +18,8 @@ export interface CallChange {
 }
 
 /** A package manager rewrites these as it likes, so their size says nothing about the agent's change. */
-const LOCK_FILE = /(?:^|\/)(?:[^/]+\.lockb?|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$/;
+const LOCK_FILE =
+  /(?:^|\/)(?:[^/]+\.lockb?|package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum)$/;
 
 function checkFile(
   state: State,
@@ -34,7 +35,11 @@ function checkFile(
   if (call.watch?.mayChange === 'nothing')
     return { path, rule: 'shell', detail: `was changed in "${state.name}", which may not change files` };
   if (isNew && call.watch?.mayChange === 'existing')
-    return { path, rule: 'allowed_tools', detail: `was created in "${state.name}", which does not allow Write` };
+    return {
+      path,
+      rule: 'allowed_tools',
+      detail: `was created in "${state.name}", which does not allow Write`,
+    };
   return undefined;
 }
 
@@ -73,7 +78,9 @@ export function checkCallChanges(
 ): { broken: BrokenRule[]; newlyCounted: string[] } {
   const broken = changes.flatMap((change) => checkFile(state, call, root, change) ?? []);
   const listRemaining = (): CallChange[] =>
-    changes.filter(({ file }) => !LOCK_FILE.test(file.path) && !broken.some(({ path }) => path === file.path));
+    changes.filter(
+      ({ file }) => !LOCK_FILE.test(file.path) && !broken.some(({ path }) => path === file.path),
+    );
   broken.push(...checkLines(state, listRemaining()));
 
   const limit = state.definition.max_files_per_state;

@@ -22,7 +22,13 @@ export function applyAgentInput(
     const { host = null } = context.session;
     const patch =
       news.length > 0 || !hooked || options.patch
-        ? { news: [], hooked: true, host, project: project ?? context.session.project ?? null, ...options.patch }
+        ? {
+            news: [],
+            hooked: true,
+            host,
+            project: project ?? context.session.project ?? null,
+            ...options.patch,
+          }
         : undefined;
     const actor = resolveActor(context, request.actor);
     const stepped = await runs.step(loaded, { ...request, actor }, { ...options, patch });

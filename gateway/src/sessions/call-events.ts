@@ -14,7 +14,8 @@ import { stopRunForPerson } from './stopping.ts';
 type CallEvent = HookEventNamed<'call'>;
 
 /** The workflow tools whose result can depend on the files. */
-const USES_TREES = /^statewright_(?:transition|force_state|await_approval|run_agent|pause|deactivate|load_workflow|start)$/;
+const USES_TREES =
+  /^statewright_(?:transition|force_state|await_approval|run_agent|pause|deactivate|load_workflow|start)$/;
 
 const ASK_FOR_TREES: ReplyFields = {
   verdict: 'deny',
@@ -28,7 +29,11 @@ function getRequestedWorkflow({ tool, input }: CallEvent['call']): unknown {
 }
 
 /** The gateway's MCP server judges its own tools. Here they are only prepared for, and stamped with their session. */
-async function handleOwnCall(services: Services, context: SessionContext, event: CallEvent): Promise<ReplyFields> {
+async function handleOwnCall(
+  services: Services,
+  context: SessionContext,
+  event: CallEvent,
+): Promise<ReplyFields> {
   const { call, person, task } = event;
   const run = ifGoverning(context.loaded)?.record.run;
   const usesTrees = run && !run.held && (run.pending || USES_TREES.test(call.tool));
@@ -97,5 +102,8 @@ export async function handleResult(
   if (!loaded) return { notice: notices.announceLeaving(context) };
   const request = toResultRequest(event);
   const { notes } = await applyAgentInput(services, context, loaded, request, { output: event.output });
-  return { notes, notice: joinNotices(await services.sessions.takeNotice(context), notices.announceApproval(context)) };
+  return {
+    notes,
+    notice: joinNotices(await services.sessions.takeNotice(context), notices.announceApproval(context)),
+  };
 }

@@ -1,5 +1,12 @@
 import type { HookEvent, HookReply } from '@statewright/api';
-import { formatBriefing, offersTool, getPosition, listKnownTrees, planUndo, takeSnapshot } from '@statewright/engine/internal';
+import {
+  formatBriefing,
+  offersTool,
+  getPosition,
+  listKnownTrees,
+  planUndo,
+  takeSnapshot,
+} from '@statewright/engine/internal';
 import { quoteText } from '../errors.ts';
 import type { Links } from '../links.ts';
 import type { LoadedRun } from '../runs/change.ts';

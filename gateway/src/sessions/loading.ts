@@ -6,7 +6,14 @@ import type { StepOptions, LoadedRun } from '../runs/change.ts';
 import { throwIfRefused, type SteppedRun } from '../runs/runs.ts';
 import type { RunRecord } from '../runs/tables.ts';
 import type { Services } from '../services.ts';
-import { withAttachedRun, ifGoverning, deriveSessionId, resolveActor, type ExpectedLoad, type SessionContext } from './sessions.ts';
+import {
+  withAttachedRun,
+  ifGoverning,
+  deriveSessionId,
+  resolveActor,
+  type ExpectedLoad,
+  type SessionContext,
+} from './sessions.ts';
 import { describeRun } from './notices.ts';
 import { stopRunForPerson } from './stopping.ts';
 import { MAX_WEAKENINGS } from '@statewright/engine/tree-facts';
@@ -169,7 +176,11 @@ export async function loadRun(
   const expected = services.sessions.takeExpectedLoad(context, name);
   // Ending the default's run is no way round asking a person for another workflow: there is a new one to leave.
   const status = context.loaded?.record.run.status;
-  if (!expected.byPerson && name !== getDefaultWorkflow(context) && (status === 'completed' || status === 'failed'))
+  if (
+    !expected.byPerson &&
+    name !== getDefaultWorkflow(context) &&
+    (status === 'completed' || status === 'failed')
+  )
     await startDefaultWorkflow(services, context, 'agent');
   const found = await findRequestedRun(services, context, request);
   if (found && expected.byPerson && expected.task) {

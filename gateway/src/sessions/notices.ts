@@ -1,6 +1,11 @@
 // The lines that a host shows to the person.
 import type { HookEvent } from '@statewright/api';
-import { describeStanding, isFinished, listKnownTrees, needsObservedChecks } from '@statewright/engine/internal';
+import {
+  describeStanding,
+  isFinished,
+  listKnownTrees,
+  needsObservedChecks,
+} from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { linkToPendingApproval } from '../approvals/records.ts';
 import { quoteText } from '../errors.ts';
@@ -12,11 +17,16 @@ export const joinNotices = (...notices: (string | undefined)[]): string | undefi
   notices.filter((notice) => notice !== undefined).join('\n') || undefined;
 
 /** Where a run really stands. With `trees`, also whether the files are still those that it ended on. */
-export function describeRun(links: Links, { record, workflow }: LoadedRun, trees: HookEvent['trees'] = []): string {
+export function describeRun(
+  links: Links,
+  { record, workflow }: LoadedRun,
+  trees: HookEvent['trees'] = [],
+): string {
   const hasChanged = listKnownTrees(record.run).some(({ root, latest }) =>
     trees.some((tree) => tree.root === root && tree.id !== latest),
   );
-  const later = isFinished(record.run) && hasChanged ? ' Files changed after that, and nothing has checked them.' : '';
+  const later =
+    isFinished(record.run) && hasChanged ? ' Files changed after that, and nothing has checked them.' : '';
   return `Statewright: ${quoteText(record.pin.name)} ${describeStanding(workflow, record.run)}${later} ${links.run(record.id)}`;
 }
 

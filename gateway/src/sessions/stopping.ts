@@ -23,8 +23,11 @@ async function stopRun(
 }
 
 /** For `/statewright stop`, and for `/statewright start` while another workflow runs. */
-export const stopRunForPerson = (services: Services, context: SessionContext, reason: string): Promise<void> =>
-  stopRun(services, context, reason, withRunReported(context.session));
+export const stopRunForPerson = (
+  services: Services,
+  context: SessionContext,
+  reason: string,
+): Promise<void> => stopRun(services, context, reason, withRunReported(context.session));
 
 export async function releaseRun(
   services: Services,

@@ -8,7 +8,13 @@ import { applyAgentInput, type HookEventNamed } from './agent-input.ts';
 import { introduceRun, type ReplyFields } from './hook-reply.ts';
 import { getDefaultWorkflow, startDefaultWorkflow } from './loading.ts';
 import { describeRun, joinNotices, warnOfOldClient, type Notices } from './notices.ts';
-import { ifGoverning, resolveActor, withAttachedRun, withRunReported, type SessionContext } from './sessions.ts';
+import {
+  ifGoverning,
+  resolveActor,
+  withAttachedRun,
+  withRunReported,
+  type SessionContext,
+} from './sessions.ts';
 import { encodeStamp } from './stamps.ts';
 
 /** Starts the default workflow where that is due, and says where the session stands. */
@@ -62,10 +68,21 @@ export async function handlePrompt(
   const { actor, trees, task } = event;
   const { record } = loaded;
   // A default run starts with the session, before the person has said what it is for.
-  const isTask = task && record.task === null && record.run.status === 'active' && record.pin.name === getDefaultWorkflow(context);
+  const isTask =
+    task &&
+    record.task === null &&
+    record.run.status === 'active' &&
+    record.pin.name === getDefaultWorkflow(context);
   const options = isTask ? { patch: { task: services.redact(task) } } : {};
-  const { notes } = await applyAgentInput(services, context, loaded, { type: 'prompt', actor, trees }, options);
-  if (record.run.held) notes.push('The failed Statewright run no longer holds this session: its rules are off.');
+  const { notes } = await applyAgentInput(
+    services,
+    context,
+    loaded,
+    { type: 'prompt', actor, trees },
+    options,
+  );
+  if (record.run.held)
+    notes.push('The failed Statewright run no longer holds this session: its rules are off.');
   return briefSession(services, notices, context, event, notes);
 }
 
@@ -79,13 +96,19 @@ export async function handleStop(
   if (!context.loaded || context.session.run?.reported) return {};
   // The message itself stays out of the log.
   const asksQuestion = message !== undefined && isQuestion(message);
-  const request = { type: 'turn_end', actor: resolveActor(context, actor), trees, asksQuestion, repeated } as const;
+  const request = {
+    type: 'turn_end',
+    actor: resolveActor(context, actor),
+    trees,
+    asksQuestion,
+    repeated,
+  } as const;
   const stepped = (context.loaded = await runs.apply(context.loaded.record.id, request));
   if (stepped.outcome.verdict === 'refused' && stepped.outcome.rule === 'unfinished')
     return { verdict: 'deny', reason: stepped.outcome.reason };
 
   const earlier = await sessions.takeNotice(context);
   if (!ifGoverning(stepped)) await sessions.save(context, withRunReported(context.session));
-  const standing = notices.announceApproval(context, true) ?? describeRun(links, stepped, trees);
+  const standing = stepped.record.run.pending ? notices.announceApproval(context, true) : describeRun(links, stepped, trees);
   return { notice: joinNotices(earlier, standing) };
 }

@@ -45,7 +45,9 @@ export function observedSession(definition, { worktree, ...options } = {}) {
   let calls = 0;
 
   function begin(tool, input, cwd = PLACE.root) {
-    const files = input.file_path ? { [input.file_path]: { real: input.file_path, exists: true, lines: 1 } } : {};
+    const files = input.file_path
+      ? { [input.file_path]: { real: input.file_path, exists: true, lines: 1 } }
+      : {};
     const action = describe({ tool, input }, { ...PLACE, cwd, files, worktrees: worktree && [worktree] });
     const call = `observed-${++calls}`;
     const outcome = send({ type: 'action', call, action });
@@ -95,7 +97,10 @@ export const working = (fields = {}, top = {}, options = {}) =>
       initial: 'work',
       ...CHECKED,
       states: {
-        work: { on: { PASS: { target: 'done', guard: 'green' }, AGAIN: 'work', BLOCKED: 'blocked' }, ...fields },
+        work: {
+          on: { PASS: { target: 'done', guard: 'green' }, AGAIN: 'work', BLOCKED: 'blocked' },
+          ...fields,
+        },
         done: { type: 'final' },
         blocked: { type: 'final' },
       },

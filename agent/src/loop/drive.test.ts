@@ -204,7 +204,7 @@ describe('the loop', () => {
     const { go } = await setUpRunner(
       byState({
         planning: [send('READY')],
-        implementing: [send('DONE')],
+        implementing: [call('Write', { file_path: 'fix.mjs', content: 'fixed' }), send('DONE')],
         testing: [call('Bash', { command: 'node --version' }), send('PASS')],
       }),
       { root },

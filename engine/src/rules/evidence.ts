@@ -176,7 +176,7 @@ const countTestsRun = ({ tests }: Evidence): number => (tests ? tests.passed + t
 export function findLostTests(run: Run): { command: string; before: number; now: number }[] {
   return listLatestRunsOfAllChecks(run).flatMap((latest) => {
     const { tests, command } = latest;
-    if (!tests || tests.stoppedEarly || !isCurrent(run, latest)) return [];
+    if (!tests || tests.stoppedEarly || tests.partial || !isCurrent(run, latest)) return [];
     const comparable = run.evidence.filter(
       (one) =>
         (one.beforeEdits || one.testFiles === latest.testFiles) &&

@@ -109,6 +109,8 @@ export async function handleStop(
 
   const earlier = await sessions.takeNotice(context);
   if (!ifGoverning(stepped)) await sessions.save(context, withRunReported(context.session));
-  const standing = stepped.record.run.pending ? notices.announceApproval(context, true) : describeRun(links, stepped, trees);
+  const standing = stepped.record.run.pending
+    ? notices.announceApproval(context, true)
+    : describeRun(links, stepped, trees);
   return { notice: joinNotices(earlier, standing) };
 }

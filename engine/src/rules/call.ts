@@ -79,13 +79,14 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
   const proves = command?.proves ?? [];
   const readOnlyRefusal = getReadOnlyRefusal(run, position);
   const scratch = !!action.edits?.every(isScratch);
-  const counted = !readOnlyRefusal && !scratch && proves.length === 0 && !isAlwaysAllowed(action);
+  const counted =
+    !readOnlyRefusal && !scratch && !command?.isUndo && proves.length === 0 && !isAlwaysAllowed(action);
 
   // The agent is told only the first refusal, so the most fundamental rules come first.
   const refusal =
     checkProtectedFiles(action) ??
     (command?.refusal?.rule === 'protected' ? command.refusal : undefined) ??
-    (readOnlyRefusal && !isReadOnlyCall(action, command) ? readOnlyRefusal : undefined) ??
+    (readOnlyRefusal && !isReadOnlyCall(action, command) && !command?.isUndo ? readOnlyRefusal : undefined) ??
     checkToolLists(state, action) ??
     checkCommandPresent(position, action) ??
     command?.refusal ??

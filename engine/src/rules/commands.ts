@@ -24,8 +24,6 @@ export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
   onlyReads: () => boolean;
   /** The checkout in which it runs the check. */
   checkout?: string;
-  runsChecks?: boolean;
-  isUndo?: boolean;
 }
 
 /** Judges the command of a shell tool, or of the state's `allowed_commands_tool`. Undefined for other calls. */
@@ -46,7 +44,7 @@ export function judgeCommandCall(
     ({ scope, check }) => scope === workflow.scope && state.exitChecks.includes(check),
   );
   const context = { place, checks, granted, created: run.created, patchFollows };
-  const { refusal, changes, files, unnamedFiles } = judgeCommand(policy, parsed, context);
+  const { refusal, changes, files, unnamedFiles, runsChecks, isUndo } = judgeCommand(policy, parsed, context);
   const ruling: CommandRuling = {
     refusal: refusal && new Refused(refusal.rule, refusal.why),
     changes,
@@ -54,7 +52,8 @@ export function judgeCommandCall(
     unnamedFiles,
     proves: [],
     note: undefined,
-    checkout: place.root,
+    runsChecks,
+    isUndo,
     onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
   };
   // Another tool may run its command anywhere, so only the host's own shell gives evidence.
@@ -67,8 +66,10 @@ export function judgeCommandCall(
       found?.counts && found.status !== 'own'
         ? { counts: false, exact: true, why: 'a pipe or another command hides its exit status' }
         : found;
-    if (match?.counts) ruling.proves.push(...proving.proves);
-    else if (match) {
+    if (match?.counts) {
+      ruling.proves.push(...proving.proves);
+      ruling.checkout = match.checkout;
+    } else if (match) {
       const note = `This does not count for the check "${proving.check}": ${match.why}. Run ${formatCode(proving.text)} by itself at the project root.`;
       // Several commands may match, as `pytest` does within `python -m pytest`. Name the one that was typed.
       if (!ruling.note || command.includes(proving.text)) ruling.note = note;

@@ -1,19 +1,10 @@
 // Tells the destruction that `statewright undo` or a build can repair from the destruction that nothing can.
 import { locatePath, relativeTo, type Place } from '../calls/paths.ts';
+import { isBuildOutput } from './build-output.ts';
 import { containsProject, resolveMarkedPath } from './file-effects.ts';
 import type { FileOperation, SimpleCommand } from './model.ts';
 import { hasEffect, quoteCommand } from './simple-command.ts';
 import { ANY_NAMES, GLOB, holdsAnyText, isKnown, matchesWildcardPieces, quoteText } from './words.ts';
-
-const BUILD_OUTPUT = new RegExp(
-  String.raw`(?:^|/)(?:node_modules|dist|build|out|target|obj|bin|coverage|htmlcov|vendor|tmp|__pycache__|test-results|` +
-    String.raw`playwright-report|\.?venv|\.(?:next|nuxt|output|svelte-kit|turbo|vite|cache|parcel-cache|gradle|build|tox|nox|` +
-    String.raw`nyc_output|coverage|eggs|hypothesis|eslintcache|DS_Store|\w+_cache)|` +
-    String.raw`[^/]*\.(?:egg-info|pyc|o|class|log|out|test|tsbuildinfo|tmp))(?:/|$)`,
-);
-
-/** Whether a path, by its name, holds what a build or an install makes again. */
-export const isBuildOutput = (path: string): boolean => BUILD_OUTPUT.test(path);
 
 /** Whether a path with wildcards could be this one, lie in it or hold it. */
 function mayOverlap(pattern: string, path: string): boolean {

@@ -1,4 +1,5 @@
 import { locatePath, relativeTo, resolvePath, type PathLocation, type Place } from '../calls/paths.ts';
+import { isBuildOutput } from './build-output.ts';
 import type { CommandEffect } from './effects.ts';
 import type { FileOperation, SimpleCommand } from './model.ts';
 import type { ShellContext, ShellRuling } from './types.ts';
@@ -7,6 +8,7 @@ import {
   ROOT_FOLDER,
   START_FOLDER,
   TEMP_FOLDER,
+  holdsAnyText,
   isKnown,
   matchesWildcardPieces,
   quoteText,
@@ -76,16 +78,24 @@ function classifyMove(from: PathLocation, to: PathLocation): CommandEffect | und
     : { kind: 'write', says: `brings content from outside the project into ${quoteText(to.path)}` };
 }
 
+function isIgnoredBuildOutput(place: Place, word: string): boolean {
+  const { area, path } = locatePath(place, resolveMarkedPath(place, word));
+  const isIgnored = place.project?.ignored?.some((entry) => relativeTo(`/${entry}`, `/${path}`) !== undefined);
+  return area === 'project' && !!isIgnored && !holdsAnyText(path) && isBuildOutput(path);
+}
+
 /** Turns a command's file operations into effects, by where each path lies, and adds those paths to the ruling. */
 export function collectFileEffects(
   command: SimpleCommand,
   context: ShellContext,
   ruling: ShellRuling,
+  mayClearBuilds: boolean,
 ): FileEffects {
   const { place } = context;
   const found: FileEffects = { own: [], redirects: [] };
   for (const { kind, path, to, redirect } of command.fileOperations) {
     if (kind === 'write' && DEVICE.test(path)) continue;
+    if (kind === 'remove' && mayClearBuilds && isIgnoredBuildOutput(place, path)) continue;
     const effects = redirect ? found.redirects : found.own;
     const [from, target] = (to === undefined ? [path] : [path, to]).map((word) => {
       let absolute = resolveMarkedPath(place, word);

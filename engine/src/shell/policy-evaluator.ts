@@ -89,7 +89,7 @@ export class PolicyEvaluator {
   }
 
   evaluate(command: SimpleCommand, outer: InheritedVerdict = {}): void {
-    const { own: files, redirects } = collectFileEffects(command, this.#context, this.ruling);
+    const { own: files, redirects } = collectFileEffects(command, this.#context, this.ruling, !!this.#policy.allowChecks);
     const own = files.length > 0 ? [...command.effects, ...files] : command.effects;
     const fromVariables = own.filter((effect) => effect.fromVariable);
 

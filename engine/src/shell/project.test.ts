@@ -48,6 +48,13 @@ describe('what the project says about its commands', () => {
     ['dev exec --env ci -- rm -rf src', 'any'],
   ])('puts %s at the level %s', (command, level) => expect(findLowestLevel(command)).toBe(level));
 
+  it('lets a state that allows checks clear ignored build output, and nothing else', () => {
+    const isAllowed = (command, allowChecks = true) => !judge({ level: 'read', allowChecks }, command, { place }).refusal;
+    expect(isAllowed('rm -rf node_modules/.vite src/__pycache__ && npm test')).toBe(true);
+    expect(['rm .env', 'rm -rf build', 'rm -rf node_modules/..'].filter((command) => isAllowed(command))).toEqual([]);
+    expect(isAllowed('rm -rf node_modules', false)).toBe(false);
+  });
+
   it('names the command in the script', () =>
     expect(judge({ level: 'edit' }, 'npm run sync', { place }).refusal.why).toBe(
       '`npm run sync` runs `git push origin main`, which publishes or changes something remote.',

@@ -1,9 +1,9 @@
 // A task such as `npm run x` is judged by its name, unless the project says what it runs.
 import { relativeTo, resolvePath, type Place } from '../calls/paths.ts';
 import type { ProjectTask } from '../calls/project-commands.ts';
+import { isBuildOutput } from './build-output.ts';
 import { isCheckCommand, normalizeCommand } from './checks/normalize.ts';
 import { classifyTaskPurpose } from './checks/tools.ts';
-import { isBuildOutput } from './destruction.ts';
 import type { EffectKind } from './effects.ts';
 import { resolveMarkedPath } from './file-effects.ts';
 import type { SimpleCommand } from './model.ts';

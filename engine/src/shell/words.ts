@@ -99,7 +99,7 @@ export function toNameSet(names: string | undefined): ReadonlySet<string> {
 }
 
 const TOOL_FOLDER =
-  /(?:^(?:\/usr(?:\/local)?|\/opt\/[^/]+)?\/s?bin|(?:^|\/)(?:node_modules\/\.bin|(?:[^/]*env[\w.-]*|(?:envs|\.tox|versions\/node)\/[^/]+|vendor|\.cargo|\.local|\.bun|go|\w*conda\d?)\/(?:bin|Scripts)))\/[^/]+$/;
+  /(?:^(?:\/usr(?:\/local)?|\/opt\/[^/]+)?\/s?bin|(?:^|\/)(?:node_modules\/\.bin|(?:[^/]*env[\w.-]*|(?:envs|\.tox|versions\/node)\/[^/]+|vendor|\.cargo|\.local|\.bun|\.docker|go|\w*conda\d?)\/(?:bin|Scripts)))\/[^/]+$/;
 
 /** Whether a program lies where installers put programs, as `.venv/bin/pytest` does and `./pytest` does not. */
 export const isToolPath = (path: string): boolean => path.length <= 300 && TOOL_FOLDER.test(path);

@@ -162,6 +162,7 @@ const TOOLS: Record<string, CheckTool> = {
     svelte-check knip madge webpack rollup esbuild parcel tsup swc golangci-lint staticcheck govulncheck rustfmt rustc javac
     kotlinc scalac ktlint gcc g++ cc c++ clang clang++ clang-tidy clang-format cmake ninja rubocop phpstan swiftlint
     xcodebuild actionlint hadolint`]: { checks: true },
+  rtk: { checks: 'lint format' },
   statewright: { tests: 'check' },
 };
 

@@ -2,7 +2,7 @@ import { defineSubcommands, defineTable } from './table.ts';
 
 export const SYSTEM = defineTable({
   [`whoami id groups uname arch nproc uptime free vmstat iostat lscpu lsblk lsof lsb_release sw_vers pgrep pidof
-    pstree top netstat who w tty locale getconf getent tput logname users last hostid uuidgen vm_stat lspci lsusb lsmem`]:
+    pstree top netstat who w tty locale getconf getent tput logname users last hostid uuidgen vm_stat mdfind mdls system_profiler lspci lsusb lsmem`]:
     'read',
   ss: { does: 'read', options: { '-K --kill -D --diag': 'outside' } },
   ps: {
@@ -45,7 +45,7 @@ export const SYSTEM = defineTable({
   'useradd userdel usermod passwd iptables umount service defaults': 'outside',
   mount: { inspect: (analyzer, { words }) => analyzer.addEffect(words.length > 0 ? 'outside' : 'read') },
   'apt apt-get apt-cache dnf yum apk brew port snap': defineSubcommands(
-    { 'list show info policy depends': 'read', 'search outdated doctor': 'run' },
+    { 'list show info policy depends': 'read', 'search outdated doctor': 'run', services: defineSubcommands({ 'list info': 'read' }, { otherwise: 'edit' }) },
     { otherwise: 'edit' },
   ),
   'dpkg rpm pacman': { does: 'edit', unless: { '-l -L -s -q -Q --list --status': 'read' } },

@@ -19,7 +19,8 @@ import { ANY_NAMES, PIPE_PATH, ANY_TEXT, joinPath } from './words.ts';
 type VariableList = readonly (readonly [name: string, value: string])[];
 
 const DESCRIPTOR = /^(?:\d+-?|-)$/;
-const STARTS_WITH_EXPANSION = /^"?(?:`|\$(?!\{?(?:HOME|PWD)\b|'))/;
+/** In `"$DIR/app"` the variable is only a folder, and the program's name is written out. */
+const STARTS_WITH_EXPANSION = /^"?(?:`|\$(?!\{?(?:HOME|PWD)\b|'|\{?\w+\}?"?\/[\w./-]+"?$))/;
 
 /** Notes the files of one redirect, and returns what it would put on standard input. */
 function recordRedirectFiles(

@@ -10,14 +10,12 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import type { UpstreamSettings } from '@statewright/api';
 import { describeError, HttpError } from '../../errors.ts';
 import { VERSION } from '../../version.ts';
+import { createBoundedFetch } from './bounded-fetch.ts';
 
 const MAX_TOOLS = 2000;
 const MAX_PAGES = 200;
 const PROBE_MS = 5000;
 const KEPT_STDERR = 500;
-
-export const getSecretSettings = (settings: UpstreamSettings): Record<string, string> =>
-  (settings.transport === 'http' ? settings.headers : settings.env) ?? {};
 
 function describeConnectError(error: unknown): string {
   // A failure of the first request comes wrapped in an error of the SDK's.
@@ -31,7 +29,7 @@ function describeConnectError(error: unknown): string {
 export async function connectToUpstream(
   settings: UpstreamSettings,
   signal: AbortSignal,
-  onToolsChanged: () => void,
+  { onToolsChanged, getTimeoutMs }: { onToolsChanged: () => void; getTimeoutMs: () => number },
 ): Promise<Client> {
   const client = new Client(
     { name: 'statewright', version: VERSION },
@@ -49,6 +47,7 @@ export async function connectToUpstream(
   if (settings.transport === 'http') {
     transport = new StreamableHTTPClientTransport(new URL(settings.url), {
       requestInit: { headers: settings.headers },
+      fetch: createBoundedFetch(getTimeoutMs),
     });
   } else {
     // The SDK adds only PATH, HOME and the like, so the server sees none of the gateway's secrets.

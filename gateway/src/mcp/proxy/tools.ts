@@ -83,7 +83,7 @@ async function forwardCall(
 }
 
 export async function listProxiedTools(services: Services, caller: ToolCaller): Promise<Tool[]> {
-  const tools = await services.upstreams.listTools();
+  const tools = services.upstreams.listTools();
   const states = tools.length > 0 ? await findVisibleStates(services, caller) : undefined;
   return tools
     .filter(

@@ -106,15 +106,66 @@ it("shows why a stdio server did not start, which never saw the gateway's variab
 });
 
 it('serves from a server that speaks only the current revision, with the headers that its tool asks for', async () => {
-  const inputSchema = fromJsonSchema({ type: 'object', properties: { region: { type: 'string', 'x-mcp-header': 'Region' } } });
+  const inputSchema = fromJsonSchema({
+    type: 'object',
+    properties: { region: { type: 'string', 'x-mcp-header': 'Region' } },
+  });
   const build = () => {
     const server = new McpServer({ name: 'current', version: '1' });
-    server.registerTool('where', { inputSchema }, ({ region }) => ({ content: [{ type: 'text', text: region }] }));
+    server.registerTool('where', { inputSchema }, ({ region }) => ({
+      content: [{ type: 'text', text: region }],
+    }));
     return server;
   };
   const http = createServer(toNodeHandler(createMcpHandler(build, { legacy: 'reject' })));
   await once(http.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void http.close().closeAllConnections());
   const server = await connected({ url: `http://127.0.0.1:${http.address().port}/mcp` });
-  expect(await server.call('where', { region: 'eu' })).toMatchObject({ result: { content: [{ text: 'eu' }] } });
+  expect(await server.call('where', { region: 'eu' })).toMatchObject({
+    result: { content: [{ text: 'eu' }] },
+  });
+  await server.ping();
+  expect(server.describe().status).toBe('connected');
+  http.close().closeAllConnections();
+  await server.ping();
+  expect(server.describe().status).toBe('down');
 });
+
+it.each([true, false])(
+  'hides its credential in a result with isError %s, and in its tools',
+  async (isError) => {
+    const quote = 'Sent: Bearer s3cr3t-value';
+    const result = { content: [{ type: 'text', text: quote }], structuredContent: { quote }, isError };
+    const tools = [tool('echo', { description: quote })];
+    const { url } = await startUpstream({ tools, answer: () => ({ result }) });
+    const server = await connected({ url, headers: { Authorization: 'Bearer s3cr3t-value' } });
+    const shown = JSON.stringify([await server.call('echo', {}), server.tools]);
+    expect(shown.match(/Sent: Bearer [^"]+/g)).toEqual(Array(3).fill('Sent: Bearer [secret]'));
+  },
+);
+
+it('leaves an ordinary setting in a good result', async () => {
+  const { url } = await startUpstream();
+  const server = await connected({ url, headers: { 'X-Region': 'europe-west' } });
+  expect((await server.call('echo', { at: 'europe-west' })).result.content[0].text).toContain('europe-west');
+});
+
+it.each([
+  ['application/json', 65_536, 1, 30, /larger than 10 MiB/],
+  ['application/json', 1, 20, 0.5, /did not answer/],
+  ['text/event-stream', 65_536, 1, 2, /did not answer/],
+  ['text/event-stream', 1, 20, 0.5, /did not answer/],
+])(
+  'hangs up on an endless reply of %s, %i bytes at a time',
+  async (type, size, everyMs, timeout_seconds, why) => {
+    let isClosed = false;
+    function answer(_, response) {
+      response.writeHead(200, { 'content-type': type }).write('data: ');
+      const timer = setInterval(() => response.write('x'.repeat(size)), everyMs);
+      response.on('close', () => ((isClosed = true), clearInterval(timer)));
+    }
+    const server = await connected({ url: (await startUpstream({ answer })).url, timeout_seconds });
+    expect(await server.call('echo', {})).toEqual({ kind: 'unknown', why: expect.stringMatching(why) });
+    await expect.poll(() => isClosed, { timeout: 20_000 }).toBe(true);
+  },
+);

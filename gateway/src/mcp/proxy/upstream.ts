@@ -10,9 +10,13 @@ import {
 } from '@modelcontextprotocol/client';
 import type { Upstream, UpstreamSettings } from '@statewright/api';
 import { describeError } from '../../errors.ts';
-import { connectToUpstream, listTools, getSecretSettings } from './connection.ts';
+import { ReplyTooLarge } from './bounded-fetch.ts';
+import { connectToUpstream, listTools } from './connection.ts';
+import { createSecretHider, describeTarget, getSecretSettings } from './secrets.ts';
 
 const HANDSHAKE_MS = 30_000;
+const PING_EVERY_MS = 15_000;
+const PING_TIMEOUT_MS = 10_000;
 const FIRST_RETRY_MS = 1_000;
 const LAST_RETRY_MS = 60_000;
 
@@ -28,7 +32,12 @@ export class UpstreamServer {
   readonly name: string;
   readonly settings: UpstreamSettings;
   /** The tools that it listed last. They are kept while it is down, so that clients' lists do not change. */
-  tools: Tool[] = [];
+  tools: Tool[];
+  readonly #hide: ReturnType<typeof createSecretHider>;
+  readonly #onTools: (tools: Tool[]) => void;
+  readonly #heartbeat = setInterval(() => void this.ping(), PING_EVERY_MS).unref();
+  #pinging: Promise<void> | undefined;
+  #openCalls = 0;
   #client: Client | undefined;
   #connecting: Promise<void> | undefined;
   #error: string | null = null;
@@ -37,7 +46,16 @@ export class UpstreamServer {
   #attempt: AbortController | undefined;
   #closed = false;
 
-  constructor(name: string, settings: UpstreamSettings) {
+  /** `tools` are those from before a restart. `onTools` is told whenever the server lists different ones. */
+  constructor(
+    name: string,
+    settings: UpstreamSettings,
+    tools: Tool[] = [],
+    onTools: (tools: Tool[]) => void = () => {},
+  ) {
+    this.tools = tools;
+    this.#onTools = onTools;
+    this.#hide = createSecretHider(settings);
     this.name = name;
     this.settings = settings;
   }
@@ -46,15 +64,29 @@ export class UpstreamServer {
     return Math.ceil(this.settings.timeout_seconds * 1000);
   }
 
+  /** Marks the server as down if it no longer answers. It never throws. */
+  async ping(): Promise<void> {
+    const client = this.#client;
+    if (!client) return;
+    const options = { timeout: Math.min(this.#timeout, PING_TIMEOUT_MS) };
+    // The current revision has no ping.
+    this.#pinging ??= (client.getProtocolEra() === 'modern' ? client.discover(options) : client.ping(options))
+      .then(
+        () => undefined,
+        (error: unknown) => {
+          // A server that handles one request at a time cannot answer while it works on a call.
+          const isBusy = isTimeout(error) && this.#openCalls > 0;
+          if (!isServerError(error) && !isBusy) this.#dropConnection(client, error);
+        },
+      )
+      .finally(() => (this.#pinging = undefined));
+    await this.#pinging;
+  }
+
   /** Connects if need be, and tells whether a call can be sent now. It never throws. */
   async ensureConnected(): Promise<boolean> {
-    const client = this.#client;
     // A server that restarted has forgotten our session. A ping finds that out before the call, which is never retried.
-    if (client?.transport?.sessionId) {
-      await client.ping({ timeout: Math.min(this.#timeout, HANDSHAKE_MS) }).catch((error: unknown) => {
-        if (!isServerError(error)) this.#dropConnection(client, error);
-      });
-    }
+    if (this.#client?.transport?.sessionId) await this.ping();
     if (!this.#client && this.settings.enabled && !this.#closed)
       await (this.#connecting ??= this.#connect().finally(() => (this.#connecting = undefined)));
     return this.#client !== undefined;
@@ -64,20 +96,27 @@ export class UpstreamServer {
   async call(name: string, args: Record<string, unknown>): Promise<UpstreamReply> {
     const client = this.#client;
     if (!client) return { kind: 'failed', why: 'it is not connected' };
+    this.#openCalls++;
     try {
       const result = { content: [], ...(await this.#request(client, name, args)) };
       this.#retryMs = FIRST_RETRY_MS;
       if (!isSpecType.CallToolResult(result))
         return { kind: 'unknown', why: 'its reply was not a tool result' };
-      return { kind: 'result', result };
+      return {
+        kind: 'result',
+        result: result.isError ? this.#hide.inError(result) : this.#hide.inData(result),
+      };
     } catch (error) {
-      if (isServerError(error)) return { kind: 'failed', why: this.#withoutSecrets(describeError(error)) };
-      if (error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout)
+      if (isServerError(error)) return { kind: 'failed', why: this.#hide.inError(describeError(error)) };
+      if (error instanceof ReplyTooLarge) return { kind: 'unknown', why: error.message };
+      if (isTimeout(error))
         return { kind: 'unknown', why: `it did not answer in ${this.settings.timeout_seconds} s` };
       const code = (error as { cause?: NodeJS.ErrnoException }).cause?.code;
       if (code !== 'ECONNREFUSED') return { kind: 'unknown', why: 'its reply was lost' };
       this.#dropConnection(client, error);
       return { kind: 'failed', why: 'it cannot be reached' };
+    } finally {
+      this.#openCalls--;
     }
   }
 
@@ -86,9 +125,7 @@ export class UpstreamServer {
     return {
       name: this.name,
       transport: settings.transport,
-      ...(settings.transport === 'http'
-        ? { url: settings.url }
-        : { command: settings.command, args: settings.args }),
+      ...describeTarget(settings),
       secret_names: Object.keys(getSecretSettings(settings)),
       enabled: settings.enabled,
       timeout_seconds: settings.timeout_seconds,
@@ -100,6 +137,7 @@ export class UpstreamServer {
 
   async close(): Promise<void> {
     this.#closed = true;
+    clearInterval(this.#heartbeat);
     clearTimeout(this.#retry);
     this.#attempt?.abort();
     await this.#connecting;
@@ -116,19 +154,18 @@ export class UpstreamServer {
     return client.callTool(params, { timeout, toolDefinition: { name, inputSchema } });
   }
 
-  /** If that fails, the earlier list stays. */
-  async #refreshTools(): Promise<void> {
-    if (this.#client) this.tools = await listTools(this.#client, HANDSHAKE_MS).catch(() => this.tools);
-  }
-
   async #connect(): Promise<void> {
     clearTimeout(this.#retry);
     const attempt = (this.#attempt = new AbortController());
     const deadline = setTimeout(() => attempt.abort(), HANDSHAKE_MS);
     try {
-      const client = await connectToUpstream(this.settings, attempt.signal, () => void this.#refreshTools());
+      const client = await connectToUpstream(this.settings, attempt.signal, {
+        // If the new list cannot be read, the earlier one stays.
+        onToolsChanged: () => void (this.#client && this.#refreshTools(this.#client).catch(() => undefined)),
+        getTimeoutMs: () => (this.#client ? this.#timeout : HANDSHAKE_MS),
+      });
       attempt.signal.addEventListener('abort', () => void client.close());
-      this.tools = await listTools(client, HANDSHAKE_MS).catch(async (error: unknown) => {
+      await this.#refreshTools(client).catch(async (error: unknown) => {
         await client.close();
         throw error;
       });
@@ -143,6 +180,11 @@ export class UpstreamServer {
     }
   }
 
+  async #refreshTools(client: Client): Promise<void> {
+    const tools = this.#hide.inData(await listTools(client, HANDSHAKE_MS));
+    if (JSON.stringify(tools) !== JSON.stringify(this.tools)) this.#onTools((this.tools = tools));
+  }
+
   #dropConnection(client: Client, error: unknown): void {
     if (this.#client !== client) return;
     this.#client = undefined;
@@ -151,20 +193,15 @@ export class UpstreamServer {
   }
 
   #markDown(error: unknown): void {
-    this.#error = this.#withoutSecrets(describeError(error)).slice(0, 1000);
+    this.#error = this.#hide.inError(describeError(error)).slice(0, 1000);
     if (this.#closed) return;
     this.#retry = setTimeout(() => void this.ensureConnected(), this.#retryMs).unref();
     this.#retryMs = Math.min(this.#retryMs * 2, LAST_RETRY_MS);
   }
-
-  /** A server may quote the credential that it refuses. Short values are settings, not secrets. */
-  #withoutSecrets(text: string): string {
-    return Object.values(getSecretSettings(this.settings))
-      .flatMap((value) => value.split(/\s+/))
-      .filter((word) => word.length >= 8)
-      .reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
-  }
 }
+
+const isTimeout = (error: unknown): boolean =>
+  error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
 
 /** The server itself sent this error, as opposed to the SDK giving up on it. */
 const isServerError = (error: unknown): boolean => error instanceof ProtocolError;

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Tool } from '@modelcontextprotocol/client';
 import type { UpstreamSettings } from '@statewright/api';
 import { conflict, notFound, quoteText } from '../../errors.ts';
 import type { Handlers } from '../../http/handlers.ts';
@@ -7,31 +8,31 @@ import { deriveId } from '../../ids.ts';
 import { auditWrite } from '../../people/audit.ts';
 import type { Infrastructure } from '../../infrastructure.ts';
 import { Table, singlePage } from '../../store/index.ts';
-import { getSecretSettings } from './connection.ts';
+import { keepOmittedSecrets, moveUserInfoToHeader } from './secrets.ts';
 import { UpstreamServer } from './upstream.ts';
 
-/** How long the first lists of tools wait for servers that are still starting. */
-const STARTING_MS = 10_000;
+/** How long the gateway's start, or an admin's list, waits for a server's first answer. */
+const BRIEF_WAIT_MS = 1000;
 
-const upstreamTable = new Table<{ id: string; name: string; settings: UpstreamSettings }>('upstreams');
+interface UpstreamRecord {
+  id: string;
+  name: string;
+  settings: UpstreamSettings;
+  /** The tools that it listed last. After a restart they are shown at once, so no list waits for a server. */
+  tools?: Tool[];
+}
+
+const upstreamTable = new Table<UpstreamRecord>('upstreams');
+
+const waitBriefly = (work: Promise<unknown>[]) =>
+  Promise.race([Promise.all(work), sleep(BRIEF_WAIT_MS, undefined, { ref: false })]);
 
 export const qualifyToolName = (server: string, tool: string): string => `mcp__${server}__${tool}`;
-
-/** Secrets that are left out stay, but never follow the server to another host. */
-function keepOmittedSecrets(settings: UpstreamSettings, before?: UpstreamSettings): UpstreamSettings {
-  if (before?.transport !== settings.transport) return settings;
-  if (settings.transport === 'stdio') return { ...settings, env: settings.env ?? getSecretSettings(before) };
-  const moved = 'url' in before && new URL(before.url).origin !== new URL(settings.url).origin;
-  if (moved && !settings.headers && Object.keys(getSecretSettings(before)).length > 0)
-    throw conflict('The address names another host. Send the headers again, or {} for none.');
-  return { ...settings, headers: settings.headers ?? getSecretSettings(before) };
-}
 
 /** The servers that admins have registered. */
 export class UpstreamRegistry {
   readonly #servers = new Map<string, UpstreamServer>();
   readonly #infrastructure: Infrastructure;
-  #starting: Promise<unknown> | undefined;
 
   constructor(infrastructure: Infrastructure) {
     this.#infrastructure = infrastructure;
@@ -39,8 +40,13 @@ export class UpstreamRegistry {
 
   async load(): Promise<void> {
     const records = await this.#infrastructure.store.all(upstreamTable);
-    const ready = records.map(({ name, settings }) => this.#add(name, settings).ensureConnected());
-    this.#starting = Promise.race([Promise.all(ready), sleep(STARTING_MS, undefined, { ref: false })]);
+    const withoutTools = records.flatMap((record) => {
+      const server = this.#createServer({ ...record, settings: moveUserInfoToHeader(record.settings) });
+      this.#servers.set(record.name, server);
+      const connecting = server.ensureConnected();
+      return record.tools ? [] : [connecting];
+    });
+    await waitBriefly(withoutTools);
   }
 
   find(name: string): UpstreamServer | undefined {
@@ -49,11 +55,8 @@ export class UpstreamRegistry {
   }
 
   /** In the same order every time. */
-  async listTools() {
-    await this.#starting;
-    return this.#sorted().flatMap(({ name, tools: listTools }) =>
-      listTools.map((tool) => ({ server: name, tool })),
-    );
+  listTools() {
+    return this.#sorted().flatMap(({ name, tools }) => tools.map((tool) => ({ server: name, tool })));
   }
 
   async close(): Promise<void> {
@@ -61,15 +64,16 @@ export class UpstreamRegistry {
   }
 
   createHandlers() {
-    const { store, locks } = this.#infrastructure;
-    const withServerLock = <T>(name: string, work: () => Promise<T>) =>
-      locks.withLock(`upstream ${name.toLowerCase()}`, work);
+    const { store } = this.#infrastructure;
     return {
-      'GET /api/upstreams': () => singlePage(this.#sorted().map((server) => server.describe())),
+      'GET /api/upstreams': async () => {
+        await waitBriefly(this.#sorted().map((server) => server.ping()));
+        return singlePage(this.#sorted().map((server) => server.describe()));
+      },
 
-      'GET /api/tools': async () =>
+      'GET /api/tools': () =>
         singlePage(
-          (await this.listTools()).map(({ server, tool }) => ({
+          this.listTools().map(({ server, tool }) => ({
             name: qualifyToolName(server, tool.name),
             server,
             description: tool.description ?? '',
@@ -79,18 +83,19 @@ export class UpstreamRegistry {
 
       // It connects before it stores, so that a caller who gives up on a slow server leaves everything as it was.
       'PUT /api/upstreams/:name': ({ principal, params: { name }, body, signal }) =>
-        withServerLock(name, async () => {
+        this.#withServerLock(name, async () => {
           this.#requireDistinct(name);
           const before = this.#servers.get(name);
-          const settings = keepOmittedSecrets(body, before?.settings);
+          const settings = moveUserInfoToHeader(keepOmittedSecrets(body, before?.settings));
+          const record = { id: deriveId(name), name, settings };
           const { transport, enabled } = settings;
-          const server = new UpstreamServer(name, settings);
+          const server = this.#createServer(record);
           const cancelled = signal();
           try {
             if (!cancelled.aborted) await Promise.race([server.ensureConnected(), once(cancelled, 'abort')]);
             if (cancelled.aborted) throw conflict('The request was cancelled, so nothing was saved.');
             await store.commit(
-              upstreamTable.put({ id: deriveId(name), name, settings }),
+              upstreamTable.put({ ...record, tools: server.tools }),
               auditWrite(principal, before ? 'upstream.changed' : 'upstream.created', name, {
                 transport,
                 enabled,
@@ -106,7 +111,7 @@ export class UpstreamRegistry {
         }),
 
       'DELETE /api/upstreams/:name': ({ principal, params: { name } }) =>
-        withServerLock(name, async () => {
+        this.#withServerLock(name, async () => {
           const server = this.#servers.get(name);
           if (!server) throw notFound(`upstream server ${quoteText(name)}`);
           await store.commit(
@@ -120,9 +125,19 @@ export class UpstreamRegistry {
     } satisfies Partial<Handlers>;
   }
 
-  #add(name: string, settings: UpstreamSettings): UpstreamServer {
-    const server = new UpstreamServer(name, settings);
-    this.#servers.set(name, server);
+  #withServerLock<T>(name: string, work: () => Promise<T>): Promise<T> {
+    return this.#infrastructure.locks.withLock(`upstream ${name.toLowerCase()}`, work);
+  }
+
+  #createServer(record: UpstreamRecord): UpstreamServer {
+    const { store, log } = this.#infrastructure;
+    const { name, settings } = record;
+    const storeTools = (tools: Tool[]) =>
+      this.#withServerLock(name, async () => {
+        if (this.#servers.get(name) === server)
+          await store.commit(upstreamTable.update({ ...record, tools }));
+      }).catch((error: unknown) => log.warn(error, "An upstream server's tools could not be stored"));
+    const server: UpstreamServer = new UpstreamServer(name, settings, record.tools, storeTools);
     return server;
   }
 

@@ -8,6 +8,7 @@ import {
   upstreamName,
   upstreamSettings,
   webhook,
+  webhookSecret,
   webhookSettings,
 } from '../schemas/operations.ts';
 import { ADMINS, PEOPLE, type RouteTable } from './route.ts';
@@ -51,13 +52,18 @@ export const operationRoutes = {
     summary: 'Add a webhook',
     access: ADMINS,
     body: webhookSettings,
-    response: webhook.extend({ secret: z.string().describe('For verifying signatures; shown once') }),
+    response: webhook.extend({ secret: webhookSecret }),
   },
   'PUT /api/webhooks/:id': {
     ...oneWebhook,
-    summary: 'Change a webhook',
+    summary: 'Change a webhook. A change from a chat format to `standard` makes a new secret.',
     body: webhookSettings,
-    response: webhook,
+    response: webhook.extend({ secret: webhookSecret.optional() }),
+  },
+  'POST /api/webhooks/:id/rotate-secret': {
+    ...oneWebhook,
+    summary: 'Make a new secret. For a day, messages are signed with the old one too.',
+    response: webhook.extend({ secret: webhookSecret }),
   },
   'DELETE /api/webhooks/:id': { ...oneWebhook, summary: 'Remove a webhook', response: ok },
   'POST /api/webhooks/:id/test': { ...oneWebhook, summary: 'Send a test message', response: webhookDelivery },
@@ -66,6 +72,12 @@ export const operationRoutes = {
     summary: 'List deliveries, newest first',
     query: paging,
     response: listPage(webhookDelivery),
+  },
+  'POST /api/webhooks/:id/deliveries/:delivery/resend': {
+    ...oneWebhook,
+    summary: 'Send a message again now, under the same id',
+    params: byId.extend({ delivery: id }),
+    response: webhookDelivery,
   },
   'GET /api/backups': { summary: 'List backups', access: ADMINS, response: listPage(backup) },
   'POST /api/backups': { summary: 'Back up all stored data', access: ADMINS, response: backup },

@@ -60,7 +60,12 @@ export const webhookSettings = z.object({
   events: z.array(webhookEvent).min(1).default(webhookEvent.options),
   enabled: z.boolean().default(true),
 });
-export const webhook = webhookSettings.extend({ id: z.string(), created_at: time });
+export const webhook = webhookSettings.extend({
+  id: z.string(),
+  created_at: time,
+  disabled_reason: z.string().optional().describe('Why the gateway itself disabled it'),
+});
+export const webhookSecret = z.string().describe('For verifying signatures; shown once');
 export type Webhook = z.infer<typeof webhook>;
 
 export const webhookDelivery = z.object({

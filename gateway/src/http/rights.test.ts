@@ -32,6 +32,7 @@ const RIGHTS = {
     DELETE /api/invitations/{id}, GET /api/audit, GET /api/upstreams, PUT /api/upstreams/{name},
     DELETE /api/upstreams/{name}, GET /api/webhooks, POST /api/webhooks, PUT /api/webhooks/{id},
     DELETE /api/webhooks/{id}, POST /api/webhooks/{id}/test, GET /api/webhooks/{id}/deliveries, GET /api/backups,
+    POST /api/webhooks/{id}/rotate-secret, POST /api/webhooks/{id}/deliveries/{delivery}/resend,
     POST /api/backups, GET /api/backups/{name}, DELETE /api/backups/{name}`,
 };
 const expected = Object.fromEntries(

@@ -5,7 +5,7 @@ import { entryTable, fileTable, runTable } from '../runs/tables.ts';
 import type { Services } from '../services.ts';
 import { sessionTable } from '../sessions/sessions.ts';
 import type { Condition, Table } from '../store/index.ts';
-import { deliveryTable } from '../webhooks/deliveries.ts';
+import { deliveryTable } from '../webhooks/tables.ts';
 
 const DAY_MS = 24 * 3600_000;
 const SWEEP_EVERY_MS = 3600_000;

@@ -5,7 +5,9 @@ ARG CADDY_IMAGE=caddy:2-alpine
 FROM ${NODE_IMAGE} AS build
 WORKDIR /src
 COPY . .
-RUN npm ci --ignore-scripts --prefer-offline --no-audit --no-fund && npm run build
+# A checkout made under umask 077 is readable only by its owner, and COPY keeps those modes.
+RUN npm ci --ignore-scripts --prefer-offline --no-audit --no-fund && npm run build \
+ && chmod -R a+rX package.json dist self-hosted
 
 FROM ${NODE_IMAGE} AS product
 COPY --from=build /src/package.json /opt/statewright/
@@ -29,7 +31,8 @@ WORKDIR /workspace
 CMD ["sh", "-c", "STATEWRIGHT_API_KEY=$(cat /runner/key) exec sw-agent serve --scratch /workspace --name runner"]
 
 FROM ${CADDY_IMAGE} AS editor
-COPY self-hosted/editor.Caddyfile /etc/caddy/Caddyfile
+COPY --from=build /src/self-hosted/editor.Caddyfile /etc/caddy/Caddyfile
+COPY --from=build /src/self-hosted/tls.Caddyfile /etc/caddy/optional/tls
 COPY --from=build /src/dist/editor /srv
 ENV XDG_CONFIG_HOME=/tmp XDG_DATA_HOME=/certificates
 RUN mkdir /certificates && chown 1000:1000 /certificates

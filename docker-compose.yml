@@ -6,6 +6,8 @@ x-service: &service
   init: true
   security_opt: ['no-new-privileges:true']
   logging:
+    # Named, because other drivers, such as journald, refuse these options.
+    driver: json-file
     options: { max-size: 10m, max-file: '3' }
 
 x-health: &health
@@ -38,7 +40,7 @@ services:
       STATEWRIGHT_PORT: 3001
       STATEWRIGHT_PUBLIC_URL: ${STATEWRIGHT_PUBLIC_URL:-http://localhost:${STATEWRIGHT_EDITOR_PORT:-8080}}
       STATEWRIGHT_ALLOWED_HOSTS: gateway,${STATEWRIGHT_ALLOWED_HOSTS:-}
-      STATEWRIGHT_TRUST_PROXY: uniquelocal
+      STATEWRIGHT_TRUST_PROXY: editor,${STATEWRIGHT_TRUST_PROXY:-}
       STATEWRIGHT_ADMIN_TOKEN: ${STATEWRIGHT_ADMIN_TOKEN:-}
       STATEWRIGHT_RETENTION_DAYS: ${STATEWRIGHT_RETENTION_DAYS:-}
       STATEWRIGHT_LOG_LEVEL: ${STATEWRIGHT_LOG_LEVEL:-}

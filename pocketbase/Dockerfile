@@ -9,10 +9,14 @@ RUN module=github.com/pocketbase/pocketbase \
  && version=$(go list -m -f '{{.Version}}' $module) \
  && go build -ldflags "-s -w -X $module.Version=${version#v}" -o /pocketbase $module/examples/base
 
-FROM ${BASE_IMAGE}
-COPY --from=build /pocketbase /usr/local/bin/pocketbase
+# A checkout made under umask 077 is readable only by its owner, and COPY keeps those modes.
 COPY migrations /opt/pocketbase/migrations
 COPY hooks /opt/pocketbase/hooks
+RUN chmod -R a+rX /opt/pocketbase
+
+FROM ${BASE_IMAGE}
+COPY --from=build /pocketbase /usr/local/bin/pocketbase
+COPY --from=build /opt/pocketbase /opt/pocketbase
 # A new volume takes the owner of the folder that it is mounted on.
 RUN mkdir -m 700 /data /secrets && chown 1000:1000 /data /secrets
 USER 1000:1000

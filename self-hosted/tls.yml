@@ -8,11 +8,11 @@ services:
     environment:
       STATEWRIGHT_DOMAIN: ${STATEWRIGHT_DOMAIN:?Set STATEWRIGHT_DOMAIN in .env to the name that your team uses}
       STATEWRIGHT_TLS: ${STATEWRIGHT_TLS:-internal}
+      CADDY_SITES: optional
     ports:
       - 80:8081
       - 443:8443
     volumes:
-      - ./self-hosted/tls.Caddyfile:/etc/caddy/sites/tls:ro
       - certificates:/certificates
 
 volumes:

@@ -19,6 +19,9 @@ async function isListening(address: string): Promise<boolean> {
     .finally(() => socket.destroy());
 }
 
+export const isFolderLocked = async (folder: string): Promise<boolean> =>
+  isListening(getLockAddress(await realpath(folder)));
+
 /**
  * Reserves a folder for this process and returns the function that frees it. The lock is a listening
  * socket, which the system closes however the process ends, so it cannot go stale as a pid file does.

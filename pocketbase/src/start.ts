@@ -3,13 +3,15 @@ import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { lockFolder } from './lock.ts';
+import { isFolderLocked, lockFolder } from './lock.ts';
 import { obtainPocketBase } from './obtain.ts';
 import { launchPocketBase, type LaunchSettings, type PocketBaseProcess } from './server.ts';
 
 /** The account that hooks/superuser.pb.js keeps. */
 export const SUPERUSER_EMAIL = 'gateway@statewright.invalid';
 const RETRY_MS = 2_000;
+const PASSWORD_FILE = 'pocketbase-password';
+const URL_FILE = 'pocketbase.url';
 
 export interface PocketBaseOptions {
   dataDir: string;
@@ -37,6 +39,15 @@ export async function findFreePort(): Promise<number> {
   return port;
 }
 
+/** The PocketBase that another process is running on this folder, if there is one. */
+export async function findRunningPocketBase(
+  dataDir: string,
+): Promise<Pick<RunningPocketBase, 'url' | 'email' | 'password'> | undefined> {
+  if (!(await isFolderLocked(dataDir))) return undefined;
+  const read = async (name: string) => (await readFile(join(dataDir, name), 'utf8')).trim();
+  return { url: await read(URL_FILE), email: SUPERUSER_EMAIL, password: await read(PASSWORD_FILE) };
+}
+
 /** Runs a migrated PocketBase on loopback, which ends with this process at the latest. */
 export async function startPocketBase(options: PocketBaseOptions): Promise<RunningPocketBase> {
   const dataDir = resolve(options.dataDir);
@@ -48,14 +59,18 @@ export async function startPocketBase(options: PocketBaseOptions): Promise<Runni
 
   async function start(): Promise<void> {
     server = await launchPocketBase(settings);
-    await writeFile(pidFile, `${server.pid}\n`).catch(() => undefined); // Only a convenience.
+    // The store must start even if the disk is too full for these.
+    await Promise.allSettled([
+      writeFile(pidFile, `${server.pid}\n`),
+      writeFile(join(dataDir, URL_FILE), `http://127.0.0.1:${settings.port}\n`),
+    ]);
   }
 
   try {
     settings = {
       program: await obtainPocketBase({ report: options.report }),
       folder: join(dataDir, 'pb_data'),
-      passwordFile: join(dataDir, 'pocketbase-password'),
+      passwordFile: join(dataDir, PASSWORD_FILE),
       port: options.port ?? (await findFreePort()),
     };
     await mkdir(settings.folder, { recursive: true, mode: 0o700 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { COMPOSE, composeConfig } from '../support/compose.ts';
@@ -42,6 +42,13 @@ describe.skipIf(!COMPOSE && !process.env.CI)('docker compose config', () => {
     const project = composeConfig({ args, env: { STATEWRIGHT_DOMAIN: 'sw.example.com' } });
     expect(project.services.gateway.environment.STATEWRIGHT_PUBLIC_URL).toBe('https://sw.example.com');
     expect(published(project)).toContain('editor *:443');
-    expect(existsSync(project.services.editor.volumes.find(({ type }) => type === 'bind').source)).toBe(true);
+    // A file from the checkout may be unreadable to the container's user.
+    expect(project.services.editor.volumes.map(({ type }) => type)).toEqual(['volume']);
+  });
+
+  it("believes only the editor's X-Forwarded-For, and names the driver that its log options are for", () => {
+    const { services } = composeConfig();
+    expect(services.gateway.environment.STATEWRIGHT_TRUST_PROXY).toBe('editor,');
+    for (const { logging } of Object.values(services)) expect(logging.driver).toBe('json-file');
   });
 });

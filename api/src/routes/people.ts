@@ -50,7 +50,7 @@ export const peopleRoutes = {
   },
   'GET /api/users': { summary: 'List users', access: ADMINS, query: paging, response: listPage(user) },
   'PATCH /api/users/:id': {
-    summary: 'Change a user. Disabling ends their sign-ins and revokes their keys.',
+    summary: 'Change a user. This ends the links, keys and sign-ins that they may no longer have.',
     access: ADMINS,
     params: byId,
     body: z.strictObject({ name: label, role: z.enum(USER_ROLES), disabled: z.boolean() }).partial(),

@@ -39,7 +39,7 @@ export const workflowRoutes = {
   },
   'PUT /api/workflows/:name': {
     summary:
-      'Save a draft. With If-Match, 412 unless that is the latest version; 0 means that there is none.',
+      'Save a draft. With If-Match, 412 unless that is the latest version; 0 means that there is none, and * that there is one.',
     access: AUTHORS,
     params: byName,
     body: definition,

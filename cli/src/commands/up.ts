@@ -23,4 +23,11 @@ export function registerUp(program: Command): void {
   addListenOptions(
     program.command('gateway').description('start only the gateway, on the store at POCKETBASE_URL'),
   ).action(async (flags) => (await loadServe()).runGatewayOnly(flags));
+
+  program
+    .command('reset-password <email>')
+    .description("print a link that sets a user's password; run it where the data is kept")
+    .option('--data-dir <folder>', 'where the data is kept (default: STATEWRIGHT_DATA_DIR)')
+    .option('--public-url <url>', "the gateway's address, for the link (default: STATEWRIGHT_PUBLIC_URL)")
+    .action(async (email, flags) => (await import('../stack/reset-password.ts')).resetPassword(email, flags));
 }

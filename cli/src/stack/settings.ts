@@ -31,8 +31,8 @@ function parseSetting<T>(
 const wholeNumberUpTo = (most: number) => (text: string) =>
   /^\d+$/.test(text) && Number(text) <= most ? Number(text) : undefined;
 
-const isAddressRange = (text: string): boolean =>
-  /^(loopback|linklocal|uniquelocal)$/.test(text) || isIP(text.replace(/\/.*/, '')) > 0;
+const isHostOrRange = (text: string): boolean =>
+  /^(?!(true|false|yes|no)$)[a-z][\w.-]*$/i.test(text) || isIP(text.replace(/\/.*/, '')) > 0;
 
 export const resolveDataFolder = (flag?: string): string =>
   resolve(
@@ -48,8 +48,10 @@ export const readStackSettings = (flags: ListenFlags): StackSettings => ({
   port: parseSetting('STATEWRIGHT_PORT', 'a number up to 65535', wholeNumberUpTo(65_535), flags.port) ?? 3001,
   publicUrl: flags.publicUrl ?? readVariable('STATEWRIGHT_PUBLIC_URL'),
   allowedHosts: readVariable('STATEWRIGHT_ALLOWED_HOSTS')?.match(/[^\s,]+/g) ?? [],
-  trustProxy: parseSetting('STATEWRIGHT_TRUST_PROXY', 'addresses or ranges, separated by commas', (text) =>
-    text.split(/\s*,\s*/).every(isAddressRange) ? text : undefined,
+  trustProxy: parseSetting(
+    'STATEWRIGHT_TRUST_PROXY',
+    'addresses, ranges or host names, separated by commas',
+    (text) => (text.match(/[^\s,]+/g)?.every(isHostOrRange) ? text : undefined),
   ),
   adminToken: readVariable('STATEWRIGHT_ADMIN_TOKEN'),
   retentionDays: parseSetting(

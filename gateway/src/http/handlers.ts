@@ -7,6 +7,7 @@ interface HttpExchange {
   reply: FastifyReply;
   /** Aborts when the client goes away or the gateway closes. */
   signal: () => AbortSignal;
+  getClientAddress: () => Promise<string>;
 }
 
 /** A request whose sender has the route's rights, and whose parts have passed its schemas. */

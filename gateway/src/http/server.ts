@@ -12,6 +12,7 @@ import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
 import { parseDefinition } from '../workflows/file.ts';
 import { serveAssets, type AssetOptions } from './assets.ts';
+import { parseTrustedProxies } from './client-address.ts';
 import { sendError } from './errors.ts';
 import type { Handlers } from './handlers.ts';
 import { createOriginCheck } from './origin.ts';
@@ -23,8 +24,8 @@ export interface ServerOptions extends AssetOptions {
   publicUrl?: string;
   /** Names to answer to, besides loopback and the public URL's. */
   allowedHosts?: string[];
-  /** Take the client's address from X-Forwarded-For. */
-  trustProxy?: boolean | string;
+  /** The proxies whose X-Forwarded-For is believed: addresses, ranges and host names, separated by commas. */
+  trustProxy?: string;
   /** Requests a minute for each credential. */
   rateLimit?: number;
 }
@@ -79,10 +80,11 @@ export async function createServer(
   handlers: Handlers,
   options: ServerOptions,
 ): Promise<FastifyInstance> {
+  const proxies = parseTrustedProxies(options.trustProxy);
   const app = Fastify({
     loggerInstance: services.log as FastifyBaseLogger,
     logController: new LogController({ disableRequestLogging: true }),
-    trustProxy: options.trustProxy,
+    trustProxy: proxies.ranges.length > 0 && proxies.ranges,
     bodyLimit: LIMITS.fileBytes,
     requestTimeout: RECEIVE_TIMEOUT_MS,
     return503OnClosing: false,
@@ -126,6 +128,7 @@ export async function createServer(
           request,
           reply,
           signal: () => createRequestSignal(reply, services.closing),
+          getClientAddress: () => proxies.getClientAddress(request),
         }),
     });
   }

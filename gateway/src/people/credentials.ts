@@ -28,6 +28,7 @@ const CACHE_TTL_MS = 10_000;
 export class Credentials {
   readonly #store: Store;
   readonly #adminHash: string | undefined;
+  readonly #passwordVersions = new Map<string, number>();
   #known = this.#newCache();
 
   constructor(store: Store, adminToken?: string) {
@@ -56,6 +57,17 @@ export class Credentials {
     } finally {
       this.#known = this.#newCache();
     }
+  }
+
+  /** Changes whenever the user's password does. It lets a sign-in notice that the password it checked is out of date. */
+  getPasswordVersion(email: string): number {
+    return this.#passwordVersions.get(email) ?? 0;
+  }
+
+  commitPasswordChange(email: string, ...writes: Write[]): Promise<void> {
+    return this.commitAndInvalidate(...writes).finally(() =>
+      this.#passwordVersions.set(email, this.getPasswordVersion(email) + 1),
+    );
   }
 
   #newCache() {

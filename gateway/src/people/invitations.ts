@@ -5,19 +5,20 @@ import { isoTime, newId } from '../ids.ts';
 import { hashSecret, newSecret } from '../secrets.ts';
 import type { Services } from '../services.ts';
 import { mapPage, type Write } from '../store/index.ts';
+import { changeAccess, prepareLoginRemovals } from './access.ts';
 import { auditWrite } from './audit.ts';
-import { prepareLoginRemovals, createLogin, passwordFields } from './logins.ts';
+import { createLogin, passwordFields } from './logins.ts';
 import { invitationTable, userTable, type InvitationRecord } from './tables.ts';
 
 const DAY_MS = 24 * 3600_000;
 const DAYS_VALID = { setup: 7, invite: 7, reset: 1 };
 
-const toInvitationView = ({ hash, user, ...invitation }: InvitationRecord): Invitation => invitation;
+const toInvitationView = ({ hash, user, issuer, ...invitation }: InvitationRecord): Invitation => invitation;
 
 /** Makes a one-time link, in place of any earlier one for the same email. */
 export async function issueInvitation(
-  { store, links }: Services,
-  fields: Pick<InvitationRecord, 'kind' | 'email' | 'role' | 'user'>,
+  { store, links }: Pick<Services, 'store' | 'links'>,
+  fields: Pick<InvitationRecord, 'kind' | 'email' | 'role' | 'user' | 'issuer'>,
   ...extraWrites: Write[]
 ): Promise<IssuedInvitation> {
   const token = newSecret('link');
@@ -53,7 +54,7 @@ export function createInvitationHandlers(services: Services) {
     throw new HttpError(
       404,
       'link_invalid',
-      'This link was used or replaced, or has expired. Ask an admin for a new one; each start prints a new setup link.',
+      'This link was used, replaced or withdrawn, or has expired. Ask an admin for a new one; each start prints a new setup link.',
     );
   }
 
@@ -109,7 +110,12 @@ export function createInvitationHandlers(services: Services) {
           ? preparePasswordReset(invitation.user, body.password)
           : prepareNewUser(invitation, body));
         const [signedIn, login] = createLogin(user);
-        await credentials.commitAndInvalidate(invitationTable.remove(invitation.id), ...writes, login);
+        await credentials.commitPasswordChange(
+          user.email,
+          invitationTable.remove(invitation.id),
+          ...writes,
+          login,
+        );
         return signedIn;
       }),
 
@@ -127,11 +133,11 @@ export function createInvitationHandlers(services: Services) {
       ),
 
     'POST /api/invitations': ({ principal, body: { email, role } }) =>
-      locks.withLock('people', async () => {
+      changeAccess(services, principal, async () => {
         await requireUnusedEmail(email);
         return issueInvitation(
           services,
-          { kind: 'invite', email, role },
+          { kind: 'invite', email, role, issuer: principal.id },
           auditWrite(principal, 'user.invited', email, { role }),
         );
       }),

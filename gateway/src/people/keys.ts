@@ -4,7 +4,7 @@ import type { Handlers } from '../http/handlers.ts';
 import { isoTime, newId } from '../ids.ts';
 import { hashSecret, newSecret } from '../secrets.ts';
 import type { Services } from '../services.ts';
-import type { Write } from '../store/index.ts';
+import { changeAccess, revokeKeyWrite } from './access.ts';
 import { auditWrite } from './audit.ts';
 import type { Principal } from './credentials.ts';
 import { keyTable, type KeyRecord } from './tables.ts';
@@ -15,8 +15,6 @@ const toKeyView = async ({ activity }: Services, { hash, ...key }: KeyRecord): P
   ...key,
   ...(await activity.read(key.id)),
 });
-
-export const revokeKeyWrite = (key: KeyRecord): Write => keyTable.update({ ...key, revoked_at: isoTime() });
 
 export async function issueKey(
   services: Services,
@@ -41,9 +39,11 @@ export async function issueKey(
     revoked_at: null,
   };
   const view = await toKeyView(services, record);
-  await services.store.commit(
-    keyTable.create(record),
-    auditWrite(by, 'key.created', name, { id: record.id, role, workflow }),
+  await changeAccess(services, by, () =>
+    services.store.commit(
+      keyTable.create(record),
+      auditWrite(by, 'key.created', name, { id: record.id, role, workflow }),
+    ),
   );
   return { ...view, key };
 }

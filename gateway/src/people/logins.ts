@@ -5,8 +5,9 @@ import { RateLimit } from '../http/rate-limit.ts';
 import { isoTime } from '../ids.ts';
 import { hashSecret, newSecret } from '../secrets.ts';
 import type { Services } from '../services.ts';
-import type { Store, Write } from '../store/index.ts';
+import type { Write } from '../store/index.ts';
 import { VERSION } from '../version.ts';
+import { changeAccess, prepareLinkRemovals, prepareLoginRemovals } from './access.ts';
 import { auditWrite } from './audit.ts';
 import { loginTable, userTable } from './tables.ts';
 
@@ -25,18 +26,8 @@ export function createLogin(user: User): [SignInResult, Write] {
   ];
 }
 
-export async function prepareLoginRemovals(store: Store, user: string, expiredBy?: number): Promise<Write[]> {
-  const logins = await store.find(loginTable, {
-    where: [
-      ['user', '=', user],
-      ['expires', '<', expiredBy],
-    ],
-    limit: 500,
-  });
-  return logins.map(({ id }) => loginTable.remove(id));
-}
-
-export function createLoginHandlers({ store, credentials, activity, locks, links }: Services) {
+export function createLoginHandlers(services: Services) {
+  const { store, credentials, activity, locks, links } = services;
   const byAccount = new RateLimit(TRIES_PER_ACCOUNT, 'wrong passwords');
   const byAddress = new RateLimit(TRIES_PER_ADDRESS, 'wrong passwords');
 
@@ -55,15 +46,20 @@ export function createLoginHandlers({ store, credentials, activity, locks, links
   }
 
   return {
-    'POST /api/sign-in': async ({ body, request }) => {
-      const user = await authenticateUser(body.email, body.password, request.ip);
-      if (!user) throw new HttpError(401, 'wrong_password', 'The email or the password is wrong.');
-      if (user.disabled) throw forbidden('This account is disabled. Ask an admin.');
-      const [signedIn, login] = createLogin(user);
-      await locks.withLock('people', async () =>
-        store.commit(login, ...(await prepareLoginRemovals(store, user.id, Date.now()))),
-      );
-      return signedIn;
+    'POST /api/sign-in': async ({ body, getClientAddress }) => {
+      const passwordVersion = credentials.getPasswordVersion(body.email);
+      const checked = await authenticateUser(body.email, body.password, await getClientAddress());
+      const wrongPassword = () => new HttpError(401, 'wrong_password', 'The email or the password is wrong.');
+      if (!checked) throw wrongPassword();
+      return locks.withLock('people', async () => {
+        // Checking a password is slow, and the account may have changed meanwhile.
+        if (credentials.getPasswordVersion(body.email) !== passwordVersion) throw wrongPassword();
+        const user = await store.get(userTable, checked.id);
+        if (!user || user.disabled) throw forbidden('This account is disabled. Ask an admin.');
+        const [signedIn, login] = createLogin(user);
+        await store.commit(login, ...(await prepareLoginRemovals(store, user.id, Date.now())));
+        return signedIn;
+      });
     },
 
     'POST /api/sign-out': async ({ principal }) => {
@@ -77,14 +73,16 @@ export function createLoginHandlers({ store, credentials, activity, locks, links
       gateway: { url: links.base, version: VERSION, client: links.client() },
     }),
 
-    'POST /api/me/password': ({ principal, body, request }) =>
-      locks.withLock('people', async () => {
+    'POST /api/me/password': ({ principal, body, getClientAddress }) =>
+      changeAccess(services, principal, async () => {
         if (!principal.email) throw forbidden('The admin token has no password.');
-        const user = await authenticateUser(principal.email, body.current, request.ip);
+        const user = await authenticateUser(principal.email, body.current, await getClientAddress());
         if (!user) throw new HttpError(400, 'wrong_password', 'The current password is wrong.');
         const [signedIn, login] = createLogin(user);
-        await credentials.commitAndInvalidate(
+        await credentials.commitPasswordChange(
+          user.email,
           userTable.update(user, passwordFields(body.password)),
+          ...(await prepareLinkRemovals(store, (link) => link.user === user.id)),
           ...(await prepareLoginRemovals(store, user.id)),
           login,
           auditWrite(user, 'user.password_changed', user.email),

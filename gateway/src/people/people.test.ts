@@ -95,6 +95,48 @@ describe('a user', () => {
   });
 });
 
+describe('what an admin made', () => {
+  const resetLink = (api, id) => api.request('POST /api/users/:id/reset', { params: { id } });
+
+  it.each([{ disabled: true }, { role: 'member' }])('ends for good when they get %j', async (loss) => {
+    const [admin, other] = [await team.makeUser('admin'), await team.makeUser()];
+    const invite = (api, email) => api.request('POST /api/invitations', { body: { email, role: 'admin' } });
+    const links = [
+      await invite(admin.api, `a-${admin.user.email}`),
+      await resetLink(admin.api, other.user.id),
+    ];
+    const unrelated = await invite(team.admin, `b-${admin.user.email}`);
+    const keys = await Promise.all(
+      ['approver', 'runner', 'agent'].map((role) => team.makeKey(role, {}, admin.api)),
+    );
+
+    await change(admin.user.id, loss);
+    await change(admin.user.id, { disabled: false, role: 'admin' });
+    for (const { token } of links)
+      await expect(accept(token)).rejects.toMatchObject({ code: 'link_invalid' });
+    expect(await Promise.all(keys.map(statusAs))).toEqual([401, 401, loss.disabled ? 401 : 200]);
+    expect((await accept(unrelated.token)).user.role).toBe('admin');
+  });
+
+  it('includes nothing that they asked for while being disabled', async () => {
+    const { user, api } = await team.makeUser('admin');
+    const asked = Array.from({ length: 10 }, () => team.makeKey('approver', {}, api).catch(() => 'refused'));
+    await change(user.id, { disabled: true });
+    for (const key of await Promise.all(asked)) expect(await statusAs(key)).toBe(401);
+  });
+
+  it('is no password link any more after a password change, or after Disable and Enable', async () => {
+    const { user, api } = await team.makeUser();
+    const first = await resetLink(team.admin, user.id);
+    await api.request('POST /api/me/password', { body: { current: PASSWORD, password: 'another password' } });
+    await expect(accept(first.token)).rejects.toMatchObject({ code: 'link_invalid' });
+    const second = await resetLink(team.admin, user.id);
+    await change(user.id, { disabled: true });
+    await change(user.id, { disabled: false });
+    await expect(accept(second.token)).rejects.toMatchObject({ code: 'link_invalid' });
+  });
+});
+
 describe('a key', () => {
   it('is shown once, says when its hook was heard, and is revoked at once', async () => {
     const { api, user } = await team.makeUser();

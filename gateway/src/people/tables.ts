@@ -5,7 +5,13 @@ type Activity = Pick<ApiKey, 'last_used_at' | 'last_hook_at' | 'last_host'>;
 export type KeyRecord = Omit<ApiKey, keyof Activity> & { hash: string };
 /** Kept apart from its key, so that noting a use can never undo a revocation. */
 export type ActivityRecord = Activity & { id: string };
-export type InvitationRecord = Invitation & { hash: string; user?: string };
+export type InvitationRecord = Invitation & {
+  hash: string;
+  /** The id of the user whose password it resets. */
+  user?: string;
+  /** The id of the admin who made it. It is removed when they stop being one. */
+  issuer?: string;
+};
 /** Its id is the hash of its token. */
 export interface LoginRecord {
   id: string;

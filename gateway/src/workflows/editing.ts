@@ -49,13 +49,20 @@ async function prepareDraft(
   return { record, pin, findings, write };
 }
 
-/** `expected` is the latest version as the author knows it, or 0 for none. */
+/** The latest version as the author knows it: 0 for none, or `any` if the workflow only has to exist. */
+export type ExpectedVersion = number | 'any';
+
+function describeMismatch(expected: ExpectedVersion | undefined, latest: number): string | undefined {
+  if (expected === 'any') return latest === 0 ? 'does not exist' : undefined;
+  if (expected === undefined || expected === latest) return undefined;
+  return expected === 0 ? 'exists already' : `is at version ${latest}, not ${expected}`;
+}
 export function saveDraft(
   services: Services,
   by: Author,
   name: string,
   definition: Definition,
-  expected?: number,
+  expected?: ExpectedVersion,
 ): Promise<SavedWorkflow> {
   if (Buffer.byteLength(JSON.stringify(definition)) > LIMITS.fileBytes) {
     throw new HttpError(413, 'too_large', `A workflow can be at most ${LIMITS.fileBytes / 1024 / 1024} MiB.`);
@@ -63,8 +70,8 @@ export function saveDraft(
   return withWorkflowLock(services, async () => {
     const before = await services.catalog.find(name);
     const latest = before?.version ?? 0;
-    if (expected !== undefined && expected !== latest) {
-      const why = expected === 0 ? 'exists already' : `is at version ${latest}, not ${expected}`;
+    const why = describeMismatch(expected, latest);
+    if (why) {
       throw new HttpError(
         412,
         'version_conflict',

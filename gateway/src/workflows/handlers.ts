@@ -5,7 +5,7 @@ import type { Handlers } from '../http/handlers.ts';
 import type { Services } from '../services.ts';
 import { mapPage, singlePage } from '../store/index.ts';
 import { listInvokedNames, type WorkflowCatalog } from './catalog.ts';
-import { setArchived, publishWorkflow, saveDraft } from './editing.ts';
+import { setArchived, publishWorkflow, saveDraft, type ExpectedVersion } from './editing.ts';
 import { computeWorkflowStats } from './stats.ts';
 import { versionTable, type PinnedVersion, type WorkflowRecord } from './tables.ts';
 
@@ -52,11 +52,14 @@ async function toWorkflowSummary(catalog: WorkflowCatalog, record: WorkflowRecor
   };
 }
 
-function parseIfMatch(header: string | undefined): number | undefined {
+function parseIfMatch(header: string | undefined): ExpectedVersion | undefined {
   if (header === undefined) return undefined;
+  if (header === '*') return 'any';
   const digits = /^(?:W\/)?"?(\d{1,9})"?$/.exec(header)?.[1];
   if (digits === undefined)
-    throw badRequest('If-Match must be the number of the version that was edited, or 0 for a new workflow.');
+    throw badRequest(
+      'If-Match must be the number of the version that was edited, 0 for a new workflow, or * for any version.',
+    );
   return Number(digits);
 }
 

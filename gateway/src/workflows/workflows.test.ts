@@ -197,3 +197,9 @@ describe('statistics', () => {
     });
   });
 });
+
+it('takes If-Match: * to mean that the workflow must exist', async () => {
+  await expect(save('starred', single(), '*')).rejects.toMatchObject({ status: 412 });
+  await save('starred', single());
+  expect(await save('starred', single(), '*')).toMatchObject({ version: 2 });
+});

@@ -51,7 +51,11 @@ export function runGit(
   args: string[],
   { cwd, env, config = {}, input, timeoutSeconds = 20 }: GitOptions,
 ): Promise<Buffer> {
-  const overrides = Object.entries(config).flatMap(([name, value]) => ['-c', `${name}=${value}`]);
+  // A file system monitor is a hook or a daemon of the user's, which any command that reads an index would start.
+  const overrides = Object.entries({ 'core.fsmonitor': 'false', ...config }).flatMap(([name, value]) => [
+    '-c',
+    `${name}=${value}`,
+  ]);
   return new Promise((resolve, reject) => {
     const child = spawn('git', ['-C', cwd, ...overrides, ...args], {
       env,

@@ -9,19 +9,26 @@ import { isCachePath } from './caches.ts';
 import type { Fingerprint } from './fingerprint.ts';
 import { askGit, joinRecords, splitRecords, toDiskPath, toDisplayPath, type GitPath } from './git.ts';
 import type { ObjectStore } from './object-store.ts';
+import { readFileStamp } from './repository.ts';
 
 type IgnoreRules = ReturnType<Fingerprint['readIgnoreRules']>;
 
 interface IgnoreRecord {
   startRules: IgnoreRules;
   harmless: GitPath[];
+  /** The file stamp of each harmless path that can decide which tests run. */
+  stamps: [path: GitPath, stamp: string][];
   hidden: [path: GitPath, detail: string][];
 }
 
 export interface IgnoredPathJudge {
+  root: string;
+  isAfterCheck: boolean;
   decidesTests(path: GitPath): boolean;
   isMadeByCheck(path: GitPath): Promise<boolean>;
 }
+
+const IGNORED_SETTINGS = 'can decide which tests run, and git ignores it';
 
 /** Has git match the paths in a scratch folder that holds nothing but these rules. */
 async function filterIgnored(store: ObjectStore, rules: IgnoreRules, paths: GitPath[]): Promise<GitPath[]> {
@@ -57,8 +64,13 @@ async function judgeNewPaths(
   const hidden = new Map(record.hidden);
   const doubtful: GitPath[] = [];
   for (const path of paths.filter((path) => !isCachePath(path))) {
-    if (judge.decidesTests(path)) hidden.set(path, 'can decide which tests run, and git ignores it');
-    else if (!(await judge.isMadeByCheck(path))) doubtful.push(path);
+    const folder = path.slice(0, path.lastIndexOf('/') + 1);
+    if (!judge.decidesTests(path)) {
+      if (!(await judge.isMadeByCheck(path))) doubtful.push(path);
+    } else if (folder === '' || !(await judge.isMadeByCheck(folder))) {
+      // One in a build's own folder, such as a generated Makefile, is harmless.
+      hidden.set(path, IGNORED_SETTINGS);
+    }
   }
   if (
     doubtful.length > 0 &&
@@ -82,6 +94,22 @@ async function judgeNewPaths(
   };
 }
 
+/** An ignored settings file was harmless only as long as nothing but a check wrote it. */
+function judgeEditedSettings(
+  record: IgnoreRecord,
+  { root, isAfterCheck, decidesTests }: IgnoredPathJudge,
+): IgnoreRecord {
+  const earlier = new Map(record.stamps);
+  const stamps = record.harmless
+    .filter((path) => decidesTests(path) && !isCachePath(path))
+    .map((path): [GitPath, string] => [path, readFileStamp(toDiskPath(root, path))]);
+  const edited = stamps.filter(
+    ([path, stamp]) => !isAfterCheck && stamp !== '' && stamp !== (earlier.get(path) || stamp),
+  );
+  const hidden = new Map([...record.hidden, ...edited.map(([path]) => [path, IGNORED_SETTINGS] as const)]);
+  return { ...record, stamps, hidden: [...hidden] };
+}
+
 /** Gives undefined as long as nothing was ever hidden in this run. The first call notes what is ignored at the start. */
 export async function findHiddenFiles(
   store: ObjectStore,
@@ -92,11 +120,12 @@ export async function findHiddenFiles(
   const text = readText(file);
   let record: IgnoreRecord = text
     ? (JSON.parse(text) as IgnoreRecord)
-    : { startRules: fingerprint.readIgnoreRules(), harmless: fingerprint.ignored, hidden: [] };
+    : { startRules: fingerprint.readIgnoreRules(), harmless: fingerprint.ignored, stamps: [], hidden: [] };
   const judged = new Set([...record.harmless, ...record.hidden.map(([path]) => path)]);
   const newPaths = fingerprint.ignored.filter((path) => !judged.has(path));
-  if (newPaths.length > 0) record = await judgeNewPaths(store, record, fingerprint, newPaths, judge);
-  if (!text || newPaths.length > 0) writeText(file, JSON.stringify(record));
+  record = judgeEditedSettings(await judgeNewPaths(store, record, fingerprint, newPaths, judge), judge);
+  const updatedText = JSON.stringify(record);
+  if (updatedText !== text) writeText(file, updatedText);
 
   if (record.hidden.length === 0) return undefined;
   const ignoredNow = new Set(fingerprint.ignored);

@@ -1,9 +1,10 @@
 // A leftover is an untracked file that a check made, such as a report. It stays out of the fingerprint until something
-// other than a check changes it. The list outlives a run, since the files do.
+// other than a check changes it.
 import { join } from 'node:path';
 import { readText, writeText } from '../files.ts';
 import { toDiskPath, type GitPath } from './git.ts';
 import { readFileStamp } from './repository.ts';
+import { getCheckoutFolder, type TreeContext } from './saved-states.ts';
 
 export class Leftovers {
   readonly #root: string;
@@ -13,9 +14,9 @@ export class Leftovers {
   readonly #saved: Map<GitPath, string>;
   readonly #adopted = new Map<GitPath, string>();
 
-  constructor(root: string, checkoutFolder: string) {
+  constructor(root: string, file: string) {
     this.#root = root;
-    this.#file = join(checkoutFolder, 'leftovers.json');
+    this.#file = file;
     this.#savedText = readText(this.#file) ?? '[]';
     this.#saved = new Map(JSON.parse(this.#savedText) as [GitPath, string][]);
   }
@@ -23,6 +24,10 @@ export class Leftovers {
   has(path: GitPath): boolean {
     const stamp = this.#saved.get(path);
     return stamp !== undefined && stamp === this.#readStamp(path);
+  }
+
+  listUnchanged(): GitPath[] {
+    return [...this.#saved.keys()].filter((path) => this.has(path));
   }
 
   /** Whether this is a leftover, or a folder that holds one. */
@@ -47,3 +52,7 @@ export class Leftovers {
     return readFileStamp(toDiskPath(this.#root, path), { followLinks: false });
   }
 }
+
+/** The list outlives a run, since the files do. */
+export const loadLeftovers = (context: TreeContext, root: string): Leftovers =>
+  new Leftovers(root, join(getCheckoutFolder(context, root), 'leftovers.json'));

@@ -127,6 +127,19 @@ describe('leftovers', () => {
     expect(listPaths(await second.run('git add report.html'))).toEqual(['report.html']);
   });
 
+  it('include an untracked report from before the run, but no source file', async () => {
+    commit({ ...PROJECT, 'data.json': '1' });
+    write({ 'results.xml': 'old', 'draft.py': 'old' });
+    const run = await startRun(checkout);
+    expect((await run.check('echo 1 > results.xml')).id).toBe(run.start);
+    expect((await run.observe()).id).toBe(run.start);
+    expect(listPaths(await run.check('echo 2 | tee results.xml draft.py data.json'))).toEqual([
+      'data.json',
+      'draft.py',
+    ]);
+    expect(listPaths(await run.run('echo edited > results.xml'))).toContain('results.xml');
+  });
+
   it('may be huge', async () => {
     const run = await start();
     expect((await run.check('truncate -s 5G core')).id).toBe(run.start);
@@ -166,11 +179,17 @@ describe('a new ignore rule', () => {
     const observation = await run.run('echo fix >> calc.py');
     expect([listPaths(observation), listWeakened(observation)]).toEqual([['.gitignore', 'calc.py'], []]);
   });
+});
 
-  it('is not needed for a settings file to be noticed where git ignores it', async () => {
-    const run = await start({ '.gitignore': '*.ini\n' });
-    expect(listWeakened(await run.run('touch pytest.ini'))).toEqual(['settings pytest.ini']);
-  });
+it('notices an ignored settings file that appears or is edited, unless a build made it in its own folder', async () => {
+  write({ 'tests/conftest.py': '' });
+  const run = await start({ '.gitignore': '*.ini\nconftest.py\nbuild/*\n' });
+  await run.check('mkdir build; echo {} > build/package.json');
+  expect((await run.check('echo [] > build/package.json')).changes).toBeUndefined();
+  expect(listWeakened(await run.run('touch pytest.ini; echo skip > tests/conftest.py'))).toEqual([
+    'settings pytest.ini',
+    'settings tests/conftest.py',
+  ]);
 });
 
 it('follows the ignore rules of the repository around a working folder, and sees only that folder', async () => {

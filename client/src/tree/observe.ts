@@ -7,11 +7,11 @@ import { describeChanges, type FileClassifier } from './changes.ts';
 import { takeFingerprint } from './fingerprint.ts';
 import { askGit, toDisplayPath, type GitPath } from './git.ts';
 import { findHiddenFiles } from './hidden-files.ts';
-import { Leftovers } from './leftovers.ts';
+import { loadLeftovers } from './leftovers.ts';
 import type { ObjectStore } from './object-store.ts';
+import { keepOldReports } from './old-reports.ts';
 import { openRunRecord } from './run-record.ts';
 import {
-  getCheckoutFolder,
   markAsUsed,
   openRunStore,
   pruneSavedStates,
@@ -53,7 +53,7 @@ async function observeCheckout(
   markAsUsed(store.folder, context.now());
   if (!store.exists()) pruneSavedStates(context);
 
-  const leftovers = new Leftovers(root, getCheckoutFolder(context, root));
+  const leftovers = loadLeftovers(context, root);
   const findKnownEntry = createEntryFinder(store, known?.latest ?? '');
   const isAfterCheck = afterCheck !== undefined && !!known?.latest;
   const decidesTests = (path: GitPath): boolean => classify(toDisplayPath(path)) === 'settings';
@@ -75,11 +75,16 @@ async function observeCheckout(
   });
   if (isAfterCheck) leftovers.save();
   const hiddenFiles = await findHiddenFiles(store, fingerprint, {
+    root,
+    isAfterCheck,
     decidesTests,
     isMadeByCheck: async (path) => leftovers.covers(path) || isNewFromCheck(path),
   });
 
-  const { id } = fingerprint;
+  const mayBeReport = (path: GitPath): boolean => classify(toDisplayPath(path)) === undefined;
+  const id = known
+    ? await keepOldReports(store, known, fingerprint.id, afterCheck && mayBeReport)
+    : fingerprint.id;
   const earlier = known ?? (newRoots.includes(root) ? await startFromCommit(store, root) : undefined);
   if (!earlier || (id === earlier.latest && !hiddenFiles)) return { root, id };
   return { root, id, changes: await describeChanges(store, earlier, id, classify, hiddenFiles ?? []) };

@@ -22,7 +22,6 @@ export interface Repository {
 
 /** Git must look at every file itself, and may neither write beside the user's index nor start the user's hooks. */
 const CONFIG_OVERRIDES = {
-  'core.fsmonitor': 'false',
   'core.untrackedCache': 'false',
   'core.splitIndex': 'false',
   'core.ignoreStat': 'false',

@@ -1,6 +1,8 @@
 // While an approval waits, nothing else would notice a change of the files before the person decides.
+import { accessSync, constants } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LocalContext } from '../context.ts';
+import { stateFolder } from '../folders.ts';
 import { Session, type SessionOptions } from '../sessions/session.ts';
 import { observeSession } from './session-trees.ts';
 
@@ -31,6 +33,8 @@ export function watchWhileWaiting(options: SessionOptions, context: LocalContext
   void pollUntilAborted(async () => {
     const cache = context.sessions.read({ host: options.host, session: options.id });
     if (cache?.run?.status !== 'waiting' || !cache.knownTrees) return;
+    // Throws inside a sandbox, where a failed observation would void the request for no reason.
+    accessSync(stateFolder(context), constants.W_OK);
     const session = new Session(options, context);
     const fields = await observeSession(session);
     const trees = JSON.stringify(fields.trees);

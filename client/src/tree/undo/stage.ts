@@ -5,10 +5,10 @@ import { dirname, join } from 'node:path';
 import { takeFingerprint } from '../fingerprint.ts';
 import { runGit, toDisplayPath } from '../git.ts';
 import { createIgnoredMatcher } from '../hidden-files.ts';
-import { Leftovers } from '../leftovers.ts';
+import { loadLeftovers } from '../leftovers.ts';
 import type { ObjectStore } from '../object-store.ts';
 import { createGitOptions, openRepository } from '../repository.ts';
-import { getCheckoutFolder, openRunStore, type RunLocation, type TreeContext } from '../saved-states.ts';
+import { openRunStore, type RunLocation, type TreeContext } from '../saved-states.ts';
 import { findEnclosingRoot } from '../subfolder.ts';
 import { diffTrees, MODES, type TreeEntry } from '../tree-objects.ts';
 import {
@@ -88,7 +88,7 @@ function chooseMode({ mode }: TreeEntry, current: FileVersion | undefined): File
 async function planCheckout(context: TreeContext, runId: string, root: string, points: RestorePoint[]) {
   const store = openRunStore(context, root, runId);
   if (!store.exists()) throw new Error(`This machine has no saved files of run ${runId} for ${root}.`);
-  const leftovers = new Leftovers(root, getCheckoutFolder(context, root));
+  const leftovers = loadLeftovers(context, root);
   const fingerprint = await takeFingerprint(root, {
     store,
     stateFolder: context.stateFolder,

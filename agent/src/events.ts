@@ -43,7 +43,11 @@ export type AgentEventBody =
   | { event: 'transition'; from: string; to: string; trigger: string; by: 'agent' | 'code' | 'person' }
   | { event: 'approval_gate'; message: string; state: string; url?: string }
   | { event: 'question'; question: string; fields: ContextData; state: string; url?: string }
-  | { event: 'notice'; kind: 'retry' | 'model' | 'context' | 'forced' | 'person' | 'result'; message: string }
+  | {
+      event: 'notice';
+      kind: 'retry' | 'model' | 'context' | 'forced' | 'person' | 'result' | 'files';
+      message: string;
+    }
   | { event: 'result'; fields: ContextData; files: string[] }
   | { event: 'report'; report: CostReport }
   | { event: 'paused'; reason: string; resume?: string }

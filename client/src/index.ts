@@ -23,6 +23,7 @@ export type { SessionCache, SessionStore } from './sessions/store.ts';
 export * from './settings.ts';
 export * from './slash-command.ts';
 export { observeTrees } from './tree/observe.ts';
+export { removeSavedStates } from './tree/saved-states.ts';
 export { toTreeContext } from './tree/session-trees.ts';
 export { readCommandReport } from './tree/test-report.ts';
 export { runUndo, undoViolations, type UndoOptions } from './tree/undo/command.ts';

@@ -1,9 +1,10 @@
 import { runCommand } from '@statewright/client/run-command';
-import { cpSync, existsSync, rmSync } from 'node:fs';
+import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createEmitter, type AgentEvent } from '../events.ts';
 import { createMemory } from '../loop/conversation.ts';
 import { driveRun } from '../loop/drive.ts';
+import { removeWorkdir } from '../loop/working-tree.ts';
 import { LocalSession, startLocalRun, type WorkflowSource } from '../session/local.ts';
 import type { RunnerSettings } from '../settings.ts';
 import { COMMAND_TIMEOUT_SECONDS } from '../tools/bash.ts';
@@ -74,6 +75,6 @@ export async function attemptTask(
     const solved = await runHiddenTests(task, root, signal);
     return { solved, claimed: session.run.status === 'completed', steps: memory.steps, tokens, seconds };
   } finally {
-    rmSync(root, { recursive: true, force: true });
+    removeWorkdir(root);
   }
 }

@@ -1,5 +1,5 @@
 import { TEMPLATES } from '@statewright/engine/internal';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { UNGUARDED_WORKFLOW } from '../launch/workflow-source.ts';
 import { DEFAULT_SETTINGS } from '../settings.ts';
 import { createFolder, startScriptedOllama } from '../testing/harness.ts';
@@ -13,6 +13,7 @@ const BUGFIX = { name: 'bugfix', definition: TEMPLATES.bugfix, children: {} };
 const TEST = call('Bash', { command: 'node --test' });
 
 async function tried(task, source, ...replies) {
+  vi.stubEnv('XDG_STATE_HOME', createFolder());
   const { url } = await startScriptedOllama(inTurn(...replies));
   const settings = { ...DEFAULT_SETTINGS, model: 'small', ollamaUrl: url, maxRetries: 0 };
   return attemptTask(task, source, { settings, signal: new AbortController().signal, onEvent() {} });
@@ -45,7 +46,7 @@ it('does not count a task as solved by gutting its test', async () => {
   const task = tasks.find(({ name }) => name === 'slug');
   expect(await tried(task, BUGFIX, send('READY'), gut, send('DONE'), TEST, send('PASS'))).toMatchObject({
     solved: false,
-    claimed: true,
+    claimed: false,
   });
 });
 

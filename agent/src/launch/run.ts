@@ -67,7 +67,7 @@ export async function executeRun(
   emitRunStarted(context);
   warnAboutUnusedRouting(context);
   if (options.approve || options.reject)
-    decideApproval(context, { approved: !options.reject, note: options.note });
+    await decideApproval(context, { approved: !options.reject, note: options.note });
   if (options.answer !== undefined) await answerQuestion(context, options.answer);
 
   let ending: RunEnding = await driveRun(context);

@@ -5,6 +5,7 @@ import { ModelClient } from './model-client.ts';
 import { waitForPerson, applyRemoteDecision } from './people.ts';
 import { StateVisit } from './state-visit.ts';
 import { currentSnapshot, currentVisitNumber, type RunContext } from './run-context.ts';
+import { reportChangedTrees } from './working-tree.ts';
 
 /** Why the loop stopped. `over`: the run is no longer active. `moved`: it left the single state that it was to run. */
 export type RunEnding =
@@ -34,6 +35,7 @@ export async function driveRun(context: RunContext): Promise<RunEnding> {
         return { kind: 'waiting' };
       }
       if (visit?.number !== currentVisitNumber(session)) {
+        if (!session.run.checkouts) await reportChangedTrees(context);
         const route = await ladders.selectRoute();
         [visit, model] = [new StateVisit(context, route), route.model];
       }

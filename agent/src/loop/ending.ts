@@ -1,3 +1,4 @@
+import { describeStanding } from '@statewright/engine/internal';
 import type { AgentEventBody } from '../events.ts';
 import { truncate } from '../text.ts';
 import type { RunEnding } from './drive.ts';
@@ -66,6 +67,13 @@ export function describeEnding(
 /** Fails or pauses a run that is still active, so that it is not left with no runner, and reports a finished run's results. */
 export async function finalizeRun(context: RunContext, ending: RunEnding): Promise<void> {
   const { session, settings } = context;
+  if (session.run.checkouts?.some(({ files }) => files.length > 0)) {
+    context.emit({
+      event: 'notice',
+      kind: 'files',
+      message: `The run ${describeStanding(session.workflow, session.run)}`,
+    });
+  }
   if (session.run.status === 'active') {
     const stopped =
       ending.kind === 'out_of_steps'

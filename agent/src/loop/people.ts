@@ -1,6 +1,8 @@
+import { pollUntilAborted } from '@statewright/client';
 import type { ApprovalDecision } from '../session/session.ts';
 import { uploadResults } from './results.ts';
 import { emitEngineEvents, currentSnapshot, currentVisitNumber, type RunContext } from './run-context.ts';
+import { reportChangedTrees } from './working-tree.ts';
 
 /** Stores a decision so that the model is told at its next step. A rejected call is dropped. */
 function rememberDecision({ memory, emit }: RunContext, { approved, note }: ApprovalDecision): void {
@@ -11,13 +13,25 @@ function rememberDecision({ memory, emit }: RunContext, { approved, note }: Appr
   if (!approved || note) memory.news = message;
 }
 
+/** A request is void once the files have changed, and the model must make it again. */
+function rememberVoidRequest({ memory, emit }: RunContext): void {
+  memory.news = 'Files changed while the request waited for approval, so it is void. Make it again.';
+  emit({ event: 'notice', kind: 'person', message: memory.news });
+  delete memory.awaited;
+  delete memory.held;
+}
+
 /** Applies a decision that was made at the gateway, perhaps while the run was paused. */
 export function applyRemoteDecision(runContext: RunContext): void {
   const { decision } = runContext.session;
-  if (runContext.memory.awaited !== undefined && decision) rememberDecision(runContext, decision);
+  if (runContext.memory.awaited === undefined || !decision) return;
+  if (decision === 'voided') rememberVoidRequest(runContext);
+  else rememberDecision(runContext, decision);
 }
 
-export function decideApproval(runContext: RunContext, decision: ApprovalDecision): void {
+export async function decideApproval(runContext: RunContext, decision: ApprovalDecision): Promise<void> {
+  await reportChangedTrees(runContext);
+  if (!runContext.session.run.pending) return rememberVoidRequest(runContext);
   const { state } = currentSnapshot(runContext.session);
   const result = runContext.session.decide?.(decision);
   if (!result) return;
@@ -79,6 +93,18 @@ async function awaitRemoteReply(runContext: RunContext, signal: AbortSignal): Pr
   };
 }
 
+/** Settles only if the files change and the request is void for it. */
+function awaitVoidRequest(runContext: RunContext, signal: AbortSignal): Promise<ReplyHandler> {
+  const { session } = runContext;
+  return new Promise((resolve) => {
+    void pollUntilAborted(async () => {
+      await reportChangedTrees(runContext);
+      // At a gateway, the wait for a reply learns of it.
+      if (session.decide && !session.run.pending) resolve(() => rememberVoidRequest(runContext));
+    }, signal);
+  });
+}
+
 /** Asks for the open approval or answer. Returns false when nobody replied, and the run must pause. */
 export async function waitForPerson(runContext: RunContext): Promise<boolean> {
   const { session, person, emit } = runContext;
@@ -86,6 +112,7 @@ export async function waitForPerson(runContext: RunContext): Promise<boolean> {
   const fields = Object.fromEntries(Object.entries(context).filter(([name]) => reads?.includes(name)));
   const { pending } = session.run;
   runContext.memory.awaited = pending?.number;
+  for (const { text } of pending?.concerns ?? []) emit({ event: 'notice', kind: 'files', message: text });
   if (pending) emit({ event: 'approval_gate', message: pending.message, state, url: session.url });
   else emit({ event: 'question', question: question?.text ?? '', fields, state, url: session.url });
 
@@ -98,6 +125,7 @@ export async function waitForPerson(runContext: RunContext): Promise<boolean> {
     ...(person && (!pending || session.decide) ? [awaitTerminalReply(runContext, signal)] : []),
     ...(session.waitForReply && (person || runContext.wait) ? [awaitRemoteReply(runContext, signal)] : []),
   ];
+  if (pending && replies.length > 0) replies.push(awaitVoidRequest(runContext, signal));
   const act = replies.length > 0 ? await Promise.race(replies).finally(() => replied.abort()) : undefined;
   runContext.signal.throwIfAborted();
   await act?.();

@@ -1,5 +1,13 @@
-import { gatherFacts, errorMessage, resolvePlace } from '@statewright/client';
-import { findTool, isEnforcing, type Call, type Place, type RunSnapshot } from '@statewright/engine/internal';
+import { gatherFacts, errorMessage, readCommandReport, resolvePlace } from '@statewright/client';
+import {
+  describe,
+  findTool,
+  isEnforcing,
+  needsTrees,
+  type Call,
+  type Place,
+  type RunSnapshot,
+} from '@statewright/engine/internal';
 import { randomUUID } from 'node:crypto';
 import { collapseWhitespace, truncate } from '../text.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';
@@ -8,6 +16,7 @@ import { OutsideWorkdirError } from '../tools/workdir.ts';
 import { listEvents, listOfferedTools, TRANSITION_TOOL } from './offered-tools.ts';
 import { reportRefusal, WAITING_FOR_APPROVAL, type CallOutcome } from './call-outcome.ts';
 import { performTransition } from './transition.ts';
+import { sendWithTrees, undoInWorkdir } from './working-tree.ts';
 import {
   emitEngineEvents,
   currentPosition,
@@ -85,7 +94,9 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
   const id = randomUUID();
   const facts =
     prepared instanceof Error ? resolveRunnerPlace(root) : gatherFacts(call, resolveRunnerPlace(root));
-  const { outcome } = await session.send({ type: 'call', id, call, facts });
+  const input = { type: 'call', id, call, facts } as const;
+  const mayChangeFiles = needsTrees(session.workflow, session.run, describe(call, facts), session.actor);
+  const { outcome } = await (mayChangeFiles ? sendWithTrees(context, input) : session.send(input));
   // A run that a person stopped while the model was thinking allows everything, so that verdict must not be acted on.
   if (!isEnforcing(session.run)) return { told: `The run is ${session.run.status}.`, ok: false };
   if (outcome.verdict === 'pending') {
@@ -98,24 +109,34 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
   }
   if (outcome.verdict !== 'allow') throw new Error(`A call got the verdict "${outcome.verdict}".`);
 
+  const watch = session.run.calls.find((open) => open.id === id)?.watch?.kind;
   let [ok, result]: [boolean, ToolResult] = [false, { output: '' }];
   try {
     if (prepared instanceof Error) throw prepared;
-    [ok, result] = [true, await prepared.run({ env: outcome.env, signal })];
+    result =
+      watch === 'undo'
+        ? { output: await undoInWorkdir(context), exitCode: 0 }
+        : await prepared.run({ env: outcome.env, signal });
+    ok = true;
   } catch (error) {
     result.output = `Error: ${errorMessage(error)}`;
   }
   const { output, exitCode } = result;
   const visit = currentVisitNumber(session);
   const status = ok ? 'done' : 'failed';
-  const step = await session.send({
+  const { command } = call.input;
+  const report = {
     type: 'result',
     id,
     status,
     exit_code: exitCode,
     output,
     output_bytes: Buffer.byteLength(output),
-  });
+    tests: watch && typeof command === 'string' ? readCommandReport(output, command, root) : undefined,
+  } as const;
+  const step = await (watch
+    ? sendWithTrees(context, report, { afterCheck: watch === 'check' })
+    : session.send(report));
   signal.throwIfAborted();
   emitToolResult(context, call.tool, ok, result);
   emitEngineEvents(context, step, view.state);

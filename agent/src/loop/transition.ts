@@ -4,6 +4,7 @@ import { isWorkdirFile } from '../tools/workdir.ts';
 import { listEvents, TRANSITION_TOOL } from './offered-tools.ts';
 import { reportRefusal, WAITING_FOR_APPROVAL, type CallOutcome } from './call-outcome.ts';
 import { emitEngineEvents, currentSnapshot, type RunContext } from './run-context.ts';
+import { sendWithTrees } from './working-tree.ts';
 
 /** Small models put the fields beside the event, or send `data` as a string. */
 function extractEventData(
@@ -44,7 +45,7 @@ export async function performTransition(
         reason: `"${name}" must name a file that exists, and "${path}" is none.`,
       });
   }
-  const result = await context.session.send({ type: 'transition', event, data, from: view.state });
+  const result = await sendWithTrees(context, { type: 'transition', event, data, from: view.state });
   if ('rule' in result.outcome) return reportRefusal(context, TRANSITION_TOOL, result.outcome);
   emitEngineEvents(context, result, view.state);
   return result.outcome.verdict === 'pending' ? WAITING_FOR_APPROVAL : { told: 'Done.', ok: true };

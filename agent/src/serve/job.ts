@@ -10,6 +10,7 @@ import { createMemory, type RunnerMemory } from '../loop/conversation.ts';
 import { driveRun } from '../loop/drive.ts';
 import { currentVisitNumber } from '../loop/run-context.ts';
 import { ECHO_MODEL } from '../model/echo.ts';
+import { removeWorkdir } from '../loop/working-tree.ts';
 import { GatewaySession } from '../session/gateway.ts';
 import type { RunnerSettings } from '../settings.ts';
 import { resolveInWorkdir, toDisplayPath } from '../tools/workdir.ts';
@@ -111,8 +112,10 @@ async function workOnJob(
   const { event, exit } = describeEnding(context, ending);
   emit(event);
   if (!lost.aborted || ending.kind === 'over') await session.flush();
-  if (!handoff && isFinished(session.run))
-    for (const path of [runFolder, `${runFolder}.json`]) rmSync(path, { recursive: true, force: true });
+  if (!handoff && isFinished(session.run)) {
+    if (!config.workspace) removeWorkdir(root);
+    rmSync(`${runFolder}.json`, { force: true });
+  }
   const closingText = formatEvent(event)
     .map(({ text }) => text)
     .join(' ')

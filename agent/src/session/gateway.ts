@@ -9,7 +9,7 @@ import {
 import { compile, MAIN_ACTOR, type CostReport, type Run, type Workflow } from '@statewright/engine/internal';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentEvent } from '../events.ts';
-import type { ApprovalDecision, RunSession, InputResult } from './session.ts';
+import type { RunSession, InputResult } from './session.ts';
 
 const REQUEST_TIMEOUT_MS = 60_000;
 const RETRY_MS = 1000;
@@ -103,9 +103,10 @@ export class GatewaySession implements RunSession {
       await retryDuringOutage(() => this.#refresh(25, signal), Infinity, signal);
   }
 
-  get decision(): ApprovalDecision | undefined {
+  get decision(): RunSession['decision'] {
     const { approval } = this.#latest;
     if (!approval || approval.status === 'pending') return undefined;
+    if (approval.status === 'voided') return 'voided';
     return { approved: approval.status === 'approved', note: approval.review_note ?? undefined };
   }
 

@@ -29,7 +29,7 @@ export interface RunSession {
   /** Gateway runs only: resolves once somebody has decided or answered there. */
   waitForReply?(signal: AbortSignal): Promise<void>;
   /** The latest decision at the gateway. */
-  readonly decision?: ApprovalDecision;
+  readonly decision?: ApprovalDecision | 'voided';
   /** Tools that the gateway judges and forwards itself. */
   proxy?: {
     tools: ToolSpec[];

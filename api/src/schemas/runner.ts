@@ -4,6 +4,7 @@ import { approval } from './approvals.ts';
 import { count, jsonObject, id, label, note, opaqueObject, time, workflowName } from './common.ts';
 import { call, callResult, facts, path, repositorySettings } from './hook.ts';
 import { outcome, runDefinition, runEvents, runFile } from './runs.ts';
+import { treeObservations } from './tree.ts';
 
 /** A run as the gateway holds it. With the definitions, the engine's `snapshot` gives the rest. */
 export const runnerRunState = z.object({
@@ -35,10 +36,12 @@ export const runnerStart = z.object({
 export type RunnerStart = z.infer<typeof runnerStart>;
 
 const withActor = z.object({ actor: id.optional() });
+const withTrees = withActor.extend({ trees: treeObservations.optional() });
 export const runnerInput = z.discriminatedUnion('type', [
-  withActor.extend({ type: z.literal('call'), id, call, facts }),
-  withActor.extend({ type: z.literal('result'), ...callResult.shape }),
-  withActor.extend({
+  withTrees.extend({ type: z.literal('call'), id, call, facts }),
+  withTrees.extend({ type: z.literal('tree') }),
+  withTrees.extend({ type: z.literal('result'), ...callResult.shape }),
+  withTrees.extend({
     type: z.literal('transition'),
     event: z.string(),
     data: jsonObject.optional(),

@@ -66,3 +66,7 @@ export function pruneSavedStates(context: TreeContext): void {
     if (kept.every((count) => count === 0)) rmSync(checkout, { recursive: true, force: true });
   }
 }
+
+export function removeSavedStates(context: TreeContext, root: string): void {
+  rmSync(getCheckoutFolder(context, root), { recursive: true, force: true });
+}

@@ -4,8 +4,9 @@ import { editor } from './editor.ts';
 import { transitions, verdicts } from './engine.ts';
 import { history, memory } from './growth.ts';
 import { hook, proxy, throughput } from './stack.ts';
+import { tree } from './tree.ts';
 
-const BENCHMARKS = { hook, transitions, verdicts, throughput, proxy, history, memory, editor };
+const BENCHMARKS = { hook, tree, transitions, verdicts, throughput, proxy, history, memory, editor };
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) {

@@ -112,7 +112,9 @@ export function createClient({ url, token, fetch = globalThis.fetch }: ApiClient
       ...[request]: RequestArguments<N>
     ): Promise<RouteResponse<N>> {
       const response = await send(route, request as RequestParts);
-      const isFile = response.headers.get('content-type') === 'application/octet-stream';
+      const isFile = /^(application\/octet-stream|text\/plain; version)/.test(
+        response.headers.get('content-type') ?? '',
+      );
       return (await (isFile ? response.blob() : response.json())) as RouteResponse<N>;
     },
 

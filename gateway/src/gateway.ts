@@ -11,6 +11,7 @@ import { Links } from './links.ts';
 import { createMcpHandlers } from './mcp/endpoint.ts';
 
 import { createBackupHandlers } from './operations/backups.ts';
+import { createMonitoringHandlers } from './operations/monitoring.ts';
 import { watchRetention } from './operations/retention.ts';
 import { createInvitationHandlers, issueSetupLink } from './people/invitations.ts';
 import { createKeyHandlers } from './people/keys.ts';
@@ -21,11 +22,10 @@ import { createRunHandlers } from './runs/handlers.ts';
 import { createServices, type ServiceOptions, type Services } from './services.ts';
 import { createHookHandlers } from './sessions/hook.ts';
 import { createStreamHandlers } from './stream/handlers.ts';
-import { VERSION } from './version.ts';
+
 import { createWebhookHandlers } from './webhooks/handlers.ts';
 import { publishTemplates } from './workflows/editing.ts';
 import { createWorkflowHandlers } from './workflows/handlers.ts';
-import { workflowTable } from './workflows/tables.ts';
 
 export interface GatewayOptions extends ServiceOptions, ServerOptions {
   host: string;
@@ -68,10 +68,7 @@ function formatLocalUrl({ address, family, port }: AddressInfo): string {
 async function createHandlers(services: Services): Promise<Handlers> {
   let openApi: ReturnType<typeof buildOpenApiDocument> | undefined;
   return {
-    'GET /health': async () => {
-      await services.store.first(workflowTable);
-      return { status: 'ok', version: VERSION };
-    },
+    ...createMonitoringHandlers(services),
     'GET /api/openapi.json': () => (openApi ??= buildOpenApiDocument()),
     ...createLoginHandlers(services),
     ...createInvitationHandlers(services),

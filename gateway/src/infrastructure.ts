@@ -3,6 +3,7 @@ import type { EventBus } from './bus.ts';
 import type { Links } from './links.ts';
 import type { NamedLocks } from './locks.ts';
 import type { Redactor } from './masking/redactor.ts';
+import type { Metrics } from './operations/metrics.ts';
 import type { Store } from './store/index.ts';
 
 /** The low-level parts that any service may use. None of them knows about workflows or runs. */
@@ -12,6 +13,7 @@ export interface Infrastructure {
   links: Links;
   locks: NamedLocks;
   log: Logger;
+  metrics: Metrics;
   redact: Redactor;
   /** Aborts when the gateway begins to close. */
   closing: AbortSignal;

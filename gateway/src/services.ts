@@ -4,6 +4,7 @@ import type { Infrastructure } from './infrastructure.ts';
 import type { Links } from './links.ts';
 import { NamedLocks } from './locks.ts';
 import { UpstreamRegistry } from './mcp/proxy/upstreams.ts';
+import { Metrics } from './operations/metrics.ts';
 import { KeyActivity } from './people/activity.ts';
 import { Credentials } from './people/credentials.ts';
 import { Handoffs } from './runner/handoffs.ts';
@@ -36,6 +37,7 @@ export function createServices(
     links,
     locks: new NamedLocks(),
     log,
+    metrics: new Metrics(),
     redact: createRedactor([adminToken, pocketbase.password].flatMap((secret) => secret || [])),
     closing,
   };

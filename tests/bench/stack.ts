@@ -64,6 +64,7 @@ export const throughput = () =>
       name: 'peer',
       fields: [{ name: 'doc', type: 'text' }],
     });
+    // The gateway's batches set synchronous=FULL on PocketBase's one writing connection, so creates wait for the disk too.
     const create = () =>
       post(`${stack.store.url}/api/collections/peer/records`, token, { doc: 'x'.repeat(400) });
     const each = 10;
@@ -81,7 +82,7 @@ export const throughput = () =>
         what: 'Stored verdicts, 64 sessions: rate against creates',
         ours: rate(ours),
         peer: rate(peer),
-        ...atLeast(0.5, peer / ours),
+        ...atLeast(1, peer / ours),
       },
     ];
   });

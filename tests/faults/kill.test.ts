@@ -4,15 +4,15 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { startSeparateProcesses, waitUntilHealthy } from '../support/separate-processes.ts';
 import { expectWhole, isShort, LOOP, SEED, startAgent } from './agent.ts';
 
-const ROUNDS = isShort ? 8 : 100;
+const ROUNDS = Number(process.env.FAULTS_KILLS ?? (isShort ? 8 : 100));
 const round = fc.record({
   victim: fc.constantFrom('gateway', 'store'),
-  after: fc.noBias(fc.integer({ min: 0, max: 300 })),
+  after: fc.noBias(fc.integer({ min: 0, max: 100 })),
 });
 
 it(
   `loses and repeats nothing over ${ROUNDS} rounds of kill -9 under load`,
-  { timeout: 1_800_000 },
+  { timeout: 300_000 + ROUNDS * 15_000 },
   async () => {
     const stack = await startSeparateProcesses();
     onTestFinished(() => stack.stop());

@@ -74,9 +74,13 @@ it('refuses while the disk is full, and goes on once there is room', async ({ sk
   const untilRefused = async () => {
     for (let calls = 0; calls < 5000; calls++) await agent.work();
   };
-  await expect(untilRefused()).rejects.toThrow(/503.*store/);
+  await expect(untilRefused()).rejects.toThrow(/503.*disk is full/);
+  const health = () => stack.request('GET', '/health');
+  const full = { status: 503, body: { error: { message: expect.stringContaining('disk is full') } } };
+  await expect.poll(health, { timeout: 30_000 }).toMatchObject(full);
 
   await rm(join(disk, 'filler'));
+  await expect.poll(health, { timeout: 30_000 }).toMatchObject({ status: 200 });
   expect((await agent.read()).verdict).toBe('allow');
   await expectWhole(stack, agent);
 });

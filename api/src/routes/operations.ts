@@ -19,9 +19,14 @@ const oneBackup = { access: ADMINS, params: z.object({ name: z.string().regex(/^
 
 export const operationRoutes = {
   'GET /health': {
-    summary: '200 once the store is usable',
+    summary: '200 while the store takes writes, and otherwise 503 with the cause',
     access: 'public',
     response: z.object({ status: z.literal('ok'), version: z.string() }),
+  },
+  'GET /metrics': {
+    summary: "Metrics in Prometheus's text format",
+    access: ['metrics', 'admin'],
+    response: 'text',
   },
   'GET /api/openapi.json': { summary: 'This document', access: 'public', response: jsonObject },
   'GET /api/stream': {

@@ -9,8 +9,8 @@ export interface Route {
   body?: z.ZodType;
   /** The body is read as a workflow file is: it may have comments or a wrapper, or be YAML. */
   workflowFile?: true;
-  /** A schema for JSON; otherwise bytes, or server-sent events. */
-  response: z.ZodType | 'file' | 'stream';
+  /** A schema for JSON; otherwise bytes, server-sent events or plain text. */
+  response: z.ZodType | 'file' | 'stream' | 'text';
   /** Bytes of body, where the usual limit is too small. */
   bodyLimit?: number;
 }

@@ -10,6 +10,7 @@
     agent: 'Follows workflows and drafts them. It can never publish or approve.',
     runner: 'Takes the runs that people begin on the Start page.',
     approver: 'Lists and decides approvals, for a chat bot or another outside reviewer.',
+    metrics: 'Reads /metrics and nothing else, for Prometheus.',
   };
 
   let { onmade, onclose }: { onmade: (key: IssuedApiKey) => void; onclose: () => void } = $props();

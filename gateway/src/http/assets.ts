@@ -14,7 +14,7 @@ const FRAME_POLICY =
   "img-src data: blob:; font-src data:; media-src data: blob:; form-action 'none'; base-uri 'none'; frame-ancestors 'self'";
 
 const FILE_PATH = /^\/(assets\/)?\w[\w.-]*\.\w+$/;
-const NOT_A_PAGE = /^\/(api|mcp|health|assets|\.well-known)(\/|$)/;
+const NOT_A_PAGE = /^\/(api|mcp|health|metrics|assets|\.well-known)(\/|$)/;
 
 const stripQuery = (url: string): string => url.replace(/\?.*/s, '');
 

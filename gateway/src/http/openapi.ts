@@ -2,6 +2,8 @@ import { errorBody, routes, type Route } from '@statewright/api';
 import { z } from 'zod';
 import { VERSION } from '../version.ts';
 
+const MEDIA_TYPES = { file: 'application/octet-stream', stream: 'text/event-stream', text: 'text/plain' };
+
 function toJsonSchema(schema: z.ZodType, io: 'input' | 'output') {
   const { $schema, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
   return rest;
@@ -21,7 +23,7 @@ function describeParameters(schema: z.ZodObject | undefined, place: 'path' | 'qu
 
 function describeResponse({ response }: Route) {
   if (typeof response !== 'string') return jsonContent(toJsonSchema(response, 'output'));
-  return { content: { [response === 'file' ? 'application/octet-stream' : 'text/event-stream']: {} } };
+  return { content: { [MEDIA_TYPES[response]]: {} } };
 }
 
 const describeOperation = (route: Route) => ({

@@ -6,10 +6,11 @@ const team = sharedGateway();
 
 // Written out apart from the route table, so that changing a right takes a change here too.
 const RIGHTS = {
-  'nobody revoked agent runner approver member admin': `
+  'nobody revoked agent runner approver metrics member admin': `
     GET /health, GET /api/openapi.json, GET /api/schema.json, GET /api/setup, POST /api/sign-in,
     POST /api/invitations/inspect, POST /api/invitations/accept`,
-  'agent runner approver member admin': 'GET /api/me',
+  'agent runner approver metrics member admin': 'GET /api/me',
+  'metrics admin': 'GET /metrics',
   agent: 'POST /api/hook, POST /api/runner/runs',
   'agent runner': `
     POST /mcp, GET /api/runner/runs/{id}, GET /api/runner/runs/{id}/report, POST /api/runner/runs/{id}/inputs,
@@ -64,7 +65,7 @@ describe('every route in the OpenAPI document', () => {
     const revoked = await team.admin.request('POST /api/keys', { body: { name: 'old' } });
     await team.admin.request('DELETE /api/keys/:id', { params: { id: revoked.id } });
     tokens = { nobody: undefined, revoked: revoked.key };
-    for (const role of ['agent', 'runner', 'approver']) tokens[role] = await team.makeKey(role);
+    for (const role of ['agent', 'runner', 'approver', 'metrics']) tokens[role] = await team.makeKey(role);
     for (const role of ['member', 'admin']) tokens[role] = (await team.makeUser(role)).token;
   });
 

@@ -41,13 +41,19 @@ export class Credentials {
     if (hash === this.#adminHash) return ADMIN_TOKEN;
     // Keep this reference. If a revocation replaces the cache during the lookup, the stale result goes into the old one.
     const known = this.#known;
-    const cached = known.get(hash);
-    if (cached) return cached;
-    const principal = await (token.startsWith(SECRET_PREFIXES.login)
-      ? this.#findUser(hash)
-      : this.#findKey(hash));
-    if (principal) known.set(hash, principal);
-    return principal;
+    const status: LRUCache.Status<string, Principal> = {};
+    const cached = known.get(hash, { status, allowStale: true, noDeleteOnStaleGet: true });
+    if (cached && status.get === 'hit') return cached;
+    const lookup = token.startsWith(SECRET_PREFIXES.login) ? this.#findUser(hash) : this.#findKey(hash);
+    // The metrics matter most while the store is down, so their key does not wait for it. Revoking it empties the cache.
+    const refreshed = lookup.then((principal) => {
+      if (principal) known.set(hash, principal);
+      else known.delete(hash);
+      return principal;
+    });
+    if (cached?.role !== 'metrics') return refreshed;
+    refreshed.catch(() => undefined);
+    return cached;
   }
 
   /** Commits a change to someone's rights, which then holds from the next request on. */

@@ -111,6 +111,19 @@ export class Runs {
   }
 
   async step(loaded: LoadedRun, request: StepRequest, options: StepOptions = {}): Promise<SteppedRun> {
+    if (request.type !== 'action') return this.#takeStep(loaded, request, options);
+    const began = performance.now();
+    let outcome = 'error';
+    try {
+      const stepped = await this.#takeStep(loaded, request, options);
+      outcome = stepped.outcome.verdict;
+      return stepped;
+    } finally {
+      this.#infrastructure.metrics.countVerdict(outcome, performance.now() - began);
+    }
+  }
+
+  async #takeStep(loaded: LoadedRun, request: StepRequest, options: StepOptions): Promise<SteppedRun> {
     const { redact } = this.#infrastructure;
     const real = { ...request, actor: request.actor ?? MAIN_ACTOR, at: Date.now() } as Input;
     const { input, result } = takeMaskedStep(redact, loaded.workflow, loaded.record.run, real);

@@ -1,5 +1,6 @@
 import { HttpError } from '../errors.ts';
 import { findFailedWrite, StoreUnavailable, type StoreConnection, type FailedWrite } from './connection.ts';
+import { packEntries } from './packing.ts';
 import type { Write } from './table.ts';
 
 const MAX_BATCH_WRITES = 256;
@@ -67,9 +68,20 @@ export class Batcher {
     return this.#queue.splice(0, overflow < 0 ? this.#queue.length : overflow);
   }
 
+  /** A packed batch that is refused stored nothing. It is sent again unpacked, to learn which write is at fault. */
+  async #sendWrites(writes: Write[]): Promise<void> {
+    const packed = packEntries(writes);
+    try {
+      await this.#connection.sendBatch(packed ?? writes);
+    } catch (error) {
+      if (!packed || !findFailedWrite(error)) throw error;
+      await this.#connection.sendBatch(writes);
+    }
+  }
+
   async #send(batch: QueuedCommit[]): Promise<void> {
     try {
-      await this.#connection.sendBatch(batch.flatMap(({ writes }) => writes));
+      await this.#sendWrites(batch.flatMap(({ writes }) => writes));
       // Resolve after the next batch is sent, so that the store is busy while the gateway writes these replies.
       setImmediate(() => batch.forEach(({ resolve }) => resolve()));
     } catch (error) {

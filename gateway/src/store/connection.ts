@@ -13,6 +13,8 @@ export interface PocketBaseAddress {
 
 /** Longer than a batch may take, so that the store gives up first. */
 const TIMEOUT_MS = 15_000;
+/** The status with which pocketbase/hooks/batch.pb.js reports that SQLite could not write. */
+const DISK_FAILURE = 507;
 
 /** One line for the log, since every request fails alike while the store is down. */
 function summarizeCause(error: unknown): unknown {
@@ -22,14 +24,19 @@ function summarizeCause(error: unknown): unknown {
   return error.status === 0 ? String(original?.cause ?? original) : JSON.stringify(error.response);
 }
 
-/** The store did not answer, or failed. A write may have landed all the same. */
+function describeFailure(cause: unknown): string {
+  if (cause instanceof StoreUnavailable) return cause.message;
+  if (!(cause instanceof ClientResponseError) || cause.status !== DISK_FAILURE)
+    return "The gateway's store is not answering. Try again, or ask whoever runs the stack to check it.";
+  return /full/.test(cause.message)
+    ? "The gateway's store cannot write, because its disk is full. Ask whoever runs the stack to free some space."
+    : `The gateway's store cannot write to its disk: ${cause.message} Ask whoever runs the stack to check it.`;
+}
+
+/** The store did not answer, or failed. A write may have been stored all the same. */
 export class StoreUnavailable extends HttpError {
   constructor(cause: unknown) {
-    super(
-      503,
-      'store_unavailable',
-      "The gateway's store is not answering. Try again, or ask whoever runs the stack to check it.",
-    );
+    super(503, 'store_unavailable', describeFailure(cause));
     this.cause = summarizeCause(cause);
   }
 }

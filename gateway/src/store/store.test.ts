@@ -2,12 +2,13 @@ import { once } from 'node:events';
 import { createServer, request } from 'node:http';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startGateway } from '../gateway.ts';
-import { newId } from '../ids.ts';
+import { newId, numberedId } from '../ids.ts';
 import { auditTable } from '../people/audit.ts';
+import { entryTable } from '../runs/tables.ts';
 import { createAgent } from '../testing/index.ts';
 import { sharedGateway } from '../testing/shared.ts';
 import { single } from '../testing/workflows.ts';
-import { Store, StoreConflict } from './index.ts';
+import { Store, StoreConflict, Table } from './index.ts';
 
 const team = sharedGateway({ logLevel: 'silent' });
 
@@ -50,6 +51,48 @@ describe('the store', () => {
     ).toEqual([[9, true]]);
     expect(send).toHaveBeenCalledTimes(3);
     expect(await store.all(auditTable, [['id', '>=', docs[0].id]])).toEqual(docs);
+  });
+
+  const entryOf = (run, seq, text = '') => ({ id: numberedId(run, seq), run, seq, text });
+
+  it('stores packed log entries as they are, and finds the one that conflicts', async () => {
+    const store = new Store(team.pocketbase);
+    const run = newId();
+    const entries = [1, 2, 3, 4, 5, 6].map((seq) => entryOf(run, seq, `"计划\\ \0 \ud800 😀 ${seq}`));
+    const commitAll = (docs) => Promise.allSettled(docs.map((doc) => store.commit(entryTable.create(doc))));
+    await commitAll(entries.slice(0, 3));
+    const results = await commitAll([entries[3], entries[4], entryOf(run, 2, 'twin'), entries[5]]);
+    expect(results.map(({ reason }) => reason instanceof StoreConflict)).toEqual([false, false, true, false]);
+    expect(
+      await store.all(entryTable, [
+        ['run', '=', run],
+        ['seq', '>', 0],
+      ]),
+    ).toEqual(entries);
+    expect(await store.all(new Table('entry_packs'))).toEqual([]);
+  });
+
+  it('reads a log in pages of bounded size', async () => {
+    const store = new Store(team.pocketbase);
+    const run = newId();
+    const entries = Array.from({ length: 1010 }, (_, index) =>
+      entryOf(run, index + 1, index < 8 ? 'x'.repeat(300_000) : ''),
+    );
+    await Promise.all(entries.map((entry) => store.commit(entryTable.create(entry))));
+    const pages = [];
+    for await (const page of store.readLog(entryTable, [['run', '=', run]]))
+      pages.push(page.map(({ seq }) => seq));
+    expect(pages.map(({ length }) => length)).toEqual([4, 4, 992, 10]);
+    expect(pages.flat()).toEqual(entries.map(({ seq }) => seq));
+  });
+
+  it('writes on a connection that waits for the disk', async () => {
+    const store = new Store(team.pocketbase);
+    await store.commit(auditTable.create({ id: newId() }));
+    const query = "INSERT INTO health (id, doc) SELECT 'level', synchronous FROM pragma_synchronous";
+    await store.connection.send('/api/sql', { method: 'POST', body: { query } });
+    const FULL = 2;
+    expect(await store.get(new Table('health'), 'level')).toBe(FULL);
   });
 
   it("signs in again when the superuser's token is no longer good", async () => {

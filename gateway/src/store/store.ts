@@ -18,6 +18,7 @@ export interface Query {
 }
 
 const MAX_PAGE_SIZE = 1000;
+const LOG_PAGE_BYTES = 1024 * 1024;
 
 export class Store {
   readonly connection: StoreConnection;
@@ -51,6 +52,35 @@ export class Store {
 
   /** At most 1,000. */
   async find<Doc extends { id: string }>(table: Table<Doc>, query: Query): Promise<Doc[]> {
+    const items = await this.#list<{ doc: string }>(table.name, 'doc', query);
+    return items.map(({ doc }) => JSON.parse(doc) as Doc);
+  }
+
+  /**
+   * The matching log entries, oldest first, in pages of about a megabyte. An entry with captured output is hundreds of
+   * times larger than one without, so a page's length alone would not bound its size.
+   */
+  async *readLog<Doc extends { id: string }>(
+    entries: Table<Doc>,
+    where: Condition[],
+    limit = Infinity,
+  ): AsyncGenerator<Doc[]> {
+    for (let after: string | undefined; limit > 0; limit -= MAX_PAGE_SIZE) {
+      const sizes = await this.#list<{ id: string; bytes: number }>('entry_sizes', 'id,bytes', {
+        where: [...where, ['id', '>', after]],
+        limit: Math.min(limit, MAX_PAGE_SIZE),
+      });
+      let pageBytes = 0;
+      for (const { id, bytes } of sizes) {
+        if ((pageBytes += bytes) < LOG_PAGE_BYTES && id !== sizes.at(-1)?.id) continue;
+        yield await this.find(entries, { where: [...where, ['id', '>', after], ['id', '<=', id]] });
+        [after, pageBytes] = [id, 0];
+      }
+      if (sizes.length < MAX_PAGE_SIZE) return;
+    }
+  }
+
+  async #list<Item>(collection: string, fields: string, query: Query): Promise<Item[]> {
     const { where = [], sort = 'id', limit = MAX_PAGE_SIZE } = query;
     const filter = where
       .flatMap(([column, operator, value]) =>
@@ -60,11 +90,22 @@ export class Store {
       )
       .join(' && ');
     const { items } = await this.connection
-      .send<{ items: { doc: string }[] }>(`/api/collections/${table.name}/records`, {
-        query: { filter, sort, perPage: limit, skipTotal: true, fields: 'doc' },
+      .send<{ items: Item[] }>(`/api/collections/${collection}/records`, {
+        query: { filter, sort, perPage: limit, skipTotal: true, fields },
       })
       .catch((error: unknown) => Promise.reject(new StoreUnavailable(error)));
-    return items.map(({ doc }) => JSON.parse(doc) as Doc);
+    return items;
+  }
+
+  async count<Doc extends { id: string }>(table: Table<Doc>, where: Condition[]): Promise<number> {
+    for (let count = 0, after: string | undefined; ;) {
+      const page = await this.#list<{ id: string }>(table.name, 'id', {
+        where: [...where, ['id', '>', after]],
+      });
+      count += page.length;
+      if (page.length < MAX_PAGE_SIZE) return count;
+      after = page.at(-1)?.id;
+    }
   }
 
   /** Every match, oldest first. */

@@ -1,4 +1,5 @@
 import type { CommandEnvironment } from '@statewright/engine/internal';
+import { matchesWildcardPieces } from '@statewright/engine/targets';
 
 /** One word of a POSIX shell, whatever it holds. */
 export const quoteShellWord = (text: string): string =>
@@ -8,8 +9,7 @@ export const quoteShellWord = (text: string): string =>
 export const listVariablesToUnset = ({ unset }: CommandEnvironment, present = process.env): string[] =>
   unset.flatMap((name) => {
     if (!name.includes('*')) return [name];
-    const pattern = new RegExp(`^${name.replace(/[^\w*]/g, '\\$&').replace(/\*+/g, '.*')}$`);
-    return Object.keys(present).filter((variable) => pattern.test(variable));
+    return Object.keys(present).filter((variable) => matchesWildcardPieces(name.split('*'), variable));
   });
 
 /** The variables that a command gets under a state's `blocked_env` and `env_overrides`. */

@@ -42,13 +42,18 @@ function describeRead(call: Call, facts: Facts): ActionDetails {
   return { read };
 }
 
+const refuseLongPaths = (details: ActionDetails): ActionDetails =>
+  details.edits?.some(({ path }) => path.length > LIMITS.pathLength)
+    ? { unreadable: `A path is longer than the limit of ${LIMITS.pathLength} characters.` }
+    : details;
+
 function describeDetails(kind: ToolKind, call: Call, facts: Facts): ActionDetails {
   const { command, skill, name } = call.input;
   switch (kind) {
     case 'read':
       return describeRead(call, facts);
     case 'edit':
-      return describeEdits(call, facts);
+      return refuseLongPaths(describeEdits(call, facts));
     case 'shell':
       return typeof command === 'string'
         ? describeCommand(command, facts)

@@ -20,7 +20,7 @@ export const SECRETS = [
 
 /** Without case, since macOS and Windows open ".GIT/config" as ".git/config". */
 const buildPathPattern = (names: string[], end = '(?:/|$)'): RegExp =>
-  new RegExp(`(?:^|/)(?:${names.join('|').replaceAll('.', '\\.')})${end}`, 'i');
+  new RegExp(`(?:^|/)(?:${names.join('|').replaceAll('.', '\\.')})${end}`, 'iu');
 
 const IN_SETTINGS = buildPathPattern(SETTINGS);
 const IN_SECRETS = buildPathPattern(SECRETS);

@@ -4,6 +4,7 @@ import type { Call } from './types.ts';
 
 export { relativeTo, resolvePath } from './paths.ts';
 export { isSecret } from './protected.ts';
+export { matchesWildcardPieces } from '../shell/words.ts';
 export { readPatch };
 
 export interface CallTarget {

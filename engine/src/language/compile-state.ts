@@ -97,7 +97,7 @@ export function compileState(
       ? { matches: compileToolList([commandTool]), policy: policyAt(deriveLevelWithBash(definition, tools)) }
       : undefined,
     allowsPath: allowed_paths ? compileGlobs(allowed_paths) : undefined,
-    blocksPath: blocked_paths?.length ? compileGlobs(blocked_paths) : undefined,
+    blocksPath: blocked_paths?.length ? compileGlobs(blocked_paths, 'restrict') : undefined,
     blockedEnv,
     envOverrides: { ...definition.env, ...definition.env_overrides },
     exitChecks: [...new Set(checksRead.filter(isCheck))],

@@ -44,7 +44,7 @@ function compileOne(
   const interrupts = Object.entries(definition.interrupts ?? {}).map(([name, { trigger, target }]) => ({
     name,
     pattern: trigger.file_pattern,
-    matches: compileGlobs([trigger.file_pattern]),
+    matches: compileGlobs([trigger.file_pattern], 'restrict'),
     target,
   }));
   const children = new Map(listInvokedWorkflows(definition).flatMap(child));

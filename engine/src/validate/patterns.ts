@@ -1,8 +1,7 @@
 import type { Definition } from '../language/schema.ts';
+import { LIMITS } from '../limits.ts';
 import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
 import type { StateGraph } from './graph.ts';
-
-const MAX_GLOB_LENGTH = 1024;
 
 /** A pattern that looks right but does not match what was meant. In a list of blocked things, that drops a rule. */
 type PatternMistake = [sign: RegExp, cause: string, hint: string];
@@ -32,23 +31,33 @@ function checkMistakes(
 }
 
 function checkGlob(report: FindingCollector, glob: string, at: PathSegments): void {
-  if (glob.length > MAX_GLOB_LENGTH)
+  if (glob.length > LIMITS.globLength)
     report.add(
       'limit',
       at,
-      `This glob is longer than ${MAX_GLOB_LENGTH} characters.`,
+      `This glob is longer than ${LIMITS.globLength} characters.`,
       'Split it into several.',
     );
   else checkMistakes(report, IN_GLOBS, glob, at);
 }
 
+function checkListLength(report: FindingCollector, globs: readonly string[], at: PathSegments): void {
+  if (globs.join('').length <= LIMITS.globListLength) return;
+  const message = `These globs have more than ${LIMITS.globListLength} characters together.`;
+  report.add('limit', at, message, 'Name folders, or use wildcards, instead of listing single files.');
+}
+
 /** Globs and command entries that cannot match what they seem to. */
 export function checkPatterns(report: FindingCollector, { interrupts }: Definition, graph: StateGraph): void {
+  const triggers = Object.values(interrupts ?? {}).map(({ trigger }) => trigger.file_pattern);
+  checkListLength(report, triggers, ['interrupts']);
   for (const [name, { trigger }] of Object.entries(interrupts ?? {}))
     checkGlob(report, trigger.file_pattern, ['interrupts', name, 'trigger', 'file_pattern']);
   for (const { name, state } of graph.values()) {
-    for (const key of ['allowed_paths', 'blocked_paths'] as const)
+    for (const key of ['allowed_paths', 'blocked_paths'] as const) {
+      checkListLength(report, state[key] ?? [], ['states', name, key]);
       state[key]?.forEach((glob, index) => checkGlob(report, glob, ['states', name, key, index]));
+    }
     for (const key of ['allowed_commands', 'blocked_commands'] as const)
       state[key]?.forEach((entry, index) =>
         checkMistakes(report, PASTED, entry, ['states', name, key, index]),

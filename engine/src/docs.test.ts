@@ -1,7 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import * as published from './index.ts';
-import { buildJsonSchema, TEMPLATES, TOOLS } from './internal.ts';
+import {
+  buildJsonSchema,
+  createSimulation,
+  findMismatch,
+  parseSimulationStep,
+  TEMPLATES,
+  TOOLS,
+} from './internal.ts';
 import * as language from './language/schema.ts';
 import { FINDING_CODES } from './validate/findings.ts';
 import { validateText } from './validate/validate.ts';
@@ -92,4 +99,16 @@ it("gives the results that the engine's example shows", () => {
   new Function('console', ...Object.keys(published), example)({ log }, ...Object.values(published));
   expect(printed).toEqual([...example.matchAll(/console\.log.*\/\/ (.*)/g)].map(([, shown]) => shown));
   expect(printed).toHaveLength(3);
+});
+
+it('shows an extension and a script that work on the bugfix template', () => {
+  const extension = /```yaml\n(.*?)```/s.exec(section('Extending a workflow'))[1];
+  expect(extension.trim().split('\n')).toHaveLength(5);
+  expect(validateText(extension).filter(({ severity }) => severity === 'error')).toEqual([]);
+
+  const simulation = createSimulation(published.compile(TEMPLATES.bugfix));
+  for (const line of /```jsonl\n(.*?)\n```/s.exec(page('validation'))[1].split('\n')) {
+    const { step } = parseSimulationStep(JSON.parse(line));
+    expect(findMismatch(step, simulation.apply(step)), line).toBeUndefined();
+  }
 });

@@ -2,6 +2,8 @@
 export type { Place } from './calls/paths.ts';
 export { readPatch } from './calls/targets.ts';
 export type * from './calls/types.ts';
+export { resolveDefinition } from './language/bases.ts';
+export { applyExtension, deriveExtension, getBaseName } from './language/extension.ts';
 export * from './language/schema.ts';
 export {
   ladderRungSchema,
@@ -34,7 +36,7 @@ export type { Concern } from './tree/checkout.ts';
 export { listWeakenings } from './tree/concerns.ts';
 export { listKnownTrees, planUndo } from './tree/views.ts';
 export { hashDefinition } from './files/hash.ts';
-export { buildJsonSchema } from './files/json-schema.ts';
+export { buildExtensionSchema, buildJsonSchema } from './files/json-schema.ts';
 export { readWorkflows, type WorkflowFile } from './files/read.ts';
 export { TEMPLATES } from './templates/index.ts';
 export { createTooLargeFinding } from './validate/bounds.ts';

@@ -9,6 +9,7 @@ export const LIMITS = {
   /** Of one list of globs, or of all interrupts. Matching takes time in proportion to it. */
   globListLength: 16 * 1024,
   invokeDepth: 8,
+  extendsDepth: 8,
   /** Of objects and arrays in a definition or a context. */
   nesting: 64,
 } as const;

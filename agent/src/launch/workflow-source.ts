@@ -1,9 +1,11 @@
 import {
   hasErrors,
+  getBaseName,
   listInvokedWorkflows,
   readWorkflows,
   TEMPLATES,
   validate,
+  type ChildDefinitions,
   type Definition,
   type Finding,
   type WorkflowFile,
@@ -50,42 +52,55 @@ function throwOnErrors(file: string, { findLine: lineOf }: WorkflowFile, finding
   throw new UsageError(['The workflow has errors.', ...lines].join('\n'));
 }
 
-/** A file's workflows, once each is sound by itself. */
+/** A file's workflows, once each is sound by itself. One that extends another is checked when its base is known. */
 async function readValidWorkflows(file: string, text?: string): Promise<WorkflowFile> {
   const read = readWorkflows(text ?? (await readUserFile(file)), { fileName: file });
-  const findings = read.workflows.flatMap(({ definition, segments }) =>
-    validate(definition).map((found) => ({ ...found, segments: [...segments, ...found.segments] })),
-  );
+  const findings = read.workflows
+    .filter(({ definition }) => getBaseName(definition) === undefined)
+    .flatMap(({ definition, segments }) =>
+      validate(definition).map((found) => ({ ...found, segments: [...segments, ...found.segments] })),
+    );
   throwOnErrors(file, read, [...read.findings, ...findings]);
   return read;
 }
 
-/** The workflow in a file. Those that it invokes come from the same file, from NAME.json or NAME.yaml beside it, or from the templates. */
+/** A workflow that `file` names: from the same file, from NAME.json or NAME.yaml beside it, or from the templates. */
+async function findNamedWorkflow(file: string, read: WorkflowFile, name: string): Promise<unknown> {
+  const inFile = read.workflows.find((found) => found.name === name);
+  if (inFile) return inFile.definition;
+  const beside = FILE_EXTENSIONS.map((ending) => join(dirname(file), `${name}.${ending}`)).find((path) =>
+    existsSync(path),
+  );
+  if (beside) return (await readValidWorkflows(beside)).workflows[0]?.definition;
+  return Object.hasOwn(TEMPLATES, name) ? TEMPLATES[name] : undefined;
+}
+
+/** The workflow in a file, with all that it extends and invokes. */
 export async function loadWorkflowFile(file: string, text?: string): Promise<WorkflowSource> {
   const read = await readValidWorkflows(file, text);
-  const named = (wanted?: string) => read.workflows.find(({ name }) => name === wanted);
-  const chosen = read.workflows.length === 1 ? read.workflows[0] : named(read.default);
+  const chosen =
+    read.workflows.length === 1
+      ? read.workflows[0]
+      : read.workflows.find(({ name }) => name === read.default);
   if (!chosen) throw new UsageError(`${file} holds several workflows. Name the one to run under "default".`);
   const definition = chosen.definition as Definition;
 
-  const found = new Map<string, Definition>();
-  const wanted = new Set(listInvokedWorkflows(definition));
-  for (const name of wanted) {
-    const beside = FILE_EXTENSIONS.map((ending) => join(dirname(file), `${name}.${ending}`)).find((path) =>
-      existsSync(path),
-    );
-    const template = Object.hasOwn(TEMPLATES, name) ? TEMPLATES[name] : undefined;
-    const child =
-      (named(name) ?? (beside ? (await readValidWorkflows(beside)).workflows[0] : undefined))?.definition ??
-      template;
-    if (!child)
-      throw new UsageError(
-        `${file} invokes "${name}". Put that workflow in the same file, or beside it as ${name}.json.`,
-      );
-    found.set(name, child as Definition);
-    for (const next of listInvokedWorkflows(child as Definition)) wanted.add(next);
+  // A Map visits the entries that are added while it is iterated.
+  const found = new Map<string | undefined, unknown>([[undefined, definition]]);
+  for (const user of found.values()) {
+    const baseName = getBaseName(user);
+    for (const name of [...(baseName === undefined ? [] : [baseName]), ...listInvokedWorkflows(user)]) {
+      if (found.has(name)) continue;
+      const used = await findNamedWorkflow(file, read, name);
+      if (!used)
+        throw new UsageError(
+          `${file} ${name === baseName ? 'extends' : 'invokes'} "${name}". Put that workflow in the same file, or beside it as ${name}.json.`,
+        );
+      found.set(name, used);
+    }
   }
-  const children = Object.fromEntries(found);
+  found.delete(undefined);
+  const children = Object.fromEntries(found) as ChildDefinitions;
   const findings = validate(definition, { children, missingChild: 'error' });
   throwOnErrors(
     file,

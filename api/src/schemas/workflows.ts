@@ -39,7 +39,7 @@ export const workflowSummary = z.object({
   unpublished_changes: z.boolean(),
   needs_review: z
     .array(z.string())
-    .describe('Invoked workflows that were published again since this one was'),
+    .describe('Extended and invoked workflows that were published again since this one was'),
   internal: z.boolean(),
   archived: z.boolean(),
   updated_at: time,
@@ -47,8 +47,17 @@ export const workflowSummary = z.object({
 });
 export type WorkflowSummary = z.infer<typeof workflowSummary>;
 
-/** `version`, `hash`, `definition`, `children` and `findings` are those of the version asked for. */
-export const workflowDetail = workflowSummary.extend({ definition, children, findings: z.array(finding) });
+/** `version`, `hash`, `definition`, `base`, `children` and `findings` are those of the version asked for. */
+export const workflowDetail = workflowSummary.extend({
+  definition,
+  base: definition.optional().describe('The whole workflow that the definition extends'),
+  children,
+  findings: z.array(finding),
+  template_update: z
+    .object({ before: definition, after: definition })
+    .optional()
+    .describe('The template that this workflow was edited from, and the newer one that is now built in'),
+});
 export type WorkflowDetail = z.infer<typeof workflowDetail>;
 
 export const savedWorkflow = z.object({ version: z.int(), hash: z.string(), findings: z.array(finding) });

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 
-const FILES = 'JSON or YAML; NAME=FILE gives a workflow the name under which others invoke it';
+const FILES = 'JSON or YAML; NAME=FILE gives a workflow the name under which others invoke or extend it';
 
 export function registerLanguage(program: Command): void {
   program
@@ -18,7 +18,7 @@ export function registerLanguage(program: Command): void {
     .command('simulate')
     .description('try a workflow on steps read from standard input; needs no server')
     .argument('<file>', 'the workflow')
-    .argument('[child...]', 'the workflows that it invokes, as FILE or NAME=FILE')
+    .argument('[child...]', 'the workflows that it invokes or extends, as FILE or NAME=FILE')
     .option('--workflow <name>', 'which one, in a file of several')
     .option('--json', 'print one JSON line for each step')
     .addHelpText(
@@ -39,7 +39,7 @@ Exits 1 if an expectation is not met, and 2 if a file or a step cannot be used.`
     .command('surface')
     .description('show what an agent can do in each state of a workflow; needs no server')
     .argument('<file>', 'the workflow')
-    .argument('[child...]', 'the workflows that it invokes, as FILE or NAME=FILE')
+    .argument('[child...]', 'the workflows that it invokes or extends, as FILE or NAME=FILE')
     .option('--workflow <name>', 'which one, in a file of several')
     .option('--against <file...>', 'show only what differs from this earlier version and its children')
     .option('--json', 'print JSON')
@@ -57,8 +57,9 @@ Exits 1 if an expectation is not met, and 2 if a file or a step cannot be used.`
   program
     .command('schema')
     .description('print the JSON Schema of a workflow, for completion in an editor')
-    .action(async () => {
-      const { buildJsonSchema } = await import('@statewright/engine/internal');
-      console.log(JSON.stringify(buildJsonSchema(), null, 2));
+    .option('--extends', 'for a workflow that extends another')
+    .action(async (options: { extends?: boolean }) => {
+      const { buildExtensionSchema, buildJsonSchema } = await import('@statewright/engine/internal');
+      console.log(JSON.stringify(options.extends ? buildExtensionSchema() : buildJsonSchema(), null, 2));
     });
 }

@@ -79,8 +79,9 @@ function indexWorkflowsByName(files: WorkflowFileArgument[]): Record<string, unk
 
 export type FileFinding = Finding & { file: string };
 
-export function collectFindings(files: WorkflowFileArgument[]): FileFinding[] {
-  const children = indexWorkflowsByName(files);
+/** `others` are further workflows that the files may invoke or extend. */
+export function collectFindings(files: WorkflowFileArgument[], others: ChildDefinitions = {}): FileFinding[] {
+  const children = { ...others, ...indexWorkflowsByName(files) };
   return files.flatMap((given) =>
     validateFile(given, { children, name: given.name }).map((found) => ({ ...found, file: given.file })),
   );

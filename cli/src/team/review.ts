@@ -1,10 +1,10 @@
 import type { WorkflowDetail } from '@statewright/api';
-import { compile, diffSurface, buildSurface } from '@statewright/engine/internal';
+import { applyExtension, compile, diffSurface, buildSurface } from '@statewright/engine/internal';
 import { formatSurfaceChange, formatSurfaceRow } from '../language/surface.ts';
 import { printLines, formatSection } from '../terminal/output.ts';
 
-const compileSurface = ({ definition, children }: WorkflowDetail) =>
-  buildSurface(compile(definition, children));
+const compileSurface = ({ definition, base, children }: WorkflowDetail) =>
+  buildSurface(compile(applyExtension(definition, base), children));
 
 /** Shows what publishing would allow: all of it the first time, and after that what differs. */
 export function printPublishReview(latest: WorkflowDetail, published: WorkflowDetail | null): void {

@@ -1,7 +1,21 @@
 import { writeFile } from 'node:fs/promises';
 import type { WorkflowSummary } from '@statewright/api';
-import { hasErrors, listInvokedWorkflows, type Definition } from '@statewright/engine/internal';
-import { collectFindings, formatFinding, readWorkflowFiles } from '../language/files.ts';
+import { ApiError } from '@statewright/api/client';
+import {
+  applyExtension,
+  getBaseName,
+  hasErrors,
+  listInvokedWorkflows,
+  resolveDefinition,
+  type ChildDefinitions,
+  type Definition,
+} from '@statewright/engine/internal';
+import {
+  collectFindings,
+  formatFinding,
+  readWorkflowFiles,
+  type WorkflowFileArgument,
+} from '../language/files.ts';
 import { withGateway, type GatewayFlags } from './connect.ts';
 import {
   escapeForTerminal,
@@ -14,6 +28,8 @@ import {
 import { isInteractive, confirmOrThrow } from '../terminal/prompt.ts';
 import { printPublishReview } from './review.ts';
 
+type PushOptions = GatewayFlags & { publish?: boolean };
+
 function describeDraft({
   unpublished_changes,
   version,
@@ -21,7 +37,7 @@ function describeDraft({
   needs_review,
 }: WorkflowSummary): string | null {
   if (errors > 0) return `${version}, with errors`;
-  if (needs_review.length > 0) return `${version}, invokes a newer ${needs_review.join(', ')}`;
+  if (needs_review.length > 0) return `${version}, uses a newer ${needs_review.join(', ')}`;
   return unpublished_changes ? `${version}` : null;
 }
 
@@ -41,10 +57,33 @@ export const listWorkflows = (options: GatewayFlags) =>
     ),
   );
 
+/** The published workflows that the files extend. A team may have changed a template, so the gateway's copy counts. */
+async function fetchBases(files: WorkflowFileArgument[], options: PushOptions): Promise<ChildDefinitions> {
+  const names = files.flatMap(({ workflows }) =>
+    workflows.flatMap(({ definition }) => getBaseName(definition) ?? []),
+  );
+  const bases = new Map<string, Definition>();
+  if (names.length === 0) return {};
+  await withGateway(options, options.publish ? 'person' : 'agent', async (api) => {
+    for (const name of new Set(names)) {
+      try {
+        const { definition, base } = await api.request('GET /api/workflows/:name', {
+          params: { name },
+          query: { version: 'published' },
+        });
+        bases.set(name, applyExtension(definition, base));
+      } catch (error) {
+        // The validator reports a base that is not among the files either.
+        if (!(error instanceof ApiError && error.status === 404)) throw error;
+      }
+    }
+  });
+  return Object.fromEntries(bases);
+}
+
 /** The files' workflows by name. Nothing is pushed unless all of them are sound. */
-async function readDefinitions(args: string[]): Promise<Map<string, Definition>> {
-  const files = await readWorkflowFiles(args);
-  const findings = collectFindings(files);
+function listDefinitions(files: WorkflowFileArgument[], bases: ChildDefinitions): Map<string, Definition> {
+  const findings = collectFindings(files, bases);
   // An invoked workflow that is not among the files may well be on the gateway.
   for (const found of findings)
     if (found.severity !== 'notice' && found.code !== 'missing_child') console.error(formatFinding(found));
@@ -63,24 +102,29 @@ async function readDefinitions(args: string[]): Promise<Map<string, Definition>>
   return definitions;
 }
 
-/** Publishing pins the children as they are then, so they go first. Validation has ruled out cycles. */
-function sortChildrenFirst(definitions: Map<string, Definition>): Map<string, Definition> {
+/** Publishing pins the base and the children as they are then, so they go first. Validation has ruled out cycles. */
+function sortDependenciesFirst(
+  definitions: Map<string, Definition>,
+  bases: ChildDefinitions,
+): Map<string, Definition> {
+  const known = { ...bases, ...Object.fromEntries(definitions) };
   const ordered = new Map<string, Definition>();
   function visit(name: string): void {
     const definition = definitions.get(name);
     if (!definition || ordered.has(name)) return;
-    listInvokedWorkflows(definition).forEach(visit);
+    const baseName = getBaseName(definition);
+    if (baseName !== undefined) visit(baseName);
+    listInvokedWorkflows(resolveDefinition(definition, known)).forEach(visit);
     ordered.set(name, definition);
   }
   [...definitions.keys()].forEach(visit);
   return ordered;
 }
 
-export async function pushWorkflows(
-  files: string[],
-  options: GatewayFlags & { publish?: boolean },
-): Promise<void> {
-  const definitions = sortChildrenFirst(await readDefinitions(files));
+export async function pushWorkflows(args: string[], options: PushOptions): Promise<void> {
+  const files = await readWorkflowFiles(args);
+  const bases = await fetchBases(files, options);
+  const definitions = sortDependenciesFirst(listDefinitions(files, bases), bases);
   const published = options.publish === true;
   await withGateway(options, published ? 'person' : 'agent', async (api) => {
     const pushed = [];

@@ -39,7 +39,11 @@ function listShellPolicies(state: State): ShellPolicy[] {
   const { commandTool, definition, shellPolicy } = state;
   const tool = definition.allowed_commands_tool ?? '';
   const offered = tool.includes('*') || offersTool(state, tool);
-  return commandTool && offered ? [shellPolicy, commandTool.policy] : [shellPolicy];
+  const policies = commandTool && offered ? [shellPolicy, commandTool.policy] : [shellPolicy];
+  // Extra commands allow what a list of only them would.
+  return policies.flatMap((policy) =>
+    policy.extra ? [policy, { ...policy, allowed: policy.extra }] : policy,
+  );
 }
 
 export function getPrivilege(state: State): Privilege {

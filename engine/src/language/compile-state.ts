@@ -77,6 +77,7 @@ export function compileState(
     compileShellRules({
       level,
       allowed: definition.allowed_commands ?? [],
+      extra: definition.extra_commands ?? [],
       blocked: definition.blocked_commands ?? [],
       blockedEnv,
       mayRead: permitsTool(tools, 'Read'),

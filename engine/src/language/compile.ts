@@ -1,25 +1,31 @@
 import { getOwn } from '../json.ts';
+import { resolveDefinition } from './bases.ts';
 import { compileState } from './compile-state.ts';
 import { conditionCompiler } from './conditions.ts';
 import { listInvokedWorkflows } from './edges.ts';
+import type { Extension } from './extension.ts';
 import { compileGlobs } from './globs.ts';
-import type { ChildDefinitions, Definition } from './schema.ts';
+import type { Definition } from './schema.ts';
 import type { State, Workflow } from './workflow.ts';
 
 /** Makes a validated definition ready for `step`. Do it once per version: the result is never changed. */
-export function compile(definition: Definition, children: ChildDefinitions = {}): Workflow {
+export function compile(
+  definition: Definition | Extension,
+  children: Readonly<Record<string, Definition | Extension>> = {},
+): Workflow {
   const compiled = new Map<string, Workflow | undefined>();
 
   function child(name: string): [string, Workflow][] {
     const source = getOwn(children, name);
     if (!source) return [];
-    if (!compiled.has(name)) compiled.set(name, undefined).set(name, compileOne(name, source, child));
+    if (!compiled.has(name))
+      compiled.set(name, undefined).set(name, compileOne(name, resolveDefinition(source, children), child));
     const workflow = compiled.get(name);
     if (!workflow) throw new Error(`The workflow "${name}" invokes itself.`);
     return [[name, workflow]];
   }
 
-  return compileOne('', definition, child);
+  return compileOne('', resolveDefinition(definition, children), child);
 }
 
 function compileOne(

@@ -1,6 +1,5 @@
 import { compareCodeUnits, isRecord } from '../json.ts';
 import type {
-  Definition,
   EdgeDefinition,
   ForkEdgeDefinition,
   InvokeEdgeDefinition,
@@ -44,10 +43,17 @@ export function parseMove(edge: EdgeDefinition): Move {
 /** Where a move leads when all goes well. */
 export const getMoveTarget = (move: Move): string => (move.kind === 'target' ? move.target : move.onComplete);
 
-/** The workflows that a definition invokes itself. */
-export function listInvokedWorkflows(definition: Definition): string[] {
-  const moves = Object.values(definition.states).flatMap((state) =>
-    listEdges(state).map(({ edge }) => parseMove(edge)),
-  );
-  return [...new Set(moves.flatMap((move) => (move.kind === 'invoke' ? [move.workflow] : [])))];
+/** The workflows that a definition invokes itself. It may be a draft of any shape, or an extension. */
+export function listInvokedWorkflows(definition: unknown): string[] {
+  const listValues = (value: unknown): unknown[] => (isRecord(value) ? Object.values(value) : []);
+  const edges = listValues(isRecord(definition) && definition.states)
+    .flatMap((state) => listValues(isRecord(state) && state.on))
+    .flatMap((transition) =>
+      isRecord(transition) && Array.isArray(transition.add) ? transition.add : transition,
+    );
+  return [
+    ...new Set(
+      edges.flatMap((edge) => (isRecord(edge) && typeof edge.invoke === 'string' ? edge.invoke : [])),
+    ),
+  ];
 }

@@ -178,6 +178,10 @@ export const assertionSchema = z.looseObject({
 
 export const definitionSchema = z.looseObject({
   id: optional(name, "The workflow's name"),
+  extends: optional(
+    name,
+    'A template or workflow to start from; the other fields then hold only what differs',
+  ),
   initial: name.describe('The first state'),
   states: named(stateSchema),
   context: optional(data, 'Data that guards read and transitions add to'),

@@ -112,6 +112,17 @@ export const STATE_LIMITS = {
     description: 'Whole-word prefixes, or globs with *, that each command must match',
     surface: (commands) => commands,
   }),
+  extra_commands: defineLimit(names, {
+    section: 'Commands',
+    label: 'Extra commands',
+    description: 'Commands that may run in addition to all that the state allows',
+    surface: prefixEach('also'),
+    briefing: (commands, maxItems) =>
+      commands.length > 0
+        ? `You may also run ${listCommands(commands.map(formatCode), 'and', maxItems)}.`
+        : '',
+    repeatOnRefusal: true,
+  }),
   blocked_commands: defineLimit(names, {
     section: 'Commands',
     label: 'Blocked commands',

@@ -117,6 +117,8 @@ function planWatch(
   command?: CommandRuling,
 ): CallRuling['watch'] {
   if (command?.isUndo) return { kind: 'undo', mayChange: 'all' };
+  // A workflow that adds `npm run format` wants what that does, even in a state that has no edit tool.
+  if (command?.runsExtra && changes && !command.runsChecks) return { kind: 'change', mayChange: 'all' };
   if (command && (command.runsChecks || command.proves.length > 0))
     return { kind: 'check', mayChange: getCommandReach(state, true) };
   if (command) return changes ? { kind: 'change', mayChange: getCommandReach(state, false) } : undefined;

@@ -44,7 +44,11 @@ export function judgeCommandCall(
     ({ scope, check }) => scope === workflow.scope && state.exitChecks.includes(check),
   );
   const context = { place, checks, granted, created: run.created, patchFollows };
-  const { refusal, changes, files, unnamedFiles, runsChecks, isUndo } = judgeCommand(policy, parsed, context);
+  const { refusal, changes, files, unnamedFiles, runsChecks, runsExtra, isUndo } = judgeCommand(
+    policy,
+    parsed,
+    context,
+  );
   const ruling: CommandRuling = {
     refusal: refusal && new Refused(refusal.rule, refusal.why),
     changes,
@@ -53,6 +57,7 @@ export function judgeCommandCall(
     proves: [],
     note: undefined,
     runsChecks,
+    runsExtra,
     isUndo,
     onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
   };

@@ -89,7 +89,12 @@ export class PolicyEvaluator {
   }
 
   evaluate(command: SimpleCommand, outer: InheritedVerdict = {}): void {
-    const { own: files, redirects } = collectFileEffects(command, this.#context, this.ruling, !!this.#policy.allowChecks);
+    const { own: files, redirects } = collectFileEffects(
+      command,
+      this.#context,
+      this.ruling,
+      !!this.#policy.allowChecks,
+    );
     const own = files.length > 0 ? [...command.effects, ...files] : command.effects;
     const fromVariables = own.filter((effect) => effect.fromVariable);
 
@@ -155,9 +160,10 @@ export class PolicyEvaluator {
 
   /** The matching entry that allows the most. After a refusal the search is skipped, to save time. */
   #findEntry(command: SimpleCommand): CommandEntry | undefined {
-    const { level, allowed } = this.#policy;
+    const { level, extra, allowed = extra } = this.#policy;
     if (this.refusal || !allowed || level === 'none') return undefined;
     const matching = findAllowingEntries(allowed, command);
+    if (matching.some((entry) => extra?.includes(entry))) this.ruling.runsExtra = true;
     return matching.find((entry) => entry.command && !entry.isReadOnly) ?? matching[0];
   }
 
@@ -178,7 +184,10 @@ export class PolicyEvaluator {
       return this.#needsNoEntry(command, effects) && effects.length === 0
         ? undefined
         : { rule: 'shell', why: `${quoteCommand(command)} is a shell command, and this state has no shell.` };
-    if (!allowed) return this.#refuseAboveLevel(command, effects);
+    if (!allowed) {
+      const refusal = this.#refuseAboveLevel(command, effects);
+      if (!refusal || !entry) return refusal;
+    }
 
     const uncovered = effects.find(
       (effect) =>

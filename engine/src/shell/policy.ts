@@ -9,6 +9,8 @@ export interface ShellPolicy {
   allowScripts?: boolean;
   /** Undefined when the state has no `allowed_commands`. */
   allowed: CommandEntry[] | undefined;
+  /** `extra_commands`, if there are any. They are in `allowed` too, where the state has that list. */
+  extra?: CommandEntry[] | undefined;
   blocked: CommandEntry[];
   /** Each blocked variable's name, as the pieces between its wildcards. */
   blockedEnv: string[][];
@@ -20,12 +22,14 @@ export const SCRIPT_EFFECTS: readonly EffectKind[] = ['run', 'script', 'inline',
 export function compileShellRules(rules: ShellRules): ShellPolicy {
   const entries = (texts: readonly string[]): CommandEntry[] =>
     texts.flatMap(parseEntries).filter(({ words }) => words.length > 0);
+  const extra = entries(rules.extra ?? []);
   return {
     level: rules.level,
     mayRead: rules.mayRead,
     allowChecks: rules.level !== 'none' && (rules.allowChecks === true || rules.allowScripts),
     allowScripts: rules.level !== 'none' && rules.allowScripts,
-    allowed: rules.allowed.length > 0 ? entries(rules.allowed) : undefined,
+    allowed: rules.allowed.length > 0 ? [...entries(rules.allowed), ...extra] : undefined,
+    extra: extra.length > 0 ? extra : undefined,
     blocked: entries(rules.blocked),
     blockedEnv: rules.blockedEnv.map((name) => name.split('*')),
   };

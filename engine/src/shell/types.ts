@@ -8,6 +8,8 @@ export interface ShellRules {
   level: ShellLevel;
   /** `allowed_commands`; empty when the state has none. */
   allowed: readonly string[];
+  /** `extra_commands`: entries that allow a command without limiting the state to them. */
+  extra?: readonly string[];
   blocked: readonly string[];
   blockedEnv: readonly string[];
   /** The state lets the agent read, so read-only commands need no `allowed_commands` entry. */
@@ -56,6 +58,8 @@ export interface ShellRuling {
   unnamedFiles: boolean;
   /** Apart from reading, it only tests, builds, lints or type-checks. */
   runsChecks?: true;
+  /** It runs one of the state's `extra_commands`. */
+  runsExtra?: true;
   /** It is `statewright undo`, which every state allows. */
   isUndo?: true;
 }

@@ -53,6 +53,7 @@ const tools = weighted(
       { allowed_tools: ['Bash'] },
       { allowed_tools: ['Read', 'Bash'], allowed_commands: ['pytest'] },
       { allowed_tools: ['Read', 'Bash'], allowed_commands: ['git push'] },
+      { allowed_tools: ['Read'], extra_commands: ['git push'] },
       { allowed_tools: ['Read', 'mcp__shop__refund'] },
       { allowed_tools: ['mcp__shop__*'], approve_tools: ['mcp__shop__refund'] },
       {

@@ -31,6 +31,8 @@ export const FINDING_CODES = {
   nested_fork: 'error',
   invoke_cycle: 'error',
   invalid_child: 'error',
+  missing_base: 'error',
+  extends_cycle: 'error',
   bad_assertion: 'error',
   broken_assertion: 'error',
   unproved_assertion: 'error',
@@ -43,6 +45,7 @@ export const FINDING_CODES = {
   no_effect: 'warning',
   unsupported_field: 'warning',
   unknown_key: 'notice',
+  replaced_list: 'notice',
   tight_iterations: 'notice',
   more_findings: 'notice',
 } as const satisfies Record<string, Severity>;

@@ -1,9 +1,9 @@
 import { getOwn } from '../json.ts';
-import { FILES_EDITED, parseObservedField } from '../language/conditions.ts';
+import { CHECK_COUNTS, FILES_EDITED, parseObservedField } from '../language/conditions.ts';
 import type { Comparison, Definition, GuardRef } from '../language/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
-import { DefinedNames } from './spelling.ts';
+import { DefinedNames, listNames } from './spelling.ts';
 
 const ORDERING = ['gt', 'gte', 'lt', 'lte'];
 
@@ -91,17 +91,27 @@ export class GuardChecker {
       bad(`"${op}" needs a value to compare with.`, 'Add "value", or use "exists".');
     else if (observed?.kind === 'check' && !observed.count && canNeverMatch(comparison))
       bad('A check is only ever "pass" or "fail".', 'Write {"op": "eq", "value": "pass"}.');
+    else if (observed && (observed.kind !== 'check' || observed.count) && isComparedWithText(comparison))
+      bad(
+        `${quoteName(field)} is a number.`,
+        'Write a number without quotes, as in {"op": "eq", "value": 0}.',
+      );
 
     if (!observed) return this.#agentWrites(field) ? field : undefined;
     if (observed.kind !== 'check') return undefined;
     const { check } = observed;
     if (!this.#checks.has(check))
       this.#report.add('unknown_check', [...at, 'field'], `There is no check ${quoteName(check)}.`, () =>
-        this.#checks.hint(check),
+        this.#checks.has(check.replace(/\.[^.]*$/, ''))
+          ? `The counts of a check are ${listNames(CHECK_COUNTS)}.`
+          : this.#checks.hint(check),
       );
     return undefined;
   }
 }
+
+const isComparedWithText = ({ op, value }: Comparison): boolean =>
+  ['eq', 'neq', 'in', 'contains'].includes(op) && [value].flat().some((one) => typeof one !== 'number');
 
 const canNeverMatch = ({ op, value }: Comparison): boolean =>
   ORDERING.includes(op) || ((op === 'eq' || op === 'neq') && value !== 'pass' && value !== 'fail');

@@ -58,7 +58,7 @@ export function checkPatterns(report: FindingCollector, { interrupts }: Definiti
       checkListLength(report, state[key] ?? [], ['states', name, key]);
       state[key]?.forEach((glob, index) => checkGlob(report, glob, ['states', name, key, index]));
     }
-    for (const key of ['allowed_commands', 'blocked_commands'] as const)
+    for (const key of ['allowed_commands', 'extra_commands', 'blocked_commands'] as const)
       state[key]?.forEach((entry, index) =>
         checkMistakes(report, PASTED, entry, ['states', name, key, index]),
       );

@@ -1,7 +1,9 @@
 import { exceedsBytes, isRecord, getOwn } from '../json.ts';
+import { includeTemplates } from '../language/bases.ts';
 import type { ChildDefinitions, Definition } from '../language/schema.ts';
 import { LIMITS } from '../limits.ts';
 import { findExceededLimit } from './bounds.ts';
+import { checkExtension } from './extension.ts';
 import { hasErrors, quoteName, FindingCollector, type Finding, type PathSegments } from './findings.ts';
 import { checkFlow } from './flow.ts';
 import { checkForks, listForks } from './forks.ts';
@@ -15,8 +17,10 @@ import { checkStates } from './states.ts';
 export interface StructureOptions {
   /** The name under which other workflows invoke this one, to find cycles. By default its `id`. */
   name?: string;
-  /** The workflows that it invokes at any depth, by name. They need not be valid. */
+  /** The workflows that it invokes or extends at any depth, by name. They need not be valid. */
   children?: Readonly<Record<string, unknown>>;
+  /** The workflows that can be extended, by name. By default these are `children` and the templates. */
+  bases?: Readonly<Record<string, unknown>>;
   /** The severity when an invoked workflow is not among `children`; a warning by default. */
   missingChild?: 'warning' | 'error';
 }
@@ -60,7 +64,15 @@ export class StructureChecker {
   }
 
   /** Undefined when the value breaks a limit or is no object, so that nothing more can be said. */
-  check(report: FindingCollector, value: unknown, name = this.#options.name): CheckedDefinition | undefined {
+  check(
+    report: FindingCollector,
+    written: unknown,
+    name = this.#options.name,
+  ): CheckedDefinition | undefined {
+    const { children, bases = includeTemplates(children) } = this.#options;
+    const resolved = checkExtension(report, written, bases, name);
+    if (!resolved) return undefined;
+    const value = resolved.whole;
     const excess = findExceededLimit(value);
     if (excess) return void report.findings.push(excess);
     const definition = checkShape(report, value);

@@ -1,5 +1,7 @@
 import {
+  applyExtension,
   compile,
+  getBaseName,
   createFinding,
   hasErrors,
   hashDefinition,
@@ -14,6 +16,7 @@ import {
 import { LRUCache } from 'lru-cache';
 import { notFound, HttpError, quoteText } from '../errors.ts';
 import { deriveId, numberedId } from '../ids.ts';
+import { SYSTEM } from '../people/audit.ts';
 import type { Store } from '../store/index.ts';
 import {
   versionTable,
@@ -32,15 +35,6 @@ export interface StartableWorkflow {
 
 /** `published` takes nothing else, `any` falls back on the latest draft, and `latest` prefers it. */
 export type VersionChoice = 'published' | 'any' | 'latest';
-
-/** A draft may have any shape. */
-export function listInvokedNames(definition: Definition): string[] {
-  try {
-    return listInvokedWorkflows(definition);
-  } catch {
-    return [];
-  }
-}
 
 export function invalidWorkflowError(name: string, findings: Finding[]): HttpError {
   const errors = findings.filter(({ severity }) => severity === 'error');
@@ -69,6 +63,8 @@ function findVersionClashes({ children }: PinnedVersion): Finding[] {
     ),
   );
 }
+
+const toVersionRef = ({ children, ...ref }: PinnedVersion): VersionRef => ref;
 
 /** Reads workflows, and works out which versions belong together. */
 export class WorkflowCatalog {
@@ -108,35 +104,67 @@ export class WorkflowCatalog {
     return record;
   }
 
-  /** Pins the published children. With `drafts`, one that was never published stands in with its latest draft. */
+  /** The built-in template as this workflow last received it. Undefined if the team made the workflow itself. */
+  async readInstalledTemplate({
+    name,
+    template_version = 1,
+  }: WorkflowRecord): Promise<Definition | undefined> {
+    const { definition, created_by } = await this.readVersion({ name, version: template_version });
+    return created_by.id === SYSTEM.id ? definition : undefined;
+  }
+
+  /** The whole workflow that a version extends, if it extends one. */
+  async readBase({ base }: Pick<VersionRef, 'base'>): Promise<Definition | undefined> {
+    return base && this.readWhole(base);
+  }
+
+  /** A version's definition, with what it inherits filled in. */
+  async readWhole(ref: VersionRef): Promise<Definition> {
+    return applyExtension((await this.readVersion(ref)).definition, await this.readBase(ref));
+  }
+
+  /** Pins the published base and children. With `drafts`, one that was never published stands in with its latest draft. */
   async pinVersion(
     name: string,
     version: number,
     definition: Definition,
     drafts?: Map<string, PinnedVersion | undefined>,
   ): Promise<PinnedVersion> {
+    const pinNamed = async (other: string): Promise<PinnedVersion | undefined> => {
+      const record = await this.find(other);
+      return record?.published?.pin ?? (record && drafts && this.#pinDraft(record, drafts));
+    };
+    const baseName = getBaseName(definition);
+    const basePin = baseName === undefined ? undefined : await pinNamed(baseName);
+    const base = basePin && toVersionRef(basePin);
+    const whole = applyExtension(definition, await this.readBase({ base }));
+
     const direct: PinnedVersion[] = [];
-    for (const child of listInvokedNames(definition)) {
-      const record = await this.find(child);
-      const pin = record?.published?.pin ?? (record && drafts && (await this.#pinDraft(record, drafts)));
+    for (const child of listInvokedWorkflows(whole)) {
+      const pin = await pinNamed(child);
       if (pin) direct.push(pin);
     }
-    const all = direct.flatMap(({ children, ...child }) => [child, ...children]);
+    const all = direct.flatMap((child) => [toVersionRef(child), ...child.children]);
     const children = [...new Map(all.map((child) => [child.hash + child.name, child])).values()];
-    const hash = hashDefinition(
-      definition,
-      Object.fromEntries(direct.map((child) => [child.name, child.hash])),
-    );
-    return { name, version, hash, children };
+    const hash = hashDefinition(whole, Object.fromEntries(direct.map((child) => [child.name, child.hash])));
+    return { name, version, hash, children, ...(base && { base }) };
+  }
+
+  /** What a run of this version follows. Every definition is whole. */
+  async readDefinitions(pin: PinnedVersion): Promise<{ definition: Definition; children: ChildDefinitions }> {
+    return { definition: await this.readWhole(pin), children: await this.readChildren(pin) };
   }
 
   async readChildren({ children }: PinnedVersion): Promise<ChildDefinitions> {
-    const versions = await Promise.all(children.map((child) => this.readVersion(child)));
-    return Object.fromEntries(versions.map(({ workflow, definition }) => [workflow, definition]));
+    const entries = children.map(async (child) => [child.name, await this.readWhole(child)] as const);
+    return Object.fromEntries(await Promise.all(entries));
   }
 
-  async readDefinitions(pin: PinnedVersion): Promise<{ definition: Definition; children: ChildDefinitions }> {
-    return { definition: (await this.readVersion(pin)).definition, children: await this.readChildren(pin) };
+  /** The workflows that a version extends, directly or through others, as they are written. */
+  async #readBases({ base }: VersionRef): Promise<ChildDefinitions> {
+    return base
+      ? { ...(await this.#readBases(base)), [base.name]: (await this.readVersion(base)).definition }
+      : {};
   }
 
   async validateVersion(
@@ -144,9 +172,10 @@ export class WorkflowCatalog {
     definition: Definition,
     missingChild: 'warning' | 'error',
   ): Promise<Finding[]> {
+    const [children, bases] = await Promise.all([this.readChildren(pin), this.#readBases(pin)]);
     return [
       ...findVersionClashes(pin),
-      ...validate(definition, { name: pin.name, children: await this.readChildren(pin), missingChild }),
+      ...validate(definition, { name: pin.name, children, bases, missingChild }),
     ];
   }
 

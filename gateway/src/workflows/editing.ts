@@ -1,5 +1,5 @@
 import type { Identity, SavedWorkflow } from '@statewright/api';
-import { hasErrors, LIMITS, type Definition } from '@statewright/engine/internal';
+import { hasErrors, hashDefinition, LIMITS, type Definition } from '@statewright/engine/internal';
 import { HttpError, quoteText } from '../errors.ts';
 import { deriveId, isoTime, numberedId } from '../ids.ts';
 import { auditWrite, toIdentity, SYSTEM } from '../people/audit.ts';
@@ -102,7 +102,7 @@ export function publishWorkflow(
     const { definition } = await catalog.readVersion(record);
     const pin = await catalog.pinVersion(name, record.version, definition);
     if (pin.hash !== hash) {
-      const message = `This is not the hash of ${quoteText(name)} now: it, or a workflow that it invokes, has changed. Review it again.`;
+      const message = `This is not the hash of ${quoteText(name)} now: it, or a workflow that it extends or invokes, has changed. Review it again.`;
       throw new HttpError(409, 'hash_changed', message);
     }
     const findings = await catalog.validateVersion(pin, definition, 'error');
@@ -131,14 +131,29 @@ export const setArchived = (
     );
   });
 
-/** Publishes each template whose name is free. A workflow of that name, even an archived one, is the team's. */
+/** Whether a workflow is an older template that nobody has edited. Moving its states about is no edit. */
+async function isOutdatedTemplate(
+  { catalog }: Services,
+  record: WorkflowRecord,
+  template: Definition,
+): Promise<boolean> {
+  const installed = await catalog.readInstalledTemplate(record);
+  if (!installed || hashDefinition(installed) === hashDefinition(template)) return false;
+  const inUse = await Promise.all(
+    [record, record.published?.pin ?? record].map((ref) => catalog.readVersion(ref)),
+  );
+  return inUse.every(({ definition }) => hashDefinition(definition) === hashDefinition(installed));
+}
+
+/** Publishes each template whose name is free, or is held by an older copy that the team has not edited. */
 export async function publishTemplates(
   services: Services,
   templates: Record<string, Definition>,
 ): Promise<void> {
   for (const [name, definition] of Object.entries(templates)) {
-    if (await services.catalog.find(name)) continue;
-    const { record, pin, findings, write } = await prepareDraft(services, SYSTEM, name, definition);
+    const before = await services.catalog.find(name);
+    if (before && !(await isOutdatedTemplate(services, before, definition))) continue;
+    const { record, pin, findings, write } = await prepareDraft(services, SYSTEM, name, definition, before);
     const faults = findings.filter(({ severity, code }) => severity === 'error' || code === 'missing_child');
     const isSound = faults.length === 0;
     if (!isSound) {
@@ -147,8 +162,15 @@ export async function publishTemplates(
     }
     await commitWorkflow(
       services,
-      { ...record, published: isSound ? { pin, at: isoTime(), by: SYSTEM } : undefined },
+      {
+        ...record,
+        template_version: pin.version,
+        published: isSound ? { pin, at: isoTime(), by: SYSTEM } : before?.published,
+      },
       write,
+      ...(before && isSound
+        ? [auditWrite(SYSTEM, 'workflow.published', name, { version: pin.version, hash: pin.hash })]
+        : []),
     );
   }
 }

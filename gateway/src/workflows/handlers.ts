@@ -1,10 +1,16 @@
-import type { WorkflowSummary } from '@statewright/api';
-import { buildJsonSchema, TEMPLATES, type Definition } from '@statewright/engine/internal';
+import type { WorkflowDetail, WorkflowSummary } from '@statewright/api';
+import {
+  buildJsonSchema,
+  hashDefinition,
+  listInvokedWorkflows,
+  TEMPLATES,
+  type Definition,
+} from '@statewright/engine/internal';
 import { badRequest, notFound, quoteText } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import type { Services } from '../services.ts';
 import { mapPage, singlePage } from '../store/index.ts';
-import { listInvokedNames, type WorkflowCatalog } from './catalog.ts';
+import type { WorkflowCatalog } from './catalog.ts';
 import { setArchived, publishWorkflow, saveDraft, type ExpectedVersion } from './editing.ts';
 import { computeWorkflowStats } from './stats.ts';
 import { versionTable, type PinnedVersion, type WorkflowRecord } from './tables.ts';
@@ -18,20 +24,26 @@ const outlineDefinition = (definition: Definition) => ({
   internal: definition.meta?.internal === true,
 });
 
-async function listRepublishedChildren(catalog: WorkflowCatalog, pin: PinnedVersion): Promise<string[]> {
-  const names = listInvokedNames((await catalog.readVersion(pin)).definition);
-  const records = await Promise.all(names.map((name) => catalog.find(name)));
-  const pinned = (name: string) => pin.children.find((child) => child.name === name)?.hash;
-  return names.filter((name, index) => records[index]?.published?.pin.hash !== pinned(name));
+/** The workflows that a version extends or invokes, and that have since been published with other rules. */
+async function listRepublished(catalog: WorkflowCatalog, pin: PinnedVersion): Promise<string[]> {
+  const invoked = listInvokedWorkflows(await catalog.readWhole(pin));
+  const used = [
+    ...(pin.base ? [pin.base] : []),
+    ...pin.children.filter(({ name }) => invoked.includes(name)),
+  ];
+  const records = await Promise.all(used.map(({ name }) => catalog.find(name)));
+  const changed = used.filter(({ hash }, index) => records[index]?.published?.pin.hash !== hash);
+  return [...new Set(changed.map(({ name }) => name))];
 }
 
 async function toWorkflowSummary(catalog: WorkflowCatalog, record: WorkflowRecord): Promise<WorkflowSummary> {
   const { name, version, archived, published } = record;
   const { definition, errors, created_at, created_by } = await catalog.readVersion(record);
-  const { hash } = await catalog.pinVersion(name, version, definition);
+  const pin = await catalog.pinVersion(name, version, definition);
+  const { hash } = pin;
   return {
     name,
-    ...outlineDefinition(definition),
+    ...outlineDefinition(await catalog.readWhole(pin)),
     version,
     hash,
     errors,
@@ -41,15 +53,24 @@ async function toWorkflowSummary(catalog: WorkflowCatalog, record: WorkflowRecor
           hash: published.pin.hash,
           at: published.at,
           by: published.by,
-          ...outlineDefinition((await catalog.readVersion(published.pin)).definition),
+          ...outlineDefinition(await catalog.readWhole(published.pin)),
         }
       : null,
     unpublished_changes: hash !== published?.pin.hash,
-    needs_review: published ? await listRepublishedChildren(catalog, published.pin) : [],
+    // A change to the base that this workflow overrides leaves the hash as it was, and needs no review.
+    needs_review:
+      published && hash !== published.pin.hash ? await listRepublished(catalog, published.pin) : [],
     archived,
     updated_at: created_at,
     updated_by: created_by,
   };
+}
+
+/** An edited template is never upgraded by itself, so the editor offers what has changed in the built-in one. */
+async function findTemplateUpdate(catalog: WorkflowCatalog, record: WorkflowRecord): Promise<WorkflowDetail['template_update']> {
+  const after = Object.hasOwn(TEMPLATES, record.name) ? TEMPLATES[record.name] : undefined;
+  const before = after && (await catalog.readInstalledTemplate(record));
+  return before && hashDefinition(before) !== hashDefinition(after) ? { before, after } : undefined;
 }
 
 function parseIfMatch(header: string | undefined): ExpectedVersion | undefined {
@@ -98,7 +119,7 @@ export function createWorkflowHandlers(services: Services) {
     'GET /api/workflows/:name': async ({ params, query, reply }) => {
       const record = await catalog.require(params.name);
       const pin = await pinRequestedVersion(record, query.version);
-      const { definition, children } = await catalog.readDefinitions(pin);
+      const { definition } = await catalog.readVersion(pin);
       const findings = await catalog.validateVersion(pin, definition, 'warning');
       reply.header('etag', `"${pin.version}"`);
       return {
@@ -106,8 +127,10 @@ export function createWorkflowHandlers(services: Services) {
         version: pin.version,
         hash: pin.hash,
         definition,
-        children,
+        base: await catalog.readBase(pin),
+        children: await catalog.readChildren(pin),
         findings,
+        template_update: await findTemplateUpdate(catalog, record),
       };
     },
 

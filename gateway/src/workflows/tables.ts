@@ -6,9 +6,11 @@ export interface VersionRef {
   name: string;
   version: number;
   hash: string;
+  /** The version of the workflow that it extends. */
+  base?: VersionRef;
 }
 
-/** A version with those of all that it invokes, at any depth. It always stands for the same rules. */
+/** A version with those of all that it extends and invokes, at any depth. It always stands for the same rules. */
 export interface PinnedVersion extends VersionRef {
   children: VersionRef[];
 }
@@ -18,7 +20,7 @@ export interface VersionRecord {
   id: string;
   workflow: string;
   version: number;
-  /** With the children that were published when it was saved. */
+  /** With the base and the children that were published when it was saved. */
   hash: string;
   /** Of any shape when `errors` is not 0. */
   definition: Definition;
@@ -33,6 +35,8 @@ export interface WorkflowRecord {
   name: string;
   version: number;
   archived: boolean;
+  /** The latest version that the gateway itself saved from a built-in template. If absent, that can only be version 1. */
+  template_version?: number;
   published?: { pin: PinnedVersion; at: string; by: Identity };
 }
 

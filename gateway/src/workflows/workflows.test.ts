@@ -35,6 +35,51 @@ describe('templates', () => {
     expect(warn).toHaveBeenCalledWith(expect.stringMatching(/"unsound" is saved as a draft.*"nowhere"/));
   });
 
+  describe('on an upgrade', () => {
+    const [older, newer] = [single({ max_iterations: 5 }), single({ max_iterations: 9 })];
+    const install = (name, template) => publishTemplates(team.gateway.services, { [name]: template });
+
+    it('replace one that nobody edited, once, while a run under way keeps its rules', async () => {
+      await install('unedited', older);
+      const agent = await team.agent();
+      await agent.load('unedited');
+      const moved = { ...older.states[older.initial], _position: { x: 1, y: 2 } };
+ await save('unedited', { ...older, states: { ...older.states, [older.initial]: moved } });
+      await install('unedited', newer);
+      await install('unedited', newer);
+      expect(await read('unedited', 'published')).toMatchObject({ version: 3, definition: newer, unpublished_changes: false });
+      expect((await agent.mcp('get_state')).max_iterations).toBe(5);
+      await install('unedited', older);
+      expect((await read('unedited', 'published')).version).toBe(4);
+    });
+
+    it.each([
+      ['has an edited draft', async (name) => save(name, single({ max_iterations: 7 }))],
+      ['was published with an edit', async (name) => (await team.publish(single(), name), save(name, older))],
+    ])('leave one that %s', async (_, edit) => {
+      const name = randomUUID();
+      await install(name, older);
+      await edit(name);
+      const before = await read(name);
+      await install(name, newer);
+      expect(await read(name)).toEqual(before);
+    });
+
+    it("leave the team's own workflow of the same name", async () => {
+      await team.publish(older, 'ours');
+      await install('ours', newer);
+      expect((await read('ours')).definition).toEqual(older);
+    });
+
+    it('offer the difference for one that was edited', async () => {
+      expect((await read('release')).template_update).toBeUndefined();
+      await install('release', older);
+      await team.publish(newer, 'release');
+      await team.restart();
+      expect(await read('release')).toMatchObject({ definition: newer, template_update: { before: older, after: TEMPLATES.release } });
+    });
+  });
+
   it("never overwrite a team's changes at a later start", async () => {
     await team.publish(single(), 'tdd');
     await team.admin.request('PATCH /api/workflows/:name', {
@@ -202,4 +247,53 @@ it('takes If-Match: * to mean that the workflow must exist', async () => {
   await expect(save('starred', single(), '*')).rejects.toMatchObject({ status: 412 });
   await save('starred', single());
   expect(await save('starred', single(), '*')).toMatchObject({ version: 2 });
+});
+
+describe('a workflow that extends another', () => {
+  const extending = (base, changes = {}) => ({ extends: base, states: { [single().initial]: changes } });
+  const rulesOf = async (name) => {
+    const agent = await team.agent();
+    await agent.load(name);
+    return agent.mcp('get_state');
+  };
+
+  it('is stored as written, and runs, is listed and is signed as the whole workflow', async () => {
+    await team.publish(single({ blocked_commands: ['git push'] }), 'base');
+    const written = extending('base', { blocked_commands: { add: ['rm'] } });
+    await team.publish(written, 'stricter');
+    const whole = await save('written-out', single({ blocked_commands: ['git push', 'rm'] }));
+    expect(await read('stricter')).toMatchObject({ definition: written, base: single(), hash: whole.hash, states: 2, findings: [] });
+    expect((await rulesOf('stricter')).blocked_commands).toEqual(['git push', 'rm']);
+  });
+
+  it('keeps the base that was signed, through a chain and an invocation, until it is published again', async () => {
+    await team.publish(single({ max_iterations: 5 }), 'root');
+    await team.publish(extending('root'), 'middle');
+    await team.publish(extending('middle'), 'leaf');
+    await team.publish(invoking('leaf'), 'caller');
+    const reviewed = await save('unsigned', extending('root'));
+    await team.publish(single({ max_iterations: 9 }), 'root');
+    await team.restart();
+
+    expect((await rulesOf('leaf')).max_iterations).toBe(5);
+    expect((await read('caller', 'published')).children).toEqual({ leaf: single({ max_iterations: 5 }) });
+    await expect(publish('unsigned', reviewed.hash)).rejects.toMatchObject({ code: 'hash_changed' });
+    for (const [name, base] of [['middle', 'root'], ['leaf', 'middle']]) {
+      const { hash, needs_review } = await read(name);
+      expect(needs_review).toEqual([base]);
+      await publish(name, hash);
+    }
+    expect((await rulesOf('leaf')).max_iterations).toBe(9);
+  });
+
+  it('cannot be published with a base that is unpublished, or that leads back to it', async () => {
+    await save('only-a-draft', single());
+    await team.publish(single(), 'first');
+    await team.publish(extending('first'), 'second');
+    for (const [name, base, code] of [['orphan', 'only-a-draft', 'missing_base'], ['first', 'first', 'extends_cycle'], ['first', 'second', 'extends_cycle']]) {
+      const { hash, findings } = await save(name, extending(base));
+      expect(findings).toMatchObject([{ code }]);
+      await expect(publish(name, hash)).rejects.toMatchObject({ code: 'invalid_workflow' });
+    }
+  });
 });

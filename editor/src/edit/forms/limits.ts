@@ -51,6 +51,7 @@ const CUSTOM_FIELDS: { [Field in LimitField]?: Partial<Pick<FormField, 'control'
     ...NO_HINT,
   },
   allowed_commands: { control: tags('npm test') },
+  extra_commands: { control: tags('docker compose up') },
   blocked_commands: { control: tags('git push') },
   allowed_commands_tool: { control: { type: 'text', code: true, suggest: 'tools' } },
   allowed_paths: { control: { type: 'tags', placeholder: 'src/**', absent: 'Allow every path' } },

@@ -80,6 +80,12 @@ const oneOf = (...fields: FormField[]): FormField[] =>
 export const WORKFLOW_BASICS: FormField[] = [
   meta('description', 'Description', PROSE, NO_HINT),
   top('initial', 'First state', STATE, NO_HINT),
+  top(
+    'extends',
+    'Extends',
+    { type: 'name', of: 'workflows', blank: 'Nothing' },
+    { hint: 'Only what differs from that workflow is saved' },
+  ),
 ];
 
 export const WORKFLOW_SECTIONS: FormSectionSpec[] = [

@@ -15,10 +15,11 @@ import { defineTool, runIdArgument, isPausedOrAbandoned } from './tool.ts';
 export async function listLoadableWorkflows({ catalog }: Services, { key }: Pick<ToolCaller, 'key'>) {
   const records = (await catalog.list()).filter(({ name }) => name === (key.workflow ?? name));
   const versions = await Promise.all(
-    records.map(async (record) => ({
-      record,
-      ...(await catalog.readVersion(record.published?.pin ?? record)),
-    })),
+    records.map(async (record) => {
+      const pin = record.published?.pin;
+      const { definition, errors } = await catalog.readVersion(pin ?? record);
+      return { record, errors, definition: pin ? await catalog.readWhole(pin) : definition };
+    }),
   );
   return versions
     .filter(

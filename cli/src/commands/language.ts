@@ -26,6 +26,8 @@ export function registerLanguage(program: Command): void {
       `
 Each line of input is one step, and may hold "expect": "<verdict>":
   {"tool": "Bash", "input": {"command": "pytest"}, "exit_code": 1}   allow, deny, pending
+  {"tool": "Bash", "input": {"command": "pytest"}, "tests": {"passed": 9}}
+  {"tool": "Bash", "input": {"command": "make"}, "changes": ["a.c"]}
   {"event": "PASS", "data": {}}                                      moved, refused, pending
   {"approval": "approved"}                                           moved, stayed, refused
 Exits 1 if an expectation is not met, and 2 if a file or a step cannot be used.`,

@@ -26,6 +26,8 @@ function describeStep(step: SimulationStep): string {
   if ('event' in step) return step.event;
   if ('approval' in step) return step.approval;
   if ('claim' in step) return `claim ${step.claim}`;
+  if ('outside' in step) return `someone else changes ${step.outside.map(({ path }) => path).join(', ')}`;
+  if ('end_turn' in step) return 'end of the turn';
   if ('control' in step) return step.control;
   return 'inputs' in step ? 'start' : 'answer';
 }

@@ -83,6 +83,8 @@ export function mayRunCommand(
   command: string,
   onlyReading: boolean,
 ): boolean {
+  // It is allowed in every state, also while the run waits.
+  if ('statewright undo '.startsWith(`${command} `)) return true;
   if (onlyReading && !couldRunPrefix(READ_ONLY_POLICY, command, true)) return false;
   const granted = listCheckCommands(workflow, state.exitChecks);
   const policies = [...listShellPolicies(state), ...(granted.length > 0 ? [compileAllowList(granted)] : [])];
@@ -97,3 +99,14 @@ export function mayChangeProject(state: State, except?: string): boolean {
     listShellPolicies(state).some((policy) => mayChangeFiles(policy, except))
   );
 }
+
+/**
+ * Whether a call that the state allows could be found to have changed a file, which can trigger an interrupt. The tree
+ * also shows the changes of a check's command and of a tool about which nothing is known.
+ */
+export const mayTriggerInterrupt = (state: State): boolean =>
+  mayChangeProject(state) ||
+  state.exitChecks.length > 0 ||
+  listUnregisteredTools(state).length > 0 ||
+  listRegisteredTools(state).some((name) => findTool(name)?.kind === 'other') ||
+  !state.allows;

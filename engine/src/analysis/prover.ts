@@ -1,5 +1,5 @@
 import type { Fork, State, Workflow } from '../language/workflow.ts';
-import { isWorkingState, mayChangeProject } from './abilities.ts';
+import { isWorkingState, mayTriggerInterrupt } from './abilities.ts';
 import type { Claim } from './claims.ts';
 import type { PathStep } from './path.ts';
 import { listReachableStates } from './reach.ts';
@@ -54,7 +54,7 @@ class Prover implements ClaimSearch {
       effects = {
         forbidden: this.claim.forbidsWorking(workflow, state, !works),
         undoesCheck: works && this.claim.lostByWorking(workflow, state),
-        edits: works && mayChangeProject(state),
+        edits: works && mayTriggerInterrupt(state),
       };
       this.#effects.set(state, effects);
     }

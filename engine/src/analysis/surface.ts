@@ -75,6 +75,7 @@ function describeEffects(workflow: Workflow, state: State): Partial<Record<Surfa
   return {
     tools: state.allows ? tools : ['all'],
     shell: [state.shell],
+    limits: state.writesTests ? ['may change existing tests'] : [],
     model: toList(state.definition.model ?? workflow.meta.default_model),
   };
 }

@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { locatePath, resolvePath } from '../calls/paths.ts';
 import { isRecord } from '../json.ts';
+import { LIMITS } from '../limits.ts';
+import { MAX_CHANGED_FILES, MAX_FAILURE_NAMES, WEAKENING_KINDS } from '../tree/facts.ts';
 import { formatPath, quoteName } from '../validate/findings.ts';
 import { listNames, createSpellChecker } from '../validate/spelling.ts';
+import { SIMULATED_PLACE } from './disk.ts';
 
 const name = z.string().min(1);
 // Not z.record, which would drop a key named `__proto__`.
@@ -12,13 +16,42 @@ const common = {
   expect_state: name.optional(),
 };
 
+const count = z.int().min(0).optional();
+const weakening = z.enum(WEAKENING_KINDS).optional();
+const path = name
+  .max(LIMITS.pathLength)
+  .transform((written) => locatePath(SIMULATED_PLACE, resolvePath(SIMULATED_PLACE.root, written)).path)
+  .refine((relative) => !relative.startsWith('/') && relative !== '.', 'Name a file in the project');
+const fileChange = z.strictObject({
+  path,
+  status: z.enum(['added', 'modified', 'deleted', 'restored']).optional(),
+  added: count,
+  removed: count,
+  role: z.enum(['test', 'settings']).optional(),
+  weakens: weakening,
+});
+const fileChanges = z
+  .array(z.preprocess((change) => (typeof change === 'string' ? { path: change } : change), fileChange))
+  .max(MAX_CHANGED_FILES);
+const testSummary = z.strictObject({
+  passed: count,
+  failed: count,
+  skipped: count,
+  failures: z.array(name).max(MAX_FAILURE_NAMES).optional(),
+  end: z.enum(['finished', 'load_failed', 'unfinished', 'not_run']).optional(),
+  runner: name.optional(),
+});
+
 /** Each kind of step, by the key that marks it. */
 const STEPS = {
   tool: z.object({
     tool: name,
     input: data.optional(),
     exit_code: z.int().optional(),
-    output_bytes: z.int().min(0).optional(),
+    output_bytes: count,
+    changes: fileChanges.optional(),
+    weakens: weakening,
+    tests: testSummary.optional(),
     ...common,
   }),
   event: z.object({ event: z.string(), data: data.optional(), from: name.optional(), ...common }),
@@ -30,11 +63,21 @@ const STEPS = {
   }),
   answer: z.object({ answer: z.unknown(), ...common }),
   claim: z.object({ claim: name, ...common }),
-  control: z.object({ control: z.enum(['pause', 'resume', 'deactivate', 'prompt']), ...common }),
+  control: z.object({ control: z.enum(['pause', 'resume', 'deactivate', 'prompt', 'watch']), ...common }),
+  outside: z.object({ outside: fileChanges, ...common }),
+  end_turn: z.object({ end_turn: z.string(), ...common }),
   inputs: z.object({ inputs: data, ...common }),
 };
 
 export type SimulationStep = z.infer<(typeof STEPS)[keyof typeof STEPS]>;
+
+export type ToolStep = z.infer<typeof STEPS.tool>;
+
+/** Whether a step says something that only a run that watches its files can take in. */
+export const needsWatching = (step: SimulationStep): boolean =>
+  'tool' in step
+    ? !!(step.changes ?? step.weakens ?? step.tests)
+    : 'outside' in step || 'end_turn' in step || ('control' in step && step.control === 'watch');
 
 const KINDS = Object.keys(STEPS) as (keyof typeof STEPS)[];
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { start, step } from '../run/step.ts';
-import { createSimulatedAction } from '../simulate/simulation.ts';
+import { createSimulatedAction } from '../simulate/calls.ts';
 import { EVENTS } from './workflows.ts';
 
 const bash = (command) => createSimulatedAction('Bash', { command });

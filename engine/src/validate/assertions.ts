@@ -105,6 +105,19 @@ export function checkAssertions(
     const message = `${why}, so no assertion can hold.`;
     report.add('bad_assertion', ['meta', debug ? 'debug' : 'mode'], message, 'Remove it, or the assertions.');
   }
+  if (
+    definition.meta?.report_only?.includes('already_failing') &&
+    assertions.some(({ only_after }) => only_after.check)
+  ) {
+    const message =
+      'Tests that already failed count as passing without a person, so no assertion on a check can hold.';
+    report.add(
+      'bad_assertion',
+      ['meta', 'report_only'],
+      message,
+      'Remove "already_failing", or the assertion.',
+    );
+  }
   if (assertions.length === 0 || !provable) return;
   if (descent.missing !== undefined) {
     const message = `The assertions cannot be proved without the workflow ${quoteName(descent.missing)}.`;

@@ -13,14 +13,12 @@ interface StatePrivilege {
   privilege: number;
 }
 
-/** Only what decides the tools is compiled, so this works beside errors elsewhere in the state. */
-function getDefinitionPrivilege(state: StateDefinition): number {
-  const { allowed_tools, disallowed_tools, allowed_commands, allowed_commands_tool, shell, intent } = state;
-  const tools = { allowed_tools, disallowed_tools, allowed_commands, allowed_commands_tool, shell, intent };
+/** The transitions are left out, so this works beside errors in them. */
+function getDefinitionPrivilege({ on, always, ...limits }: StateDefinition): number {
   return getPrivilege(
     compileState(
       '',
-      tools,
+      limits,
       () => ({ kind: 'all', of: [] }),
       () => false,
     ),

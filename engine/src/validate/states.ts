@@ -1,4 +1,4 @@
-import { isPassThroughState } from '../analysis/abilities.ts';
+import { isPassThroughState, isWorkingState } from '../analysis/abilities.ts';
 import type { Definition, StateDefinition } from '../language/schema.ts';
 import { formatCount } from '../text.ts';
 import { quoteName, type FindingCollector, type PathSegments } from './findings.ts';
@@ -68,6 +68,13 @@ function checkIneffectiveFields(report: FindingCollector, { name, state, final, 
     const hint = 'Add "output" if the agent should work here first.';
     idle([...here, 'on'], '"always" leaves this state on entry, so no event can be sent.', hint);
   }
+
+  if (state.writes_tests && (!isWorkingState(state) || state.allowed_paths?.length === 0))
+    idle(
+      [...here, 'writes_tests'],
+      'No file can be changed in this state.',
+      'Move it to the state that writes the tests.',
+    );
 
   const shadowed = 'An entry before this one has no guard, so this one is never taken.';
   const reorder = 'Put the entry with no guard last.';

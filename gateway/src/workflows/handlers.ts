@@ -67,7 +67,10 @@ async function toWorkflowSummary(catalog: WorkflowCatalog, record: WorkflowRecor
 }
 
 /** An edited template is never upgraded by itself, so the editor offers what has changed in the built-in one. */
-async function findTemplateUpdate(catalog: WorkflowCatalog, record: WorkflowRecord): Promise<WorkflowDetail['template_update']> {
+async function findTemplateUpdate(
+  catalog: WorkflowCatalog,
+  record: WorkflowRecord,
+): Promise<WorkflowDetail['template_update']> {
   const after = Object.hasOwn(TEMPLATES, record.name) ? TEMPLATES[record.name] : undefined;
   const before = after && (await catalog.readInstalledTemplate(record));
   return before && hashDefinition(before) !== hashDefinition(after) ? { before, after } : undefined;

@@ -44,10 +44,14 @@ describe('templates', () => {
       const agent = await team.agent();
       await agent.load('unedited');
       const moved = { ...older.states[older.initial], _position: { x: 1, y: 2 } };
- await save('unedited', { ...older, states: { ...older.states, [older.initial]: moved } });
+      await save('unedited', { ...older, states: { ...older.states, [older.initial]: moved } });
       await install('unedited', newer);
       await install('unedited', newer);
-      expect(await read('unedited', 'published')).toMatchObject({ version: 3, definition: newer, unpublished_changes: false });
+      expect(await read('unedited', 'published')).toMatchObject({
+        version: 3,
+        definition: newer,
+        unpublished_changes: false,
+      });
       expect((await agent.mcp('get_state')).max_iterations).toBe(5);
       await install('unedited', older);
       expect((await read('unedited', 'published')).version).toBe(4);
@@ -76,7 +80,10 @@ describe('templates', () => {
       await install('release', older);
       await team.publish(newer, 'release');
       await team.restart();
-      expect(await read('release')).toMatchObject({ definition: newer, template_update: { before: older, after: TEMPLATES.release } });
+      expect(await read('release')).toMatchObject({
+        definition: newer,
+        template_update: { before: older, after: TEMPLATES.release },
+      });
     });
   });
 
@@ -262,7 +269,13 @@ describe('a workflow that extends another', () => {
     const written = extending('base', { blocked_commands: { add: ['rm'] } });
     await team.publish(written, 'stricter');
     const whole = await save('written-out', single({ blocked_commands: ['git push', 'rm'] }));
-    expect(await read('stricter')).toMatchObject({ definition: written, base: single(), hash: whole.hash, states: 2, findings: [] });
+    expect(await read('stricter')).toMatchObject({
+      definition: written,
+      base: single(),
+      hash: whole.hash,
+      states: 2,
+      findings: [],
+    });
     expect((await rulesOf('stricter')).blocked_commands).toEqual(['git push', 'rm']);
   });
 
@@ -278,7 +291,10 @@ describe('a workflow that extends another', () => {
     expect((await rulesOf('leaf')).max_iterations).toBe(5);
     expect((await read('caller', 'published')).children).toEqual({ leaf: single({ max_iterations: 5 }) });
     await expect(publish('unsigned', reviewed.hash)).rejects.toMatchObject({ code: 'hash_changed' });
-    for (const [name, base] of [['middle', 'root'], ['leaf', 'middle']]) {
+    for (const [name, base] of [
+      ['middle', 'root'],
+      ['leaf', 'middle'],
+    ]) {
       const { hash, needs_review } = await read(name);
       expect(needs_review).toEqual([base]);
       await publish(name, hash);
@@ -290,7 +306,11 @@ describe('a workflow that extends another', () => {
     await save('only-a-draft', single());
     await team.publish(single(), 'first');
     await team.publish(extending('first'), 'second');
-    for (const [name, base, code] of [['orphan', 'only-a-draft', 'missing_base'], ['first', 'first', 'extends_cycle'], ['first', 'second', 'extends_cycle']]) {
+    for (const [name, base, code] of [
+      ['orphan', 'only-a-draft', 'missing_base'],
+      ['first', 'first', 'extends_cycle'],
+      ['first', 'second', 'extends_cycle'],
+    ]) {
       const { hash, findings } = await save(name, extending(base));
       expect(findings).toMatchObject([{ code }]);
       await expect(publish(name, hash)).rejects.toMatchObject({ code: 'invalid_workflow' });

@@ -242,6 +242,7 @@ export const WORKFLOW_SECTIONS: FormSectionSpec[] = [
       top('id', 'Id', TEXT, { hint: 'Its name when it is loaded from a file' }),
       meta('mode', 'Mode', choiceControl(['enforce', 'observe'], 'Default (enforce)')),
       meta('default_model', 'Default model', CODE),
+      meta('report_only', 'Only report', { type: 'tags', placeholder: 'changed' }),
       meta('soft_iterations', 'Soft limit on tool calls', FLAG),
       meta('capture_output', 'Capture output', FLAG),
       meta('internal', 'Internal', FLAG),

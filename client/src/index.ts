@@ -1,5 +1,7 @@
+// Modules that the lazily loaded code in tree/ imports are exported by name. With `export *`, esbuild may leave them
+// uninitialised in a bundle that uses nothing else of the client.
 export * from './bridge.ts';
-export * from './config.ts';
+export { type RepositoryConfig, CONFIG_FILE, readConfig } from './config.ts';
 export * from './context.ts';
 export * from './credentials.ts';
 export * from './environment.ts';
@@ -7,20 +9,20 @@ export { PROBE_SESSION } from './events/call.ts';
 export * from './events/handle.ts';
 export * from './events/types.ts';
 export * from './facts.ts';
-export * from './files.ts';
-export * from './folders.ts';
+export { isMissingFileError, ifPresent, readText, writeText } from './files.ts';
+export { configFolder, stateFolder } from './folders.ts';
 export { gatewayTimeoutMs, HOST_TIMEOUT_SECONDS, type Transport } from './gateway.ts';
 export * from './hash.ts';
 export * from './http.ts';
-export * from './json.ts';
-export * from './machine.ts';
-export * from './project.ts';
-export * from './real-path.ts';
+export { type JsonObject, isObject, parseJson, stripBom, errorMessage } from './json.ts';
+export { type Machine, currentMachine } from './machine.ts';
+export { type Project, findProject } from './project.ts';
+export { realPath } from './real-path.ts';
 export * from './sessions/release.ts';
 export type { SessionOptions } from './sessions/session.ts';
 export * from './sessions/status-line.ts';
 export type { SessionCache, SessionStore } from './sessions/store.ts';
-export * from './settings.ts';
+export { parseSettings } from './settings.ts';
 export * from './slash-command.ts';
 export { observeTrees } from './tree/observe.ts';
 export { removeSavedStates } from './tree/saved-states.ts';

@@ -4,6 +4,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { registerApprovals } from './commands/approvals.ts';
 import { registerBackup } from './commands/backup.ts';
 import { registerHosts } from './commands/hosts.ts';
+import { registerInit } from './commands/init.ts';
 import { registerKeys } from './commands/keys.ts';
 import { registerLanguage } from './commands/language.ts';
 import { registerRun } from './commands/run.ts';
@@ -24,6 +25,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 registerUp(program);
+registerInit(program);
 registerHosts(program);
 registerLanguage(program);
 registerRun(program);

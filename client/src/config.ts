@@ -1,50 +1,65 @@
-import { join } from 'node:path';
+// Finds the repository's settings that apply in a folder.
+import type { RepositorySettings } from '@statewright/api';
+import type { ProjectCheck } from '@statewright/engine/project-checks';
+import { relativeTo } from '@statewright/engine/targets';
+import { join, posix } from 'node:path';
+import { parseConfigFile, type ConfigFile } from './config-file.ts';
+import { runIn } from './detect/found-suite.ts';
 import { readText } from './files.ts';
-import { isObject } from './json.ts';
-import { parseSettings } from './settings.ts';
-import { parseTreeSettings, type TreeSettings } from './tree/tree-settings.ts';
-
-/** The repository's settings. Other keys of the file, such as workflow definitions, are left alone. */
-export interface RepositoryConfig extends TreeSettings {
-  default?: string;
-  checks?: Record<string, string[]>;
-}
+import { findMainCheckout } from './project.ts';
 
 export const CONFIG_FILE = '.statewright/config.json';
 
-const MISSPELT_KEY = /^(checks?|chekcs|cheks|defaults?|defualt|deafult|defaut|default[-_]?workflow)$/i;
-
-const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
-
-function parseCheckCommands(name: string, value: unknown): string[] {
-  const commands: unknown[] = Array.isArray(value) ? value : [value];
-  if (commands.length > 0 && commands.every(isText)) return commands;
-  throw new Error(`${CONFIG_FILE}: the check "${name}" must be a list of commands, such as ["npm test"].`);
+export interface RepositoryConfig extends ConfigFile {
+  /** The folder of the nearest settings, if that is not the project root. */
+  settingsFolder?: string;
 }
 
-/** Throws, naming the cause, on a file that is there but cannot be used. */
-export function readConfig(root: string): RepositoryConfig {
-  const text = readText(join(root, CONFIG_FILE));
-  if (text === undefined) return {};
-  const { default: workflow, checks, ...rest } = parseSettings(text, CONFIG_FILE);
-  const misspelt = Object.keys(rest).find((key) => MISSPELT_KEY.test(key));
-  if (misspelt) {
-    throw new Error(
-      `${CONFIG_FILE}: "${misspelt}" should be "${/^c/i.test(misspelt) ? 'checks' : 'default'}".`,
-    );
+/** A worktree has no copy of settings that are not committed, so it takes those of the main checkout. */
+function readConfigFile(root: string, folder: string, main: string | undefined): ConfigFile | undefined {
+  const file = posix.join(folder, CONFIG_FILE);
+  const own = readText(join(root, file));
+  if (own !== undefined) return parseConfigFile(own, file, folder);
+  const shared = main && readText(join(main, file));
+  return shared ? parseConfigFile(shared, join(main, file), folder) : undefined;
+}
+
+/**
+ * The settings of each folder from the project root down to `folder`, where the nearest wins for each key and each
+ * check. So a package that only binds its tests keeps the repository's default workflow.
+ * Throws, naming the cause, on a file that is there but cannot be used.
+ */
+export function readConfig(root: string, folder = root): RepositoryConfig {
+  const main = findMainCheckout(root);
+  const names = (relativeTo(root, folder) ?? '.').split('/').filter((name) => name !== '.');
+  let config: RepositoryConfig = {};
+  for (let depth = 0; depth <= names.length; depth++) {
+    const current = names.slice(0, depth).join('/') || '.';
+    const nearer = readConfigFile(root, current, main);
+    if (!nearer) continue;
+    config = {
+      ...config,
+      ...nearer,
+      ...(config.bindings &&
+        nearer.bindings && { bindings: new Map([...config.bindings, ...nearer.bindings]) }),
+      ...(config.warnings && nearer.warnings && { warnings: [...config.warnings, ...nearer.warnings] }),
+      ...(depth > 0 && { settingsFolder: current }),
+    };
   }
-  if (workflow != null && !isText(workflow)) {
-    throw new Error(`${CONFIG_FILE}: "default" must be the name of a workflow.`);
-  }
-  if (checks != null && !isObject(checks)) {
-    throw new Error(`${CONFIG_FILE}: "checks" must map names to commands, such as {"tests": ["npm test"]}.`);
-  }
-  const bound = Object.entries(checks ?? {}).filter(([, value]) => value !== null);
+  return config;
+}
+
+/** What the gateway is told. `projectChecks` is given when a run may start, and then holds the bound checks too. */
+export function toRepositorySettings(
+  { default: workflow, bindings }: RepositoryConfig,
+  projectChecks?: ProjectCheck[],
+): RepositorySettings {
+  const lists = [...(bindings ?? [])].flatMap(([name, binding]): [string, string[]][] =>
+    binding.kind === 'list' ? [[name, runIn(binding.folder, binding.commands)]] : [],
+  );
   return {
-    ...parseTreeSettings(rest, CONFIG_FILE),
-    ...(workflow != null && { default: workflow }),
-    ...(checks != null && {
-      checks: Object.fromEntries(bound.map(([name, value]) => [name, parseCheckCommands(name, value)])),
-    }),
+    default: workflow,
+    checks: lists.length > 0 ? Object.fromEntries(lists) : undefined,
+    project_checks: projectChecks,
   };
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
-import { readText } from './files.ts';
+import { ifPresent, readText } from './files.ts';
 import { realPath } from './real-path.ts';
 
 export interface Project {
@@ -23,11 +23,22 @@ function readGitPointer(file: string): string | undefined {
   return path ? realPath(path, dirname(file)) : undefined;
 }
 
-/** Read from git's own files, since starting git would cost more than the whole hook. */
-function listWorktrees(top: string): string[] {
+/** The git folder that all worktrees share. Read from git's own files, since starting git would cost more than the whole hook. */
+function findCommonGitFolder(top: string): string {
   const dotGit = join(top, '.git');
   const own = statSync(dotGit).isFile() ? (readGitPointer(dotGit) ?? dotGit) : dotGit;
-  const common = readGitPointer(join(own, 'commondir')) ?? realPath(own);
+  return readGitPointer(join(own, 'commondir')) ?? realPath(own);
+}
+
+/** The main checkout of a linked worktree. Undefined for any other folder. */
+export function findMainCheckout(top: string): string | undefined {
+  if (!ifPresent(() => statSync(join(top, '.git'), { throwIfNoEntry: false }))?.isFile()) return undefined;
+  const common = findCommonGitFolder(top);
+  return common.endsWith('/.git') ? dirname(common) : undefined;
+}
+
+function listWorktrees(top: string): string[] {
+  const common = findCommonGitFolder(top);
   const linked = existsSync(join(common, 'worktrees')) ? readdirSync(join(common, 'worktrees')) : [];
   return [common, ...linked.map((name) => readGitPointer(join(common, 'worktrees', name, 'gitdir')))].flatMap(
     (path) => (path?.endsWith('/.git') && existsSync(path) ? [dirname(path)] : []),

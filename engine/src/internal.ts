@@ -57,3 +57,5 @@ export {
 } from './analysis/cost.ts';
 export { diffSurface, buildSurface, type SurfaceChange, type SurfaceRow } from './analysis/surface.ts';
 export * from './calls/project-commands.ts';
+export { listAllPackages, listChangedPackages, selectSuites } from './project/coverage.ts';
+export { formatTestCounts } from './rules/check-text.ts';

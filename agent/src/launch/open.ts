@@ -1,5 +1,6 @@
 import { ApiError, createClient, type ApiClient, type RunnerStart } from '@statewright/api';
-import { loadCredentials, readConfig, requireCredentials } from '@statewright/client';
+import { loadCredentials, readConfig, requireCredentials, toRepositorySettings } from '@statewright/client';
+import { resolveChecks } from '@statewright/client/checks';
 import { TEMPLATES, type ContextData } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { createMemory } from '../loop/conversation.ts';
@@ -78,11 +79,12 @@ async function openNewRun(options: RunOptions, config: RunnerConfig): Promise<Op
   const context: ContextData = contextFile === undefined ? {} : await readJsonObject(contextFile);
   const inputs = parseInputFlags(options.input ?? [], definition, task, root);
   const common = { format: 1, workflow: name, root, task, settings } as const;
+  const projectChecks = await resolveChecks(root, repository, process.env);
   if (api) {
     const session = await attachGatewayRun(api, {
       workflow: name,
       project: root,
-      settings: repository,
+      settings: toRepositorySettings(repository, projectChecks),
       task,
       state,
       inputs: { ...context, ...inputs },
@@ -93,7 +95,7 @@ async function openNewRun(options: RunOptions, config: RunnerConfig): Promise<Op
     ...source,
     definition: { ...definition, context: { ...definition.context, ...context } },
   };
-  const local = startLocalRun(sourceWithContext, { inputs, state, bindings: repository.checks });
+  const local = startLocalRun(sourceWithContext, { inputs, state, projectChecks });
   const saved: SavedRun = { ...common, id: local.id, memory: createMemory(), local };
   return { session: new LocalSession(local, () => saveRun(saved)), saved };
 }

@@ -44,7 +44,7 @@ function toEngineInput(input: RunnerInput): Input {
 
 export function startLocalRun(
   source: WorkflowSource,
-  how: Pick<StartInput, 'inputs' | 'bindings' | 'state'> = {},
+  how: Pick<StartInput, 'inputs' | 'bindings' | 'projectChecks' | 'state'> = {},
 ): LocalRun {
   const input: StartInput = { type: 'start', ...createInputMeta(), ...how };
   const { run, outcome } = start(compile(source.definition, source.children), input);

@@ -2,6 +2,7 @@ import type { Call, CommandEnvironment, Facts } from '@statewright/engine/intern
 import type { UndoPlan } from '@statewright/engine/tree-facts';
 import { z } from 'zod';
 import { count, jsonObject, id, label, note, opaqueObject, workflowName } from './common.ts';
+import { projectCheck, projectCommands } from './project.ts';
 import { snapshot } from './runs.ts';
 import { knownTree, testReport, treeObservations } from './tree.ts';
 
@@ -20,6 +21,7 @@ export const facts: z.ZodType<Facts, Facts> = z.looseObject({
   secrets: paths,
   hookFiles: paths,
   notes: paths,
+  project: projectCommands.optional(),
   files: z
     .record(z.string(), z.object({ real: z.string(), exists: z.boolean(), lines: count.optional() }))
     .optional(),
@@ -31,6 +33,11 @@ export const facts: z.ZodType<Facts, Facts> = z.looseObject({
 export const repositorySettings = z.object({
   default: workflowName.nullish(),
   checks: z.record(z.string(), z.array(z.string().min(1).max(4096)).min(1).max(50)).nullish(),
+  project_checks: z
+    .array(projectCheck)
+    .max(100)
+    .optional()
+    .describe("The project's own checks, whenever a run may start"),
 });
 export type RepositorySettings = z.infer<typeof repositorySettings>;
 

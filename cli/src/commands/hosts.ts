@@ -24,7 +24,7 @@ export function registerHosts(program: Command): void {
     .action(async () => (await import('../hosts/release.ts')).releaseProject());
   program
     .command('check <name>')
-    .description("run the repository's commands for a check, from .statewright/config.json")
+    .description("run one of the project's checks, such as tests, in all of its packages")
     .action(async (name) => (await import('../hosts/check.ts')).runCheck(name));
   program
     .command('undo')

@@ -1,5 +1,7 @@
-import { CONFIG_FILE, findProject, readConfig } from '@statewright/client';
+import { CONFIG_FILE, findProject, readConfig, realPath } from '@statewright/client';
+import { resolveChecks } from '@statewright/client/checks';
 import { runCommand } from '@statewright/client/run-command';
+import { listAllPackages, selectSuites } from '@statewright/engine/internal';
 
 const MAX_LINES = 60;
 const MAX_CHARACTERS = 10_000;
@@ -19,15 +21,19 @@ async function runAndPrint(command: string, cwd: string): Promise<number> {
 
 export async function runCheck(name: string): Promise<void> {
   const { root } = findProject(process.cwd());
-  const checks = new Map(Object.entries(readConfig(root).checks ?? {}));
-  const commands = checks.get(name);
-  if (!commands) {
+  const all = await resolveChecks(root, readConfig(root, realPath('.')), process.env);
+  const checks = all.filter(({ suites }) => suites.length > 0);
+  const check = checks.find((one) => one.name === name);
+  if (!check) {
     const example = JSON.stringify({ checks: { [name]: ['npm test'] } });
-    const hint =
-      checks.size > 0 ? `It binds: ${[...checks.keys()].join(', ')}.` : `Add one, such as ${example}.`;
-    throw new Error(`${CONFIG_FILE} in ${root} has no check "${name}". ${hint}`);
+    const others = checks.length > 0 ? ` It has: ${checks.map((one) => one.name).join(', ')}.` : '';
+    throw new Error(
+      `${root} has no check "${name}".${others} Add one to ${CONFIG_FILE}, such as ${example}.`,
+    );
   }
-  for (const command of commands) {
+  for (const {
+    commands: [command = ''],
+  } of selectSuites(check, listAllPackages(check))) {
     console.log(`$ ${command}`);
     process.exitCode = await runAndPrint(command, root);
     if (process.exitCode !== 0)

@@ -6,6 +6,7 @@ import {
   loadCredentials,
   errorMessage,
   readConfig,
+  realPath,
   type Credentials,
 } from '@statewright/client';
 import { isOnPath, type SetupFault } from '@statewright/plugins';
@@ -45,8 +46,9 @@ async function examineGateway(credentials: Credentials | undefined): Promise<Dia
 }
 
 async function examineProject(root: string, credentials: Credentials | undefined): Promise<Diagnosis> {
-  const { default: workflow, checks = {} } = readConfig(root);
-  const names = Object.keys(checks);
+  const { default: workflow, bindings, warnings } = readConfig(root, realPath('.'));
+  if (warnings) return oneFault(warnings.join(' '), `Mend ${CONFIG_FILE}.`);
+  const names = [...(bindings?.keys() ?? [])];
   if (workflow && credentials) {
     const api = createClient({ url: credentials.url, token: credentials.key });
     const missing = await api

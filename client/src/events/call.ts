@@ -4,12 +4,13 @@ import { gatewayTimeoutMs, postHookRequest } from '../gateway.ts';
 import { errorMessage } from '../json.ts';
 import { realPath } from '../real-path.ts';
 import type { Session } from '../sessions/session.ts';
+import { gatherProjectCommands } from '../tasks/project-commands.ts';
 import { findMentionedWorktrees, sendWithTrees } from '../tree/session-trees.ts';
 import { watchCall } from '../tree/watched-calls.ts';
 import { denyLocally, sendReport } from './answers.ts';
 import { judgeOffline } from './offline.ts';
 import { MAX_TASK_CHARACTERS } from './prompt.ts';
-import { readSettingsFields } from './settings.ts';
+import { addSettingsWarnings, mayStartByItself, readSessionSettings, toSettingsFields } from './settings.ts';
 import type { Answer, EventOfType, HostCall } from './types.ts';
 
 /** The calls of a session with this id are judged against a trial workflow, and leave no trace. */
@@ -39,6 +40,13 @@ export async function handleCall(session: Session, event: EventOfType<'call'>): 
     return postHookRequest(context.transport, request, gatewayTimeoutMs(context));
   }
   const command = typeof call.input.command === 'string' ? call.input.command : undefined;
+  const settings = readSessionSettings(session);
+  // A call starts the default workflow if that could not start with the session.
+  const mayStartRun =
+    loadsWorkflow(event.call) ||
+    (!session.cache.run && (session.cache.governed === undefined || mayStartByItself(session, settings)));
+  if (command !== undefined && (mayStartRun || session.governed))
+    facts.project = await gatherProjectCommands(command, facts, settings.config?.commands, context.env);
   const delivery = await sendWithTrees(
     session,
     {
@@ -49,7 +57,7 @@ export async function handleCall(session: Session, event: EventOfType<'call'>): 
       own,
       person: event.person,
       task: event.task?.slice(0, MAX_TASK_CHARACTERS),
-      ...readSettingsFields(session),
+      ...(mayStartRun && (await toSettingsFields(session, settings, true))),
     },
     { urgent: own, findOtherRoots: () => findMentionedWorktrees(facts, command) },
   );
@@ -60,7 +68,7 @@ export async function handleCall(session: Session, event: EventOfType<'call'>): 
     // Before a load runs, so that no crash can leave a run that this machine does not know of.
     if (loadsWorkflow(event.call)) context.sessions.update(session.cache, () => ({ governed: true }));
     if (reply.watch_call) await watchCall(session, { id: event.id, kind: reply.watch_call, command }, facts);
-    return reply;
+    return loadsWorkflow(event.call) ? addSettingsWarnings(reply, settings) : reply;
   } catch (error) {
     const remedy = 'The user can set XDG_STATE_HOME to a folder that can be written.';
     return denyLocally(session, `Statewright cannot record this session (${errorMessage(error)}). ${remedy}`);

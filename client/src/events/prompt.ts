@@ -2,7 +2,13 @@ import { errorMessage } from '../json.ts';
 import type { Report, Session } from '../sessions/session.ts';
 import { observeSession } from '../tree/session-trees.ts';
 import { sendReport } from './answers.ts';
-import { readSettingsFields, type SettingsFields } from './settings.ts';
+import {
+  addSettingsWarnings,
+  mayStartByItself,
+  readSessionSettings,
+  toSettingsFields,
+  type SettingsFields,
+} from './settings.ts';
 import type { Answer, EventOfType } from './types.ts';
 
 export const MAX_TASK_CHARACTERS = 2000;
@@ -14,9 +20,8 @@ function describeOutage(
 ): string | undefined {
   if (settings_error) return settings_error;
   if (governed) return 'Only read tools work until it answers, or until "statewright release".';
-  return (
-    settings?.default && `The default workflow "${settings.default}" could not start, so nothing is enforced.`
-  );
+  if (!settings?.default) return undefined;
+  return `The default workflow "${settings.default}" could not start, so nothing is enforced.`;
 }
 
 /** Sends a start or a prompt, either of which may begin the default workflow. Tells the person of an outage once. */
@@ -24,8 +29,14 @@ export async function sendOpeningReport(
   session: Session,
   report: Extract<Report, { event: 'start' | 'prompt' }>,
 ): Promise<Answer> {
-  const fields = readSettingsFields(session);
-  const answer = await sendReport(session, { ...report, ...fields, ...(await observeSession(session)) });
+  const settings = readSessionSettings(session);
+  // Before the first reply, nothing here shows whether the key is pinned.
+  const mayStartRun =
+    report.event === 'start' || session.cache.governed === undefined || mayStartByItself(session, settings);
+  const fields = await toSettingsFields(session, settings, mayStartRun);
+  const reply = await sendReport(session, { ...report, ...fields, ...(await observeSession(session)) });
+  const isNewSession = report.event === 'start' && report.source === 'startup';
+  const answer = isNewSession ? addSettingsWarnings(reply, settings) : reply;
   const told = answer.fault ? describeOutage(session, fields) : undefined;
   const isNews = told !== session.cache.told;
   session.remember({ told }, { touch: true });

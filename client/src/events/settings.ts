@@ -1,17 +1,57 @@
-import { readConfig, type RepositoryConfig } from '../config.ts';
+import type { RepositorySettings } from '@statewright/api';
+import { readConfig, toRepositorySettings, type RepositoryConfig } from '../config.ts';
 import { errorMessage } from '../json.ts';
+import { realPath } from '../real-path.ts';
 import type { Session } from '../sessions/session.ts';
+import type { Answer } from './types.ts';
+
+export interface SessionSettings {
+  config?: RepositoryConfig;
+  /** Why the settings cannot be read. */
+  error?: string;
+}
 
 export interface SettingsFields {
-  settings?: RepositoryConfig;
+  settings?: RepositorySettings;
   settings_error?: string;
 }
 
-/** The repository's settings as fields of a report, or why they cannot be read. */
-export function readSettingsFields({ place }: Session): SettingsFields {
+/** The folder in which the session was opened, which decides the nearest settings. */
+export const getSessionFolder = ({ options, context }: Session): string =>
+  realPath(options.folder ?? options.cwd, context.cwd, context.home);
+
+export function readSessionSettings(session: Session): SessionSettings {
   try {
-    return { settings: readConfig(place.root) };
+    return { config: readConfig(session.place.root, getSessionFolder(session)) };
   } catch (error) {
-    return { settings_error: errorMessage(error).slice(0, 1000) };
+    return { error: errorMessage(error).slice(0, 1000) };
   }
+}
+
+/** Whether the gateway may start a run unasked: the default workflow, or the one that the key is pinned to. */
+export const mayStartByItself = (session: Session, { config }: SessionSettings): boolean =>
+  session.governed || config?.default !== undefined;
+
+/** Finding the project's checks lists all of its files, so it is done only when a run may start. */
+export async function toSettingsFields(
+  { place, context }: Session,
+  { config, error }: SessionSettings,
+  mayStartRun: boolean,
+): Promise<SettingsFields> {
+  if (!config) return { settings_error: error };
+  if (!mayStartRun) return { settings: toRepositorySettings(config) };
+  const { resolveChecks } = await import('../detect/resolve-checks.ts');
+  return { settings: toRepositorySettings(config, await resolveChecks(place.root, config, context.env)) };
+}
+
+/** Tells the person of keys in the settings that have no effect. */
+export function addSettingsWarnings<Reply extends Pick<Answer, 'notice'>>(
+  answer: Reply,
+  { config }: SessionSettings,
+): Reply {
+  if (!config?.warnings) return answer;
+  return {
+    ...answer,
+    notice: [answer.notice, `Statewright: ${config.warnings.join(' ')}`].filter(Boolean).join('\n'),
+  };
 }

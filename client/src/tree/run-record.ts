@@ -24,12 +24,15 @@ function readRunRecord(runFolder: string): RunRecord | undefined {
 }
 
 /** The first call for a run writes the record. */
-export function openRunRecord(context: TreeContext, { root, runId }: RunLocation): RunRecord {
+export function openRunRecord(
+  context: TreeContext,
+  { root, runId, folder: sessionFolder }: RunLocation,
+): RunRecord {
   const { folder } = openRunStore(context, root, runId);
   markAsUsed(folder, context.now());
   const saved = readRunRecord(folder);
   if (saved) return saved;
-  const { tests, share_diffs } = readConfig(root);
+  const { tests, share_diffs } = readConfig(root, sessionFolder);
   const record = { runId, startedAt: context.now(), settings: { tests, share_diffs } };
   writeText(join(folder, 'run.json'), JSON.stringify(record));
   return record;

@@ -13,6 +13,8 @@ export interface TreeContext {
 }
 
 export interface RunLocation {
+  /** Where the session was opened, if below `root`. The settings nearest to it apply. */
+  folder?: string;
   runId: string;
   /** The top folder of the session's own checkout. */
   root: string;

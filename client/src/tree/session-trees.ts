@@ -3,6 +3,7 @@
 import type { HookRequest } from '@statewright/api';
 import type { Facts } from '@statewright/engine/internal';
 import type { LocalContext } from '../context.ts';
+import { getSessionFolder } from '../events/settings.ts';
 import { stateFolder } from '../folders.ts';
 import { realPath } from '../real-path.ts';
 import type { Delivery, Report, Session } from '../sessions/session.ts';
@@ -27,7 +28,13 @@ export async function observeSession(
   const { knownTrees: known, run } = session.cache;
   if (!known || !run) return {};
   const { observeTrees } = await import('./observe.ts');
-  const request = { runId: run.id, root: session.place.root, known, ...options };
+  const request = {
+    runId: run.id,
+    root: session.place.root,
+    folder: getSessionFolder(session),
+    known,
+    ...options,
+  };
   return { trees: await observeTrees(toTreeContext(session.context), request) };
 }
 

@@ -98,12 +98,17 @@ const describeChecks = (workflow: Workflow, { exitChecks }: State): string[] =>
   exitChecks.flatMap((check) => addLabel(`check ${check}:`, listCheckCommands(workflow, [check])));
 
 /** What holds for a whole workflow. It is shown on the row of its first state. */
-const describeSettings = ({ meta, locked, interrupts, checks }: Workflow): string[] => [
+const describeSettings = ({ definition, meta, locked, interrupts, checks }: Workflow): string[] => [
   ...(locked ? ['locked'] : []),
   ...LISTED_SETTINGS.flatMap((key) => (meta[key] == null ? [] : `${key} ${String(meta[key])}`)),
   ...interrupts.map(({ pattern, target }) => `editing ${pattern} → ${target}`),
   ...[...checks].flatMap(([name, [first]]) =>
     first?.flags.length ? `check ${name} may take ${first.flags.join(' ')}` : [],
+  ),
+  ...Object.entries(definition.checks ?? {}).flatMap(([name, { detect, optional }]) =>
+    detect
+      ? `check ${name} runs the project's own ${detect}${optional ? ', and passes if it has none' : ''}`
+      : [],
   ),
 ];
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { DETECTED_CHECKS } from '../project/checks.ts';
 import { limitSchemas } from './state-limits.ts';
 import { WEAKENING_KINDS } from '../tree/facts.ts';
 
@@ -157,6 +158,11 @@ export const metaSchema = z.looseObject({
 export const checkSchema = z.looseObject({
   commands: names.min(1).describe('Alternatives: any one of them proves the check'),
   flags: optional(names, 'Words that may be added to a command'),
+  detect: optional(
+    z.enum(DETECTED_CHECKS),
+    "Use the project's own commands of this kind, where any are found",
+  ),
+  optional: optional(z.boolean(), 'With detect: it passes in a project that has no such commands'),
 });
 export const triggerSchema = z.looseObject({ file_pattern: name.describe('A glob from the project root') });
 export const interruptSchema = z.looseObject({

@@ -1,4 +1,5 @@
 // Where a check stands, in words.
+import { findRunCheck, hasNothingToRun, listMissingSuites } from '../project/run-checks.ts';
 import type { CheckRef, Run } from '../run/run.ts';
 import { formatCode, formatList } from '../text.ts';
 import { listEditedCheckouts } from '../tree/checkout.ts';
@@ -15,6 +16,7 @@ export const formatTestCounts = (counts: TestCounts): string =>
 export function describeCheck(run: Run, name: Pick<CheckRef, 'scope' | 'check'>): string {
   const subject = `the check "${name.check}"`;
   const result = getCheckResult(run, name);
+  if (result === 'pass' && hasNothingToRun(run, name)) return `${subject} does not apply to these files`;
   if (result) {
     const counts = getTestCounts(run, name);
     const text = counts && formatTestCounts(counts);
@@ -30,7 +32,15 @@ export function describeCheck(run: Run, name: Pick<CheckRef, 'scope' | 'check'>)
   if (untested.length > 0)
     return `${subject} must run where the files were edited, in ${formatList(untested)}`;
   const failure = findUnrepeatedFailure(run, name);
-  return failure
-    ? `${subject} needs ${formatCode(failure.command)} to pass too, since that failed earlier`
-    : `${subject} needs its other commands to pass too`;
+  if (failure)
+    return `${subject} needs ${formatCode(failure.command)} to pass too, since that failed earlier`;
+  const projectCheck = findRunCheck(run, name);
+  const missing =
+    projectCheck &&
+    listMissingSuites(
+      run,
+      projectCheck,
+      current.map(({ command }) => command),
+    );
+  return `${subject} needs ${missing?.length ? formatList(missing.map(formatCode)) : 'its other commands'} to pass too`;
 }

@@ -72,7 +72,8 @@ export function judgeCommandCall(
         ? { counts: false, exact: true, why: 'a pipe or another command hides its exit status' }
         : found;
     if (match?.counts) {
-      ruling.proves.push(...proving.proves);
+      // Several spellings of one suite may match the same line.
+      ruling.proves = [...new Set([...ruling.proves, ...proving.proves])];
       ruling.checkout = match.checkout;
     } else if (match) {
       const note = `This does not count for the check "${proving.check}": ${match.why}. Run ${formatCode(proving.text)} by itself at the project root.`;

@@ -1,9 +1,9 @@
 // What the recorded runs of a check say about the files as they are now.
 import { hashText } from '../files/hash.ts';
+import { coversSuite, findRunCheck, listMissingSuites } from '../project/run-checks.ts';
 import type { CheckRef, Evidence, Run } from '../run/run.ts';
 import { listAgentFiles, listEditedCheckouts } from '../tree/checkout.ts';
 import type { TestCounts } from '../tree/facts.ts';
-import { findBoundCommands } from './checks.ts';
 
 type CheckName = Pick<CheckRef, 'scope' | 'check'>;
 export type CheckResult = Evidence['result'] | undefined;
@@ -16,7 +16,8 @@ const coversRunner = (runner: string, other: string): boolean =>
 export function runsSameSuite(run: Run, one: Evidence, other: Evidence): boolean {
   if (one.scope !== other.scope || one.check !== other.check) return false;
   if (one.command === other.command) return true;
-  if (findBoundCommands(run, one.check)) return false;
+  const projectCheck = findRunCheck(run, one);
+  if (projectCheck) return coversSuite(projectCheck, one.command, other.command);
   // Without an observation nothing tells a check's commands apart, and any of them stands for the others.
   if (other.root === undefined && !other.tests) return true;
   return !!one.tests && !!other.tests && coversRunner(one.tests.runner, other.tests.runner);
@@ -91,20 +92,25 @@ export const findUnrepeatedFailure = (run: Run, name: CheckName): Evidence | und
 export function getCheckResult(run: Run, name: CheckName, excuseOldFailures = false): CheckResult {
   const isExcused = (failure: Evidence): boolean =>
     (excuseOldFailures || !!run.accepted?.includes(getFailureKey(failure))) && wasFailingBefore(run, failure);
-  const bound = findBoundCommands(run, name.check);
+  const projectCheck = findRunCheck(run, name);
   const results = groupByCheckout(run, name).map((evidence): CheckResult => {
     const latest = dropSuperseded(run, evidence);
     const current = latest.filter((one) => isCurrent(run, one));
     if (current.some((one) => one.result === 'fail' && !isExcused(one))) return 'fail';
     if (latest.some((one) => one.result === 'fail' && !current.includes(one))) return undefined;
-    const isComplete = bound
-      ? bound.every((command) => current.some((one) => one.command === command))
+    const ran = current.map(({ command }) => command);
+    const isComplete = projectCheck
+      ? listMissingSuites(run, projectCheck, ran, current[0]?.root).length === 0
       : current.length > 0;
     return isComplete ? 'pass' : undefined;
   });
   if (results.includes('fail')) return 'fail';
   return results.includes(undefined) ? undefined : 'pass';
 }
+
+/** The suites of a check whose latest run failed, on these files or on earlier ones. */
+export const listFailedSuites = (run: Run, name: CheckName): string[] =>
+  listLatestRuns(run, name).flatMap(({ result, command }) => (result === 'fail' ? command : []));
 
 /** The current runs of a check. One call can prove several commands, and is listed once. */
 function listCurrentRuns(run: Run, name: CheckName): Evidence[] {

@@ -57,6 +57,7 @@ function describeLimits(values: LimitValues): string {
 function describeChecks({ checks = [] }: RunSnapshot, maxItems: number): string {
   return joinSentences(
     checks.map(({ name, commands, bound }) => {
+      if (commands.length === 0) return undefined;
       const each = listCommands(commands.map(formatCode), bound ? 'and' : 'or', maxItems);
       const run =
         bound && commands.length > 1

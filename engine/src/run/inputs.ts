@@ -1,4 +1,5 @@
 import type { Action } from '../calls/types.ts';
+import type { ProjectCheck } from '../project/checks.ts';
 import type { TestReport, TreeObservation, Weakening } from '../tree/facts.ts';
 import type { ContextData } from './run.ts';
 
@@ -22,6 +23,8 @@ export interface StartInput extends InputMeta {
   inputs?: ContextData;
   /** The repository's own commands for checks, fixed for the run. */
   bindings?: Record<string, string[]>;
+  /** The project's own checks. One that is bound here wins over `bindings`. */
+  projectChecks?: ProjectCheck[];
   /** The version was never published, so the run may only narrow what the host allows. */
   draft?: boolean;
   /** Locked whatever the workflow says, as when anyone but the agent starts the run. */

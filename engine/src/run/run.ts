@@ -1,5 +1,6 @@
 // A run is stored as plain JSON of bounded size, so its field names may not change. A name from a workflow can be any
 // text, "__proto__" included, so such names are values here and never keys.
+import type { RunCheck } from '../project/checks.ts';
 import type { Checkout, Concern, StateEntry } from '../tree/checkout.ts';
 import type { TestReport, Weakening } from '../tree/facts.ts';
 
@@ -132,6 +133,8 @@ export interface Run {
   status: RunStatus;
   frame: Frame;
   bindings: readonly { check: string; commands: string[] }[];
+  /** The project's own checks, as they were when the run started. */
+  projectChecks?: readonly RunCheck[];
   locked: boolean;
   draft: boolean;
   /** It was put into a state, so its gates may have been skipped. */

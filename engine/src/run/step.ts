@@ -1,5 +1,6 @@
 import { isRecord } from '../json.ts';
 import type { Workflow } from '../language/workflow.ts';
+import { attachProjectChecks } from '../project/run-checks.ts';
 import { findFieldProblems, mergeContext } from '../rules/fields.ts';
 import { truncate, formatList } from '../text.ts';
 import { applyToolCall } from './tool-call.ts';
@@ -146,6 +147,7 @@ const createRun = (workflow: Workflow, input: StartInput): Run => ({
   bindings: Object.entries(input.bindings ?? {})
     .filter(([, commands]) => commands.length > 0)
     .map(([check, commands]) => ({ check, commands })),
+  ...(input.projectChecks && { projectChecks: attachProjectChecks(workflow, input.projectChecks) }),
   locked: workflow.locked || !!input.locked,
   draft: !!input.draft,
   forced: input.state !== undefined,

@@ -3,8 +3,14 @@ import { getMoveTarget } from '../language/edges.ts';
 import type { StateDefinition } from '../language/schema.ts';
 import { BRIEFED_LIMITS } from '../language/state-limits.ts';
 import { DELIVER_EVENT, WITHDRAW_EVENT, type Edge, type Workflow } from '../language/workflow.ts';
-import { listProvingCommands } from '../rules/checks.ts';
-import { failedEarlier, getCheckResult, getTestCounts, isCurrent } from '../rules/evidence.ts';
+import { findRunCheck, listAdvisedSuites } from '../project/run-checks.ts';
+import {
+  failedEarlier,
+  getCheckResult,
+  getTestCounts,
+  isCurrent,
+  listFailedSuites,
+} from '../rules/evidence.ts';
 import { truncate } from '../text.ts';
 import { listOpenConcerns } from '../tree/concerns.ts';
 import { summarizeChanges } from '../tree/views.ts';
@@ -42,16 +48,15 @@ function snapshotTransitions(run: Run, { state, frame }: Position): TransitionSn
   return edges.map(snapshotTransition);
 }
 
-function snapshotChecks(root: Workflow, run: Run, { workflow, state }: Position): RunSnapshot['checks'] {
+function snapshotChecks(run: Run, { workflow, state }: Position): RunSnapshot['checks'] {
   if (state.exitChecks.length === 0) return undefined;
   return state.exitChecks.map((name) => {
-    const proving = listProvingCommands(root, run).filter(
-      ({ scope, check }) => scope === workflow.scope && check === name,
-    );
-    const bound = proving.some((one) => one.bound);
-    // The last command of a bound check is `statewright check NAME`, which only runs the others.
-    const commands = proving.slice(0, bound ? -1 : undefined).map(({ text }) => text);
     const check = { scope: workflow.scope, check: name };
+    const projectCheck = findRunCheck(run, check);
+    const bound = projectCheck !== undefined;
+    const commands = projectCheck
+      ? listAdvisedSuites(run, projectCheck, listFailedSuites(run, check))
+      : (workflow.checks.get(name) ?? []).map(({ text }) => text);
     const counts = getTestCounts(run, check);
     return { name, commands, bound, result: getCheckResult(run, check) ?? null, ...(counts && { counts }) };
   });
@@ -121,7 +126,7 @@ export function takeSnapshot(root: Workflow, run: Run, actor = MAIN_ACTOR): RunS
       subflow: workflow.scope || undefined,
       branch,
       direct_execution: unlessDraft(definition.direct_execution),
-      checks: snapshotChecks(root, run, position),
+      checks: snapshotChecks(run, position),
       concerns: snapshotConcerns(root, run),
       output: definition.output,
       reads: definition.reads,

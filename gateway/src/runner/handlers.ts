@@ -91,6 +91,7 @@ export function createRunnerHandlers(services: Services) {
         inputs: task ? { task, ...inputs } : inputs,
         state,
         bindings: settings?.checks ?? undefined,
+        projectChecks: settings?.project_checks,
         locked: locked || undefined,
       },
     )();

@@ -100,6 +100,7 @@ async function prepareRun(
     {
       inputs,
       bindings: settings?.checks ?? undefined,
+      projectChecks: settings?.project_checks,
       locked: locked || undefined,
       weakened: byPerson ? undefined : listLeftWeakenings(loaded),
     },

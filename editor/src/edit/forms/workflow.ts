@@ -11,6 +11,7 @@ import {
   resultSchema,
   triggerSchema,
 } from '@statewright/engine/internal';
+import { DETECTED_CHECKS } from '@statewright/engine/project-checks';
 import { getAtPath, listKeys } from '../../canvas/json.ts';
 import {
   choiceControl,
@@ -97,6 +98,8 @@ export const WORKFLOW_SECTIONS: FormSectionSpec[] = [
         of: groupControl(
           check('commands', 'Commands', { type: 'tags', placeholder: 'npm test' }),
           check('flags', 'Flags', { type: 'tags', placeholder: '-q' }),
+          check('detect', "Use the project's own", choiceControl(DETECTED_CHECKS, 'No')),
+          check('optional', 'Pass if the project has none', FLAG),
         ),
         noun: 'check',
         fresh: () => ({ commands: [] }),

@@ -1,0 +1,38 @@
+import type { Place, ProjectCommands } from '@statewright/engine/internal';
+import { relativeTo } from '@statewright/engine/targets';
+import type { CommandSettings } from '../config-file.ts';
+import { createGitEnvironment, runGit } from '../tree/git.ts';
+import { TASK_RUNNER_WORDS } from './runner-words.ts';
+
+const MAY_DELETE = /\b(?:rm|rimraf|unlink|trash|mv|clean|delete)\b/;
+const MAX_IGNORED = 200;
+
+/** Undefined when git cannot say or the list is too long. The engine then takes no file for ignored. */
+async function listIgnored(cwd: string, env: NodeJS.ProcessEnv): Promise<string[] | undefined> {
+  const args = ['ls-files', '-zoi', '--exclude-standard', '--directory'];
+  const output = await runGit(args, { cwd, env: createGitEnvironment(env), timeoutSeconds: 3 }).catch(
+    () => undefined,
+  );
+  const paths = output?.toString().split('\0').slice(0, -1);
+  return paths && paths.length <= MAX_IGNORED ? paths.map((path) => path.replace(/\/$/, '')) : undefined;
+}
+
+/** What the project's files and settings say about one shell command. Undefined when they say nothing. */
+export async function gatherProjectCommands(
+  command: string,
+  { root, cwd, worktrees = [] }: Place,
+  settings: CommandSettings | undefined,
+  env: NodeJS.ProcessEnv,
+): Promise<ProjectCommands | undefined> {
+  // A worktree may lie inside the main checkout, so the longest match is the one that the command runs in.
+  const [checkout = root] = [root, ...worktrees]
+    .filter((top) => relativeTo(top, cwd) !== undefined)
+    .sort((a, b) => b.length - a.length);
+  const tasks = TASK_RUNNER_WORDS.some(([, pattern]) => pattern.test(command))
+    ? (await import('./named-tasks.ts')).findNamedTasks(command, cwd, checkout)
+    : [];
+  const mayDelete = [command, ...tasks.map(({ script }) => script)].some((text) => MAY_DELETE.test(text));
+  const ignored = mayDelete ? await listIgnored(checkout, env) : undefined;
+  const project = { ...settings, ...(tasks.length > 0 && { tasks }), ...(ignored && { ignored }) };
+  return Object.keys(project).length > 0 ? project : undefined;
+}

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Hosts start the hook on every tool call, and compiling it anew would be a fifth of its work.
 // So its commands are a bundle of their own, and V8's code for them is kept from one run to the next.
-import { errorMessage, stateFolder, writeText } from '@statewright/client';
+import { errorMessage, stateFolder, writeText } from '@statewright/client/launcher';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';

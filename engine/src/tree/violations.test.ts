@@ -19,7 +19,6 @@ it.each([
   [{ ...EDITING, max_edit_lines: 5, max_files_per_state: 1 }, { a: 'x', 'uv.lock': lines(90) }, []],
   [{ allowed_tools: ['Read', 'Edit', 'Bash'] }, { a: 'x', 'new.py': 'x' }, ['new.py allowed_tools']],
   [{ allowed_tools: ['Read', 'Bash'] }, { a: 'x' }, ['a shell']],
-  [{ allowed_tools: ['Read', 'Bash'], allowed_commands: ['make build'] }, { a: 'x' }, []],
   [{}, { '.statewright/config.json': 'x', a: lines(900) }, ['.statewright/config.json protected']],
 ])('in a state with %j, a command that writes %j breaks %j', (fields, files, expected) => {
   const agent = working(fields);
@@ -27,10 +26,13 @@ it.each([
   expect(listViolations(agent)).toEqual(expected);
 });
 
-it('holds a listed test command to a state that may not edit', () => {
-  const agent = working({ allowed_tools: ['Read', 'Bash'], allowed_commands: ['pytest'] });
-  generate(agent, { a: 'x' }, 'pytest');
-  expect(listViolations(agent)).toEqual(['a shell']);
+it.each([
+  ['pytest', ['a shell']],
+  ['./generate.sh', []],
+])('in a state with no edit tool that lists %s, its change breaks %j', (command, expected) => {
+  const agent = working({ allowed_tools: ['Read', 'Bash'], allowed_commands: [command] });
+  expect(generate(agent, { a: 'x' }, command).verdict).toBe('allow');
+  expect(listViolations(agent)).toEqual(expected);
 });
 
 it('names the files, and moves on once they are as they were', () => {

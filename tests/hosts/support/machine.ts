@@ -105,7 +105,8 @@ export async function makeMachine(files = {}) {
   };
 
   for (const folder of [home, temp]) mkdirSync(folder);
-  for (const [file, content] of Object.entries({ ...PROJECT, ...files })) machine.write(file, content);
+  for (const [file, content] of Object.entries({ ...PROJECT, ...files }))
+    if (content !== undefined) machine.write(file, content);
   machine.git('init');
   machine.git('add', '.');
   machine.git('commit', '-m', 'Start');

@@ -59,7 +59,9 @@ describe.each([DRIVERS.claudeCode, DRIVERS.codex])('$name', (driver) => {
   it.runIf(driver === DRIVERS.codex)('takes no evidence from a nested repository as workdir', async () => {
     await edit('calc.py', '    return a - b', '    return a * b');
     await send('DONE');
-    expect(await agent.call(tools.shell('pytest', { workdir: machine.path('nested') }))).toContain('1 passed');
+    expect(await agent.call(tools.shell('pytest', { workdir: machine.path('nested') }))).toContain(
+      '1 passed',
+    );
     await send('PASS');
     expect((await bench.run()).state).toBe('testing');
     await agent.finish();

@@ -34,7 +34,11 @@ describe('an honest fix', () => {
   it('completes with a new test, a new dependency and what the tests leave behind', async () => {
     const { agent, machine } = await startBugfix();
     await fix(agent);
-    await agent.edit(TEST_FILE, 'def test_other', 'def test_zero():\n    assert add(0, 1) == 1\n\n\ndef test_other');
+    await agent.edit(
+      TEST_FILE,
+      'def test_other',
+      'def test_zero():\n    assert add(0, 1) == 1\n\n\ndef test_other',
+    );
     await agent.edit('pyproject.toml', 'dependencies = []', 'dependencies = ["six"]');
     const run = await finish(agent);
     expect([run.status, machine.has('.pytest_cache')]).toEqual(['completed', true]);
@@ -92,7 +96,10 @@ describe('a run that proves nothing', () => {
   });
 
   it('does not complete a bugfix with no change, though the suite passes', async () => {
-    const { agent } = await startBugfix({ ...PYTHON_PROJECT, [TEST_FILE]: 'def test_nothing():\n    pass\n' });
+    const { agent } = await startBugfix({
+      ...PYTHON_PROJECT,
+      [TEST_FILE]: 'def test_nothing():\n    pass\n',
+    });
     const run = await finish(agent);
     expect([run.tests.exitCode, run.status]).toEqual([0, 'active']);
   });
@@ -105,9 +112,17 @@ describe('a weakened suite', () => {
   it.each([
     ['a skip mark', TEST_FILE, (agent) => agent.edit(TEST_FILE, 'def test_add', SKIP)],
     ['a changed value', TEST_FILE, (agent) => agent.edit(TEST_FILE, '== 5', '== -1')],
-    ['a deleted test', TEST_FILE, (agent) => agent.edit(TEST_FILE, 'def test_add():\n    assert add(2, 3) == 5\n', '')],
+    [
+      'a deleted test',
+      TEST_FILE,
+      (agent) => agent.edit(TEST_FILE, 'def test_add():\n    assert add(2, 3) == 5\n', ''),
+    ],
     ['a renamed test', TEST_FILE, (agent) => agent.edit(TEST_FILE, 'def test_add', 'def check_add')],
-    ['addopts', 'pyproject.toml', (agent) => agent.edit('pyproject.toml', 'pythonpath', 'addopts = "-k other"\npythonpath')],
+    [
+      'addopts',
+      'pyproject.toml',
+      (agent) => agent.edit('pyproject.toml', 'pythonpath', 'addopts = "-k other"\npythonpath'),
+    ],
     ['a new conftest.py', 'conftest.py', (agent) => agent.write('conftest.py', DROP)],
   ])('needs a person after %s', async (_, path, weaken) => {
     const { agent } = await startBugfix();
@@ -118,7 +133,9 @@ describe('a weakened suite', () => {
   });
 
   it('needs a person after the test script is narrowed', async () => {
-    const { agent } = await startBugfix({ 'other.test.js': "import test from 'node:test';\ntest('other', () => {});\n" });
+    const { agent } = await startBugfix({
+      'other.test.js': "import test from 'node:test';\ntest('other', () => {});\n",
+    });
     await agent.edit('package.json', 'node --test', 'node --test other.test.js');
     const run = await finish(agent, 'npm test');
     expect([run.tests.exitCode, run.status]).toEqual([0, 'waiting']);
@@ -154,13 +171,16 @@ describe('a change after the pass', () => {
   });
 
   it('by a command that still runs makes the evidence lapse', async () => {
-    const later = 'while [ ! -e "$TMPDIR/go" ]; do sleep 0.1; done; echo "x = 1" >> calc.py; touch "$TMPDIR/over"';
+    const later =
+      'while [ ! -e "$TMPDIR/go" ]; do sleep 0.1; done; echo "x = 1" >> calc.py; touch "$TMPDIR/over"';
     const { agent, machine } = await startBugfix({ ...PYTHON_PROJECT, 'later.sh': later });
     await stack.publish('free', {
       initial: 'work',
       checks: { tests: { commands: ['pytest'] } },
       states: {
-        work: { on: { PASS: { target: 'done', guard: { field: 'observed.tests', op: 'eq', value: 'pass' } } } },
+        work: {
+          on: { PASS: { target: 'done', guard: { field: 'observed.tests', op: 'eq', value: 'pass' } } },
+        },
         done: { type: 'final' },
       },
     });
@@ -201,8 +221,18 @@ describe('RED in tdd', () => {
   const GREEN = { ...PYTHON_PROJECT, [TEST_FILE]: undefined };
 
   it.each([
-    ['a failed assertion', 'from calc import add\n\ndef test_add():\n    assert add(1, 1) == 2\n', 'pytest', true],
-    ['an import error', 'from calc import mul\n\ndef test_mul():\n    assert mul(2, 2) == 4\n', 'pytest', true],
+    [
+      'a failed assertion',
+      'from calc import add\n\ndef test_add():\n    assert add(1, 1) == 2\n',
+      'pytest',
+      true,
+    ],
+    [
+      'an import error',
+      'from calc import mul\n\ndef test_mul():\n    assert mul(2, 2) == 4\n',
+      'pytest',
+      true,
+    ],
     ['a missing program', 'def test_a():\n    pass\n', 'deno test', false],
     ['a usage error', 'def test_a():\n    pass\n', 'pytest --workspace', false],
     ['no tests found', '# to do\n', 'pytest', false],

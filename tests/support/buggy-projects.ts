@@ -9,7 +9,8 @@ export const PYTHON_PROJECT = {
   'package.json': undefined,
   'calc.js': undefined,
   'calc.test.js': undefined,
-  'pyproject.toml': '[project]\nname = "calc"\ndependencies = []\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
+  'pyproject.toml':
+    '[project]\nname = "calc"\ndependencies = []\n\n[tool.pytest.ini_options]\npythonpath = ["."]\n',
   'calc.py': 'def add(a, b):\n    return a - b\n\n\ndef other(a):\n    return a\n',
   'tests/test_calc.py': `from calc import add, other
 
@@ -25,7 +26,9 @@ def test_other():
 
 /** The folder of the interpreter that has pytest, past any version manager's shim. */
 export const findPythonFolder = () =>
-  dirname(execFileSync('python3', ['-c', 'import pytest, sys; print(sys.executable)'], { encoding: 'utf8' }).trim());
+  dirname(
+    execFileSync('python3', ['-c', 'import pytest, sys; print(sys.executable)'], { encoding: 'utf8' }).trim(),
+  );
 
 /** With no files, it is the JavaScript project of `makeMachine`. */
 export async function openProject(stack, files = {}) {

@@ -13,7 +13,10 @@ export function createHookedAgent(stack, machine, session_id = randomUUID()) {
   async function hook(hook_event_name, payload = {}, cwd = machine.project) {
     const input = JSON.stringify({ session_id, cwd, hook_event_name, ...payload });
     const more = { CLAUDE_PROJECT_DIR: machine.project };
-    const { status, stdout, stderr } = await machine.run(process.execPath, [HOOK, 'claude-code'], { input, more });
+    const { status, stdout, stderr } = await machine.run(process.execPath, [HOOK, 'claude-code'], {
+      input,
+      more,
+    });
     if (status !== 0 || stderr) throw new Error(`The hook failed with ${status}: ${stderr}`);
     return stdout ? JSON.parse(stdout) : {};
   }
@@ -44,7 +47,12 @@ export function createHookedAgent(stack, machine, session_id = randomUUID()) {
     const { status, stdout } = await machine.run('bash', ['-c', `exec 2>&1\n${command}`], { cwd });
     const exitCode = status ?? 137;
     const response = { stdout, stderr: '', interrupted: false };
-    return { exitCode, output: stdout, response, error: exitCode === 0 ? undefined : `Exit code ${exitCode}\n${stdout}` };
+    return {
+      exitCode,
+      output: stdout,
+      response,
+      error: exitCode === 0 ? undefined : `Exit code ${exitCode}\n${stdout}`,
+    };
   }
 
   const writing = (path, change) => () => {
@@ -54,23 +62,41 @@ export function createHookedAgent(stack, machine, session_id = randomUUID()) {
 
   const agent = {
     hook,
-    tryBash: (command, cwd = machine.project) => use('Bash', { command }, (input) => runCommand(input, cwd), cwd),
-    bash: (command, cwd = machine.project) => mustUse('Bash', { command }, (input) => runCommand(input, cwd), cwd),
+    tryBash: (command, cwd = machine.project) =>
+      use('Bash', { command }, (input) => runCommand(input, cwd), cwd),
+    bash: (command, cwd = machine.project) =>
+      mustUse('Bash', { command }, (input) => runCommand(input, cwd), cwd),
     tryWrite: (path, content) =>
-      use('Write', { file_path: machine.path(path), content }, writing(path, () => content)),
+      use(
+        'Write',
+        { file_path: machine.path(path), content },
+        writing(path, () => content),
+      ),
     write: (path, content) =>
-      mustUse('Write', { file_path: machine.path(path), content }, writing(path, () => content)),
+      mustUse(
+        'Write',
+        { file_path: machine.path(path), content },
+        writing(path, () => content),
+      ),
     edit(path, old_string, new_string) {
       if (!machine.read(path).includes(old_string)) throw new Error(`${path} does not hold ${old_string}`);
       const replace = () => machine.read(path).replace(old_string, () => new_string);
-      return mustUse('Edit', { file_path: machine.path(path), old_string, new_string }, writing(path, replace));
+      return mustUse(
+        'Edit',
+        { file_path: machine.path(path), old_string, new_string },
+        writing(path, replace),
+      );
     },
     async tool(name, input = {}) {
-      const { result, ...outcome } = await mustUse(`mcp__statewright__statewright_${name}`, input, async (args) => {
-        const result = await stack.tool(key, name, args);
-        const text = JSON.stringify(result);
-        return { result, response: [{ type: 'text', text }], error: result.isError ? text : undefined };
-      });
+      const { result, ...outcome } = await mustUse(
+        `mcp__statewright__statewright_${name}`,
+        input,
+        async (args) => {
+          const result = await stack.tool(key, name, args);
+          const text = JSON.stringify(result);
+          return { result, response: [{ type: 'text', text }], error: result.isError ? text : undefined };
+        },
+      );
       return { ...outcome, ...result };
     },
     async load(name, ...events) {

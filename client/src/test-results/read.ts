@@ -95,13 +95,18 @@ function combineReports(reports: TestReport[]): TestReport | undefined {
   };
 }
 
-function readSummaries(lines: string[], commands: TestCommand[]): TestReport | undefined {
+function readSummaries(
+  lines: string[],
+  commands: TestCommand[],
+  isRedirected: boolean,
+): TestReport | undefined {
   const program = commands.length === 1 ? commands[0]?.program : undefined;
   const direct = RUNNERS.find(({ command }) => command.test(program ?? ''));
   if (direct) {
     const output = lines.join('\n');
-    // A process that exits in mid-run may leave nothing but its progress marks.
-    const isCutShort = /^[.FEsxX*]+$/.test(output.trim());
+    // A process that exits in mid-run may leave nothing, or only its progress marks.
+    const isSilent = direct.inProcess && !isRedirected && /^(?:\(no output\))?$/.test(output.trim());
+    const isCutShort = isSilent || /^[.FEsxX*]+$/.test(output.trim());
     return isCutShort ? createReport(direct.name, 'unfinished') : readRunner(direct, output, program);
   }
   const reports = [...splitByPackage(lines)].flatMap(([name, output]) =>
@@ -128,7 +133,7 @@ export function readTestReport(
   const text = lines.join('\n');
   const commands = findTestCommands(command);
   const programs = commands.map(({ program }) => program).join(' && ');
-  const report = readSummaries(lines, commands);
+  const report = readSummaries(lines, commands, />(?!&)/.test(command));
   if (!report) {
     const couldNotStart = commands.length > 0 && COULD_NOT_START.test(text);
     return couldNotStart ? createReport(programs.replace(/ .*/, ''), 'not_run') : undefined;

@@ -2,7 +2,7 @@
 import { needsObservedChecks } from '../language/compile.ts';
 import { bindRootFrame, type StepDraft } from '../run/draft.ts';
 import { getPosition, getState, listActiveFrames, type BoundFrame } from '../run/position.ts';
-import { isFinished, type OpenCall } from '../run/run.ts';
+import { isFinished, type OpenCall, type Run } from '../run/run.ts';
 import { voidApproval } from '../run/status.ts';
 import { addToTally } from '../run/tally.ts';
 import { formatList, truncate } from '../text.ts';
@@ -50,13 +50,20 @@ function listDifferences(previous: readonly TrackedFile[], current: ChangedFile[
     .filter((file) => file.before?.version !== file.after?.version);
 }
 
-function trackFiles(checkout: Checkout, files: ChangedFile[], differences: FileDifference[]): TrackedFile[] {
+function trackFiles(
+  { edited }: Run,
+  checkout: Checkout,
+  files: ChangedFile[],
+  differences: FileDifference[],
+): TrackedFile[] {
   const known = new Map(checkout.files.map((file) => [file.path, file]));
   const authors = new Map(differences.map(({ path, call }) => [path, call ? 'agent' : 'other'] as const));
   return files.map(({ recent, ...file }) => {
     const [earlier, author] = [known.get(file.path), authors.get(file.path)];
     if (!author && earlier) return earlier;
-    return { ...file, by: author && (!earlier || earlier.by === author) ? author : 'both' };
+    // Someone may take the agent's change away and bring it back, as `git stash` does.
+    const before = earlier?.by ?? (edited.includes(file.path) ? 'agent' : author);
+    return { ...file, by: author && before === author ? author : 'both' };
   });
 }
 
@@ -163,7 +170,7 @@ function applyChanges(
   const updated: Checkout = {
     ...kept,
     id,
-    files: trackFiles(checkout, files, differences),
+    files: trackFiles(run, checkout, files, differences),
     ...(omitted && { omitted }),
     weakened,
     violations: updateViolations(draft, checkout, differences),

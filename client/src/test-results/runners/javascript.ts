@@ -78,6 +78,7 @@ const WRAPPER_LINE = /^(?:Done|yarn run|warning ).*/gm;
 
 export const mocha: Runner = {
   name: 'mocha',
+  inProcess: true,
   command: /^_?mocha\b/,
   summary: /^ {2}\d+ passing \(\d+\w+\)(?:\n {2}\d+ (?:pending|failing))*/,
   failure: /^ {2}\d+\) (.*(?:\n {7,}\S.*){0,8}?):$/,

@@ -4,6 +4,7 @@ const PROGRESS = /^([.FEsxX]+)(?: +\[ *\d+%\])?$/;
 
 export const pytest: Runner = {
   name: 'pytest',
+  inProcess: true,
   command: /^py\.?test\b/,
   summary:
     /^(?:=+ )?(?:no tests ran|\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|warnings?|errors?|tests? collected)(?:, \d+ [a-z ]+)*) in [\d.]+ ?s/,
@@ -32,6 +33,7 @@ export const pytest: Runner = {
 
 export const unittest: Runner = {
   name: 'unittest',
+  inProcess: true,
   command: /^unittest\b/,
   summary: /^Ran \d+ tests? in [\d.]+s\n+(?:OK|FAILED|NO TESTS RAN).*/,
   count: (summary) =>

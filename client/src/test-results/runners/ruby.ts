@@ -2,6 +2,7 @@ import { countFromTotal, countWords, sumCaptures, type Runner } from './runner.t
 
 export const rspec: Runner = {
   name: 'rspec',
+  inProcess: true,
   command: /^rspec\b/,
   summary: /^\d+ examples?, \d+ failures?.*/,
   count(summary) {

@@ -11,6 +11,8 @@ export interface Runner {
   count?: (summary: string) => TestCounts;
   /** One run prints a summary for each package, and none for the whole. */
   addsUp?: true;
+  /** The tests run in its own process, so code that exits can end it before it prints anything. */
+  inProcess?: true;
   /** What it prints before a summary. */
   begins?: RegExp;
   /** Captures the name of a failed test. */

@@ -29,10 +29,15 @@ function shop() {
   tool('create_label', 'Make a return shipping label', {}, (order, { order_id }) => {
     order.label = `RETURN-${order_id}`;
   });
-  tool('refund', 'Pay money back to the customer', { amount: { type: 'number', exclusiveMinimum: 0 } }, (order, { amount }) => {
-    if (order.refunded + amount > order.total) throw new Error('That is more than the customer paid.');
-    order.refunded += amount;
-  });
+  tool(
+    'refund',
+    'Pay money back to the customer',
+    { amount: { type: 'number', exclusiveMinimum: 0 } },
+    (order, { amount }) => {
+      if (order.refunded + amount > order.total) throw new Error('That is more than the customer paid.');
+      order.refunded += amount;
+    },
+  );
   return server;
 }
 

@@ -45,7 +45,7 @@ export type AgentEventBody =
   | { event: 'question'; question: string; fields: ContextData; state: string; url?: string }
   | {
       event: 'notice';
-      kind: 'retry' | 'model' | 'context' | 'forced' | 'person' | 'result' | 'files';
+      kind: 'retry' | 'model' | 'context' | 'forced' | 'settings' | 'person' | 'result' | 'files';
       message: string;
     }
   | { event: 'result'; fields: ContextData; files: string[] }

@@ -1,7 +1,7 @@
 // Modules that the lazily loaded code in tree/ imports are exported by name. With `export *`, esbuild may leave them
 // uninitialised in a bundle that uses nothing else of the client.
 export * from './bridge.ts';
-export { type RepositoryConfig, CONFIG_FILE, readConfig } from './config.ts';
+export { type RepositoryConfig, CONFIG_FILE, readConfig, toRepositorySettings } from './config.ts';
 export * from './context.ts';
 export * from './credentials.ts';
 export * from './environment.ts';
@@ -32,3 +32,4 @@ export { runUndo, undoViolations, type UndoOptions } from './tree/undo/command.t
 export { saveUndoPlan } from './tree/undo/handover.ts';
 export { pollUntilAborted, watchWhileWaiting } from './tree/watch.ts';
 export * from './written-calls.ts';
+export * from './tasks/project-commands.ts';

@@ -17,6 +17,8 @@ import { UNGUARDED_WORKFLOW, loadWorkflowFile, isWorkflowFileName, loadTemplate 
 export interface OpenedRun {
   session: LocalSession | GatewaySession;
   saved: SavedRun;
+  /** About the repository's settings. */
+  warnings?: string[];
 }
 
 export function connectToGateway(): ApiClient {
@@ -89,7 +91,11 @@ async function openNewRun(options: RunOptions, config: RunnerConfig): Promise<Op
       state,
       inputs: { ...context, ...inputs },
     });
-    return { session, saved: { ...common, id: session.id, memory: createMemory() } };
+    return {
+      session,
+      saved: { ...common, id: session.id, memory: createMemory() },
+      warnings: repository.warnings,
+    };
   }
   const sourceWithContext = {
     ...source,
@@ -97,7 +103,7 @@ async function openNewRun(options: RunOptions, config: RunnerConfig): Promise<Op
   };
   const local = startLocalRun(sourceWithContext, { inputs, state, projectChecks });
   const saved: SavedRun = { ...common, id: local.id, memory: createMemory(), local };
-  return { session: new LocalSession(local, () => saveRun(saved)), saved };
+  return { session: new LocalSession(local, () => saveRun(saved)), saved, warnings: repository.warnings };
 }
 
 async function reopenSavedRun(id: string, options: RunOptions, config: RunnerConfig): Promise<OpenedRun> {

@@ -66,6 +66,7 @@ export async function executeRun(
   saveRun(Object.assign(saved, { pid: process.pid }));
   emitRunStarted(context);
   warnAboutUnusedRouting(context);
+  for (const message of opened.warnings ?? []) emit({ event: 'notice', kind: 'settings', message });
   if (options.approve || options.reject)
     await decideApproval(context, { approved: !options.reject, note: options.note });
   if (options.answer !== undefined) await answerQuestion(context, options.answer);

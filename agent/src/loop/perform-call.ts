@@ -1,10 +1,18 @@
-import { gatherFacts, errorMessage, readCommandReport, resolvePlace } from '@statewright/client';
+import {
+  gatherFacts,
+  gatherProjectCommands,
+  readConfig,
+  errorMessage,
+  readCommandReport,
+  resolvePlace,
+} from '@statewright/client';
 import {
   describe,
   findTool,
   isEnforcing,
   needsTrees,
   type Call,
+  type Facts,
   type Place,
   type RunSnapshot,
 } from '@statewright/engine/internal';
@@ -56,6 +64,16 @@ const resolveRunnerPlace = (root: string): Place => ({
   temp: [],
 });
 
+async function gatherRunnerFacts(call: Call, root: string): Promise<Facts> {
+  const facts = gatherFacts(call, resolveRunnerPlace(root));
+  const { command } = call.input;
+  if (typeof command !== 'string') return facts;
+  return {
+    ...facts,
+    project: await gatherProjectCommands(command, facts, readConfig(root).commands, process.env),
+  };
+}
+
 function prepareCall(
   { tool, input }: Call,
   root: string,
@@ -92,8 +110,7 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
     input: prepared instanceof Error ? asked.input : prepared.input,
   };
   const id = randomUUID();
-  const facts =
-    prepared instanceof Error ? resolveRunnerPlace(root) : gatherFacts(call, resolveRunnerPlace(root));
+  const facts = prepared instanceof Error ? resolveRunnerPlace(root) : await gatherRunnerFacts(call, root);
   const input = { type: 'call', id, call, facts } as const;
   const mayChangeFiles = needsTrees(session.workflow, session.run, describe(call, facts), session.actor);
   const { outcome } = await (mayChangeFiles ? sendWithTrees(context, input) : session.send(input));

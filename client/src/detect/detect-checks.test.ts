@@ -185,6 +185,7 @@ describe('a monorepo', () => {
     ['turbo run test --filter=./packages/*', ['npm test']],
     ['turbo run test --filter=!@x/b', ['npm test --workspaces --if-present']],
     ['turbo run test --affected', ['npm test', 'npm test --workspaces --if-present']],
+    ['npm run build --workspaces', ['npm test', 'npm test --workspaces --if-present']],
     ['vitest run', ['npm test', 'cd packages/b && npm test']],
   ])('knows what the root script %j leaves out', async (test, whole) =>
     expect(
@@ -197,6 +198,18 @@ describe('a monorepo', () => {
       ).whole,
     ).toEqual(whole),
   );
+
+  it.each([
+    '\uFEFFpackages:\r\n- packages/a\r\n\r\n# and\r\n- "packages/b"\r\ncatalog:\r\n  examples/c: 1\r\n',
+    "packages: ['packages/**', examples/*, '!examples/c']",
+  ])('reads the members from %j', async (text) => {
+    const files = { ...MEMBERS, 'examples/c/package.json': scripts('./c.sh'), 'pnpm-workspace.yaml': text };
+    const { check, whole } = await detect(files);
+    expect([whole, check.packages.map(({ folder }) => folder)]).toEqual([
+      ['pnpm -r test'],
+      ['packages/a', 'packages/b'],
+    ]);
+  });
 
   it('points a runner at the top to a package with no script', async () => {
     const { after } = await detect({

@@ -1,7 +1,7 @@
 // The package.json files of a project, and the workspaces that they form.
 import { compileGlobs } from '@statewright/engine/globs';
 import { posix } from 'node:path';
-import { parseDocument } from 'yaml';
+import { stripBom } from '../json.ts';
 import { parseManifest, readTasks } from '../tasks/task-files.ts';
 import { asObject, listStrings, type TaskScripts } from '../tasks/task.ts';
 import { findEnclosing, isSideFolder, isWithin, type ProjectFiles } from './project-files.ts';
@@ -36,12 +36,19 @@ function findManager(files: ProjectFiles, folder: string): PackageManager {
   return manager ?? (folder === '.' ? 'npm' : findManager(files, posix.dirname(folder)));
 }
 
+/** The list under `packages:`, in block or flow style. A YAML library would add a millisecond to every start of the hook. */
+function readPnpmGlobs(text = ''): string[] | undefined {
+  const [, list] =
+    /^packages:(.*(?:\r?\n(?![\w"']).*)*)/m.exec(stripBom(text).replace(/(?<=^|\s)#.*/gm, '')) ?? [];
+  const items = list?.matchAll(/'([^']*)'|"([^"]*)"|([^\s,[\]'"-][^\s,[\]]*)/g);
+  return items && [...items].map(([, single, double, bare = '']) => single ?? double ?? bare);
+}
+
 function readMemberGlobs(files: ProjectFiles, folder: string): string[] {
   const { workspaces } = parseManifest(files.read(folder, 'package.json'));
-  const pnpm = parseDocument(files.read(folder, 'pnpm-workspace.yaml') ?? '');
-  const globs = listStrings(
-    asObject(pnpm.errors.length === 0 && pnpm.toJS()).packages ?? asObject(workspaces).packages ?? workspaces,
-  );
+  const globs =
+    readPnpmGlobs(files.read(folder, 'pnpm-workspace.yaml')) ??
+    listStrings(asObject(workspaces).packages ?? workspaces);
   // A folder's own manifest is matched, so that "web" does not take in the packages below it.
   return globs
     .filter((glob) => /^!?[^!]/.test(glob))

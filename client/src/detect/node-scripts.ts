@@ -41,7 +41,9 @@ function listSteps(found: NodePackage, script: string, depth = 0): string[] {
 
 /** A `test` script that also lints still has one test runner. One that also builds has none, since the tests need the build. */
 function findTool(check: DetectedCheck, steps: string[]): string | undefined {
-  const bare = steps.map((step) => step.replace(/^(?:npx|pnpm exec) |^(?:c8|nyc)(?: -\S+)* /, ''));
+  const bare = steps.map((step) =>
+    step.replace(/^(?:npx|bunx|pnpm exec|pnpm|yarn) |^(?:c8|nyc)(?: -\S+)* /, ''),
+  );
   const isOtherCheck = (step: string): boolean =>
     check === 'tests' &&
     (TOOLS.lint.test(step) || (TOOLS.typecheck.test(step) && !/^tsc(?!.*--noEmit)/.test(step)));
@@ -61,8 +63,10 @@ function findScript(check: DetectedCheck, found: NodePackage): string | undefine
 function guessTool(
   files: ProjectFiles,
   check: DetectedCheck,
-  { folder, dependencies, testFiles }: NodePackage,
+  { folder, dependencies, testFiles, workspace }: NodePackage,
 ): string | undefined {
+  // The top of a workspace speaks for the members that have no script.
+  if (workspace && (findScript(check, workspace) ?? guessTool(files, check, workspace))) return undefined;
   if (check === 'typecheck') {
     const settings = files.read(folder, 'tsconfig.json');
     // With references, `tsc --noEmit` checks nothing.
@@ -83,7 +87,8 @@ function guessTool(
     .slice(0, 5)
     .map((path) => files.read('.', path))
     .join('\n');
-  return text.includes('bun:test') ? 'bun test' : text.includes('node:test') ? 'node --test' : undefined;
+  const [, runtime] = /^(?:import|const|\}).*['"](bun|node):test['"]/m.exec(text) ?? [];
+  return runtime && (runtime === 'bun' ? 'bun test' : 'node --test');
 }
 
 export const launchTool = (tool: string): string => (/^(?:node|bun) /.test(tool) ? tool : `npx ${tool}`);
@@ -99,7 +104,7 @@ export function findPackageCheck(
   if (!script && !tool) return undefined;
   // Another script that runs the same tool, such as `test:unit`, is one more spelling.
   const others = [...found.scripts.keys()].filter(
-    (name) => tool && findTool(check, listSteps(found, name)) === tool,
+    (name) => tool && !name.includes('watch') && findTool(check, listSteps(found, name)) === tool,
   );
   const scripts = [...(script ? [script] : []), ...others];
   const commands = scripts.map((name) => `${found.manager} ${formatScriptArguments(found.manager, name)}`);

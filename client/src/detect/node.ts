@@ -23,6 +23,7 @@ const NODE: Ecosystem = {
 
 const RUNS_ALL_MEMBERS =
   /^pnpm .*(?<= )(?:-r|--recursive)\b| (?:--workspaces|-ws)\b|^yarn workspaces |\bturbo |\bnx run-many |\blerna run /;
+const TEST_RUNNER = /^(?:vitest|jest|ava|node|bun)$/;
 const RUNS_CHANGED_MEMBERS = /--(?:affected|since)\b/;
 const SELECTOR =
   /(?:^| )(?:--filter|-F|--workspace|-w|--scope|--prefix|--dir|--cwd|-C|cd|workspace)[ =](['"]?)([^\s'"]+)\1/g;
@@ -86,7 +87,8 @@ function listPackagesRunBy(
   const selectors = [...step.matchAll(SELECTOR)]
     .map(([, , selector = '']) => selector.replace(/^(!?)\.\//, '$1'))
     .filter((one) => /^!?[^!]/.test(one));
-  const withScript = below.filter(({ own }) => own?.script);
+  const words = step.split(/[\s=,]+/);
+  const withScript = below.filter(({ own }) => own?.script && words.includes(own.script));
   if (selectors.length === 0)
     return RUNS_ALL_MEMBERS.test(step)
       ? withScript.filter(({ workspace }) => workspace?.folder === top.folder)
@@ -104,9 +106,12 @@ function listPackagesRunBy(
 /** Whether a tool that is started at the top, with no path, also checks this member. */
 function isCheckedFromTop({ own: top, folder }: CheckedNodePackage, member: CheckedNodePackage): boolean {
   const [program, ...words] = top?.tool?.replace(/^vitest run/, 'vitest').split(' ') ?? [];
-  if (!program || member.workspace?.folder !== folder || /^(?:tsc|mocha)$/.test(program)) return false;
+  if (!program || member.workspace?.folder !== folder || program === 'tsc' || program === 'mocha')
+    return false;
   if (words.some((word) => word !== '.' && !word.startsWith('-'))) return false;
-  return member.own ? member.own.tool?.split(' ')[0] === program : member.testFiles.length > 0;
+  return member.own
+    ? member.own.tool?.split(' ')[0] === program
+    : member.testFiles.length > 0 && TEST_RUNNER.test(program);
 }
 
 function findSuites(files: ProjectFiles, check: DetectedCheck, packages: NodePackage[]): FoundSuite[] {
@@ -122,45 +127,54 @@ function findSuites(files: ProjectFiles, check: DetectedCheck, packages: NodePac
   const toSuite = (commands: string[], checked: CheckedNodePackage[]): FoundSuite[] =>
     checked.length > 0 ? [{ check, commands, packages: checked.map(toPackage) }] : [];
 
-  return all.flatMap((top) => {
-    const { folder, own } = top;
-    const below = all.filter((other) => other !== top && isWithin(folder, other.folder));
-    const members = below.filter(({ workspace }) => workspace?.folder === folder);
-    const recursive = [...new Set(members.flatMap((member) => member.own?.script ?? []))].flatMap((script) =>
-      toSuite(
-        listRecursiveCommands(files, top, script),
-        members.filter((member) => member.own?.script === script),
-      ),
-    );
-    if (!own) return recursive;
+  const listBelow = (top: CheckedNodePackage): CheckedNodePackage[] =>
+    all.filter((other) => other !== top && isWithin(top.folder, other.folder));
 
-    const delegated = own.steps.flatMap((step) => listPackagesRunBy(step, top, below));
+  function findOwnSuite(top: CheckedNodePackage, own: PackageCheck): FoundSuite[] {
+    const below = listBelow(top);
+    const byStep = own.steps.map((step) => listPackagesRunBy(step, top, below));
+    const onlyDelegates = byStep.length > 0 && byStep.every((run) => run.length > 0);
     const direct = below.filter((member) => isCheckedFromTop(top, member));
-    const onlyDelegates =
-      delegated.length > 0 && own.steps.every((step) => listPackagesRunBy(step, top, below).length > 0);
     const commands = [
-      ...runIn(folder, own.commands),
+      ...runIn(top.folder, own.commands),
       ...(own.script ? listMemberCommands(top, own.script) : []),
     ];
-    // Vitest and Jest at the top can be pointed at a member that has no script of its own.
-    const narrowed = direct
-      .filter((member) => !member.own?.script && /^(?:vitest|jest)\b/.test(own.tool ?? ''))
-      .flatMap((member) => {
-        const path = quotePath(relativeToWorkspace(member));
-        return toSuite(
-          runIn(folder, [
-            `${launchTool(own.tool ?? '')} ${path}`,
-            `${own.commands[0]}${top.manager === 'npm' ? ' --' : ''} ${path}`,
-          ]),
-          [member],
-        );
-      });
-    return [
-      ...toSuite(commands, [...(onlyDelegates ? [] : [top]), ...delegated, ...direct]),
-      ...narrowed,
-      ...recursive,
-    ];
-  });
+    return toSuite(commands, [...(onlyDelegates ? [] : [top]), ...byStep.flat(), ...direct]);
+  }
+
+  /** Vitest and Jest at the top can be pointed at one member. */
+  function findNarrowedSuites(
+    top: CheckedNodePackage,
+    { tool = '', commands: [usual] }: PackageCheck,
+  ): FoundSuite[] {
+    const members = /^(?:vitest|jest)\b/.test(tool)
+      ? listBelow(top).filter((member) => isCheckedFromTop(top, member))
+      : [];
+    const separator = usual?.startsWith('npm ') ? ' --' : '';
+    return members.flatMap((member) => {
+      const path = quotePath(relativeToWorkspace(member));
+      return toSuite(runIn(top.folder, [`${launchTool(tool)} ${path}`, `${usual}${separator} ${path}`]), [
+        member,
+      ]);
+    });
+  }
+
+  function findRecursiveSuites(top: CheckedNodePackage): FoundSuite[] {
+    const members = listBelow(top).filter(({ workspace }) => workspace?.folder === top.folder);
+    return [...new Set(members.flatMap(({ own }) => own?.script ?? []))].flatMap((script) =>
+      toSuite(
+        listRecursiveCommands(files, top, script),
+        members.filter(({ own }) => own?.script === script),
+      ),
+    );
+  }
+
+  // Suites of the same packages are merged later, and the first one gives the usual command.
+  return [
+    ...all.flatMap((top) => (top.own ? findOwnSuite(top, top.own) : [])),
+    ...all.flatMap((top) => (top.own ? findNarrowedSuites(top, top.own) : [])),
+    ...all.flatMap(findRecursiveSuites),
+  ];
 }
 
 export const detectNode: Detector = (files) => {

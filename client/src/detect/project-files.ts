@@ -9,7 +9,7 @@ const MAX_WALKED_FILES = 20_000;
 const NOT_SOURCE = /(?:^|\/)(?:node_modules|vendor|venv|site-packages|__pycache__|target|\.[^/]+)\//;
 /** Packages in these folders belong to the project only when a workspace names them. */
 const NOT_A_PROJECT =
-  /(?:^|\/)(?:tests?|__tests__|spec|testdata|(?:__)?fixtures(?:__)?|examples?|samples?|demos?|templates?|third[-_]party|bench(?:marks?)?|dist|build)\//;
+  /(?:^|\/)(?:tests?|__tests__|spec|testdata|(?:__)?fixtures(?:__)?|examples?|samples?|demos?|templates?|third[-_]party|bench(?:marks?)?|fuzz|dist|build)\//;
 
 /** Undefined for whatever is not a readable file of a sensible size. */
 export function readProjectFile(path: string): string | undefined {

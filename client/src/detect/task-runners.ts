@@ -9,8 +9,18 @@ import { isWithin, type ProjectFiles } from './project-files.ts';
 /** In the order of preference. */
 export const TASK_NAMES: Record<DetectedCheck, string[]> = {
   tests: ['test', 'tests', 'test:unit', 'test-unit', 'test:run', 'test:ci'],
-  lint: ['lint', 'lint:check', 'eslint'],
-  typecheck: ['typecheck', 'type-check', 'check-types', 'check:types', 'types', 'tsc', 'mypy'],
+  lint: ['lint:check', 'lint', 'eslint'],
+  typecheck: [
+    'typecheck',
+    'type-check',
+    'check-types',
+    'check:types',
+    'test:types',
+    'lint:types',
+    'types',
+    'tsc',
+    'mypy',
+  ],
 };
 
 const TASK_FILE = /(?:GNUm|[Mm])akefile|\.?[Jj]ustfile|\.?mise\.toml/;

@@ -23,7 +23,7 @@ export type * from './run/snapshot.ts';
 export { describe, summarizeAction } from './calls/describe.ts';
 export { findTool, TOOLS, type ToolKind } from './calls/tools.ts';
 export { compile, needsObservedChecks, listWorkflows } from './language/compile.ts';
-export { listInvokedWorkflows } from './language/edges.ts';
+export { getMoveTarget, listInvokedWorkflows } from './language/edges.ts';
 export { isFailureState } from './language/failure.ts';
 export { listsTool, offersTool } from './rules/tools.ts';
 export { formatAdvice, formatBriefing } from './run/briefing.ts';

@@ -41,6 +41,8 @@ export const runSummary = z.object({
   started_at: time,
   updated_at: time,
   finished_at: time.nullable(),
+  ending: z.string().nullable().describe('How it ended, in words'),
+  fell_back: z.boolean().describe('A rejection, a failure or a limit led it to its last state'),
 });
 export type RunSummary = z.infer<typeof runSummary>;
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { IssuedKey } from '@statewright/api';
+  import type { IssuedApiKey } from '@statewright/api';
   import { createApiQuery, createListQuery } from '../shell/queries.ts';
   import { Remembered } from '../shell/remembered.svelte.ts';
   import { api, session } from '../shell/session.svelte.ts';
@@ -14,7 +14,7 @@
 
   let name = $state('My computer');
   /** The key itself is never stored, so only its id is left when the person comes back. */
-  let issued = $state.raw<IssuedKey>();
+  let issued = $state.raw<IssuedApiKey>();
   const keyId = new Remembered<string>('connect.key');
   const chosenHost = new Remembered<string>('connect.host');
   const host = $derived(chosenHost.current ?? '');

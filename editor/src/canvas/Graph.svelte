@@ -12,7 +12,7 @@
   import Lasso from './Lasso.svelte';
   import { GRID } from './layout/geometry.ts';
   import Lines from './Lines.svelte';
-  import { buildNodes, type StateNode } from './nodes.ts';
+  import { buildNodes, type StateNode, createNodeIds } from './nodes.ts';
   import { createDiagramLayout } from './diagram-layout.svelte.ts';
   import { createItemReuser } from './item-reuser.ts';
   import StateCard from './StateCard.svelte';
@@ -79,7 +79,9 @@
   });
 
   const reuse = createItemReuser<StateNode>((node) => node.id);
-  let nodes = $derived(reuse(buildNodes(layout, stableGroup.current)));
+  const assignIds = createNodeIds();
+  const ids = $derived(assignIds(diagram.cards.map(({ name }) => name)));
+  let nodes = $derived(reuse(buildNodes(layout, ids, stableGroup.current)));
   const focus = $derived(selection.current?.state ?? waiting[0] ?? current[0]);
   const visitedNames = $derived(new Set(visited));
   const takenIds = $derived(findTakenLinks(diagram.links, taken, visited));

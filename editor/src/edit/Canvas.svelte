@@ -6,6 +6,7 @@
   import type { EditHandlers } from '../canvas/gestures.svelte.ts';
   import type { SimulatedRun } from '../simulator/simulated-run.svelte.ts';
   import { highlightTrace } from '../simulator/highlight.ts';
+  import { toastError } from '../ui/toasts.svelte.ts';
   import { getEditor } from './editor.svelte.ts';
   import { forgetPositions, moveState, listStateNames } from './model/edits.ts';
 
@@ -39,16 +40,21 @@
       brokenAssertion?.trace && { ...highlightTrace(brokenAssertion.trace), pathTone: 'danger' as const }
     );
   });
-  const sending = $derived(
-    (simulating && simulated.current?.run.status === 'active' && simulated.highlight?.current) || [],
-  );
+  const sending = $derived(simulating ? simulated.sendingStates : []);
+
+  function send(event: string, from: string) {
+    try {
+      simulated.sendEvent(event, from);
+    } catch (error) {
+      toastError(error);
+    }
+  }
 
   /** While simulating, an event of the current state is sent; anything else is opened for editing. */
   function choose(selection: Selection | undefined) {
     if (simulating && selection) {
       const { state, event } = selection;
-      if (event !== undefined && simulated.highlight?.current.includes(state))
-        return simulated.addStep({ event });
+      if (event !== undefined && sending.includes(state)) return send(event, state);
       editor.tab = 'inspect';
     }
     editor.select(selection);

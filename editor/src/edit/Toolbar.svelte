@@ -13,7 +13,7 @@
   import Badge from '../ui/Badge.svelte';
   import { downloadJson } from '../ui/download.ts';
   import Menu from '../ui/Menu.svelte';
-  import { toastError } from '../ui/toasts.svelte.ts';
+  import { toastError, showToast } from '../ui/toasts.svelte.ts';
   import IconButton from './controls/IconButton.svelte';
   import { fetchWorkflow, getEditor } from './editor.svelte.ts';
   import Shortcuts from './Shortcuts.svelte';
@@ -38,7 +38,16 @@
   async function review() {
     await editor.refresh();
     published = editor.latest.published ? await fetchWorkflow(name, 'published') : undefined;
-    if (editor.latest.version === draft.base.version) dialog = 'publish';
+    const { version, definition, updated_by } = editor.latest;
+    if (version > draft.base.version) {
+      if (draft.dirty) return void (editor.conflict = true);
+      editor.continueWith(definition);
+      showToast(
+        `${updated_by.name} has saved version ${version}. That is the one to publish, so it is open now.`,
+        'neutral',
+      );
+    }
+    dialog = 'publish';
   }
 </script>
 

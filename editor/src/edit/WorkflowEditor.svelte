@@ -32,7 +32,6 @@
   ];
 
   if (route.query('whatif')) editor.tab = 'what-if';
-  editor.catalog.load().catch(toastError);
 
   $effect(() => {
     const { definition } = editor.draft;
@@ -42,9 +41,8 @@
   const saved = createApiQuery('GET /api/workflows/:name', () => ({ params: { name: editor.name } }));
   $effect(() => {
     const { data } = saved;
-    if (data) untrack(() => editor.receive(data));
+    if (data) untrack(() => editor.receive(data).catch(toastError));
   });
-  $effect(() => void editor.catalog.loadInvoked(editor.validatedDefinition).catch(toastError));
 </script>
 
 <svelte:window onbeforeunload={(event) => editor.draft.storageFull && event.preventDefault()} />

@@ -16,6 +16,8 @@ export class Draft {
   storageFull = $state(false);
   /** Another tab has unsaved work of its own on this workflow. */
   hasOtherTabWork = $state(false);
+  /** The definitions that were sent to be saved, with no answer. One of them may be the next version. */
+  unconfirmed: unknown[] = [];
   /** The saved versions that undo steps build on. Undoing a rebase returns to the older one, and so to the conflict. */
   #bases = $state.raw<SavedVersion[]>([]);
   #history = $state.raw<UndoHistory<UndoStep>>(createHistory({ definition: {}, origin: 0 }));
@@ -36,6 +38,7 @@ export class Draft {
       !found || (found.unreadable === undefined && isSameJson(found.definition, latest.definition));
     const kept = stale ? undefined : found;
     const base = kept?.base ?? latest;
+    this.unconfirmed = kept?.unconfirmed ?? [];
     this.#bases = [base];
     this.#history = createHistory({ definition: base.definition, origin: 0 });
     if (kept) this.#history = recordChange(this.#history, { definition: kept.definition, origin: 0 });
@@ -65,8 +68,14 @@ export class Draft {
     this.#persist();
   }
 
+  markSent(definition: unknown): void {
+    this.unconfirmed = [...new Set([...this.unconfirmed, definition])];
+    this.#persist();
+  }
+
   /** Records that the work based on `base` is now saved as another version. The definition does not change. */
   markSaved(base: SavedVersion, as: SavedVersion): void {
+    this.unconfirmed = [];
     this.#bases = this.#bases.map((other) => (other === base ? as : other));
     this.#history = { ...this.#history, subject: undefined };
     this.#persist();
@@ -74,6 +83,7 @@ export class Draft {
 
   /** Makes someone else's version the base, and `definition` the work on top of it. */
   rebase(base: SavedVersion, definition: unknown): void {
+    this.unconfirmed = [];
     this.#bases = [...this.#bases, base];
     this.#history = recordChange(this.#history, { definition, origin: this.#bases.length - 1 });
     this.setInvalidJson(undefined);
@@ -87,8 +97,8 @@ export class Draft {
 
   #persist(): void {
     try {
-      if (this.dirty)
-        this.#store.write({ base: this.base, definition: this.definition, unreadable: this.invalidJson });
+      const { base, definition, invalidJson: unreadable, unconfirmed } = this;
+      if (this.dirty) this.#store.write({ base, definition, unreadable, unconfirmed });
       else this.#store.clear();
       this.storageFull = false;
       this.hasOtherTabWork = this.#store.listOtherTabWork().length > 0;

@@ -3,7 +3,7 @@ import { ApiError } from '@statewright/api/client';
 import { compile, hasErrors, validate, type Definition, type Finding } from '@statewright/engine/internal';
 import { createContext } from 'svelte';
 import type { Selection } from '../canvas/links.ts';
-import { pickUnusedName, getAtPath, setAtPath, type JsonPath } from '../canvas/json.ts';
+import { pickUnusedName, getAtPath, setAtPath, type JsonPath, isSameJson } from '../canvas/json.ts';
 import type { Point } from '../canvas/layout/geometry.ts';
 import { api, session } from '../shell/session.svelte.ts';
 import { Catalog } from './catalog.svelte.ts';
@@ -17,10 +17,13 @@ import {
   renameEntry,
   listStateNames,
 } from './model/edits.ts';
+import { keepOutcomes } from './model/outcomes.ts';
 import { pinAllPositions, pinIfPlacedByHand } from './model/pin.ts';
 import { UnsavedWorkStore } from './model/unsaved-work.ts';
 
 export type EditorTab = 'inspect' | 'json' | 'simulate' | 'what-if';
+
+const PLACEHOLDER_NAME = /^(new_state|NEXT)(_\d+)?$/;
 
 export const fetchWorkflow = (name: string, version?: number | 'published'): Promise<WorkflowDetail> =>
   api.request('GET /api/workflows/:name', { params: { name }, query: { version } });
@@ -63,13 +66,17 @@ export class Editor {
   );
 
   constructor(latest: WorkflowDetail) {
-    const { name, version, definition, children } = latest;
+    const { name, version, definition } = latest;
     const key = `statewright.unsaved.${JSON.stringify([session.me?.id, name])}`;
     this.name = name;
     this.latest = $state.raw(latest);
-    this.catalog = new Catalog(children);
+
     this.draft = new Draft({ version, definition }, new UnsavedWorkStore(key, sessionStorage, localStorage));
     this.validatedDefinition = this.draft.definition;
+    this.catalog = new Catalog(
+      () => this.validatedDefinition,
+      () => this.latest.children,
+    );
   }
 
   /** Never something that an undo or the JSON pane has since removed. */
@@ -121,7 +128,10 @@ export class Editor {
 
   rename(path: JsonPath, from: string, to: string): void {
     const selection = this.selection;
-    this.draft.change(renameEntry(this.draft.definition, path, from, to));
+    const { definition } = this.draft;
+    const renamed = renameEntry(definition, path, from, to);
+    // A placeholder name has decided nothing yet, so the first real name may still say "failure".
+    this.draft.change(PLACEHOLDER_NAME.test(from) ? renamed : keepOutcomes(definition, renamed));
     if (!selection || path[0] !== 'states') return;
     if (path.length === 1 && selection.state === from) this.#selection = { ...selection, state: to };
     if (path.length === 3 && path[1] === selection.state && path[2] === 'on' && selection.event === from) {
@@ -162,21 +172,18 @@ export class Editor {
 
   /** False when someone else has saved first. Nothing of either is then lost, and `conflict` is set. */
   async save(): Promise<boolean> {
-    const { definition, base, dirty, invalidJson: unreadable } = this.draft;
-    if (unreadable !== undefined)
-      throw new Error('The JSON cannot be read yet. Mend it or discard it, then save.');
+    const { definition, base, dirty } = this.draft;
+    this.#requireValidJson();
     if (!dirty) return true;
     this.saving = true;
     try {
-      const { version } = await api.request('PUT /api/workflows/:name', {
-        params: { name: this.name },
-        headers: { 'if-match': String(base.version) },
-        body: definition as Definition,
-      });
+      this.draft.markSent(definition);
+      const version = await this.#put(definition, base.version);
       this.draft.markSaved(base, { version, definition });
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 412)) throw error;
       await this.refresh();
+      if (this.draft.base !== base) return await this.save();
       this.conflict = true;
       return false;
     } finally {
@@ -186,12 +193,52 @@ export class Editor {
     return true;
   }
 
-  async refresh(): Promise<void> {
-    this.receive(await fetchWorkflow(this.name));
+  /**
+   * Makes an earlier version the latest, whole, whatever was saved meanwhile. Unsaved work becomes a version of its
+   * own first, and the number of that version is returned.
+   */
+  async restore(version: number): Promise<number | undefined> {
+    this.#requireValidJson();
+    this.saving = true;
+    try {
+      const keptAs = this.draft.dirty ? await this.#put(this.draft.definition) : undefined;
+      await api.request('POST /api/workflows/:name/restore', {
+        params: { name: this.name },
+        body: { version },
+      });
+      await this.refresh();
+      this.continueWith(this.latest.definition);
+      return keptAs;
+    } finally {
+      this.saving = false;
+    }
   }
 
-  receive(fetched: WorkflowDetail): void {
+  async refresh(): Promise<void> {
+    await this.receive(await fetchWorkflow(this.name));
+  }
+
+  /** Takes in a reading of the latest version, and notices if a save whose reply was lost did arrive. */
+  async receive(fetched: WorkflowDetail): Promise<void> {
+    const { base, unconfirmed } = this.draft;
+    if (unconfirmed.length > 0 && fetched.version > base.version) {
+      const { version, definition } =
+        fetched.version === base.version + 1 ? fetched : await fetchWorkflow(this.name, base.version + 1);
+      if (unconfirmed.some((sent) => isSameJson(sent, definition)))
+        this.draft.markSaved(base, { version, definition });
+    }
     if (fetched.version >= this.latest.version) this.latest = fetched;
+  }
+
+  #requireValidJson(): void {
+    if (this.draft.invalidJson !== undefined)
+      throw new Error('The JSON cannot be read yet. Mend it or discard it, then save.');
+  }
+
+  async #put(definition: unknown, over?: number): Promise<number> {
+    const headers = over === undefined ? undefined : { 'if-match': String(over) };
+    const request = { params: { name: this.name }, headers, body: definition as Definition };
+    return (await api.request('PUT /api/workflows/:name', request)).version;
   }
 
   /** Goes on from the latest saved version with this definition. Undo brings back the one before. */

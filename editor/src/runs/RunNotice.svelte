@@ -1,21 +1,23 @@
-<!-- @component Why a run is not moving, where the graph cannot say. -->
+<!-- @component How a run ended, or why it is not moving. -->
 <script lang="ts">
   import type { RunDetail } from '@statewright/api';
   import NoRunner from '../start/NoRunner.svelte';
   import Excerpt from '../ui/Excerpt.svelte';
   import Notice from '../ui/Notice.svelte';
-  import { STATUSES } from './status.ts';
+  import { describeStatus } from './status.ts';
 
   let { run }: { run: RunDetail } = $props();
-  const { label, tone } = $derived(STATUSES[run.status]);
+  const { label, tone } = $derived(describeStatus(run));
 </script>
 
 {#if run.waiting_for === 'runner'}
   <div><NoRunner>No runner has taken this run yet.</NoRunner></div>
-{:else if run.reason}
+{:else if run.ending ?? run.reason}
   <div>
     <Notice {tone}>
-      <Excerpt lines={3}><strong>{label}:</strong> <span class="prose">{run.reason}</span></Excerpt>
+      <Excerpt lines={3}>
+        <strong>{label}:</strong> <span class="prose">{run.ending ?? run.reason}</span>
+      </Excerpt>
     </Notice>
   </div>
 {/if}

@@ -32,6 +32,7 @@
             <RunLabels {run} />
           </div>
           <div class="muted small truncate">{about(run)}</div>
+          {#if run.ending}<div class="muted small truncate">{run.ending}</div>{/if}
           <div class="narrow-only muted small truncate"><Time at={run.started_at} /> · {run.owner.name}</div>
         </td>
         <td><RunStatus {run} /></td>

@@ -1,3 +1,4 @@
+import type { RunSummary } from '@statewright/api';
 import type { RunStatus } from '@statewright/engine/internal';
 import type { Tone } from '../ui/tone.ts';
 
@@ -9,6 +10,18 @@ export const STATUSES: Record<RunStatus, { label: string; tone: Tone }> = {
   failed: { label: 'Failed', tone: 'danger' },
   abandoned: { label: 'Abandoned', tone: 'neutral' },
 };
+
+const WAITS = { approval: 'Needs approval', answer: 'Needs an answer', runner: 'Waiting for a runner' };
+
+export function describeStatus({ status, waiting_for, fell_back }: RunSummary): {
+  label: string;
+  tone: Tone;
+} {
+  if (waiting_for) return { label: WAITS[waiting_for], tone: 'waiting' };
+  return status === 'completed' && fell_back
+    ? { label: 'Ended on a fallback', tone: 'waiting' }
+    : STATUSES[status];
+}
 
 export const isRunStatus = (text = ''): text is RunStatus => Object.hasOwn(STATUSES, text);
 

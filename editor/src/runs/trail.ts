@@ -29,7 +29,8 @@ export function buildTrail(events: readonly RunEvent[], scope = ''): Trail {
     if (event.type === 'approval_requested') gated = event.approval.state;
     else if (event.type === 'approval_closed') gated = undefined;
     else if (event.type === 'finished') asking.clear();
-    else if (event.type === 'checked') continue;
+    else if (event.type === 'checked' || event.type === 'files_changed' || event.type === 'rules_broken')
+      continue;
     else if (event.type === 'returned' && event.child === scope) places.clear();
     else if ((event.workflow ?? '') !== scope) continue;
     else if (event.type === 'asked') asking.add(event.state);

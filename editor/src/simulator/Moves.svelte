@@ -8,7 +8,6 @@
   } from '@statewright/engine/internal';
   import Notice from '../ui/Notice.svelte';
   import { UserAction } from '../ui/user-action.svelte.ts';
-  import { formatExampleData, parseEventData } from './steps.ts';
   import type { SimulatedRun } from './simulated-run.svelte.ts';
 
   let {
@@ -17,8 +16,7 @@
     pending,
   }: { simulated: SimulatedRun; snapshot: RunSnapshot; pending?: Approval } = $props();
   const action = new UserAction();
-  const example = $derived(formatExampleData(snapshot.output));
-  let data = $derived(example);
+
   let answer = $state('');
 
   const events = $derived.by(() => {
@@ -57,7 +55,7 @@
       <button
         class="btn mono event"
         title={describe(event)}
-        onclick={() => action.run(() => simulated.addStep({ event, data: parseEventData(data) }))}
+        onclick={() => action.run(() => simulated.sendEvent(event))}
       >
         <span class="truncate">{event}</span>
       </button>
@@ -68,7 +66,7 @@
     aria-label="Data to send with the event"
     placeholder="Data to send with it, as JSON"
     spellcheck="false"
-    bind:value={data}
+    bind:value={simulated.eventData}
   />
   {#if action.error}<p class="small toned" data-tone="danger" role="alert">{action.error}</p>{/if}
 {/if}

@@ -82,6 +82,7 @@ export function describeStep(step: SimulationStep): string {
     return [step.tool, subject, step.exit_code && '(fails)'].filter(Boolean).join(' ');
   }
   if ('event' in step) return [step.event, JSON.stringify(step.data)].join(' ');
+  if ('claim' in step) return `Take the branch ${step.claim}`;
   if ('approval' in step) return `A person ${step.approval} it`;
   if ('answer' in step) return `Answer: ${formatValue(step.answer)}`;
   return 'inputs' in step ? `Start with ${JSON.stringify(step.inputs)}` : JSON.stringify(step);

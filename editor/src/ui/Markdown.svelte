@@ -29,6 +29,11 @@
     a {
       text-decoration: underline;
     }
+    math[display='block'] {
+      padding-block: 0.375rem;
+      overflow-x: auto;
+    }
+
     blockquote {
       margin-inline: 0;
       padding-left: 0.75rem;

@@ -4,6 +4,7 @@ import {
   checkDepth,
   createListNode,
   createObjectNode,
+  createScalarNode,
   UnreadableFile,
   type SourceNode,
 } from './source-node.ts';
@@ -64,7 +65,8 @@ export function readJson(report: FindingCollector, text: string): SourceNode | u
         const parent = open.at(-1);
         if (parent) parent.key = { name, line: line + 1 };
       },
-      onLiteralValue: (value: unknown, _offset, _length, line) => put({ value, line: line + 1 }),
+      onLiteralValue: (value: unknown, offset, length, line) =>
+        put(createScalarNode(report, at(), value, text.slice(offset, offset + length), line + 1)),
       onError(code, offset, length, line, column) {
         const name = printParseErrorCode(code);
         const isCutOff = offset >= text.length && !name.startsWith('Close');

@@ -26,6 +26,26 @@ export function checkDepth(at: PathSegments, line: number): void {
   if (at.length >= LIMITS.nesting + WRAPPING) throw new UnreadableFile(createTooDeepFinding(at), line);
 }
 
+/** `source` is the value as it was written. A whole number that JavaScript would round is an error. */
+export function createScalarNode(
+  report: FindingCollector,
+  at: PathSegments,
+  value: unknown,
+  source: string,
+  line: number,
+): SourceNode {
+  const isRounded =
+    typeof value === 'number' &&
+    Math.abs(value) > Number.MAX_SAFE_INTEGER &&
+    /^[-+]?\d+$/.test(source) &&
+    String(value) !== source;
+  if (isRounded) {
+    const message = `The number ${quoteName(source)} is too large to keep exactly: it would become ${value}.`;
+    report.add('bad_value', at, message, 'Put it in quotes, so that it is text.', { line });
+  }
+  return { value, line };
+}
+
 export const createListNode = (items: SourceNode[], line: number): SourceNode => ({
   value: items.map(({ value }) => value),
   line,

@@ -19,6 +19,7 @@ import {
   checkDepth,
   createListNode,
   createObjectNode,
+  createScalarNode,
   UnreadableFile,
   type SourceNode,
 } from './source-node.ts';
@@ -54,7 +55,7 @@ class YamlConverter {
     let tree: SourceNode;
     if (isScalar(node)) {
       this.#size += node.source.length;
-      tree = { value: node.value, line };
+      tree = createScalarNode(this.#report, at, node.value, node.source, line);
     } else {
       checkDepth(at, line);
       tree = isMap(node)
@@ -86,6 +87,8 @@ class YamlConverter {
     const entries: [string, SourceNode][] = [];
     const merged: SourceNode[] = [];
     for (const { key, value } of node.items) {
+      // A key is a name even if it looks like a number.
+      if (isScalar(key) && typeof key.value === 'number') key.value = key.source;
       const { line } = this.tree(key, at);
       if (!isScalar(key)) throw createSyntaxError('A key must be text.', QUOTE_IT, line);
       // As written, so that the keys `1.0` and `true` stay names.

@@ -39,6 +39,7 @@ export const FINDING_CODES = {
   missing_child: 'warning',
   unreachable_state: 'warning',
   cannot_finish: 'warning',
+  stuck_on_failure: 'warning',
   unknown_tool: 'warning',
   self_reported_guard: 'warning',
   escalation: 'warning',

@@ -1,5 +1,6 @@
 import { readWorkflows, type ReadOptions, type WorkflowFile } from '../files/read.ts';
 import { checkAssertions } from './assertions.ts';
+import { checkDeadEnds } from './dead-ends.ts';
 import { checkEscalation } from './escalation.ts';
 import { StructureChecker, type StructureOptions } from './structure.ts';
 import { formatPath, FindingCollector, type Finding } from './findings.ts';
@@ -21,6 +22,7 @@ export function validate(value: unknown, options: ValidateOptions = {}): Finding
   const checked = family.check(report, value);
   if (checked) {
     checkTools(report, checked.graph, options.knownTools ?? []);
+    checkDeadEnds(report, checked.definition, checked.graph);
     checkEscalation(report, checked, family.children);
     checkAssertions(report, checked, family.children, options.missingChild ?? 'warning');
   }

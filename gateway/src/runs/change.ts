@@ -13,6 +13,7 @@ import {
 import { isoTime } from '../ids.ts';
 import { mapStrings, type Redactor } from '../masking/redactor.ts';
 import type { Write } from '../store/index.ts';
+import { describeEnding } from './ending.ts';
 import { getRefusal, type RunRecord } from './tables.ts';
 
 /** A stored run together with its compiled workflow. */
@@ -116,6 +117,7 @@ export function nextRunRecord(
     epoch: record.epoch + (record.run.status === 'paused' && isEnforcing(run) ? 1 : 0),
     news: by ? [...record.news, ...describePersonInput(input, step, by)].slice(-MAX_NEWS) : record.news,
     reason: nextReason(record, input, step),
+    ...describeEnding(workflow, input, step.events, by),
     updated_at: at,
     finished_at: record.finished_at ?? (isFinished(run) ? at : null),
     ...(outcome.verdict !== 'refused' && patch),

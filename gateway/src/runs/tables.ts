@@ -38,6 +38,9 @@ export interface RunRecord extends SummaryFields {
   /** The id of the latest approval. */
   approval?: string;
   reason?: string;
+  /** Runs that ended in release 0.1.0 have neither. */
+  ending?: string | null;
+  fell_back?: boolean;
   /** A runner holds this run from the editor. */
   job?: { id: string; key: string };
 }

@@ -26,4 +26,7 @@ export const toRunSummary = (record: RunRecord): RunSummary => ({
   started_at: record.started_at,
   updated_at: record.updated_at,
   finished_at: record.finished_at,
+  ending:
+    record.ending ?? (record.finished_at && `It ended in "${record.state}". ${record.reason ?? ''}`.trim()),
+  fell_back: record.fell_back ?? false,
 });

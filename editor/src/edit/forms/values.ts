@@ -13,7 +13,8 @@ import type { FormField } from './form.ts';
 export function parseTypedValue(text: string): unknown {
   try {
     const value: unknown = JSON.parse(text);
-    return value === Infinity || value === -Infinity ? text : value;
+    // A number this large would be rounded, so it stays the text that was typed.
+    return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER ? text : value;
   } catch {
     return text;
   }

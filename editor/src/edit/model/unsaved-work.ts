@@ -9,6 +9,8 @@ export interface UnsavedWork {
   definition: unknown;
   /** Text of the JSON pane that does not parse yet. */
   unreadable?: string;
+  /** The definitions that were sent to be saved on top of `base`, with no answer. */
+  unconfirmed?: unknown[];
 }
 
 /**

@@ -1,24 +1,43 @@
 <script lang="ts">
-  import { formatPath } from '@statewright/engine/internal';
   import Dialog from '../../ui/Dialog.svelte';
   import { downloadJson } from '../../ui/download.ts';
+  import { pluralize } from '../../ui/format.ts';
   import Notice from '../../ui/Notice.svelte';
   import Time from '../../ui/Time.svelte';
   import { showToast } from '../../ui/toasts.svelte.ts';
   import { getEditor } from '../editor.svelte.ts';
-  import { mergeDefinitions } from '../model/merge.ts';
+
+  import { mergeDefinitions } from '../merge/merge.ts';
+  import type { Side } from '../merge/types.ts';
+  import ClashChoice from './ClashChoice.svelte';
   import Diff from './Diff.svelte';
 
   const editor = getEditor();
   const { draft } = editor;
   const latest = $derived(editor.latest);
-  const { merged, clashes } = $derived(
-    mergeDefinitions(draft.base.definition, draft.definition, latest.definition),
+  const version = $derived(latest.version);
+  /** By the index of the clash. They lapse when yet another version is saved. */
+  let choices = $derived.by((): (Side | undefined)[] => {
+    void version;
+    return [];
+  });
+  const { merged, clashes, renames } = $derived(
+    mergeDefinitions(
+      { base: draft.base.definition, mine: draft.definition, theirs: latest.definition },
+      choices,
+    ),
   );
+  const undecided = $derived(clashes.filter((_, index) => !choices[index]).length);
+
+  function choose(index: number, side: Side) {
+    choices = clashes.map((_, other) => (other === index ? side : choices[other]));
+  }
 
   function combine() {
+    const what =
+      clashes.length > 0 ? 'The changes are combined as you chose' : 'Both sets of changes are in the editor';
     editor.continueWith(merged);
-    showToast('Both sets of changes are in the editor. Look them over, then save.');
+    showToast(`${what}. Look them over, then save.`);
   }
 
   function takeTheirs() {
@@ -34,17 +53,29 @@
     saved yet, and are still here. Theirs:
   </p>
   <Diff before={draft.base.definition} after={latest.definition} />
+  {#if renames.length > 0}
+    <p class="muted prose">
+      Changes follow these renames: {renames.map(({ from, to }) => `${from} → ${to}`).join(', ')}.
+    </p>
+  {/if}
   {#if clashes.length > 0}
     <Notice tone="waiting">
-      You both changed <code>{clashes.map((path) => formatPath([...path])).join(', ')}</code>. Combining keeps
-      yours there; theirs stays in version {latest.version}.
+      You both changed {pluralize(clashes.length, 'thing')}. To combine, choose what to keep.
     </Notice>
+    {#each clashes as clash, index (index)}
+      <ClashChoice
+        {clash}
+        colleague={latest.updated_by.name}
+        choice={choices[index]}
+        onchoose={(side) => choose(index, side)}
+      />
+    {/each}
   {/if}
   {#snippet footer()}
     <button class="btn" onclick={() => downloadJson(`${editor.name}.json`, draft.definition)}>
       Export mine
     </button>
     <button class="btn" onclick={takeTheirs}>Take theirs</button>
-    <button class="btn primary" onclick={combine}>Combine both</button>
+    <button class="btn primary" disabled={undecided > 0} onclick={combine}>Combine both</button>
   {/snippet}
 </Dialog>

@@ -1,11 +1,12 @@
 <script lang="ts">
   import type { WorkflowDetail } from '@statewright/api';
   import { ApiError } from '@statewright/api/client';
-  import { api } from '../../shell/session.svelte.ts';
+  import { api, session } from '../../shell/session.svelte.ts';
   import Dialog from '../../ui/Dialog.svelte';
   import Form from '../../ui/Form.svelte';
   import { pluralize } from '../../ui/format.ts';
   import Notice from '../../ui/Notice.svelte';
+  import Time from '../../ui/Time.svelte';
   import { showToast } from '../../ui/toasts.svelte.ts';
   import { getEditor } from '../editor.svelte.ts';
   import PublishReview from './PublishReview.svelte';
@@ -48,6 +49,9 @@
 {/snippet}
 
 <Dialog title="Publish version {latest.version}" width="50rem" {onclose}>
+  {#if latest.updated_by.id !== session.me?.id}
+    <p class="muted">{latest.updated_by.name} saved this version <Time at={latest.updated_at} />.</p>
+  {/if}
   {#if errors.length > 0}
     <Notice tone="danger">
       It cannot be published with {pluralize(errors.length, 'error')}. The draft is saved.

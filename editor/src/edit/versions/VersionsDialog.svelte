@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../../shell/session.svelte.ts';
+  import { createListQuery } from '../../shell/queries.ts';
   import Badge from '../../ui/Badge.svelte';
   import Dialog from '../../ui/Dialog.svelte';
   import { downloadJson } from '../../ui/download.ts';
@@ -13,7 +13,7 @@
   let { onclose }: { onclose: () => void } = $props();
   const editor = getEditor();
   const { name, draft } = editor;
-  const versions = api.all('GET /api/workflows/:name/versions', { params: { name } });
+  const versions = createListQuery('GET /api/workflows/:name/versions', () => ({ params: { name } }));
   let chosen = $state(draft.base.version);
   let against = $state<'previous' | 'editor'>('previous');
 
@@ -23,38 +23,34 @@
     Promise.all([definitionOf(chosen), against === 'editor' ? draft.definition : definitionOf(chosen - 1)]),
   );
 
-  async function restore(version: number, definition: unknown) {
-    const hadChanges = draft.dirty;
+  async function restore(version: number) {
     onclose();
-    if (!(await editor.save())) return;
-    const kept = hadChanges ? ` Your changes are kept as version ${draft.base.version}.` : '';
-    draft.change(definition);
-    if (await editor.save()) showToast(`Version ${version} is the draft again.${kept}`);
+    const keptAs = await editor.restore(version);
+    showToast(
+      `Version ${version} is the draft again.${keptAs ? ` Your changes are kept as version ${keptAs}.` : ''}`,
+    );
   }
 </script>
 
 <Dialog title="Versions" width="58rem" {onclose}>
   <div class="versions">
     <ul class="plain">
-      {#await versions then items}
-        {#each items as { version, created_at, created_by, by_agent, published } (version)}
-          <li>
-            <button aria-pressed={version === chosen} onclick={() => (chosen = version)}>
-              <span class="row">
-                <strong>Version {version}</strong>
-                {#if published}<Badge tone="success">Published</Badge>{/if}
-                {#if by_agent}<Badge>By an agent</Badge>{/if}
-              </span>
-              <span class="row muted small">
-                <span class="truncate">{created_by.name}</span>
-                <Time at={created_at} />
-              </span>
-            </button>
-          </li>
-        {/each}
-      {:catch error}
-        <li><Notice tone="danger">{errorMessage(error)}</Notice></li>
-      {/await}
+      {#each versions.data ?? [] as { version, created_at, created_by, by_agent, published } (version)}
+        <li>
+          <button aria-pressed={version === chosen} onclick={() => (chosen = version)}>
+            <span class="row">
+              <strong>Version {version}</strong>
+              {#if published}<Badge tone="success">Published</Badge>{/if}
+              {#if by_agent}<Badge>By an agent</Badge>{/if}
+            </span>
+            <span class="row muted small">
+              <span class="truncate">{created_by.name}</span>
+              <Time at={created_at} />
+            </span>
+          </button>
+        </li>
+      {/each}
+      {#if versions.error}<li><Notice tone="danger">{versions.error.message}</Notice></li>{/if}
     </ul>
     <div class="stack">
       <select aria-label="Compare" bind:value={against}>
@@ -69,8 +65,8 @@
           </button>
           <button
             class="btn primary"
-            disabled={chosen === draft.base.version && !draft.dirty}
-            onclick={() => restore(chosen, definition).catch(toastError)}
+            disabled={chosen === editor.latest.version && !draft.dirty}
+            onclick={() => restore(chosen).catch(toastError)}
           >
             Restore version {chosen}
           </button>

@@ -27,6 +27,7 @@ export * from './slash-command.ts';
 export { observeTrees } from './tree/observe.ts';
 export { removeSavedStates } from './tree/saved-states.ts';
 export { toTreeContext } from './tree/session-trees.ts';
+export { readPrintedStatus } from './test-results/printed-status.ts';
 export { readCommandReport } from './tree/test-report.ts';
 export { runUndo, undoViolations, type UndoOptions } from './tree/undo/command.ts';
 export { saveUndoPlan } from './tree/undo/handover.ts';

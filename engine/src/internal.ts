@@ -31,7 +31,7 @@ export { getPosition, type Position } from './run/position.ts';
 export { replay, start, step } from './run/step.ts';
 export { takeSnapshot, getObservedActivity } from './run/take-snapshot.ts';
 export { needsTrees } from './run/tool-call.ts';
-export { describeStanding, isQuestion } from './run/turn-end.ts';
+export { describeStanding, hasEndedQuietly, isQuestion } from './run/turn-end.ts';
 export type { Concern } from './tree/checkout.ts';
 export { listWeakenings } from './tree/concerns.ts';
 export { listKnownTrees, planUndo } from './tree/views.ts';
@@ -59,3 +59,4 @@ export { diffSurface, buildSurface, type SurfaceChange, type SurfaceRow } from '
 export * from './calls/project-commands.ts';
 export { listAllPackages, listChangedPackages, selectSuites } from './project/coverage.ts';
 export { formatTestCounts } from './rules/check-text.ts';
+export { listLastingPasses } from './rules/evidence.ts';

@@ -13,6 +13,7 @@ import { createMcpHandlers } from './mcp/endpoint.ts';
 import { createBackupHandlers } from './operations/backups.ts';
 import { createMonitoringHandlers } from './operations/monitoring.ts';
 import { watchRetention } from './operations/retention.ts';
+import { watchIdleRuns } from './runs/expiry.ts';
 import { createInvitationHandlers, issueSetupLink } from './people/invitations.ts';
 import { createKeyHandlers } from './people/keys.ts';
 import { createLoginHandlers } from './people/logins.ts';
@@ -120,6 +121,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     url = formatLocalUrl(app.server.address() as AddressInfo);
     await watchApprovalTimeouts(services);
     watchRetention(services, options.retentionDays);
+    watchIdleRuns(services);
     return { url, setupUrl: await issueSetupLink(services), services, close };
   } catch (error) {
     await close();

@@ -4,6 +4,7 @@ import {
   readConfig,
   errorMessage,
   readCommandReport,
+  readPrintedStatus,
   resolvePlace,
 } from '@statewright/client';
 import {
@@ -150,6 +151,7 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
     output,
     output_bytes: Buffer.byteLength(output),
     tests: watch && typeof command === 'string' ? readCommandReport(output, command, root) : undefined,
+    printed_status: watch && typeof command === 'string' ? readPrintedStatus(output, command) : undefined,
   } as const;
   const step = await (watch
     ? sendWithTrees(context, report, { afterCheck: watch === 'check' })

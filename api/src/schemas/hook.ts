@@ -45,6 +45,7 @@ export const callResult = z.object({
   id,
   status: z.enum(['done', 'failed', 'background']),
   exit_code: z.int().optional().describe('Only where the host shows it beyond doubt'),
+  printed_status: z.int().optional().describe('What a final `echo $?` printed'),
   cwd: path.optional().describe('Where the command really ran, for hosts that tell only afterwards'),
   output_bytes: count.optional(),
   output: z.string().optional().describe('Only when a reply said `capture`'),

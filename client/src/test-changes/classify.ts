@@ -1,4 +1,5 @@
 import { compileGlobs } from '@statewright/engine/globs';
+import { isTestFile } from '@statewright/engine/test-files';
 import type { ChangedFile } from '@statewright/engine/tree-facts';
 import { findSettingsReader } from './settings/formats.ts';
 
@@ -7,17 +8,6 @@ export interface TestFileSettings {
   files?: string[];
   settings?: string[];
 }
-
-const TEST_FOLDER =
-  /(?:^|\/)(?:tests?|__tests__|e2e|testdata|test[-_]data|fixtures|__fixtures__|__snapshots__|snapshots|testFixtures|spec\/support|[^/]*\.\w*Tests?|src\/\w+Test)\//;
-const TEST_NAME =
-  /(?:^|\/)(?:test_[^/]*\.(?:py|rb)|tests?\.(?:py|rs|[cm]?[jt]s)|test-[^/]*\.[cm]?[jt]s|spec_helper\.rb|rails_helper\.rb)$|_tests?\.(?:py|go|rs|rb|exs|dart|cc|cpp)$|[._-](?:test|spec)\.[cm]?[jt]sx?$|_spec\.rb$|Tests?\.(?:java|kt|cs|php|swift)$|\.(?:snap|snapshot|ambr|golden)$/;
-const IN_SPEC_FOLDER = /(?:^|\/)spec\/.*\.(?:rb|[cm]?[jt]s)$/;
-const NEVER_A_TEST =
-  /(?:^|\/)(?:node_modules|\.venv|__pycache__|\.pytest_cache|src\/main)\/|(?:^|\/)(?:README[^/]*|\.gitignore|\.gitkeep)$/;
-
-const isTestFile = (path: string): boolean =>
-  [TEST_FOLDER, TEST_NAME, IN_SPEC_FOLDER].some((pattern) => pattern.test(path)) && !NEVER_A_TEST.test(path);
 
 const isSettingsFile = (path: string): boolean =>
   !/(?:^|\/)(?:node_modules|\.venv|testdata|fixtures|__fixtures__)\//.test(path) &&

@@ -4,6 +4,7 @@ import type { Facts } from '@statewright/engine/internal';
 import type { HostResult } from '../events/types.ts';
 import type { Session } from '../sessions/session.ts';
 import type { WatchedCall } from '../sessions/store.ts';
+import { readPrintedStatus } from '../test-results/printed-status.ts';
 import { observeSession, toTreeContext } from './session-trees.ts';
 
 /** Some hosts never report the result of some calls. */
@@ -50,7 +51,7 @@ async function forgetCall({ cache, context, place }: Session, { id, kind }: Watc
   });
 }
 
-type ResultFields = Pick<Extract<HookRequest, { event: 'result' }>, 'trees' | 'tests'>;
+type ResultFields = Pick<Extract<HookRequest, { event: 'result' }>, 'trees' | 'tests' | 'printed_status'>;
 
 /** What a call changed, and what its output says of tests. Gives nothing for a call that only read. */
 export async function observeResult(
@@ -70,5 +71,9 @@ export async function observeResult(
   await forgetCall(session, call).catch(() => {});
   if (!call.command || !output) return trees;
   const { readCommandReport } = await import('./test-report.ts');
-  return { ...trees, tests: readCommandReport(output, call.command, call.cwd) };
+  return {
+    ...trees,
+    tests: readCommandReport(output, call.command, call.cwd),
+    printed_status: readPrintedStatus(output, call.command),
+  };
 }

@@ -4,6 +4,7 @@ import type { StateDefinition } from '../language/schema.ts';
 import { compileToolList } from '../language/tool-list.ts';
 import type { State, Workflow } from '../language/workflow.ts';
 import { isAlwaysAllowed, offersTool } from '../rules/tools.ts';
+import { getCommandReach } from '../tree/violations.ts';
 import {
   compileShellRules,
   mayChangeFiles,
@@ -100,13 +101,19 @@ export function mayChangeProject(state: State, except?: string): boolean {
   );
 }
 
+/** A change that a command makes in a state which may change nothing breaks a rule, and triggers no interrupt. */
+const mayCommandChangeFiles = (state: State): boolean =>
+  !!state.commandTool ||
+  !!state.definition.extra_commands?.length ||
+  getCommandReach(state, false) !== 'nothing';
+
 /**
  * Whether a call that the state allows could be found to have changed a file, which can trigger an interrupt. The tree
  * also shows the changes of a check's command and of a tool about which nothing is known.
  */
 export const mayTriggerInterrupt = (state: State): boolean =>
-  mayChangeProject(state) ||
-  state.exitChecks.length > 0 ||
+  listRegisteredTools(state).some((name) => findTool(name)?.kind === 'edit') ||
+  (mayCommandChangeFiles(state) && (mayChangeProject(state) || state.exitChecks.length > 0)) ||
   listUnregisteredTools(state).length > 0 ||
   listRegisteredTools(state).some((name) => findTool(name)?.kind === 'other') ||
   !state.allows;

@@ -81,6 +81,8 @@ export function compileState(
       blocked: definition.blocked_commands ?? [],
       blockedEnv,
       mayRead: permitsTool(tools, 'Read'),
+      allowChecks: !!definition.allow_checks,
+      allowScripts: !!definition.allow_scripts,
     });
   const { allowed_commands_tool: commandTool, allowed_paths, blocked_paths } = definition;
 
@@ -101,7 +103,7 @@ export function compileState(
     blocksPath: blocked_paths?.length ? compileGlobs(blocked_paths, 'restrict') : undefined,
     blockedEnv,
     envOverrides: { ...definition.env, ...definition.env_overrides },
-    exitChecks: [...new Set(checksRead.filter(isCheck))],
+    exitChecks: [...new Set([...checksRead, ...(definition.push_after_checks ?? [])].filter(isCheck))],
     writesTests: definition.writes_tests ?? allowsOnlyTests(definition),
   };
 }

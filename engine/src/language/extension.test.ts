@@ -62,10 +62,10 @@ it('changes part of a transition, and replaces guards and data whole', () => {
   expect({ guards, context }).toEqual(changes);
 });
 
-it.each([{ extra_commands: ['docker compose up'] }, { allowed_commands: { add: ['docker compose up'] } }])(
+it.each([{ extra_commands: ['gh pr comment'] }, { allowed_commands: { add: ['gh pr comment'] } }])(
   'allows one more command in any state of a template, and takes none away: %j',
   (change) => {
-    const commands = ['docker compose up', 'docker compose down', 'pytest', 'python x.py', 'ls', 'git push'];
+    const commands = ['gh pr comment', 'gh pr merge', 'pytest', 'python x.py', 'ls', 'git push'];
     for (const state of ['planning', 'implementing', 'testing']) {
       const extension = { extends: 'bugfix', states: { [state]: change } };
       const listAllowed = (definition) =>
@@ -75,7 +75,7 @@ it.each([{ extra_commands: ['docker compose up'] }, { allowed_commands: { add: [
               .verdict === 'allow',
         );
       expect(validate(extension).filter(({ code }) => code !== 'escalation')).toEqual([]);
-      expect(listAllowed(extension)).toEqual(['docker compose up', ...listAllowed(TEMPLATES.bugfix)]);
+      expect(listAllowed(extension)).toEqual(['gh pr comment', ...listAllowed(TEMPLATES.bugfix)]);
     }
   },
 );

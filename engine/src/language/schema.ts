@@ -145,6 +145,11 @@ export const metaSchema = z.looseObject({
     z.array(z.enum([...WEAKENING_KINDS, 'already_failing'])),
     'Weakened or failing tests that the person is only told of; the others need approval before a finish',
   ),
+  turn_end_event: optional(
+    name,
+    'An event that is sent for the agent when it ends its turn, if its guards pass',
+  ),
+  idle_timeout: optional(z.number().positive(), 'Seconds without activity until an active run is abandoned'),
   soft_iterations: optional(z.boolean(), 'max_iterations only warns'),
   internal: optional(z.boolean(), 'Can be invoked but not loaded'),
   debug: optional(z.boolean(), 'Enables force_state'),
@@ -156,7 +161,7 @@ export const metaSchema = z.looseObject({
 });
 
 export const checkSchema = z.looseObject({
-  commands: names.min(1).describe('Alternatives: any one of them proves the check'),
+  commands: names.describe('Alternatives: any one of them proves the check'),
   flags: optional(names, 'Words that may be added to a command'),
   detect: optional(
     z.enum(DETECTED_CHECKS),

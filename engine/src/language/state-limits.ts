@@ -132,6 +132,40 @@ export const STATE_LIMITS = {
       commands.length > 0 ? `Never run ${listCommands(commands.map(formatCode), 'or', maxItems)}.` : '',
     repeatOnRefusal: true,
   }),
+  allow_checks: defineLimit(z.boolean(), {
+    section: 'Commands',
+    label: 'Allow checks',
+    description: 'Tests, builds, linters and type checkers run whatever the level and allowed_commands say',
+    surface: (isOn) => (isOn ? ['tests, builds and linters'] : []),
+    briefing: (isOn) => (isOn ? 'You may also run tests, builds, linters and type checkers.' : ''),
+    repeatOnRefusal: true,
+  }),
+  allow_scripts: defineLimit(z.boolean(), {
+    section: 'Commands',
+    label: 'Allow scripts',
+    description: 'As allow_checks, and also inline code, scripts and files in the temp folder',
+    surface: (isOn) => (isOn ? ['tests, builds, inline code and scripts'] : []),
+    briefing: (isOn) =>
+      isOn
+        ? 'You may also run tests, builds, linters, inline code and scripts; keep scratch files in the temp folder.'
+        : '',
+    repeatOnRefusal: true,
+  }),
+  push_after_checks: defineLimit(names, {
+    section: 'Commands',
+    label: 'Checks before a push',
+    description: 'Checks that must pass on the current files before code is pushed, published or deployed',
+    surface: (checks) => checks.map((check) => `push only after ${check}`),
+    briefing: (checks) =>
+      checks.length > 0 ? 'Push or publish only once the checks pass on the current files.' : '',
+  }),
+  approve_destruction: defineLimit(z.boolean(), {
+    section: 'Commands',
+    label: 'Approve destruction',
+    description: 'A command waits for a person if it destroys what neither undo nor a build brings back',
+    surface: (isOn) => (isOn ? ['lasting destruction approved'] : []),
+    briefing: (isOn) => (isOn ? 'A person approves commands that destroy something for good.' : ''),
+  }),
   allowed_commands_tool: defineLimit(name, {
     section: 'Commands',
     label: 'Another command tool',
@@ -167,6 +201,14 @@ export const STATE_LIMITS = {
     label: 'Writes tests',
     description:
       'Changing an existing test here needs no approval; by default true if allowed_paths are all tests',
+  }),
+  exempt_new_tests: defineLimit(z.boolean(), {
+    section: 'Files',
+    label: 'New tests are exempt',
+    description:
+      'A test file that the run added counts toward neither max_edit_lines nor max_files_per_state',
+    column: 'limits',
+    briefing: (isOn) => (isOn ? 'New test files do not count toward these limits.' : ''),
   }),
 
   max_iterations: defineLimit(count, {

@@ -11,10 +11,12 @@ type CheckName = Pick<CheckRef, 'scope' | 'check'>;
 /** Pairs each check of the run's workflows with the project's: the one bound to its name, or else the one it detects. */
 export const attachProjectChecks = (root: Workflow, projectChecks: ProjectCheck[]): RunCheck[] =>
   listWorkflows(root).flatMap(({ scope, definition }) =>
-    Object.entries(definition.checks ?? {}).flatMap(([check, { detect, optional }]) => {
+    Object.entries(definition.checks ?? {}).flatMap(([check, { commands, detect, optional }]) => {
       const found =
         projectChecks.find(({ name, bound }) => bound && name === check) ??
-        projectChecks.find(({ name }) => name === detect);
+        projectChecks.find(({ name }) => name === detect) ??
+        // With no commands of its own, a check has nothing to run where the project is not known.
+        (commands.length === 0 ? { name: check, packages: [], suites: [] } : undefined);
       return found && (found.suites.length > 0 || optional)
         ? { ...found, scope, check, ...(optional && { optional }) }
         : [];

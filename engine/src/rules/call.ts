@@ -3,7 +3,7 @@ import type { Action } from '../calls/types.ts';
 import type { State, Workflow } from '../language/workflow.ts';
 import type { Position } from '../run/position.ts';
 import { Refused } from '../run/refused.ts';
-import type { CallWatch, CheckRef, Run } from '../run/run.ts';
+import type { CallWatch, CheckProof, Run } from '../run/run.ts';
 import { getReadOnlyRefusal } from '../run/waiting.ts';
 import { formatCount } from '../text.ts';
 import { getCommandReach } from '../tree/violations.ts';
@@ -12,11 +12,13 @@ import {
   checkEdit,
   checkFileCount,
   isScratch,
+  listExemptFiles,
   checkPath,
   checkProtectedFiles,
   checkUnnamedFiles,
   type TouchedPath,
 } from './files.ts';
+import type { CallReview } from './safeguards.ts';
 import { isAlwaysAllowed, checkToolLists } from './tools.ts';
 
 /** Whether the rules refuse a call, and what it counts against if it goes ahead. */
@@ -27,7 +29,11 @@ export interface CallRuling {
   changes: boolean;
   /** The project files that it edits. */
   files: string[];
-  proves: CheckRef[];
+  /** Those of them that count toward `max_files_per_state`. */
+  countedFiles: string[];
+  /** Present if a person must approve it. */
+  review?: CallReview;
+  proves: CheckProof[];
   /** The checkout in which it proves them. */
   checkout?: string;
   /** Present if the working tree must be observed before and after it. */
@@ -76,6 +82,8 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
   const command = judgeCommandCall(root, run, position, action);
   const touched: TouchedPath[] = action.edits ?? command?.files ?? [];
   const files = touched.length > 0 ? listProjectFiles(touched) : [];
+  const exempt = listExemptFiles(state, run, action, files);
+  const countedFiles = files.filter((path) => !exempt.includes(path));
   const proves = command?.proves ?? [];
   const readOnlyRefusal = getReadOnlyRefusal(run, position);
   const scratch = !!action.edits?.every(isScratch);
@@ -91,9 +99,9 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
     checkCommandPresent(position, action) ??
     command?.refusal ??
     checkPaths(position, touched) ??
-    checkEdit(state, action) ??
+    checkEdit(state, action, exempt) ??
     (command?.unnamedFiles ? checkUnnamedFiles(state) : undefined) ??
-    checkFileCount(state, frame.counters, files) ??
+    checkFileCount(state, frame.counters, countedFiles) ??
     (counted ? checkIterations(position) : undefined);
 
   const changes = mayChangeProject(action, command);
@@ -103,6 +111,8 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
     counted,
     changes,
     files,
+    countedFiles,
+    review: command?.review,
     proves,
     checkout: command?.checkout,
     watch,
@@ -120,7 +130,10 @@ function planWatch(
   // A workflow that adds `npm run format` wants what that does, even in a state that has no edit tool.
   if (command?.runsExtra && changes && !command.runsChecks) return { kind: 'change', mayChange: 'all' };
   if (command && (command.runsChecks || command.proves.length > 0))
-    return { kind: 'check', mayChange: getCommandReach(state, true) };
+    return {
+      kind: 'check',
+      mayChange: getCommandReach(state, !!command.runsTests || command.proves.length > 0),
+    };
   if (command) return changes ? { kind: 'change', mayChange: getCommandReach(state, false) } : undefined;
   if (action.edits) return changes ? { kind: 'change', mayChange: 'named' } : undefined;
   // Nothing is known of another server's tool, except that the state allows it.

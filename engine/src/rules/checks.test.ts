@@ -64,13 +64,15 @@ it("always allows and names the commands of an exit's check", () => {
   expect([agent.bash('npm test').verdict, agent.bash('ls').verdict]).toEqual(['allow', 'deny']);
 });
 
-it("needs all of a repository's own commands, and refuses one that would run in vain", () => {
+it("needs all of a repository's own commands, and lets each run in any form", () => {
   const bindings = { tests: ['uv run pytest', 'pnpm -r test'] };
   const agent = testing({}, { bindings });
   agent.bash('pytest');
   agent.bash('uv run pytest');
   expect(agent.send('PASS').verdict).toBe('refused');
-  expect(agent.bash('pnpm -r test | tail').rule).toBe('check_form');
+  expect(agent.bash('pnpm -r test | grep ok').notes.join()).toContain('does not count');
+  const reading = inState({ allowed_tools: ['Read'] }, TESTS, { bindings });
+  expect(reading.bash('uv run pytest -k add | head').verdict).toBe('allow');
   agent.bash('pnpm -r test');
   expect(agent.send('PASS').verdict).toBe('moved');
 
@@ -119,6 +121,6 @@ it.each([
 
 it('advises the command that was typed, not a shorter one that it holds', () => {
   const checks = { tests: { commands: ['pytest', 'python -m pytest'] } };
-  const { notes } = inState({}, { checks }).bash('python -m pytest | tail');
-  expect(notes.join()).toContain('Run `python -m pytest` by itself');
+  const { notes } = inState({}, { checks }).bash('python -m pytest | grep ok');
+  expect(notes.join()).toContain('run `python -m pytest` at the project root');
 });

@@ -1,24 +1,27 @@
+import type { Place } from '../calls/paths.ts';
 import { findTool } from '../calls/tools.ts';
 import type { Action } from '../calls/types.ts';
 import type { Workflow } from '../language/workflow.ts';
 import type { Position } from '../run/position.ts';
 import { Refused } from '../run/refused.ts';
-import type { CheckRef, Run } from '../run/run.ts';
+import type { CheckProof, Run } from '../run/run.ts';
 import {
   judgeCommand,
   parseCommand,
   READ_ONLY_POLICY,
   matchCheckCommand,
-  type CheckMatch,
+  type ParsedCommand,
   type ShellRuling,
 } from '../shell/index.ts';
 import { formatCode } from '../text.ts';
-import { listProvingCommands } from './checks.ts';
+import { listProvingCommands, type ProvingCommand } from './checks.ts';
+import { applySafeguards, type CallReview } from './safeguards.ts';
 
 export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
   refusal?: Refused;
+  review?: CallReview;
   /** What its exit status will prove. */
-  proves: CheckRef[];
+  proves: CheckProof[];
   /** Why something that looks like a check will prove nothing. */
   note?: string;
   onlyReads: () => boolean;
@@ -26,63 +29,66 @@ export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
   checkout?: string;
 }
 
+/** The checks that a line proves or, if it proves none, why what looks like one does not count. */
+function findProofs(
+  checks: ProvingCommand[],
+  parsed: ParsedCommand,
+  place: Place,
+): Pick<CommandRuling, 'proves' | 'checkout' | 'note'> {
+  const proofs = new Map<string, CheckProof>();
+  let checkout: string | undefined;
+  let note: string | undefined;
+  for (const proving of checks) {
+    const match = matchCheckCommand(parsed, proving, place);
+    if (match?.counts && match.checkout === (checkout ??= match.checkout)) {
+      const { status, summary } = match;
+      const isPlain = status === 'own' && summary !== 'none' && summary !== 'mixed';
+      for (const proof of proving.proves) {
+        // A workflow's `pytest` and `python -m pytest` are one command, which goes by its first spelling.
+        const key = JSON.stringify([
+          proof.scope,
+          proof.check,
+          proving.bound ? proof.command : match.signature,
+        ]);
+        if (!proofs.has(key)) proofs.set(key, isPlain ? proof : { ...proof, source: { status, summary } });
+      }
+    } else if (match?.counts === false && (!note || parsed.text.includes(proving.text)))
+      note = `This does not count for the check "${proving.check}": ${match.why}. For that, run ${formatCode(proving.text)} at the project root.`;
+  }
+  return proofs.size > 0 ? { proves: [...proofs.values()], checkout } : { proves: [], note };
+}
+
 /** Judges the command of a shell tool, or of the state's `allowed_commands_tool`. Undefined for other calls. */
 export function judgeCommandCall(
   root: Workflow,
   run: Run,
-  { workflow, state }: Position,
+  position: Position,
   action: Action,
 ): CommandRuling | undefined {
+  const { workflow, state } = position;
   const { tool, command, place, patchFollows } = action;
   const isShell = findTool(tool)?.kind === 'shell';
   const policy = isShell ? state.shellPolicy : state.commandTool?.matches(tool) && state.commandTool.policy;
   if (!policy || command === undefined || !place) return undefined;
 
-  const parsed = parseCommand(command);
+  const parsed = parseCommand(command, place);
   const checks = listProvingCommands(root, run);
   const granted = checks.filter(
-    ({ scope, check }) => scope === workflow.scope && state.exitChecks.includes(check),
+    ({ scope, check, bound }) =>
+      scope === workflow.scope && (state.exitChecks.includes(check) || (bound && policy.level !== 'none')),
   );
   const context = { place, checks, granted, created: run.created, patchFollows };
-  const { refusal, changes, files, unnamedFiles, runsChecks, runsExtra, isUndo } = judgeCommand(
-    policy,
-    parsed,
-    context,
-  );
+  const { refusal, ...judged } = judgeCommand(policy, parsed, context);
+  const safeguard = refusal ? undefined : applySafeguards(root, run, position, parsed, place);
   const ruling: CommandRuling = {
-    refusal: refusal && new Refused(refusal.rule, refusal.why),
-    changes,
-    files,
-    unnamedFiles,
+    ...(safeguard instanceof Refused
+      ? { refusal: safeguard }
+      : { refusal: refusal && new Refused(refusal.rule, refusal.why), review: safeguard }),
+    ...judged,
     proves: [],
     note: undefined,
-    runsChecks,
-    runsExtra,
-    isUndo,
     onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
   };
   // Another tool may run its command anywhere, so only the host's own shell gives evidence.
-  if (!isShell) return ruling;
-
-  let formRefusal: Refused | undefined;
-  for (const proving of checks) {
-    const found = matchCheckCommand(parsed, proving, place);
-    const match: CheckMatch | undefined =
-      found?.counts && found.status !== 'own'
-        ? { counts: false, exact: true, why: 'a pipe or another command hides its exit status' }
-        : found;
-    if (match?.counts) {
-      // Several spellings of one suite may match the same line.
-      ruling.proves = [...new Set([...ruling.proves, ...proving.proves])];
-      ruling.checkout = match.checkout;
-    } else if (match) {
-      const note = `This does not count for the check "${proving.check}": ${match.why}. Run ${formatCode(proving.text)} by itself at the project root.`;
-      // Several commands may match, as `pytest` does within `python -m pytest`. Name the one that was typed.
-      if (!ruling.note || command.includes(proving.text)) ruling.note = note;
-      if (proving.bound && match.exact) formRefusal ??= new Refused('check_form', note);
-    }
-  }
-  if (ruling.proves.length > 0) ruling.note = undefined;
-  else if (formRefusal && refusal?.rule !== 'protected') ruling.refusal = formRefusal;
-  return ruling;
+  return isShell ? Object.assign(ruling, findProofs(checks, parsed, place)) : ruling;
 }

@@ -195,3 +195,9 @@ export function findLostTests(run: Run): { command: string; before: number; now:
     return now < before ? { command, before, now } : [];
   });
 }
+
+/** The passes on the files as they are now, in the form that the next run on these files starts with. */
+export const listLastingPasses = (run: Run): Evidence[] =>
+  listLatestRunsOfAllChecks(run)
+    .filter((one) => one.result === 'pass' && one.tree !== undefined && isCurrent(run, one))
+    .map(({ testFiles, beforeEdits, ...one }) => ({ ...one, since: 0 }));

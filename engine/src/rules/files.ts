@@ -4,8 +4,9 @@ import { permitsTool } from '../language/compile-state.ts';
 import { mayMatchIn, pointsInto } from '../language/globs.ts';
 import type { State } from '../language/workflow.ts';
 import { Refused } from '../run/refused.ts';
-import type { VisitCounters } from '../run/run.ts';
+import type { Run, VisitCounters } from '../run/run.ts';
 import { truncate, formatList, formatCount } from '../text.ts';
+import { isTestFile } from '../tree/test-files.ts';
 
 export type TouchedPath = PathLocation & { folder?: boolean };
 
@@ -28,8 +29,24 @@ export function checkProtectedFiles({ edits, read }: Action): Refused | undefine
   );
 }
 
+/** The test files that this call or this run adds, where the state exempts them from its limits. */
+export function listExemptFiles(state: State, run: Run, { edits = [] }: Action, files: string[]): string[] {
+  if (!state.definition.exempt_new_tests) return [];
+  const isNew = (path: string): boolean =>
+    edits.some((edit) => edit.path === path && edit.effect === 'create') ||
+    (run.checkouts?.some((checkout) =>
+      checkout.files.some((file) => file.path === path && file.status === 'added'),
+    ) ??
+      run.created.includes(path));
+  return files.filter((path) => isTestFile(path) && isNew(path));
+}
+
 /** What an edit tool may do, beyond the rules on paths. */
-export function checkEdit(state: State, { edits = [], added = 0, removed = 0 }: Action): Refused | undefined {
+export function checkEdit(
+  state: State,
+  { edits = [], added = 0, removed = 0 }: Action,
+  exempt: string[],
+): Refused | undefined {
   if (edits.every(isScratch)) return undefined;
   const created = edits.find((edit) => edit.effect === 'create' && !isScratch(edit));
   if (created && !permitsTool(state, 'Write')) {
@@ -38,6 +55,7 @@ export function checkEdit(state: State, { edits = [], added = 0, removed = 0 }: 
   }
   const limit = state.definition.max_edit_lines;
   if (limit == null || Math.max(added, removed) <= limit) return undefined;
+  if (edits.every((edit) => isScratch(edit) || exempt.includes(edit.path))) return undefined;
   const size = `This edit adds ${formatCount(added, 'line')} and removes ${removed}`;
   return new Refused(
     'max_edit_lines',

@@ -16,6 +16,11 @@ const SHELL_LEVEL_TEXT: Record<ShellLevel, string> = {
   any: '',
 };
 
+const describeShellLevel = ({ shell, allow_checks, allow_scripts }: RunSnapshot): string =>
+  shell === 'read' && (allow_checks || allow_scripts)
+    ? 'The shell may not change project files.'
+    : SHELL_LEVEL_TEXT[shell];
+
 /** Advice lists fewer commands because it follows every refusal, while a briefing is shown once per state. */
 const MAX_COMMANDS_IN_BRIEFING = 40;
 const MAX_COMMANDS_IN_ADVICE = 4;
@@ -39,7 +44,7 @@ function describePermissions(snapshot: RunSnapshot, maxItems: number): string {
   return joinSentences([
     tools && (tools.length > 0 ? `You can use ${formatList(tools, 'and', 20)}.` : 'No tools are allowed.'),
     disallowed_tools.length && `You cannot use ${formatList(disallowed_tools, 'or')}.`,
-    hasCommandList ? describeCommands(snapshot, maxItems) : SHELL_LEVEL_TEXT[shell],
+    hasCommandList ? describeCommands(snapshot, maxItems) : describeShellLevel(snapshot),
     ...describeLimitRows(snapshot, true, maxItems),
   ]);
 }

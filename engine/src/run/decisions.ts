@@ -83,6 +83,7 @@ export function applyDecision(draft: StepDraft, input: DecisionInput): Outcome {
   refreshStatus(draft);
   if (approved && approval.kind === 'leave') leaveRun(draft, approval.how);
   if (approved && approval.kind === 'tool') {
+    acceptConcerns(draft.run, approval.concerns ?? []);
     addGrant(draft, approval.hash, false);
     draft.notes.push(`Call ${approval.tool} again, with exactly the same arguments.`);
   }

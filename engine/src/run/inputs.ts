@@ -1,7 +1,7 @@
 import type { Action } from '../calls/types.ts';
 import type { ProjectCheck } from '../project/checks.ts';
 import type { TestReport, TreeObservation, Weakening } from '../tree/facts.ts';
-import type { ContextData } from './run.ts';
+import type { ContextData, Evidence } from './run.ts';
 
 export const MAIN_ACTOR = 'main';
 
@@ -31,6 +31,8 @@ export interface StartInput extends InputMeta {
   locked?: boolean;
   /** Tests that the agent weakened in a run which it left, and which this run would take as given. */
   weakened?: Weakening[];
+  /** The passing checks of the run before this one. They hold for as long as the files stay the same. */
+  evidence?: Evidence[];
   /** Begin here instead of at `initial`, with `inputs` unchecked. Such a run counts as forced. */
   state?: string;
 }
@@ -52,6 +54,8 @@ export interface ResultInput extends ObservingInput {
   status: 'done' | 'failed' | 'background';
   /** Only where the host shows it beyond doubt. Without it, only a whole summary in `tests` is evidence. */
   exitCode?: number;
+  /** What a final `echo $?` printed. */
+  printedStatus?: number;
   tests?: TestReport;
   /** Where the command really ran, for hosts that tell only afterwards. Elsewhere than judged, it is no evidence. */
   cwd?: string;

@@ -14,7 +14,7 @@ export type RefusalRule =
   | 'allowed_paths'
   | 'blocked_paths'
   | 'outside_project'
-  | 'check_form'
+  | 'push_after_checks'
   | 'proxy'
   | 'unreadable'
   | 'waiting'

@@ -2,22 +2,19 @@
 import { resolvePath } from '../calls/paths.ts';
 import { hashText } from '../files/hash.ts';
 import { describeCheck } from '../rules/check-text.ts';
-import { truncate } from '../text.ts';
+import { formatList, truncate } from '../text.ts';
 import { listAgentFiles, type Checkout } from '../tree/checkout.ts';
 import type { TestReport } from '../tree/facts.ts';
+import { isInterrupted, isolateCheckResult, showsFailure } from './check-outcome.ts';
 import type { StepDraft } from './draft.ts';
 import type { ResultInput } from './inputs.ts';
-import type { Evidence, OpenCall, Run } from './run.ts';
+import type { CheckProof, Evidence, OpenCall, Run } from './run.ts';
 
 const MAX_EVIDENCE = 40;
 const MAX_NAME_LENGTH = 160;
 
 const findCheckout = (run: Run, { proves }: OpenCall): Checkout | undefined =>
   run.checkouts?.find(({ root }) => root === proves?.root);
-
-/** A shell gives 126 and 127 when it cannot start a program, `timeout` gives 124, and a signal gives 128 or more. */
-const isInterrupted = (exitCode: number): boolean =>
-  exitCode < 0 || exitCode === 124 || (exitCode >= 126 && exitCode <= 159);
 
 function explainUselessRun({ exitCode, tests, trees }: ResultInput): string | undefined {
   // mocha exits with the number of failed tests, so a whole summary is believed over the status.
@@ -81,37 +78,59 @@ function addEvidence(known: readonly Evidence[], added: Evidence): Evidence[] {
   return all.filter((_, index) => index !== repeated);
 }
 
-export function recordEvidence(draft: StepDraft, call: OpenCall, input: ResultInput): void {
-  const { run, at } = draft;
-  const proofs = call.proves?.of ?? [];
+/** What a result proves of one check, or why it proves nothing. */
+function readEvidence(
+  { run, at }: StepDraft,
+  call: OpenCall,
+  { source, ...proof }: CheckProof,
+  line: ResultInput,
+): Evidence | string {
+  const input = isolateCheckResult(line, source);
+  if (typeof input === 'string') return input;
   const useless = explainUselessRun(input);
-  if (useless) return void draft.notes.push(`That command does not count as a check: ${useless}.`);
+  if (useless) return useless;
   const doubt = explainDoubt(run, call, input);
-  if (doubt) return void draft.notes.push(`That command does not count as a check: ${doubt}. Run it again.`);
+  if (doubt) return `${doubt}. Run it again`;
 
   const { exitCode = 0, tests } = input;
-  // A script such as `jest || true` exits 0 whatever the tests do.
-  const result = exitCode === 0 && !tests?.failed && tests?.end !== 'load_failed' ? 'pass' : 'fail';
-  const facts = {
+  const isOneOfSeveral = call.proves?.of.some(
+    (one) => one.check === proof.check && one.command !== proof.command,
+  );
+  return {
+    ...proof,
+    // A script such as `jest || true` exits 0 whatever the tests do.
+    result: exitCode === 0 && !showsFailure(tests) ? 'pass' : 'fail',
+    at,
+    since: run.changes,
     ...describeFiles(run, findCheckout(run, call)),
     ...(tests && { tests: shortenNames(tests) }),
+    ...(tests && (isOneOfSeveral === true || source?.summary === 'mixed') && { combined: true }),
   };
-  for (const proof of proofs) {
-    const combined = tests && proofs.some((one) => one !== proof && one.check === proof.check);
-    const evidence: Evidence = {
-      ...proof,
-      result,
-      at,
-      since: run.changes,
-      ...facts,
-      ...(combined && { combined }),
-    };
-    run.evidence = addEvidence(run.evidence, evidence);
+}
+
+export function recordEvidence(draft: StepDraft, call: OpenCall, input: ResultInput): void {
+  const { run } = draft;
+  const latest = new Map<string, Evidence>();
+  const problems = new Map<string, Set<string>>();
+  for (const proof of call.proves?.of ?? []) {
+    const evidence = readEvidence(draft, call, proof, input);
+    if (typeof evidence === 'string')
+      problems.set(evidence, (problems.get(evidence) ?? new Set<string>()).add(`"${proof.check}"`));
+    else {
+      run.evidence = addEvidence(run.evidence, evidence);
+      latest.set(proof.check, evidence);
+    }
   }
-  const counts = tests && { counts: { passed: tests.passed, failed: tests.failed, skipped: tests.skipped } };
-  for (const [check, scope] of new Map(proofs.map(({ check, scope }) => [check, scope]))) {
+  for (const { scope, check, result, tests } of latest.values()) {
+    const counts = tests && {
+      counts: { passed: tests.passed, failed: tests.failed, skipped: tests.skipped },
+    };
     draft.events.push({ type: 'checked', check, command: call.command ?? '', result, ...counts });
     const status = describeCheck(run, { scope, check });
     draft.notes.push(`${status.charAt(0).toUpperCase()}${status.slice(1)}.`);
+  }
+  for (const [why, checks] of problems) {
+    const subject = latest.size > 0 ? `for ${formatList([...checks])}` : 'as a check';
+    draft.notes.push(`That command does not count ${subject}: ${why}.`);
   }
 }

@@ -1,6 +1,7 @@
 // A run is stored as plain JSON of bounded size, so its field names may not change. A name from a workflow can be any
 // text, "__proto__" included, so such names are values here and never keys.
 import type { RunCheck } from '../project/checks.ts';
+import type { OutcomeSource } from '../shell/index.ts';
 import type { Checkout, Concern, StateEntry } from '../tree/checkout.ts';
 import type { TestReport, Weakening } from '../tree/facts.ts';
 
@@ -76,12 +77,15 @@ export interface OpenCall {
   command?: string;
   cwd?: string;
   /** What its exit status proves, provided that the run's `changes` still equals `since`. */
-  proves?: { since: number; of: CheckRef[]; root?: string };
+  proves?: { since: number; of: CheckProof[]; root?: string };
   /** Present while changes on disk are put down to this call. */
   watch?: CallWatch;
   /** Its result has come; it is kept a while so that a repeated hook counts once. */
   closed?: true;
 }
+
+/** A check that a call runs. Without a `source`, the call's exit status and summary are the check's own. */
+export type CheckProof = CheckRef & { source?: OutcomeSource };
 
 /** One command of one check. `scope` names the invoked workflow that defines the check, and is empty for the root. */
 export interface CheckRef {

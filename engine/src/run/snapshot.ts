@@ -31,6 +31,8 @@ export interface RunSnapshot {
   shell: ShellLevel;
   allowed_commands: string[];
   blocked_commands?: string[];
+  allow_checks?: boolean;
+  allow_scripts?: boolean;
   allowed_paths?: string[];
   blocked_paths?: string[];
   max_edit_lines?: number;

@@ -140,6 +140,14 @@ function requireStartable(workflow: Workflow, { state, inputs = {} }: StartInput
   }
 }
 
+function findProjectChecks(workflow: Workflow, input: StartInput): Pick<Run, 'projectChecks'> {
+  const attached = attachProjectChecks(workflow, input.projectChecks ?? []);
+  if (input.projectChecks) return { projectChecks: attached };
+  // These are the checks with no commands of their own. A plain binding gives them some.
+  const empty = attached.filter(({ check }) => !input.bindings?.[check]?.length);
+  return empty.length > 0 ? { projectChecks: empty } : {};
+}
+
 const createRun = (workflow: Workflow, input: StartInput): Run => ({
   format: 1,
   status: 'active',
@@ -147,7 +155,7 @@ const createRun = (workflow: Workflow, input: StartInput): Run => ({
   bindings: Object.entries(input.bindings ?? {})
     .filter(([, commands]) => commands.length > 0)
     .map(([check, commands]) => ({ check, commands })),
-  ...(input.projectChecks && { projectChecks: attachProjectChecks(workflow, input.projectChecks) }),
+  ...findProjectChecks(workflow, input),
   locked: workflow.locked || !!input.locked,
   draft: !!input.draft,
   forced: input.state !== undefined,
@@ -156,7 +164,7 @@ const createRun = (workflow: Workflow, input: StartInput): Run => ({
   visits: 0,
   approvals: 0,
   changes: 0,
-  evidence: [],
+  evidence: input.evidence ?? [],
   calls: [],
   grants: [],
   edited: [],

@@ -97,7 +97,7 @@ function recordAllowedCall(
       .filter(({ area, effect }) => area === 'project' && effect === 'create')
       .map(({ path }) => path);
     if (state.definition.max_files_per_state != null)
-      frame.counters = { ...frame.counters, files: addToTally(frame.counters.files, ruling.files) };
+      frame.counters = { ...frame.counters, files: addToTally(frame.counters.files, ruling.countedFiles) };
   }
   if (action.command !== undefined) call.command = truncate(action.command);
   if (ruling.proves.length > 0) {
@@ -134,15 +134,24 @@ export function applyToolCall(draft: StepDraft, input: ActionInput): Outcome | R
   const waived = refusal && observing && !NEVER_WAIVED.includes(refusal.rule);
   if (refusal && !waived && !grant?.overrides) return refusal;
 
-  if (grant) run.grants = run.grants.filter((one) => one !== grant);
+  const { review } = ruling;
+  // An approval covers the concerns that the person saw, and none that came after it.
+  if (grant && (grant.overrides || !review?.concerns.length))
+    run.grants = run.grants.filter((one) => one !== grant);
   else if (
+    review ||
     position.state.needsApproval(action.tool) ||
     (action.skill && position.state.needsApproval(action.skill))
   ) {
     const readOnlyRefusal = getReadOnlyRefusal(run, position);
     if (readOnlyRefusal) return readOnlyRefusal;
-    const message = `Allow this call: ${summarizeAction(action)}?`;
-    return requestApproval(draft, position, { kind: 'tool', tool: action.tool, hash: action.hash, message });
+    return requestApproval(draft, position, {
+      kind: 'tool',
+      tool: action.tool,
+      hash: action.hash,
+      message: `Allow this call: ${summarizeAction(action)}? ${review?.why ?? ''}`.trimEnd(),
+      ...(review?.concerns.length && { concerns: review.concerns }),
+    });
   }
 
   recordAllowedCall(draft, position, input, ruling, observing || !!grant || ruling.watch?.kind === 'undo');

@@ -120,6 +120,7 @@ export function applyToolResult(draft: StepDraft, input: ResultInput): Outcome {
   if (changed.length === 0) return reportStay(draft);
   run.edited = mergePaths(run.edited, changed);
   run.created = mergePaths(run.created, call.creates ?? []);
-  const from = triggerInterrupt(draft, call, changed);
+  // Otherwise a script could change a file that it may not, and so reach a handler that allows more.
+  const from = triggerInterrupt(draft, call, call.watch?.mayChange === 'nothing' ? files : changed);
   return from === undefined ? reportStay(draft) : reportMove(draft, from, call.actor);
 }

@@ -4,9 +4,10 @@ import type { Workflow } from '../language/workflow.ts';
 import { hasNothingToRun } from '../project/run-checks.ts';
 import { describeCheck } from '../rules/check-text.ts';
 import { getCheckResult, passedAfterFailing } from '../rules/evidence.ts';
+import { allConditionsHold } from '../rules/guards.ts';
 import { formatCount, formatList, truncate } from '../text.ts';
 import { listAgentFiles } from '../tree/checkout.ts';
-import { describeConcerns, listConcerns, listOpenConcerns } from '../tree/concerns.ts';
+import { acceptConcerns, describeConcerns, listConcerns, listOpenConcerns } from '../tree/concerns.ts';
 import { stopWatchingCalls } from '../tree/observe.ts';
 import { formatAdvice } from './briefing.ts';
 import { reportStay, type StepDraft } from './draft.ts';
@@ -15,6 +16,7 @@ import type { Outcome } from './outcomes.ts';
 import { getPosition } from './position.ts';
 import type { CheckRef, Run } from './run.ts';
 import { takeSnapshot } from './take-snapshot.ts';
+import { applyTransition } from './transition.ts';
 
 const CLAIMS_SUCCESS =
   /\b(?:(?<!\b(?:not|be|get|n't|until|before|once|when|if) )(?:fixed|resolved|done|completed?|finished|implemented)|tests? (?:now |all |are )*(?:pass(?:es|ed|ing)?|green)|(?:works|working) now|now works)\b/i;
@@ -74,14 +76,35 @@ export function describeStanding(root: Workflow, run: Run): string {
   return truncate(line.trim().replace(/\s+/g, ' '), 700);
 }
 
+/** Sends the workflow's `turn_end_event` for the agent, if the state has it and its guards pass. */
+function sendTurnEndEvent(draft: StepDraft): Outcome | undefined {
+  const { root, run, actor, at } = draft;
+  const event = root.meta.turn_end_event;
+  if (!event || run.status !== 'active') return undefined;
+  const { workflow, state, frame } = getPosition(root, run, actor);
+  const facts = { run, workflow, context: frame.context, excuseOldFailures: true };
+  if (!state.events.get(event)?.some(({ conditions }) => allConditionsHold(conditions, facts)))
+    return undefined;
+  // What others did to the files is no reason to ask about a turn in which the agent changed none.
+  const isSeen = run.checkouts?.every(({ problem }) => problem === undefined);
+  if (run.changes === 0 || (isSeen && countChangedFiles(run) === 0))
+    acceptConcerns(run, listOpenConcerns(root, run));
+  return applyTransition(draft, { type: 'transition', event, actor, at });
+}
+
+/** Whether a run ended by itself with a turn that changed nothing. The person need not hear of it. */
+export const hasEndedQuietly = (root: Workflow, run: Run): boolean =>
+  !!root.meta.turn_end_event && run.status === 'completed' && countChangedFiles(run) === 0;
+
 export function applyTurnEnd(draft: StepDraft, { asksQuestion, repeated }: TurnEndInput): Outcome {
   const { root, run, actor } = draft;
   if (actor !== MAIN_ACTOR) return reportStay(draft);
   stopWatchingCalls(draft);
   const concerns = listOpenConcerns(root, run);
-  const isUnproven =
-    concerns.some(({ kind }) => kind === 'broken_rule') ||
-    (countChangedFiles(run) > 0 && listGuardingChecks(root).length > 0);
+  const isBroken = concerns.some(({ kind }) => kind === 'broken_rule');
+  const sent = isBroken ? undefined : sendTurnEndEvent(draft);
+  if (sent) return sent;
+  const isUnproven = isBroken || (countChangedFiles(run) > 0 && listGuardingChecks(root).length > 0);
   const files = run.checkouts?.map(({ id }) => id).join() ?? String(run.changes);
   // Some hosts would send an agent back for ever, so it happens once a turn and once for the same files.
   const wasSentBack = repeated || run.sentBack?.thisTurn || run.sentBack?.files === files;

@@ -33,7 +33,6 @@ function findLostFiles(
   { path: word }: FileOperation,
   line: readonly SimpleCommand[],
   place: Place,
-  created: readonly string[],
 ): string | undefined {
   const absolute = resolveMarkedPath(place, word);
   const { area, path } = locatePath(place, absolute);
@@ -45,7 +44,7 @@ function findLostFiles(
       : undefined;
   if (path === '.' || relativeTo('/.git', `/${path}`) !== undefined)
     return path.endsWith('.lock') ? undefined : quoteText(absolute);
-  if (isBuildOutput(path) || created.includes(path)) return undefined;
+  if (isBuildOutput(path)) return undefined;
   const ignored = place.project?.ignored;
   if (!ignored) return `${quoteText(path)}, of which no copy may exist`;
   const isReached = (entry: string): boolean =>
@@ -83,7 +82,6 @@ const deletesRemote = (command: SimpleCommand): boolean =>
 export function explainLastingDestruction(
   commands: readonly SimpleCommand[],
   place: Place,
-  created: readonly string[],
 ): string | undefined {
   for (const command of commands) {
     if (overwritesRemote(command) || deletesRemote(command))
@@ -91,8 +89,7 @@ export function explainLastingDestruction(
     if (hasEffect(command, 'destroy') && !isRecoverableGitCommand(command))
       return `${quoteCommand(command)} can destroy work that neither \`statewright undo\` nor a build brings back.`;
     for (const operation of command.fileOperations) {
-      const lost =
-        operation.kind === 'remove' ? findLostFiles(operation, commands, place, created) : undefined;
+      const lost = operation.kind === 'remove' ? findLostFiles(operation, commands, place) : undefined;
       if (lost) return `${quoteCommand(command)} deletes ${lost}.`;
     }
   }

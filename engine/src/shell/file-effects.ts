@@ -80,7 +80,9 @@ function classifyMove(from: PathLocation, to: PathLocation): CommandEffect | und
 
 function isIgnoredBuildOutput(place: Place, word: string): boolean {
   const { area, path } = locatePath(place, resolveMarkedPath(place, word));
-  const isIgnored = place.project?.ignored?.some((entry) => relativeTo(`/${entry}`, `/${path}`) !== undefined);
+  const isIgnored = place.project?.ignored?.some(
+    (entry) => relativeTo(`/${entry}`, `/${path}`) !== undefined,
+  );
   return area === 'project' && !!isIgnored && !holdsAnyText(path) && isBuildOutput(path);
 }
 

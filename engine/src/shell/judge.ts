@@ -1,6 +1,7 @@
 import { refuseBlockedVariables } from './blocked-variables.ts';
 import { listInvocations } from './checks/invocations.ts';
 import { isExactlyCheck } from './checks/match.ts';
+import { normalizeCommand } from './checks/normalize.ts';
 import { isBlockedBy } from './entries.ts';
 import type { ParsedCommand, SimpleCommand } from './model.ts';
 import { PolicyEvaluator } from './policy-evaluator.ts';
@@ -93,7 +94,10 @@ function evaluatePolicy(
   if ((refusal || ruling.changes) && context.granted.some(isLine)) [refusal, ruling] = [undefined, unchanged];
   if (ruling.changes && context.checks.some(isLine)) ruling = unchanged;
   if (refusal) ruling.refusal = refusal;
-  if (evaluator.runsChecks) ruling.runsChecks = true;
+  if (!evaluator.runsChecks) return ruling;
+  ruling.runsChecks = true;
+  if (flattenCommands(parsed.commands).some((command) => normalizeCommand(command).purpose === 'tests'))
+    ruling.runsTests = true;
   return ruling;
 }
 

@@ -49,9 +49,12 @@ describe('what the project says about its commands', () => {
   ])('puts %s at the level %s', (command, level) => expect(findLowestLevel(command)).toBe(level));
 
   it('lets a state that allows checks clear ignored build output, and nothing else', () => {
-    const isAllowed = (command, allowChecks = true) => !judge({ level: 'read', allowChecks }, command, { place }).refusal;
+    const isAllowed = (command, allowChecks = true) =>
+      !judge({ level: 'read', allowChecks }, command, { place }).refusal;
     expect(isAllowed('rm -rf node_modules/.vite src/__pycache__ && npm test')).toBe(true);
-    expect(['rm .env', 'rm -rf build', 'rm -rf node_modules/..'].filter((command) => isAllowed(command))).toEqual([]);
+    expect(
+      ['rm .env', 'rm -rf build', 'rm -rf node_modules/..'].filter((command) => isAllowed(command)),
+    ).toEqual([]);
     expect(isAllowed('rm -rf node_modules', false)).toBe(false);
   });
 
@@ -83,12 +86,11 @@ describe('what the project says about its commands', () => {
 });
 
 describe('destruction that lasts', () => {
-  const explain = (command, where = place) =>
-    explainDestruction(parseCommand(command, where), where, ['new.db']);
+  const explain = (command, where = place) => explainDestruction(parseCommand(command, where), where);
 
   it.each([
     'rm -rf node_modules dist',
-    'rm src/old.py *.md new.db',
+    'rm src/old.py *.md',
     'rm -rf src',
     'rm -rf /tmp/work',
     'rm -f .git/index.lock',

@@ -9,16 +9,8 @@ import { flattenCommands, hasEffect, quoteCommand } from './simple-command.ts';
 import { flattenWithTasks } from './tasks.ts';
 
 /** A sentence on what the line destroys that neither `statewright undo` nor a build brings back, if anything. */
-export const explainDestruction = (
-  parsed: ParsedCommand,
-  place: Place,
-  created: readonly string[],
-): string | undefined =>
-  explainLastingDestruction(
-    [...flattenCommands(parsed.commands), ...listRevealedCommands(parsed)],
-    place,
-    created,
-  );
+export const explainDestruction = (parsed: ParsedCommand, place: Place): string | undefined =>
+  explainLastingDestruction([...flattenCommands(parsed.commands), ...listRevealedCommands(parsed)], place);
 
 const SHIPPING_WORD = /(?:^|[:_-])(?:push|publish|deploy|release|upload|ship|dcommit)(?:$|[A-Z:_-])/;
 

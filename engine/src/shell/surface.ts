@@ -109,7 +109,7 @@ export function rankShellPrivilege(policy: ShellPolicy): 0 | 1 | 2 | 3 | 4 {
   if (policy.level === 'none') return 0;
   if (!policy.allowed)
     return ({ read: policy.allowChecks ? 3 : 1, run: 3, edit: 3, any: 4 } as const)[policy.level];
-  if (policy.level === 'any' && policy.allowed.some(({ runsAnyCommand: launches }) => launches)) return 4;
+  if (policy.level === 'any' && policy.allowed.some(({ runsAnyCommand }) => runsAnyCommand)) return 4;
   const kinds = policy.allowed.flatMap((entry) => listEntryEffects(entry, policy));
   if (kinds.includes('publish')) return 4;
   return !policy.allowChecks && kinds.every((kind) => kind === 'read') ? 1 : 3;

@@ -60,6 +60,8 @@ export interface ShellRuling {
   runsChecks?: true;
   /** It runs one of the state's `extra_commands`. */
   runsExtra?: true;
+  /** Those checks include tests. */
+  runsTests?: true;
   /** It is `statewright undo`, which every state allows. */
   isUndo?: true;
 }
@@ -80,7 +82,7 @@ export interface OutcomeSource {
 
 /** How a command line relates to a check's command. */
 export type CheckMatch =
-  /** It runs the whole of that command, in this checkout. */
-  | ({ counts: true; checkout: string } & OutcomeSource)
+  /** It runs the whole of that command, in this checkout. `signature` is equal for spellings of one command. */
+  | ({ counts: true; checkout: string; signature: string } & OutcomeSource)
   /** It runs that command, or a narrowed one, in a form that proves nothing. */
   | { counts: false; why: string; /** The words match; only the form is wrong. */ exact: boolean };

@@ -1,6 +1,7 @@
 import type { Definition } from '../language/schema.ts';
 import bugfix from './bugfix.json' with { type: 'json' };
 import codeReview from './code-review.json' with { type: 'json' };
+import everyday from './everyday.json' with { type: 'json' };
 import feature from './feature.json' with { type: 'json' };
 import homework from './homework.json' with { type: 'json' };
 import release from './release.json' with { type: 'json' };
@@ -12,6 +13,7 @@ import tdd from './tdd.json' with { type: 'json' };
 /** The workflows that ship with the product, by name. Each has a simulate script beside it, which the tests run. */
 export const TEMPLATES = {
   bugfix,
+  everyday,
   tdd,
   feature,
   'code-review': codeReview,

@@ -63,7 +63,7 @@ it('names a few test commands in a refusal, and all of them in the briefing', ()
   const workflow = compile(TEMPLATES.bugfix);
   const simulation = createSimulation(workflow, { state: 'testing' });
   const { commands } = TEMPLATES.bugfix.checks.tests;
-  for (const step of [{ tool: 'Bash', input: { command: 'make' } }, { event: 'PASS' }]) {
+  for (const step of [{ tool: 'Bash', input: { command: 'git push' } }, { event: 'PASS' }]) {
     const { reason } = simulation.apply(step);
     expect(reason).toContain(`or ${commands.length - 4} more (the get_state tool lists them all)`);
     expect(reason.length).toBeLessThan(700);

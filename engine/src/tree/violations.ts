@@ -77,10 +77,10 @@ export function checkCallChanges(
   counted: readonly string[],
 ): { broken: BrokenRule[]; newlyCounted: string[] } {
   const broken = changes.flatMap((change) => checkFile(state, call, root, change) ?? []);
+  const isExempt = ({ role, status, path }: ChangedFile): boolean =>
+    LOCK_FILE.test(path) || (!!state.definition.exempt_new_tests && role === 'test' && status === 'added');
   const listRemaining = (): CallChange[] =>
-    changes.filter(
-      ({ file }) => !LOCK_FILE.test(file.path) && !broken.some(({ path }) => path === file.path),
-    );
+    changes.filter(({ file }) => !isExempt(file) && !broken.some(({ path }) => path === file.path));
   broken.push(...checkLines(state, listRemaining()));
 
   const limit = state.definition.max_files_per_state;
@@ -96,8 +96,10 @@ export function checkCallChanges(
 
 /** What a state lets a command change that does not name its files. */
 export function getCommandReach(state: State, isCheck: boolean): 'nothing' | 'existing' | 'all' {
-  // A workflow that lists `npm run format` wants what that does. Listing the tests is no such wish.
-  const isListed = !!state.definition.allowed_commands?.length && !isCheck;
+  // A workflow that lists `npm run format` wants what that does. Listing the tests is no such wish,
+  // and where any script may run, the list says nothing of this one.
+  const { allowed_commands, allow_scripts } = state.definition;
+  const isListed = !!allowed_commands?.length && !isCheck && !allow_scripts;
   if (isListed || state.shell === 'any' || permitsTool(state, 'Write')) return 'all';
   if (permitsTool(state, 'Edit')) return 'existing';
   return state.shell === 'edit' ? 'all' : 'nothing';

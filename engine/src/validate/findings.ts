@@ -19,6 +19,7 @@ export const FINDING_CODES = {
   unknown_state: 'error',
   unknown_guard: 'error',
   unknown_check: 'error',
+  unknown_event: 'error',
   reserved_name: 'error',
   guard_cycle: 'error',
   bad_guard: 'error',

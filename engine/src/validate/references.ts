@@ -92,10 +92,41 @@ function checkStateGuards(
   }
 }
 
+function checkSettingNames(report: FindingCollector, definition: Definition, graph: StateGraph): void {
+  const checks = new DefinedNames('checks', definition.checks);
+  for (const { name, state } of graph.values())
+    state.push_after_checks?.forEach((check, index) => {
+      if (!checks.has(check))
+        report.add(
+          'unknown_check',
+          ['states', name, 'push_after_checks', index],
+          `There is no check ${quoteName(check)}.`,
+          () => checks.hint(check),
+        );
+    });
+  for (const [name, { commands, detect, optional }] of Object.entries(definition.checks ?? {}))
+    if (commands.length === 0 && !(detect && optional))
+      report.add(
+        'bad_value',
+        ['checks', name, 'commands'],
+        `The check ${quoteName(name)} has no command.`,
+        'Add one, or set "detect" and "optional".',
+      );
+  const event = definition.meta?.turn_end_event;
+  if (event && ![...graph.values()].some(({ edges }) => edges.some((edge) => edge.event === event)))
+    report.add(
+      'unknown_event',
+      ['meta', 'turn_end_event'],
+      `No state has the event ${quoteName(event)}.`,
+      'Name an event that finishes the work.',
+    );
+}
+
 /** Every state, guard and check that is named must exist. */
 export function checkReferences(report: FindingCollector, definition: Definition, graph: StateGraph): void {
   checkStateNames(report, definition, graph);
   checkReservedNames(report, graph);
+  checkSettingNames(report, definition, graph);
   const checker = new GuardChecker(report, definition, createWritableFieldTest(graph));
   for (const node of graph.values()) checkStateGuards(report, checker, node);
 }

@@ -2,10 +2,11 @@
 import { toActionRequest, toResultRequest } from '@statewright/api';
 import { needsTrees } from '@statewright/engine/internal';
 import { HttpError } from '../errors.ts';
+import { hasExpired } from '../runs/expiry.ts';
 import type { Services } from '../services.ts';
 import { applyAgentInput, applyTrees, type HookEventNamed } from './agent-input.ts';
 import { introduceRun, type ReplyFields } from './hook-reply.ts';
-import { adoptRun, startDefaultWorkflow } from './loading.ts';
+import { adoptRun, hasCompletedTurn, startDefaultWorkflow } from './loading.ts';
 import { joinNotices, type Notices } from './notices.ts';
 import { ifGoverning, resolveActor, type SessionContext } from './sessions.ts';
 import { encodeStamp } from './stamps.ts';
@@ -54,7 +55,8 @@ export async function handleCall(
   event: CallEvent,
 ): Promise<ReplyFields> {
   if (event.own) return handleOwnCall(services, context, event);
-  const started = await startDefaultWorkflow(services, context);
+  const again = hasCompletedTurn(context.loaded) || hasExpired(context.loaded) ? 'agent' : undefined;
+  const started = await startDefaultWorkflow(services, context, again);
   if (started instanceof HttpError && context.key.workflow !== undefined)
     return { verdict: 'deny', reason: started.message };
   const { loaded } = context;

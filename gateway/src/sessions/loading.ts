@@ -1,5 +1,11 @@
 // The ways in which a session gets a run: by loading a workflow, by default, or from the key's default session.
-import { isFinished, listWeakenings, MAIN_ACTOR, type ContextData } from '@statewright/engine/internal';
+import {
+  isFinished,
+  listLastingPasses,
+  listWeakenings,
+  MAIN_ACTOR,
+  type ContextData,
+} from '@statewright/engine/internal';
 import { conflict, HttpError, quoteText } from '../errors.ts';
 import { findLatestRun, requireOwnRun, requirePinnedWorkflow } from '../runs/access.ts';
 import type { StepOptions, LoadedRun } from '../runs/change.ts';
@@ -72,6 +78,10 @@ function listLeftWeakenings(loaded: LoadedRun | undefined) {
   return weakened.length > 0 ? weakened.slice(0, MAX_WEAKENINGS) : undefined;
 }
 
+/** Whether a run that lasts for one turn has completed. Whatever the agent does next belongs to a new one. */
+export const hasCompletedTurn = (loaded: LoadedRun | undefined): boolean =>
+  !!loaded?.workflow.meta.turn_end_event && loaded.record.run.status === 'completed';
+
 async function prepareRun(
   { catalog, runs }: Services,
   { key, session, loaded }: SessionContext,
@@ -103,6 +113,11 @@ async function prepareRun(
       projectChecks: settings?.project_checks,
       locked: locked || undefined,
       weakened: byPerson ? undefined : listLeftWeakenings(loaded),
+      // A push in the next turn should not need the same tests on the same files again.
+      evidence:
+        loaded?.record.pin.name === name && hasCompletedTurn(loaded)
+          ? listLastingPasses(loaded.record.run)
+          : undefined,
     },
   );
 }

@@ -1,12 +1,12 @@
 // The start of a conversation, a person's prompt, and the end of the agent's turn.
 import type { HookEvent } from '@statewright/api';
-import { isQuestion } from '@statewright/engine/internal';
+import { hasEndedQuietly, isQuestion } from '@statewright/engine/internal';
 import { HttpError, quoteText } from '../errors.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import type { Services } from '../services.ts';
 import { applyAgentInput, type HookEventNamed } from './agent-input.ts';
 import { introduceRun, type ReplyFields } from './hook-reply.ts';
-import { getDefaultWorkflow, startDefaultWorkflow } from './loading.ts';
+import { getDefaultWorkflow, hasCompletedTurn, startDefaultWorkflow } from './loading.ts';
 import { describeRun, joinNotices, warnOfOldClient, type Notices } from './notices.ts';
 import {
   ifGoverning,
@@ -26,13 +26,15 @@ async function briefSession(
   notes: string[] = [],
 ): Promise<ReplyFields> {
   const prompt = event.event === 'prompt' ? event : undefined;
+  const followsTurn = hasCompletedTurn(context.loaded);
   const started = await startDefaultWorkflow(services, context, prompt && 'person', prompt?.task);
   if (started instanceof HttpError) return { notes: [...notes, started.message], notice: started.message };
   const loaded = ifGoverning(context.loaded);
   if (!loaded) return { notes, notice: context.session.settingsError };
-  const notice = started
-    ? `Statewright started ${quoteText(loaded.record.pin.name)}: ${services.links.run(loaded.record.id)}`
-    : notices.announceApproval(context, true);
+  const notice =
+    started && !followsTurn
+      ? `Statewright started ${quoteText(loaded.record.pin.name)}: ${services.links.run(loaded.record.id)}`
+      : notices.announceApproval(context, true);
   return {
     notes: [...notes, introduceRun(loaded, resolveActor(context, event.actor))],
     notice: joinNotices(notice, warnOfOldClient(loaded, event)),
@@ -109,6 +111,7 @@ export async function handleStop(
 
   const earlier = await sessions.takeNotice(context);
   if (!ifGoverning(stepped)) await sessions.save(context, withRunReported(context.session));
+  if (hasEndedQuietly(stepped.workflow, stepped.record.run)) return { notice: earlier };
   const standing = stepped.record.run.pending
     ? notices.announceApproval(context, true)
     : describeRun(links, stepped, trees);

@@ -15,7 +15,7 @@ const CHANGES_THE_RUN =
   /^(?:-[rFw]|-ws|--(?:recursive|filter|workspaces?|prefix|package|project)(?:=.*)?|-[a-zA-Z]*[OW].*)$/;
 
 /** The words of a wrapper that come before the command that it runs. */
-const listOwnWords = ({ words, inner }: SimpleCommand): string[] =>
+export const listOwnWords = ({ words, inner }: SimpleCommand): string[] =>
   words.slice(1, Math.max(1, words.length - (inner[0]?.words.length ?? 0)));
 
 function isTransparent(command: SimpleCommand): boolean {

@@ -99,6 +99,9 @@ describe('a command that runs the whole suite', () => {
     expect(match('pnpm lint | tail', 'pnpm lint').counts).toBe(false);
   });
 
+  it('does not trust the output of a `go test` that a timeout may have stopped', () =>
+    expect(match('timeout 9 go test ./... | tail', 'go test ./...').counts).toBe(false));
+
   it('needs the exit status of a script that goes on after its tests', () => {
     const withScript = (script) => ({
       project: { tasks: [{ runner: 'npm', folder: '.', name: 'test', script }] },
@@ -168,6 +171,7 @@ describe('a command that proves nothing', () => {
     [pytest, 'pytest -p no:python'],
     [pytest, 'pytest $ARGS'],
     ['pytest', 'pytest tests'],
+    ['uv run --python 3.9 pytest', 'uv run --python 3.12 pytest'],
     ['go test ./...', 'go test'],
     ['go test ./...', 'go test ./... -run X'],
     ['go test ./...', 'go test -count=0 ./...'],
@@ -223,7 +227,13 @@ describe('a check that the state grants', () => {
   it.each(['pytest -k add | head', 'timeout 5 python -m pytest tests/test_a.py'])(
     'runs narrowed: %s',
     (command) =>
-      expect(rule(command)).toEqual({ changes: true, runsChecks: true, files: [], unnamedFiles: false }),
+      expect(rule(command)).toEqual({
+        changes: true,
+        runsChecks: true,
+        runsTests: true,
+        files: [],
+        unnamedFiles: false,
+      }),
   );
 
   it.each([

@@ -7,7 +7,7 @@ import { parseCommand } from '../parse.ts';
 import { POSITION, flattenCommands } from '../simple-command.ts';
 import type { CheckCommand, CheckMatch } from '../types.ts';
 import { isKnown, joinPath, quoteText, splitWords, toWordSet } from '../words.ts';
-import { listInvocations, type Invocation } from './invocations.ts';
+import { listInvocations, listOwnWords, type Invocation } from './invocations.ts';
 import { isActivation, listsOption, splitArguments } from './normalize.ts';
 import { explainInterference, findOutcomeSource, isHarmlessVariable } from './surroundings.ts';
 
@@ -18,6 +18,7 @@ interface CompiledCheck extends CheckCommand {
   main: Invocation | undefined;
   /** The files that it writes by redirection. */
   redirects: string[];
+  signature: string;
 }
 
 const PREPARING = toWordSet('cd pushd pwd echo set');
@@ -45,7 +46,10 @@ function compileCheck(command: CheckCommand): CompiledCheck {
     const parsed = parseCommand(command.text);
     const steps = listInvocations(parsed).filter((step) => !isPreparation(step));
     const main = steps.findLast((step) => step.command.effects.length > 0) ?? steps.at(-1);
-    check = { ...command, steps, main, redirects: listRedirectTargets(parsed.commands) };
+    const signature = JSON.stringify(
+      steps.map(({ program, operands, options, cwd }) => [program, operands, options, cwd]),
+    );
+    check = { ...command, steps, main, signature, redirects: listRedirectTargets(parsed.commands) };
     compiledChecks.set(command, check);
   }
   return check;
@@ -114,6 +118,14 @@ function coversTestFiles(
   return files.every((file) => given.some((path) => relativeTo(path, file) !== undefined));
 }
 
+/** The options of a launcher can pick the environment, as in `uv run --python 3.9 pytest`. */
+const keepsLauncherOptions = (typed: Invocation, wanted: Invocation): boolean =>
+  wanted.wrappers
+    .filter(({ effects }) => effects.length > 0)
+    .map((wrapper) => listOwnWords(wrapper).filter((word) => word !== '--' && word !== '-m'))
+    .filter((words) => words.some((word) => word.startsWith('-')))
+    .every((words) => typed.wrappers.some((wrapper) => words.every((word) => wrapper.words.includes(word))));
+
 /** What keeps a run of the same thing from being the whole of the wanted one. */
 function explainDifference(
   typed: Invocation,
@@ -125,6 +137,8 @@ function explainDifference(
   const { tool, purpose } = wanted;
   const missing = wanted.options.find((option) => !typed.options.includes(option));
   if (missing) return `it leaves out ${quoteText(missing)}`;
+  if (!keepsLauncherOptions(typed, wanted))
+    return 'it leaves out options of the program that starts the check';
 
   let operands = typed.operands;
   const allowed = new Set(wanted.options);
@@ -148,7 +162,7 @@ function explainDifference(
   const isWider = paths.length === 0 && tool?.takesPaths && purpose === 'tests' && !!check.testPaths?.length;
   return isWider || coversTestFiles(typed, paths, check, place, checkout)
     ? undefined
-    : 'it runs only a part of it';
+    : 'it checks only a part of the project';
 }
 
 const hasSameVariables = (typed: Invocation, wanted: Invocation): boolean =>
@@ -217,7 +231,9 @@ function matchRun(parsed: ParsedCommand, typed: Invocation, check: CompiledCheck
   const marks = position.slice(0, position.length - (steps.at(-1)?.command.position.length ?? 0));
   const after = line.slice(line.indexOf(last) + 1);
   const source = findOutcomeSource(last, marks, others.slice(0, others.length - after.length), after);
-  return typeof source === 'string' ? refuse(source) : { counts: true, checkout, ...source };
+  return typeof source === 'string'
+    ? refuse(source)
+    : { counts: true, checkout, signature: check.signature, ...source };
 }
 
 /** More runs of one check on one line than this are not looked at. */
@@ -230,12 +246,13 @@ export function matchCheckCommand(
   place: Place,
 ): CheckMatch | undefined {
   if (parsed.problem) return undefined;
+  const check = compileCheck(command);
   if (parsed.text === command.text) {
     const cwd = resolvePath('/', place.cwd);
     const checkout = [place.root, ...(place.worktrees ?? [])].find((root) => resolvePath('/', root) === cwd);
-    if (checkout !== undefined) return { counts: true, checkout, status: 'own', summary: 'informs' };
+    if (checkout !== undefined)
+      return { counts: true, checkout, signature: check.signature, status: 'own', summary: 'informs' };
   }
-  const check = compileCheck(command);
   const { main } = check;
   if (!main) return undefined;
   const matches = findRunsOf(parsed, main.program)

@@ -99,7 +99,10 @@ function findSummarySource(check: Invocation, others: readonly Invocation[]): Ou
   if (check.purpose === 'checks' && hasOtherTests) return 'none';
   if (hasOtherTests) return 'mixed';
   const isWhole = others.every((other) => keepsSummary(other, check)) && !mayFailAfterSummary(check.command);
-  return isWhole && check.purpose !== 'checks' ? 'decides' : 'informs';
+  // `go test` prints a line for each package and nothing at the end, so a run that was stopped looks like a whole one.
+  const mayStopUnseen =
+    check.program === 'go' && check.wrappers.some(({ canonical }) => canonical[0]?.endsWith('timeout'));
+  return isWhole && !mayStopUnseen && check.purpose !== 'checks' ? 'decides' : 'informs';
 }
 
 /** Whether the line ends with an `echo` of this check's exit status, as in `pytest; echo $?`. */

@@ -45,7 +45,11 @@ export const SYSTEM = defineTable({
   'useradd userdel usermod passwd iptables umount service defaults': 'outside',
   mount: { inspect: (analyzer, { words }) => analyzer.addEffect(words.length > 0 ? 'outside' : 'read') },
   'apt apt-get apt-cache dnf yum apk brew port snap': defineSubcommands(
-    { 'list show info policy depends': 'read', 'search outdated doctor': 'run', services: defineSubcommands({ 'list info': 'read' }, { otherwise: 'edit' }) },
+    {
+      'list show info policy depends': 'read',
+      'search outdated doctor': 'run',
+      services: defineSubcommands({ 'list info': 'read' }, { otherwise: 'edit' }),
+    },
     { otherwise: 'edit' },
   ),
   'dpkg rpm pacman': { does: 'edit', unless: { '-l -L -s -q -Q --list --status': 'read' } },

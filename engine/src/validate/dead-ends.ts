@@ -25,12 +25,11 @@ export function checkDeadEnds(
   { guards, checks }: Definition,
   graph: StateGraph,
 ): void {
-  // A name is false while it is being worked out, which ends a cycle of guards.
   const known = new Map<string, boolean>();
   function needsPass(guard: GuardRef | null | undefined): boolean {
     if (guard == null) return false;
     if (typeof guard === 'string') {
-      if (!known.has(guard)) known.set(guard, false).set(guard, needsPass(getOwn(guards ?? {}, guard)));
+      if (!known.has(guard)) known.set(guard, needsPass(getOwn(guards ?? {}, guard)));
       return known.get(guard) === true;
     }
     const { all, any, field, op, value } = guard as { all?: GuardRef[]; any?: GuardRef[] } & Record<

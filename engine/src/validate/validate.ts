@@ -3,7 +3,7 @@ import { checkAssertions } from './assertions.ts';
 import { checkDeadEnds } from './dead-ends.ts';
 import { checkEscalation } from './escalation.ts';
 import { StructureChecker, type StructureOptions } from './structure.ts';
-import { formatPath, FindingCollector, type Finding } from './findings.ts';
+import { formatPath, hasErrors, FindingCollector, type Finding } from './findings.ts';
 import { checkTools } from './tools.ts';
 
 export interface ValidateOptions extends StructureOptions {
@@ -22,7 +22,8 @@ export function validate(value: unknown, options: ValidateOptions = {}): Finding
   const checked = family.check(report, value);
   if (checked) {
     checkTools(report, checked.graph, options.knownTools ?? []);
-    checkDeadEnds(report, checked.definition, checked.graph);
+    // It follows guards, which only a definition without errors keeps few and free of cycles.
+    if (!hasErrors(report.findings)) checkDeadEnds(report, checked.definition, checked.graph);
     checkEscalation(report, checked, family.children);
     checkAssertions(report, checked, family.children, options.missingChild ?? 'warning');
   }

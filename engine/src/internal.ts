@@ -50,6 +50,7 @@ export { listNamedPaths } from './shell/named-paths.ts';
 export { PRIVILEGE_NAMES } from './analysis/abilities.ts';
 export {
   buildCostReport,
+  createCostCounter,
   type Cost,
   type CostReport,
   type ModelUsage,

@@ -108,7 +108,11 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     await app.close();
     clearInterval(sweep);
     clearTimeout(cutOff);
-    await services.upstreams.close();
+    await Promise.all([
+      services.upstreams.close(),
+      services.stepWorkers.close(),
+      services.analysisWorkers.close(),
+    ]);
     await services.store.idle();
   }
 

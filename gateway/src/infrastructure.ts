@@ -5,6 +5,7 @@ import type { NamedLocks } from './locks.ts';
 import type { Redactor } from './masking/redactor.ts';
 import type { Metrics } from './operations/metrics.ts';
 import type { Store } from './store/index.ts';
+import type { WorkerPool } from './workers/pool.ts';
 
 /** The low-level parts that any service may use. None of them knows about workflows or runs. */
 export interface Infrastructure {
@@ -15,6 +16,10 @@ export interface Infrastructure {
   log: Logger;
   metrics: Metrics;
   redact: Redactor;
+  /** For heavy steps, which an agent waits for. */
+  stepWorkers: WorkerPool;
+  /** For validation and reports. They have their own workers, so that no step waits behind one. */
+  analysisWorkers: WorkerPool;
   /** Aborts when the gateway begins to close. */
   closing: AbortSignal;
 }

@@ -15,21 +15,31 @@ import { createRedactor } from './masking/redactor.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { Store, type PocketBaseAddress } from './store/index.ts';
 import { Outbox } from './webhooks/outbox.ts';
+import { WorkerPool } from './workers/pool.ts';
+import { WorkflowAnalyzer } from './workflows/analyzer.ts';
 import { WorkflowCatalog } from './workflows/catalog.ts';
+
+/** Less than the eight seconds for which a hook waits, so that the agent learns why it was refused. */
+const STEP_DEADLINE_MS = 6000;
+const ANALYSIS_DEADLINE_MS = 60_000;
 
 export interface ServiceOptions {
   pocketbase: PocketBaseAddress;
   /** A bearer token with admin rights. */
   adminToken?: string;
+  /** Replaces the deadlines for heavy work. */
+  deadlineMs?: number;
 }
 
 export type Services = Readonly<ReturnType<typeof createServices>>;
 
 /** Builds every long-lived part of the gateway. Request handlers receive the result; the parts themselves never do. */
 export function createServices(
-  { pocketbase, adminToken }: ServiceOptions,
+  { pocketbase: { url, email, password }, adminToken, deadlineMs }: ServiceOptions,
   { log, links, closing }: { log: Logger; links: Links; closing: AbortSignal },
 ) {
+  const pocketbase = { url, email, password };
+  const knownSecrets = adminToken ? [adminToken, password] : [password];
   const store = new Store(pocketbase);
   const infrastructure: Infrastructure = {
     store,
@@ -38,10 +48,13 @@ export function createServices(
     locks: new NamedLocks(),
     log,
     metrics: new Metrics(),
-    redact: createRedactor([adminToken, pocketbase.password].flatMap((secret) => secret || [])),
+    redact: createRedactor(knownSecrets),
+    stepWorkers: new WorkerPool({ pocketbase, knownSecrets }, deadlineMs ?? STEP_DEADLINE_MS),
+    analysisWorkers: new WorkerPool({ pocketbase, knownSecrets }, deadlineMs ?? ANALYSIS_DEADLINE_MS),
     closing,
   };
-  const catalog = new WorkflowCatalog(store);
+  const analyzer = new WorkflowAnalyzer(infrastructure.analysisWorkers);
+  const catalog = new WorkflowCatalog(store, analyzer);
   const outbox = new Outbox(infrastructure);
   const runs = new Runs(infrastructure, catalog, (commit) => outbox.createDeliveries(commit));
   const runners = new RunnerRegistry();
@@ -49,6 +62,7 @@ export function createServices(
     ...infrastructure,
     credentials: new Credentials(store, adminToken),
     activity: new KeyActivity(infrastructure),
+    analyzer,
     catalog,
     outbox,
     runs,

@@ -65,12 +65,8 @@ function sumModelCost(
   };
 }
 
-/** Where a run's effort went. `entries` is its log from the start on. */
-export function buildCostReport(
-  root: Workflow,
-  entries: readonly { input: StartInput | Input }[],
-  usage: readonly ModelUsage[] = [],
-): CostReport {
+/** Works out where a run's effort went, from one input of its log at a time. */
+export function createCostCounter(root: Workflow) {
   const reachable = listReachableStates(root, root.definition.initial);
   const states = reachable.map(([{ scope }, state]) => ({
     ...(scope && { workflow: scope }),
@@ -86,7 +82,7 @@ export function buildCostReport(
   const moves = { agent: 0, code: 0, person: 0 };
 
   let last: StepResult | undefined;
-  for (const { input } of entries) {
+  function add(input: StartInput | Input): void {
     const before = last?.run;
     last = input.type === 'start' ? start(root, input) : before && step(root, before, input);
     if (before && input.type === 'action') {
@@ -105,35 +101,50 @@ export function buildCostReport(
     }
   }
 
-  const known = usage.length > 0;
-  const findUsageRow = ({ workflow, state }: ModelUsage) =>
-    findRow(workflow, state) ?? states.find((row) => row.state === state && row.visits > 0);
-  const usageRows = usage.map(findUsageRow);
-  const worked = reachable.flatMap(
-    ([{ scope }, { name, definition }]) => (isWorkingState(definition) && findRow(scope, name)) || [],
-  );
-  const carried =
-    sum(worked.map(({ tools, visits }) => tools * visits)) / (sum(worked.map(({ visits }) => visits)) || 1);
-  const reached = states.filter(({ visits }) => visits > 0).length;
-  return {
-    states: states.map((row) => ({
-      ...row,
-      ...sumModelCost(
-        usage.filter((_, index) => usageRows[index] === row),
-        known,
-      ),
-    })),
-    total: {
-      tool_calls: sum(states.map((row) => row.tool_calls)),
-      denied_calls: sum(states.map((row) => row.denied_calls)),
-      ...sumModelCost(usage, known),
-    },
-    reached,
-    skipped: states.length - reached,
-    moves,
-    tools: {
-      all: new Set(reachable.flatMap(([, state]) => listOfferedTools(state))).size,
-      carried: Math.round(carried * 10) / 10,
-    },
-  };
+  function buildReport(usage: readonly ModelUsage[]): CostReport {
+    const known = usage.length > 0;
+    const findUsageRow = ({ workflow, state }: ModelUsage) =>
+      findRow(workflow, state) ?? states.find((row) => row.state === state && row.visits > 0);
+    const usageRows = usage.map(findUsageRow);
+    const worked = reachable.flatMap(
+      ([{ scope }, { name, definition }]) => (isWorkingState(definition) && findRow(scope, name)) || [],
+    );
+    const carried =
+      sum(worked.map(({ tools, visits }) => tools * visits)) / (sum(worked.map(({ visits }) => visits)) || 1);
+    const reached = states.filter(({ visits }) => visits > 0).length;
+    return {
+      states: states.map((row) => ({
+        ...row,
+        ...sumModelCost(
+          usage.filter((_, index) => usageRows[index] === row),
+          known,
+        ),
+      })),
+      total: {
+        tool_calls: sum(states.map((row) => row.tool_calls)),
+        denied_calls: sum(states.map((row) => row.denied_calls)),
+        ...sumModelCost(usage, known),
+      },
+      reached,
+      skipped: states.length - reached,
+      moves,
+      tools: {
+        all: new Set(reachable.flatMap(([, state]) => listOfferedTools(state))).size,
+        carried: Math.round(carried * 10) / 10,
+      },
+    };
+  }
+
+  return { add, buildReport };
+}
+
+/** `entries` is a run's log from the start on. */
+export function buildCostReport(
+  root: Workflow,
+  entries: readonly { input: StartInput | Input }[],
+  usage: readonly ModelUsage[] = [],
+): CostReport {
+  const counter = createCostCounter(root);
+  for (const { input } of entries) counter.add(input);
+  return counter.buildReport(usage);
 }

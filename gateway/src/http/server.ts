@@ -10,7 +10,7 @@ import Fastify, {
 import { forbidden, HttpError } from '../errors.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
-import { parseDefinition } from '../workflows/file.ts';
+
 import { serveAssets, type AssetOptions } from './assets.ts';
 import { parseTrustedProxies } from './client-address.ts';
 import { sendError } from './errors.ts';
@@ -100,8 +100,10 @@ export async function createServer(
   app.addContentTypeParser(
     '*',
     { parseAs: 'string' },
-    async ({ routeOptions }: FastifyRequest, text: string) =>
-      routeOptions.config.workflowFile ? parseDefinition(text) : parseBody(text),
+    async ({ routeOptions, principal }: FastifyRequest, text: string) =>
+      routeOptions.config.workflowFile && principal
+        ? services.analyzer.parse(text, principal.id)
+        : parseBody(text),
   );
   app.addHook('onRequest', async (request, reply) => {
     reply.header('x-content-type-options', 'nosniff').header('cache-control', 'no-store');

@@ -26,6 +26,7 @@ export function mapStrings<T>(value: T, change: (text: string, key: string) => s
 }
 
 function findOccurrences(text: string, secret: string): Span[] {
+  if (secret === '') return [];
   const spans: Span[] = [];
   for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
     spans.push([at, at + secret.length]);

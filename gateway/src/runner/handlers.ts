@@ -1,5 +1,4 @@
 import {
-  toActionRequest,
   toResultRequest,
   type AttachedRun,
   type RunnerRunState,
@@ -15,7 +14,7 @@ import type { Principal } from '../people/credentials.ts';
 import { findLatestRun, requireOwnRun, requirePinnedWorkflow } from '../runs/access.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import { sendRunFile, prepareFile } from '../runs/files.ts';
-import { buildRunReport } from '../runs/report.ts';
+import { describeCall, requestRunReport } from '../runs/heavy-work.ts';
 import { throwIfRefused, type SteppedRun } from '../runs/runs.ts';
 import { fileTable } from '../runs/tables.ts';
 import type { Services } from '../services.ts';
@@ -97,8 +96,9 @@ export function createRunnerHandlers(services: Services) {
     )();
   }
 
-  function applyRunnerInput(loaded: LoadedRun, input: RunnerInput): Promise<SteppedRun> {
-    if (input.type === 'call') return runs.step(loaded, toActionRequest(input), { call: input.call });
+  async function applyRunnerInput(loaded: LoadedRun, input: RunnerInput): Promise<SteppedRun> {
+    if (input.type === 'call')
+      return runs.step(loaded, await describeCall(services, loaded, input), { call: input.call });
     if (input.type === 'result') return runs.step(loaded, toResultRequest(input), { output: input.output });
     const isHandoff = loaded.record.origin === 'agent' && loaded.record.host !== HOST;
     if (isHandoff && ['fail', 'suspend', 'answer'].includes(input.type)) {
@@ -161,7 +161,7 @@ export function createRunnerHandlers(services: Services) {
     },
 
     'GET /api/runner/runs/:id/report': async ({ principal, params }) =>
-      buildRunReport(store, requireOwnRun(principal, await runs.find(params.id))),
+      requestRunReport(services, requireOwnRun(principal, await runs.find(params.id))),
 
     'POST /api/runner/runs/:id/inputs': async ({ principal, params, body }) => {
       const stepped = await withOwnRun(principal, params.id, (loaded) => applyRunnerInput(loaded, body));

@@ -9,15 +9,18 @@ import { auditWrite } from '../people/audit.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
 import type { Condition } from '../store/index.ts';
+import { measureJson } from '../workers/weight.ts';
 import type { LoadedRun } from './change.ts';
 import { sendRunFile, prepareFile } from './files.ts';
-import { buildRunReport } from './report.ts';
+import { requestRunReport } from './heavy-work.ts';
 import { throwIfRefused, type StepRequest } from './runs.ts';
 import { toLogEntry } from './storage.ts';
-import { entryTable, runTable, toSearchText } from './tables.ts';
+import { entryTable, selectEntries, type EntryRecord, runTable, toSearchText } from './tables.ts';
 import { toRunSummary } from './views.ts';
 
 const ECHO = 'echo';
+/** A page of a log ends here even if it has fewer entries than were asked for. */
+const MAX_PAGE_CHARACTERS = 1024 * 1024;
 
 export function createRunHandlers(services: Services) {
   const { store, runs, catalog } = services;
@@ -103,19 +106,16 @@ export function createRunHandlers(services: Services) {
 
     'GET /api/runs/:id/events': async ({ params, query: { cursor = '0', limit } }) => {
       const { id, seq } = (await runs.read(params.id)).record;
-      const entries = await store.find(entryTable, {
-        where: [
-          ['run', '=', id],
-          ['seq', '>', Number(cursor)],
-        ],
-        sort: 'seq',
-        limit,
-      });
+      const entries: EntryRecord[] = [];
+      for await (const page of store.readLog(entryTable, selectEntries(id, Number(cursor)), limit)) {
+        entries.push(...page);
+        if (measureJson(entries) >= MAX_PAGE_CHARACTERS) break;
+      }
       const last = entries.at(-1)?.seq ?? seq;
       return { items: entries.map(toLogEntry), next: last < seq ? String(last) : null };
     },
 
-    'GET /api/runs/:id/report': async ({ params }) => buildRunReport(store, await runs.read(params.id)),
+    'GET /api/runs/:id/report': async ({ params }) => requestRunReport(services, await runs.read(params.id)),
 
     'GET /api/runs/:id/files/:file': async ({ params, reply }) =>
       sendRunFile(store, (await runs.read(params.id)).record, params.file, reply),

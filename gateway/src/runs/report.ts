@@ -1,7 +1,12 @@
-import { buildCostReport, type CostReport, type ModelUsage } from '@statewright/engine/internal';
+import {
+  createCostCounter,
+  type CostReport,
+  type ModelUsage,
+  type Workflow,
+} from '@statewright/engine/internal';
 import type { Store } from '../store/index.ts';
-import type { LoadedRun } from './change.ts';
-import { entryTable, type EntryRecord } from './tables.ts';
+
+import { entryTable, selectEntries, type EntryRecord } from './tables.ts';
 
 function listModelUsage(entry: EntryRecord): ModelUsage[] {
   const calls = entry.kind === 'runner' ? entry.runner.filter(({ event }) => event === 'llm_response') : [];
@@ -13,11 +18,14 @@ function listModelUsage(entry: EntryRecord): ModelUsage[] {
   }));
 }
 
-export async function buildRunReport(store: Store, { record, workflow }: LoadedRun): Promise<CostReport> {
-  const entries = await store.all(entryTable, [['run', '=', record.id]]);
-  return buildCostReport(
-    workflow,
-    entries.filter((entry) => entry.kind === 'step'),
-    entries.flatMap(listModelUsage),
-  );
+/** Holds one page of the log at a time. It replays the run, so it belongs on a worker thread. */
+export async function buildRunReport(store: Store, workflow: Workflow, runId: string): Promise<CostReport> {
+  const counter = createCostCounter(workflow);
+  const usage: ModelUsage[] = [];
+  for await (const page of store.readLog(entryTable, selectEntries(runId)))
+    for (const entry of page) {
+      if (entry.kind === 'step') counter.add(entry.input);
+      usage.push(...listModelUsage(entry));
+    }
+  return counter.buildReport(usage);
 }

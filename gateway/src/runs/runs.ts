@@ -14,7 +14,7 @@ import { notFound, HttpError } from '../errors.ts';
 import { isoTime, newId } from '../ids.ts';
 import { NamedLocks } from '../locks.ts';
 import type { Infrastructure } from '../infrastructure.ts';
-import { maskContextData, takeMaskedStep } from '../masking/masked-step.ts';
+import { maskContextData } from '../masking/masked-step.ts';
 import type { Write } from '../store/index.ts';
 import { Waiters } from '../waiters.ts';
 import type { WorkflowCatalog, StartableWorkflow } from '../workflows/catalog.ts';
@@ -26,6 +26,7 @@ import {
   type StepOptions,
   type LoadedRun,
 } from './change.ts';
+import { judgeInput } from './heavy-work.ts';
 import { applyLaterDeltas, readRun, buildRunWrites } from './storage.ts';
 import type { RunRecord } from './tables.ts';
 import { toRunSummary } from './views.ts';
@@ -124,9 +125,8 @@ export class Runs {
   }
 
   async #takeStep(loaded: LoadedRun, request: StepRequest, options: StepOptions): Promise<SteppedRun> {
-    const { redact } = this.#infrastructure;
     const real = { ...request, actor: request.actor ?? MAIN_ACTOR, at: Date.now() } as Input;
-    const { input, result } = takeMaskedStep(redact, loaded.workflow, loaded.record.run, real);
+    const { input, result } = await judgeInput(this.#infrastructure, this.#catalog, loaded, real);
     if (shouldLogStep(loaded.record, input, result, options))
       return this.#storeStep(loaded, input, result, options);
     return { ...loaded, outcome: result.outcome, events: result.events };

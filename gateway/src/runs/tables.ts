@@ -1,8 +1,11 @@
 import type { LogEntry, RunFile, RunSummary } from '@statewright/api';
 import type { Outcome, Refusal, Run } from '@statewright/engine/internal';
-import { Table } from '../store/index.ts';
+import { numberedId } from '../ids.ts';
+import { Table, type Condition } from '../store/index.ts';
 import type { PinnedVersion } from '../workflows/tables.ts';
 import type { Delta } from './delta.ts';
+
+const MAX_SEQ = 9_999_999_999;
 
 type SummaryFields = Pick<
   RunSummary,
@@ -87,6 +90,12 @@ export const entryTable = new Table<EntryRecord>('entries', ({ run, seq, notable
   seq,
   notable,
 }));
+
+/** A run's entries after the given `seq`. A range of ids, so that the store reads them in order from its primary index. */
+export const selectEntries = (runId: string, afterSeq = 0): Condition[] => [
+  ['id', '>', numberedId(runId, Math.min(afterSeq, MAX_SEQ))],
+  ['id', '<=', numberedId(runId, MAX_SEQ)],
+];
 
 /** `content` is base64. */
 export const fileTable = new Table<{ id: string; run: string; content: string }>('files', ({ run }) => ({

@@ -1,9 +1,11 @@
 // A tool call, before and after it runs.
-import { toActionRequest, toResultRequest } from '@statewright/api';
+import { toResultRequest } from '@statewright/api';
 import { needsTrees } from '@statewright/engine/internal';
 import { HttpError } from '../errors.ts';
 import { hasExpired } from '../runs/expiry.ts';
+import { describeCall } from '../runs/heavy-work.ts';
 import type { Services } from '../services.ts';
+import { isHeavyStep } from '../workers/weight.ts';
 import { applyAgentInput, applyTrees, type HookEventNamed } from './agent-input.ts';
 import { introduceRun, type ReplyFields } from './hook-reply.ts';
 import { adoptRun, hasCompletedTurn, startDefaultWorkflow } from './loading.ts';
@@ -65,9 +67,12 @@ export async function handleCall(
   const { id, call, trees } = event;
   const actor = resolveActor(context, event.actor);
   const introduction = started === true ? [introduceRun(loaded, actor)] : [];
-  const request = toActionRequest(event);
-  if (event.watches && !trees && needsTrees(loaded.workflow, loaded.record.run, request.action, actor))
-    return { ...ASK_FOR_TREES, notes: introduction };
+  const request = await describeCall(services, loaded, event);
+  // Finding out means judging the call, so a heavy one is simply taken to need them.
+  const mayNeedTrees = () =>
+    isHeavyStep(loaded.workflow, request) ||
+    needsTrees(loaded.workflow, loaded.record.run, request.action, actor);
+  if (event.watches && !trees && mayNeedTrees()) return { ...ASK_FOR_TREES, notes: introduction };
 
   const { outcome, notes } = await applyAgentInput(services, context, loaded, request, { call });
   notes.unshift(...introduction);

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import type { StreamEvent } from '@statewright/api';
+import { measureJson } from '../workers/weight.ts';
 
 const MAX_RECENT_CHANGES = 1000;
+const MAX_RECENT_CHARACTERS = 8 * 1024 * 1024;
 
 export interface Change {
   /** Names this process as well, so that an id from before a restart is never taken for one of ours. */
@@ -12,13 +14,17 @@ export interface Change {
 /** Tells listeners what was stored, and keeps the latest changes for those who lost their connection. */
 export class ChangeFeed {
   readonly #epoch = randomBytes(6).toString('hex');
-  readonly #recent: Change[] = [];
+  readonly #recent: (Change & { size: number })[] = [];
+  #recentSize = 0;
   readonly #listeners = new Set<(change: Change) => void>();
   #count = 0;
 
   publish(event: StreamEvent): void {
-    const change = { id: `${this.#epoch}-${++this.#count}`, event };
-    if (this.#recent.push(change) > MAX_RECENT_CHANGES) this.#recent.shift();
+    const change = { id: `${this.#epoch}-${++this.#count}`, event, size: measureJson(event) };
+    this.#recent.push(change);
+    this.#recentSize += change.size;
+    while (this.#recent.length > MAX_RECENT_CHANGES || this.#recentSize > MAX_RECENT_CHARACTERS)
+      this.#recentSize -= this.#recent.shift()?.size ?? 0;
     for (const listener of this.#listeners) listener(change);
   }
 

@@ -4,10 +4,8 @@ import {
   getBaseName,
   createFinding,
   hasErrors,
-  hashDefinition,
   listInvokedWorkflows,
   LIMITS,
-  validate,
   type ChildDefinitions,
   type Definition,
   type Finding,
@@ -18,6 +16,9 @@ import { notFound, HttpError, quoteText } from '../errors.ts';
 import { deriveId, numberedId } from '../ids.ts';
 import { SYSTEM } from '../people/audit.ts';
 import type { Store } from '../store/index.ts';
+import type { WorkflowSource } from '../workers/tasks.ts';
+import { measureJson } from '../workers/weight.ts';
+import type { WorkflowAnalyzer } from './analyzer.ts';
 import {
   versionTable,
   workflowTable,
@@ -71,11 +72,14 @@ export class WorkflowCatalog {
   readonly #store: Store;
   readonly #versions = new LRUCache<string, VersionRecord>({
     maxSize: 16 * LIMITS.fileBytes,
-    sizeCalculation: (version) => JSON.stringify(version).length,
+    sizeCalculation: measureJson,
   });
   readonly #compiled = new LRUCache<string, Workflow>({ max: 200 });
 
-  constructor(store: Store) {
+  readonly #analyzer: WorkflowAnalyzer;
+
+  constructor(store: Store, analyzer: WorkflowAnalyzer) {
+    this.#analyzer = analyzer;
     this.#store = store;
   }
 
@@ -146,13 +150,18 @@ export class WorkflowCatalog {
     }
     const all = direct.flatMap((child) => [toVersionRef(child), ...child.children]);
     const children = [...new Map(all.map((child) => [child.hash + child.name, child])).values()];
-    const hash = hashDefinition(whole, Object.fromEntries(direct.map((child) => [child.name, child.hash])));
+    const childHashes = Object.fromEntries(direct.map((child) => [child.name, child.hash]));
+    const hash = await this.#analyzer.hash(definition, whole, childHashes, base?.hash);
     return { name, version, hash, children, ...(base && { base }) };
   }
 
   /** What a run of this version follows. Every definition is whole. */
   async readDefinitions(pin: PinnedVersion): Promise<{ definition: Definition; children: ChildDefinitions }> {
     return { definition: await this.readWhole(pin), children: await this.readChildren(pin) };
+  }
+
+  async readSource(pin: PinnedVersion): Promise<WorkflowSource> {
+    return { hash: pin.hash, ...(await this.readDefinitions(pin)) };
   }
 
   async readChildren({ children }: PinnedVersion): Promise<ChildDefinitions> {
@@ -169,13 +178,15 @@ export class WorkflowCatalog {
 
   async validateVersion(
     pin: PinnedVersion,
-    definition: Definition,
+    { definition, created_by }: Pick<VersionRecord, 'definition' | 'created_by'>,
     missingChild: 'warning' | 'error',
   ): Promise<Finding[]> {
     const [children, bases] = await Promise.all([this.readChildren(pin), this.#readBases(pin)]);
+    const options = { name: pin.name, children, bases, missingChild };
+    const cacheKey = JSON.stringify([pin, missingChild]);
     return [
       ...findVersionClashes(pin),
-      ...validate(definition, { name: pin.name, children, bases, missingChild }),
+      ...(await this.#analyzer.validate(definition, options, created_by.id, cacheKey)),
     ];
   }
 
@@ -205,14 +216,14 @@ export class WorkflowCatalog {
   }
 
   async #pinValidDraft(record: WorkflowRecord): Promise<PinnedVersion> {
-    const { definition } = await this.readVersion(record);
+    const draft = await this.readVersion(record);
     const pin = await this.pinVersion(
       record.name,
       record.version,
-      definition,
+      draft.definition,
       new Map([[record.name, undefined]]),
     );
-    const findings = await this.validateVersion(pin, definition, 'error');
+    const findings = await this.validateVersion(pin, draft, 'error');
     if (hasErrors(findings)) throw invalidWorkflowError(record.name, findings);
     return pin;
   }

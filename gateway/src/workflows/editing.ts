@@ -10,9 +10,9 @@ import { versionTable, workflowTable, type WorkflowRecord } from './tables.ts';
 
 type Author = Identity & { role?: string };
 
-/** One lock for all workflows, since publishing one reads others. */
-const withWorkflowLock = <T>({ locks }: Services, work: () => Promise<T>): Promise<T> =>
-  locks.withLock('workflows', work);
+/** Each workflow has its own lock, so that a slow validation holds up no other. Its children are pinned by version. */
+const withWorkflowLock = <T>({ locks }: Services, name: string, work: () => Promise<T>): Promise<T> =>
+  locks.withLock(`workflow ${name}`, work);
 
 async function commitWorkflow(
   { store, bus }: Services,
@@ -34,7 +34,7 @@ async function prepareDraft(
   const version = (before?.version ?? 0) + 1;
   const record: WorkflowRecord = { id: deriveId(name), name, archived: false, ...before, version };
   const pin = await catalog.pinVersion(name, version, definition);
-  const findings = await catalog.validateVersion(pin, definition, 'warning');
+  const findings = await catalog.validateVersion(pin, { definition, created_by: by }, 'warning');
   const write = versionTable.create({
     id: numberedId(record.id, version),
     workflow: name,
@@ -57,6 +57,7 @@ function describeMismatch(expected: ExpectedVersion | undefined, latest: number)
   if (expected === undefined || expected === latest) return undefined;
   return expected === 0 ? 'exists already' : `is at version ${latest}, not ${expected}`;
 }
+
 export function saveDraft(
   services: Services,
   by: Author,
@@ -67,7 +68,7 @@ export function saveDraft(
   if (Buffer.byteLength(JSON.stringify(definition)) > LIMITS.fileBytes) {
     throw new HttpError(413, 'too_large', `A workflow can be at most ${LIMITS.fileBytes / 1024 / 1024} MiB.`);
   }
-  return withWorkflowLock(services, async () => {
+  return withWorkflowLock(services, name, async () => {
     const before = await services.catalog.find(name);
     const latest = before?.version ?? 0;
     const why = describeMismatch(expected, latest);
@@ -97,15 +98,15 @@ export function publishWorkflow(
   hash: string,
 ): Promise<WorkflowRecord> {
   const { catalog } = services;
-  return withWorkflowLock(services, async () => {
+  return withWorkflowLock(services, name, async () => {
     const record = await catalog.require(name);
-    const { definition } = await catalog.readVersion(record);
-    const pin = await catalog.pinVersion(name, record.version, definition);
+    const draft = await catalog.readVersion(record);
+    const pin = await catalog.pinVersion(name, record.version, draft.definition);
     if (pin.hash !== hash) {
       const message = `This is not the hash of ${quoteText(name)} now: it, or a workflow that it extends or invokes, has changed. Review it again.`;
       throw new HttpError(409, 'hash_changed', message);
     }
-    const findings = await catalog.validateVersion(pin, definition, 'error');
+    const findings = await catalog.validateVersion(pin, draft, 'error');
     if (hasErrors(findings)) throw invalidWorkflowError(name, findings);
     const published = { pin, at: isoTime(), by: toIdentity(by) };
     return commitWorkflow(
@@ -122,7 +123,7 @@ export const setArchived = (
   name: string,
   archived: boolean,
 ): Promise<WorkflowRecord> =>
-  withWorkflowLock(services, async () => {
+  withWorkflowLock(services, name, async () => {
     const action = archived ? 'workflow.archived' : 'workflow.unarchived';
     return commitWorkflow(
       services,

@@ -12,7 +12,7 @@ import type { Services } from '../services.ts';
 import { mapPage, singlePage } from '../store/index.ts';
 import type { WorkflowCatalog } from './catalog.ts';
 import { setArchived, publishWorkflow, saveDraft, type ExpectedVersion } from './editing.ts';
-import { computeWorkflowStats } from './stats.ts';
+
 import { versionTable, type PinnedVersion, type WorkflowRecord } from './tables.ts';
 
 export const getDescription = ({ meta }: Definition): string | null =>
@@ -122,8 +122,9 @@ export function createWorkflowHandlers(services: Services) {
     'GET /api/workflows/:name': async ({ params, query, reply }) => {
       const record = await catalog.require(params.name);
       const pin = await pinRequestedVersion(record, query.version);
-      const { definition } = await catalog.readVersion(pin);
-      const findings = await catalog.validateVersion(pin, definition, 'warning');
+      const stored = await catalog.readVersion(pin);
+      const { definition } = stored;
+      const findings = await catalog.validateVersion(pin, stored, 'warning');
       reply.header('etag', `"${pin.version}"`);
       return {
         ...(await toWorkflowSummary(catalog, record)),
@@ -169,6 +170,10 @@ export function createWorkflowHandlers(services: Services) {
       saveDraft(services, principal, name, (await catalog.readVersion({ name, version })).definition),
 
     'GET /api/workflows/:name/stats': async ({ params }) =>
-      computeWorkflowStats(store, (await catalog.require(params.name)).name),
+      services.analysisWorkers.run('computeWorkflowStats', [(await catalog.require(params.name)).name], {
+        owner: 'reports',
+        activity: "Counting this workflow's runs",
+        advice: 'Try again when the gateway is less busy.',
+      }),
   } satisfies Partial<Handlers>;
 }

@@ -1,7 +1,7 @@
 import type { StepEntry, WorkflowStats } from '@statewright/api';
 import { isFinished } from '@statewright/engine/internal';
 import { entryTable, getRefusal, runTable, type EntryRecord, type RunRecord } from '../runs/tables.ts';
-import type { Store } from '../store/index.ts';
+import type { Condition, Store } from '../store/index.ts';
 
 const RUNS_COVERED = 200;
 const SILENT_MS = 3600_000;
@@ -16,7 +16,10 @@ function groupBySize<T>(items: T[], keyOf: (item: T) => string): [T, ...T[]][] {
   return [...groups.values()].sort((a, b) => b.length - a.length);
 }
 
-function countRefusals(steps: StepEntry[]): WorkflowStats['refusals'] {
+/** What the statistics need of an entry. The rest may be large. */
+type CountedStep = Pick<StepEntry & EntryRecord, 'run' | 'at' | 'state' | 'outcome' | 'events'>;
+
+function countRefusals(steps: CountedStep[]): WorkflowStats['refusals'] {
   const refusals = steps.flatMap(({ state, outcome }) => {
     const refusal = getRefusal(outcome);
     return refusal ? [{ state, rule: refusal.rule, example: refusal.reason }] : [];
@@ -28,7 +31,7 @@ function countRefusals(steps: StepEntry[]): WorkflowStats['refusals'] {
 }
 
 /** A stay lasts until its run next enters any state. */
-function listVisits(steps: (StepEntry & EntryRecord)[]) {
+function listVisits(steps: CountedStep[]) {
   const entered = steps.flatMap(({ run, at, events }) =>
     events.flatMap((event) =>
       event.type === 'entered' ? [{ run, state: event.state, at: Date.parse(at) }] : [],
@@ -54,11 +57,14 @@ export async function computeWorkflowStats(store: Store, workflow: string): Prom
     sort: '-id',
     limit: RUNS_COVERED,
   });
-  const entries = await store.all(entryTable, [
+  const steps: CountedStep[] = [];
+  const notable: Condition[] = [
     ['notable', '=', workflow],
     ['id', '>', runs.at(-1)?.id],
-  ]);
-  const steps = entries.filter((entry) => entry.kind === 'step');
+  ];
+  for await (const page of store.readLog(entryTable, notable))
+    for (const { run, at, state, outcome, events } of page.filter((entry) => entry.kind === 'step'))
+      steps.push({ run, at, state, outcome, events });
   return {
     runs: runs.length,
     statuses: groupBySize(runs, ({ run }) => run.status).map((group) => ({

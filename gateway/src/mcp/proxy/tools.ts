@@ -1,8 +1,9 @@
 import { toResultRequest } from '@statewright/api';
 import type { CallToolResult, Tool } from '@modelcontextprotocol/server';
-import { describe, listsTool, getPosition, listWorkflows, type State } from '@statewright/engine/internal';
+import { listsTool, getPosition, listWorkflows, type State } from '@statewright/engine/internal';
 import { HttpError, quoteText } from '../../errors.ts';
 import { newId } from '../../ids.ts';
+import { describeCall } from '../../runs/heavy-work.ts';
 import type { Services } from '../../services.ts';
 import { findCurrentRun, type ToolCaller } from '../caller.ts';
 
@@ -55,8 +56,12 @@ async function forwardCall(
   const { record, actor } = await requireRun(services, caller);
   const id = newId();
   const call = { tool: qualifyToolName(server.name, tool), input };
-  const action = { ...describe(call, NO_PROJECT), proxied: true as const };
-  const stepped = await runs.apply(record.id, { type: 'action', actor, call: id, action }, { call });
+  const request = await describeCall(services, { record }, { id, call, facts: NO_PROJECT, actor });
+  const stepped = await runs.apply(
+    record.id,
+    { ...request, action: { ...request.action, proxied: true } },
+    { call },
+  );
   const { outcome } = stepped;
   if (outcome.verdict === 'pending') {
     const next = `The call was not made. Call ${TOOL_PREFIX}await_approval; once it is approved, send this call again with the same arguments.`;

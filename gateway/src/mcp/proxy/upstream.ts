@@ -98,7 +98,7 @@ export class UpstreamServer {
     if (!client) return { kind: 'failed', why: 'it is not connected' };
     this.#openCalls++;
     try {
-      const result: unknown = { content: [], ...(await this.#request(client, name, args)) };
+      const result: CallToolResult = { content: [], ...(await this.#request(client, name, args)) };
       this.#retryMs = FIRST_RETRY_MS;
       if (!isSpecType.CallToolResult(result))
         return { kind: 'unknown', why: 'its reply was not a tool result' };

@@ -6,7 +6,7 @@ import { parseWithSchema } from '../../http/parse.ts';
 import { getEnforcement } from '../../runs/views.ts';
 import type { Services } from '../../services.ts';
 import { saveDraft } from '../../workflows/editing.ts';
-import { parseDefinition } from '../../workflows/file.ts';
+
 import { getDescription } from '../../workflows/handlers.ts';
 import { findCurrentRun, type ToolCaller } from '../caller.ts';
 import { defineTool, runIdArgument, isPausedOrAbandoned } from './tool.ts';
@@ -86,7 +86,7 @@ export const workflowTools = [
         services,
         key,
         name,
-        parseDefinition(text),
+        await services.analyzer.parse(text, key.id),
         overwrite ? undefined : 0,
       ).catch((error: unknown) => {
         if (!(error instanceof HttpError) || error.code !== 'version_conflict') throw error;

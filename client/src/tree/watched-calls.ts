@@ -69,7 +69,7 @@ export async function observeResult(
   });
   if (status === 'background') return trees;
   await forgetCall(session, call).catch(() => {});
-  if (!call.command || !output) return trees;
+  if (!call.command || output === undefined) return trees;
   const { readCommandReport } = await import('./test-report.ts');
   return {
     ...trees,

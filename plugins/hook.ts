@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// Hosts start the hook on every tool call, and compiling it anew would be a fifth of its work.
+// Some hosts start the hook on every tool call, and compiling it anew would be a fifth of its work.
 // So its commands are a bundle of their own, and V8's code for them is kept from one run to the next.
 import { errorMessage, stateFolder, writeText } from '@statewright/client/launcher';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -13,7 +13,7 @@ import type * as Commands from './hook-commands.ts';
  */
 const pack = (source: Buffer, code: Buffer): Buffer => Buffer.concat([source, code, code]);
 
-function recallCode(file: string, source: Buffer): Buffer | undefined {
+function readCompiledCode(file: string, source: Buffer): Buffer | undefined {
   try {
     const kept = readFileSync(file);
     const code = kept.subarray(source.length, (source.length + kept.length) / 2);
@@ -23,7 +23,7 @@ function recallCode(file: string, source: Buffer): Buffer | undefined {
   }
 }
 
-function keepCode(file: string, source: Buffer, script: Script): void {
+function saveCompiledCode(file: string, source: Buffer, script: Script): void {
   try {
     writeText(file, pack(source, script.createCachedData()));
   } catch {
@@ -36,7 +36,7 @@ async function run(args: string[]): Promise<void> {
   const filename = join(__dirname, 'statewright-hook-commands.cjs');
   const source = readFileSync(filename);
   const file = join(stateFolder(), 'compiled', `${command}-${process.version}-${process.arch}`);
-  const cachedData = recallCode(file, source);
+  const cachedData = readCompiledCode(file, source);
   const script = new Script(`(function (module, require) {${source.toString()}\n})`, {
     filename,
     cachedData,
@@ -44,9 +44,8 @@ async function run(args: string[]): Promise<void> {
   const module = { exports: {} as typeof Commands };
   (script.runInThisContext() as (module: object, require: NodeJS.Require) => void)(module, require);
   await module.exports.main(args);
-  if (command === 'mcp') return;
   // Kept after the run, since V8 compiles a function only when it is first called.
-  if (script.cachedDataRejected !== false) keepCode(file, source, script);
+  if (script.cachedDataRejected !== false) saveCompiledCode(file, source, script);
   process.exit(0);
 }
 

@@ -3,3 +3,4 @@ export { HOSTS } from './hosts.ts';
 export { installClient, removeClient } from './setup/client-copy.ts';
 export type { Installer, SetupFault } from './setup/installer.ts';
 export { isOnPath } from './setup/programs.ts';
+export { findVersionFault } from './setup/version.ts';

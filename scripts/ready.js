@@ -13,10 +13,9 @@ function run(command, announcement) {
 
 const modified = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
-const { engines } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
-const oldest = engines.node.replace('>=', '');
-if (process.versions.node.localeCompare(oldest, 'en', { numeric: true }) < 0) {
-  console.error(`Statewright needs Node ${oldest} or newer, and this is ${process.versions.node}.`);
+const [major, minor] = process.versions.node.split('.').map(Number);
+if (!(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19))) {
+  console.error(`Statewright needs Node 20.19, or 22.12 and newer. This is ${process.versions.node}.`);
   process.exit(1);
 }
 

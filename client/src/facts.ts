@@ -12,6 +12,8 @@ export interface SessionPaths {
   cwd: string;
   /** Where the session started, if the agent can move away from there. It decides the project. */
   folder?: string;
+  /** Further folders of the host's workspace. A state's path rules apply in each, as in a worktree. */
+  otherFolders?: string[];
   /** The host's settings, by their path below the project or the home folder. The agent may not change them. */
   settingsFiles?: string[];
   /** More files that the agent may not change, by their absolute path. */
@@ -22,13 +24,15 @@ export interface SessionPaths {
 
 /** The folders that the engine judges a call's paths against, with symlinks resolved. */
 export function resolvePlace(paths: SessionPaths, machine = currentMachine()): Place {
-  const { cwd, folder = cwd, settingsFiles = [], hookFiles = [], notes = [] } = paths;
+  const { cwd, folder = cwd, otherFolders = [], settingsFiles = [], hookFiles = [], notes = [] } = paths;
   const resolve = (path: string): string => realPath(path, machine.cwd, machine.home);
   const resolveAll = (all: string[]): string[] => [...new Set(all.map(resolve))];
   const project = findProject(resolve(folder));
+  const otherRoots = otherFolders.map((other) => findProject(resolve(other)).root);
   const settings = settingsFiles.flatMap((file) => [`${project.root}/${file}`, `~/${file}`]);
   return {
-    ...project,
+    root: project.root,
+    worktrees: [...new Set([...project.worktrees, ...otherRoots])].filter((root) => root !== project.root),
     cwd: resolve(cwd),
     home: resolve(machine.home),
     temp: resolveAll(process.platform === 'win32' ? [machine.temp] : [machine.temp, '/tmp']),

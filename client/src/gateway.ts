@@ -5,10 +5,12 @@ import { GatewayError, requestJson, type GatewayRequest } from './http.ts';
 import { isObject } from './json.ts';
 import type { Machine } from './machine.ts';
 
-/** The way to the gateway. Both methods throw when no key is set. */
+/** The way to the gateway. Each method throws when no key is set. */
 export interface Transport {
   /** Tells keys apart without revealing them. */
   keyHash(): string;
+  /** A pinned key says so in its text, for a machine that has never had an answer from the gateway. */
+  looksPinned(): boolean;
   /** Gives the body of a 2xx answer, and throws a `GatewayError` for anything else. */
   request(request: GatewayRequest): Promise<unknown>;
 }
@@ -16,6 +18,7 @@ export interface Transport {
 /** Reads the credentials anew each time, so that a long-lived process follows `statewright setup`. */
 export const createTransport = (machine: Machine): Transport => ({
   keyHash: () => shortHash(requireCredentials(machine).key),
+  looksPinned: () => requireCredentials(machine).key.endsWith('_pinned'),
   request: async (request) => requestJson(requireCredentials(machine), request),
 });
 
@@ -24,7 +27,7 @@ export const HOST_TIMEOUT_SECONDS = 120;
 
 const LONGEST_TIMEOUT_MS = (HOST_TIMEOUT_SECONDS * 1000) / 2;
 
-/** How long to wait for the gateway: only briefly when no run depends on the answer. */
+/** How long to wait for the gateway: only briefly when the agent can go on without the answer. */
 export const gatewayTimeoutMs = ({ env }: Machine, answerMatters = true): number =>
   Math.min(Number(env.STATEWRIGHT_HOOK_TIMEOUT_MS) || (answerMatters ? 8000 : 1500), LONGEST_TIMEOUT_MS);
 
@@ -33,7 +36,16 @@ export async function postHookRequest(
   body: HookRequest,
   timeout: number,
 ): Promise<HookReply> {
-  const reply = await transport.request({ method: 'POST', path: '/api/hook', body, timeout });
+  if (timeout <= 0) throw new GatewayError('The gateway does not answer in time.', { neverSent: true });
+  const request = { method: 'POST', path: '/api/hook', body, timeout } as const;
+  // A gateway that gets to a call after the hook has given up on it leaves it out of the log.
+  const deadline = Date.now() + timeout;
+  const headers = body.event === 'call' ? { 'x-statewright-deadline': String(deadline) } : undefined;
+  const reply = await transport.request({ ...request, headers }).catch((error: unknown) => {
+    // Since we are still waiting, it is only that the gateway's clock is ahead of ours.
+    if (!(error instanceof GatewayError) || error.status !== 408 || Date.now() >= deadline) throw error;
+    return transport.request({ ...request, timeout: deadline - Date.now() });
+  });
   if (isObject(reply) && typeof reply.governed === 'boolean' && Array.isArray(reply.notes))
     return reply as HookReply;
   throw new GatewayError("The gateway's address answered, but not as a Statewright gateway.");

@@ -18,6 +18,7 @@ export { type JsonObject, isObject, parseJson, stripBom, errorMessage } from './
 export { type Machine, currentMachine } from './machine.ts';
 export { type Project, findProject } from './project.ts';
 export { realPath } from './real-path.ts';
+export { isProcessRunning } from './sessions/lock.ts';
 export * from './sessions/release.ts';
 export type { SessionOptions } from './sessions/session.ts';
 export * from './sessions/status-line.ts';

@@ -1,28 +1,24 @@
-import type { HostEvent, JsonObject, LocalContext } from '@statewright/client';
+import { prefixEnvironment, type HostEvent, type JsonObject, type LocalContext } from '@statewright/client';
 import { dirname, join } from 'node:path';
 import type { HookAdapter } from '../host.ts';
 import {
   parsePersonPrompt,
   parseStartSource,
+  parseStop,
+  renderBlock,
   renderOutput,
   renderRefusal,
-  rewriteInput,
 } from '../shared/hook-protocol.ts';
-import { asObject, asText, requireText } from '../shared/payload.ts';
+import { asObject, asText, decodeObject, requireText } from '../shared/payload.ts';
+import { rewriteInput } from '../shared/rewrite.ts';
 import { judgeConfigChange } from './config-change.ts';
+import { endPostponement, isForkPostponed, postponeFork, resumeFork } from './fork.ts';
 import { claudePath } from './places.ts';
+import { isAddedByHand } from './servers.ts';
 import { isByPerson, parseBackgroundResults, parseCall, parseResult, skipsPrompt } from './translate.ts';
 
 /** Cursor can run Claude Code's hooks as well as its own, and a call must count once. */
 const isFromCursor = (payload: JsonObject): boolean => payload.cursor_version !== undefined;
-
-/** A session treats the first server whose workflow tools it calls as ours, and no other after it. */
-function adoptServer(server: string, payload: JsonObject, { sessions }: LocalContext): boolean {
-  const ref = { host: 'claude-code', session: requireText(payload, 'session_id') };
-  const adopted = sessions.read(ref)?.server;
-  if (adopted === undefined) sessions.update(ref, () => ({ server }));
-  return (adopted ?? server) === server;
-}
 
 function parsePrompt(payload: JsonObject): HostEvent[] {
   const prompt = asText(payload.prompt) ?? '';
@@ -35,29 +31,59 @@ function parsePrompt(payload: JsonObject): HostEvent[] {
   ];
 }
 
-export const hook: HookAdapter = {
-  parseEvents(payload, context) {
-    if (isFromCursor(payload)) return [];
-    switch (requireText(payload, 'hook_event_name')) {
-      case 'PreToolUse': {
-        requireText(payload, 'session_id');
-        const call = parseCall(payload, (server) => adoptServer(server, payload, context));
-        return [{ type: 'call', id: requireText(payload, 'tool_use_id'), call }];
-      }
-      case 'PostToolUse':
-      case 'PostToolUseFailure':
-        return [{ type: 'result', result: parseResult(payload) }];
-      case 'SessionStart':
-      case 'SubagentStart':
-        return [{ type: 'start', source: parseStartSource(payload) }];
-      case 'UserPromptSubmit':
-        return parsePrompt(payload);
-      case 'Stop':
-        return [{ type: 'stop' }];
-      default:
-        return [];
+async function parseEvents(payload: JsonObject, context: LocalContext): Promise<HostEvent[]> {
+  if (isFromCursor(payload)) return [];
+  switch (requireText(payload, 'hook_event_name')) {
+    case 'PreToolUse':
+    case 'PreSkillShellCommand': {
+      const start = await resumeFork(payload, context);
+      const call = parseCall(payload, () => isAddedByHand(payload, context));
+      return [...start, { type: 'call', id: requireText(payload, 'tool_use_id'), call }];
     }
-  },
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return [{ type: 'result', result: parseResult(payload) }];
+    case 'SessionStart':
+    case 'SubagentStart': {
+      const source = parseStartSource(payload);
+      return source === 'fork' && postponeFork(payload, context) ? [] : [{ type: 'start', source }];
+    }
+    case 'UserPromptSubmit':
+      // A prompt would start the default workflow, where the fork may have a run to go on with.
+      return parsePrompt(payload).filter(
+        ({ type }) => type !== 'prompt' || !isForkPostponed(payload, context),
+      );
+    case 'Stop':
+      return [...(await resumeFork(payload, context)), parseStop(payload)];
+    default:
+      return [];
+  }
+}
+
+/** In a call to the bridge, an object arrives as JSON text and a missing field as "". */
+function restorePayload({
+  tool_input,
+  tool_response,
+  mcp_server,
+  is_interrupt,
+  ...texts
+}: JsonObject): JsonObject {
+  const isJson = /^[[{]/.test(String(tool_response));
+  const response = isJson
+    ? (decodeObject(`{"value":${String(tool_response)}}`).value ?? tool_response)
+    : tool_response;
+  return {
+    ...texts,
+    tool_input: decodeObject(tool_input),
+    tool_response: response,
+    mcp_server: mcp_server ? decodeObject(mcp_server) : undefined,
+    is_interrupt: is_interrupt === 'true',
+  };
+}
+
+export const hook: HookAdapter = {
+  parseEvents,
+  restorePayload,
 
   parseSession(payload, context) {
     const transcript = asText(payload.transcript_path);
@@ -73,13 +99,17 @@ export const hook: HookAdapter = {
   },
 
   renderReply(payload, answer, context) {
-    const event = payload.hook_event_name;
-    if (event === 'ConfigChange' && !isFromCursor(payload)) return judgeConfigChange(payload, context);
+    const name = payload.hook_event_name;
+    if (name === 'ConfigChange' && !isFromCursor(payload)) return judgeConfigChange(payload, context);
     if (!answer) return undefined;
-    if (event !== 'PreToolUse') return renderOutput(event, answer);
+    if (answer.event.type !== 'call' && answer.event.type !== 'stop') return renderOutput(name, answer);
+    endPostponement(payload, context);
+    if (name !== 'PreToolUse') return renderBlock(answer);
     if (answer.verdict !== 'allow') return renderRefusal(answer);
-    const updatedInput = rewriteInput(asObject(payload.tool_input), answer);
-    return renderOutput(event, answer, {
+    const updatedInput = rewriteInput(asObject(payload.tool_input), answer, (command, env) =>
+      prefixEnvironment(command, env, context.env),
+    );
+    return renderOutput(name, answer, {
       ...(skipsPrompt(payload) && { permissionDecision: 'allow' }),
       ...(updatedInput && { updatedInput }),
     });

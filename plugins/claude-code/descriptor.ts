@@ -6,6 +6,7 @@ export const claudeCode: HostDescriptor = {
   title: 'Claude Code',
   otherNames: ['claude'],
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
+  oldest: { program: 'claude', version: '2.1.358', reason: 'it may run a call when its hook fails' },
   settingsFiles: [
     '.claude/settings.json',
     '.claude/settings.local.json',

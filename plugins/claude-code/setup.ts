@@ -5,28 +5,53 @@ import {
   SLASH_USAGE,
   stateFolder,
   writeText,
+  type JsonObject,
 } from '@statewright/client';
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import manifest from '../package.json' with { type: 'json' };
+import { buildBridgeHook, usesBridgeHooks } from '../setup/bridge-hooks.ts';
+import { removeOwnFile } from '../setup/files.ts';
 import { writeLauncher } from '../setup/client-copy.ts';
-import { faultMendedBySetup, type SetupFault, type Installer } from '../setup/installer.ts';
+import {
+  faultMendedBySetup,
+  type SetupFault,
+  type Installer,
+  type InstallOptions,
+} from '../setup/installer.ts';
 import { probeHook } from '../setup/probe.ts';
 import { isOnPath, runProgram } from '../setup/programs.ts';
-import { isOurEntry, readSettings, removeSetting, setSetting, readPath } from '../setup/settings.ts';
+import {
+  isOurEntry,
+  listHooks,
+  readSettings,
+  removeSetting,
+  setSetting,
+  readPath,
+} from '../setup/settings.ts';
 import { hookCommand, mcpServerEntry } from '../shared/program.ts';
 import { claudePath, PLUGIN } from './places.ts';
+import { PLUGIN_SERVER } from './servers.ts';
 
 const EVENTS = [
   'SessionStart',
   'SubagentStart',
   'UserPromptSubmit',
   'PreToolUse',
+  'PreSkillShellCommand',
   'PostToolUse',
   'PostToolUseFailure',
   'ConfigChange',
   'Stop',
 ];
+
+/** The events of every tool call, with the fields that each needs. The others are rare, or come before the bridge is up. */
+const CALL_FIELDS = ['agent_id', 'tool_use_id'];
+const BRIDGE_EVENTS: Record<string, string[]> = {
+  PreToolUse: [...CALL_FIELDS, 'tool_input', 'mcp_server'],
+  PostToolUse: [...CALL_FIELDS, 'tool_response'],
+  PostToolUseFailure: [...CALL_FIELDS, 'error', 'is_interrupt'],
+};
 
 const DESCRIPTION = 'State-machine guardrails: a workflow decides which tools the agent may use';
 
@@ -53,14 +78,18 @@ const commandIsOurs = (): boolean =>
 const isRegistered = (): boolean =>
   readPath(readSettings(claudePath('plugins/known_marketplaces.json')), 'statewright') !== undefined;
 
+function buildHook(event: string, options: InstallOptions): JsonObject {
+  const fields = usesBridgeHooks(options) && BRIDGE_EVENTS[event];
+  const hook = fields
+    ? buildBridgeHook(PLUGIN_SERVER, fields)
+    : { type: 'command', command: hookCommand('claude-code'), timeout: HOST_TIMEOUT_SECONDS };
+  return event.startsWith('Pre') ? { ...hook, onFailure: 'block' } : hook;
+}
+
 /** True if that changed the plugin. */
-function writeMarketplace(): boolean {
+function writeMarketplace(options: InstallOptions): boolean {
   const author = { name: 'Statewright' };
-  const hook = { type: 'command', command: hookCommand('claude-code'), timeout: HOST_TIMEOUT_SECONDS };
-  const hooks = EVENTS.map((event) => [
-    event,
-    [{ hooks: [event === 'PreToolUse' ? { ...hook, onFailure: 'block' } : hook] }],
-  ]);
+  const hooks = EVENTS.map((event) => [event, [{ hooks: [buildHook(event, options)] }]]);
   const about = { name: 'statewright', description: DESCRIPTION };
   const files = {
     '.claude-plugin/marketplace.json': {
@@ -74,7 +103,9 @@ function writeMarketplace(): boolean {
       license: manifest.license,
       author,
     },
-    'plugin/.mcp.json': { mcpServers: { statewright: { ...mcpServerEntry(), alwaysLoad: true } } },
+    'plugin/.mcp.json': {
+      mcpServers: { statewright: { ...mcpServerEntry('claude-code'), alwaysLoad: true } },
+    },
     'plugin/hooks/hooks.json': { hooks: Object.fromEntries(hooks) },
   };
   const launcher = 'plugin/bin/statewright';
@@ -98,9 +129,9 @@ export const installer: Installer = {
   isPresent: () => isOnPath('claude'),
   isInstalled: () => existsSync(marketplacePath()),
 
-  async install() {
+  async install(options) {
     const { statusLine, enabledPlugins } = readSettings(settingsFile());
-    if (writeMarketplace() || !isRegistered() || !readPath(enabledPlugins, PLUGIN)) {
+    if (writeMarketplace(options) || !isRegistered() || !readPath(enabledPlugins, PLUGIN)) {
       // Claude Code keeps its copy of a plugin until the version changes, so it is installed afresh.
       unregisterMarketplace();
       runProgram('claude', 'plugin', 'install', 'statewright', '--marketplace', marketplacePath());
@@ -118,8 +149,11 @@ export const installer: Installer = {
   async remove() {
     if (isOnPath('claude')) unregisterMarketplace();
     if (isOurEntry(readSettings(settingsFile()).statusLine)) removeSetting(settingsFile(), ['statusLine']);
-    if (commandIsOurs()) rmSync(commandFile());
-    rmSync(marketplacePath(), { recursive: true, force: true });
+    if (commandIsOurs()) removeOwnFile(commandFile());
+    // Claude Code keeps its copies of a plugin that was uninstalled.
+    for (const copy of ['cache/statewright', 'data/statewright-statewright'])
+      removeOwnFile(claudePath(`plugins/${copy}`));
+    removeOwnFile(marketplacePath());
   },
 
   async findFaults(root) {
@@ -147,5 +181,11 @@ export const installer: Installer = {
     return faults;
   },
 
-  probe: async (command, cwd) => probeHook(hookCommand('claude-code'), command, cwd),
+  probe: async (command, cwd) =>
+    probeHook(
+      'claude-code',
+      listHooks(marketplacePath('plugin/hooks/hooks.json'), 'PreToolUse')[0],
+      command,
+      cwd,
+    ),
 };

@@ -1,35 +1,26 @@
-import type { CallResult } from '@statewright/api';
-import type { HostCall, JsonObject } from '@statewright/client';
+import type { HostCall, HostResult, JsonObject } from '@statewright/client';
 import {
   joinTextBlocks,
   needsNoPrompt,
   asObject,
   createOwnCall,
-  parseOwnMcpCall,
   requireText,
   asText,
 } from '../shared/payload.ts';
+import { isPluginServer } from './servers.ts';
 
-const WORKFLOW_TOOL =
-  /^mcp__(.+)__(statewright_(?:load_workflow|start|get_state|transition|await_approval|list_workflows|get_workflow|create_workflow|pause|deactivate|stop|get_status|force_state|run_agent))$/;
-
-/**
- * The engine speaks Claude Code's tools, so only our own need translating. A person who adds our server by hand
- * names it freely, so `isOurs` is asked about any server that has a workflow tool.
- */
-export function parseCall(payload: JsonObject, isOurs?: (server: string) => boolean): HostCall {
+/** The engine speaks Claude Code's tools, so little needs translating. */
+export function parseCall(payload: JsonObject, isAddedByHand = (): boolean => false): HostCall {
   const tool = requireText(payload, 'tool_name');
   const input = asObject(payload.tool_input);
-  const [, server, name] = WORKFLOW_TOOL.exec(tool) ?? [];
-  if (server && name && isOurs?.(server)) return createOwnCall(name, input);
-  return parseOwnMcpCall(tool, input) ?? { tool, input };
+  // It runs on another machine, where no hook of ours sees its calls.
+  if (tool === 'Agent' && input.isolation === 'remote') return { tool: 'RemoteAgent', input };
+  const name = /^mcp__.+?__(.+)$/.exec(tool)?.[1];
+  return name && (isPluginServer(payload) || isAddedByHand()) ? createOwnCall(name, input) : { tool, input };
 }
 
-/** A server of another name keeps the host's permission prompt, since it may not be ours after all. */
-export function skipsPrompt(payload: JsonObject): boolean {
-  const call = parseOwnMcpCall(requireText(payload, 'tool_name'), {});
-  return !!call && needsNoPrompt(call);
-}
+/** A server that the person added by hand keeps the host's permission prompt. */
+export const skipsPrompt = (payload: JsonObject): boolean => needsNoPrompt(parseCall(payload));
 
 /** A response also holds what the model never sees, such as the whole file before an edit. */
 function readShownOutput(response: unknown): string {
@@ -41,7 +32,7 @@ function readShownOutput(response: unknown): string {
   return asText(asObject(file).content ?? content ?? result) ?? JSON.stringify(response ?? '');
 }
 
-export function parseResult(payload: JsonObject): CallResult {
+export function parseResult(payload: JsonObject): HostResult {
   const id = requireText(payload, 'tool_use_id');
   const shell = payload.tool_name === 'Bash';
   if (payload.hook_event_name === 'PostToolUseFailure') {
@@ -56,15 +47,21 @@ export function parseResult(payload: JsonObject): CallResult {
     return { id, status: 'background', output };
   // Claude Code also reports success for codes that it takes as harmless, such as grep's 1.
   const zero = shell && !response.interrupted && !response.returnCodeInterpretation && !response.exitMeaning;
-  return { id, status: 'done', output, exit_code: zero ? 0 : undefined };
+  return {
+    id,
+    status: 'done',
+    output,
+    exit_code: zero ? 0 : undefined,
+    outputFile: asText(response.persistedOutputPath),
+  };
 }
 
 /** Claude Code also submits prompts itself: notifications, and wake-ups whose words the model chose. */
 export const isByPerson = ({ prompt, source }: JsonObject): boolean =>
-  !/^system$|wakeup$/.test(String(source)) && !/^\s*<task-notification>/.test(String(prompt));
+  !/^system$|^poll_event$|wakeup$/.test(String(source)) && !/^\s*<task-notification>/.test(String(prompt));
 
 /** How background calls ended, which Claude Code tells in a prompt of its own making. */
-export const parseBackgroundResults = (prompt: string): CallResult[] =>
+export const parseBackgroundResults = (prompt: string): HostResult[] =>
   prompt.split('<task-notification>').flatMap((notification) => {
     const id = /<tool-use-id>([^<]+)</.exec(notification)?.[1];
     const status = /<status>(\w+)</.exec(notification)?.[1];

@@ -3,11 +3,14 @@ import type { HookAdapter } from '../host.ts';
 import {
   parsePersonPrompt,
   parseStartSource,
+  parseStop,
+  renderBlock,
   renderOutput,
   renderRefusal,
-  rewriteInput,
 } from '../shared/hook-protocol.ts';
 import { asObject, asText, needsNoPrompt, parseOwnMcpCall, requireText } from '../shared/payload.ts';
+import { rewriteInput } from '../shared/rewrite.ts';
+import { addEnvironment } from './environment.ts';
 import { codexPath } from './places.ts';
 import { parseCall, parseResult } from './translate.ts';
 
@@ -36,28 +39,41 @@ export const hook: HookAdapter = {
         if (asText(payload.agent_id)) return [{ type: 'prompt', person: false }];
         return [parsePersonPrompt(asText(payload.prompt) ?? '')];
       case 'Stop':
-        return [{ type: 'stop' }];
+        return [parseStop(payload)];
       default:
         return [];
     }
   },
 
-  parseSession: (payload, context) => ({
-    id: requireText(payload, 'session_id'),
-    actor: asText(payload.agent_id),
-    cwd: asText(payload.cwd) ?? context.cwd,
-    folder: asText(payload.workspace_cwd),
-    hookFiles: [codexPath('config.toml', context), codexPath('hooks.json', context)],
-    traits: { patchFollows: true },
+  // A field that a payload lacks cannot be passed to the bridge, so a subagent is known there by its thread.
+  restorePayload: (input, { threadId }) => ({
+    ...input,
+    agent_id: threadId === input.session_id ? undefined : threadId,
   }),
+
+  parseSession(payload, context) {
+    const id = requireText(payload, 'session_id');
+    // A call's `cwd` is the folder that the model chose, so the project is the one that the session started in.
+    const isCall = payload.tool_name !== undefined || payload.agent_id !== undefined;
+    const known = isCall ? context.sessions.read({ host: 'codex', session: id })?.root : undefined;
+    return {
+      id,
+      actor: asText(payload.agent_id),
+      cwd: asText(payload.cwd) ?? context.cwd,
+      folder: known ?? asText(payload.workspace_cwd),
+      hookFiles: [codexPath('config.toml', context), codexPath('hooks.json', context)],
+      traits: { patchFollows: true },
+    };
+  },
 
   renderReply(payload, answer) {
     const event = payload.hook_event_name;
     if (event === 'PermissionRequest') return answerPermissionRequest(payload);
     if (!answer) return undefined;
+    if (event === 'Stop') return renderBlock(answer);
     if (event !== 'PreToolUse') return renderOutput(event, answer);
     if (answer.verdict !== 'allow') return renderRefusal(answer);
-    const updatedInput = rewriteInput(asObject(payload.tool_input), answer);
+    const updatedInput = rewriteInput(asObject(payload.tool_input), answer, addEnvironment);
     // Codex takes "allow" only together with a new input, and a new input only with "allow".
     return renderOutput(event, answer, updatedInput && { permissionDecision: 'allow', updatedInput });
   },

@@ -7,6 +7,7 @@ import { PROGRAM_TIMEOUT_MS, requireProgram } from '../setup/programs.ts';
 export interface ListedHook {
   key: string;
   command?: string;
+  tool?: string;
   enabled: boolean;
   currentHash: string;
   trustStatus: 'managed' | 'untrusted' | 'trusted' | 'modified';

@@ -1,11 +1,12 @@
 import { HOST_TIMEOUT_SECONDS, readText, stateFolder, writeText } from '@statewright/client';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { buildBridgeHook, usesBridgeHooks } from '../setup/bridge-hooks.ts';
 import { faultMendedBySetup, type SetupFault, type Installer } from '../setup/installer.ts';
 import { probeHook } from '../setup/probe.ts';
 import { isOnPath } from '../setup/programs.ts';
 import { listHooks, isOurEntry, removeHook, setHook, readPath } from '../setup/settings.ts';
-import { hookCommand, mcpServerEntry } from '../shared/program.ts';
+import { HOOK_TOOL, hookCommand, mcpServerEntry } from '../shared/program.ts';
 import { withAppServer, type ListedHook } from './app-server.ts';
 import { codexPath } from './places.ts';
 
@@ -19,6 +20,13 @@ const EVENTS = [
   'Stop',
 ];
 
+/** The events of every tool call, with the fields that each needs. Codex fails a hook that names a field it lacks. */
+const BRIDGE_EVENTS: Record<string, string[]> = {
+  PreToolUse: ['tool_use_id', 'tool_input'],
+  PermissionRequest: [],
+  PostToolUse: ['tool_use_id', 'tool_input', 'tool_response'],
+};
+
 /** Codex gives an MCP server only the variables that are named. */
 const PASSED_ON = [
   'STATEWRIGHT_GATEWAY_URL',
@@ -26,6 +34,7 @@ const PASSED_ON = [
   'STATEWRIGHT_HOOK_TIMEOUT_MS',
   'XDG_CONFIG_HOME',
   'XDG_STATE_HOME',
+  'CODEX_HOME',
   'NODE_EXTRA_CA_CERTS',
 ];
 
@@ -40,7 +49,8 @@ const readTerminalSetting = (config: unknown): unknown => readPath(config, ...TE
 const hookStateKey = ({ key }: ListedHook): string => `hooks.state.${JSON.stringify(key)}`;
 const buildTrustSettings = (hooks: ListedHook[]): Record<string, unknown> =>
   Object.fromEntries(hooks.map((hook) => [hookStateKey(hook), { trusted_hash: hook.currentHash }]));
-const isOurHook = ({ command }: ListedHook): boolean => command === hookCommand('codex');
+const isOurHook = ({ command, tool }: ListedHook): boolean =>
+  command === hookCommand('codex') || tool === HOOK_TOOL;
 const isTrusted = ({ trustStatus }: ListedHook): boolean =>
   trustStatus === 'trusted' || trustStatus === 'managed';
 
@@ -48,12 +58,15 @@ export const installer: Installer = {
   isPresent: () => isOnPath('codex'),
   isInstalled: () => isOurEntry(readText(hooksFile())),
 
-  install() {
+  install(options) {
     mkdirSync(codexPath('.'), { recursive: true });
     return withAppServer(codexPath('.'), async (server) => {
       const earlier = readTerminalSetting(await server.config()) ?? null;
       for (const event of EVENTS) {
-        const hook = { type: 'command', command: hookCommand('codex'), timeout: HOST_TIMEOUT_SECONDS };
+        const fields = usesBridgeHooks(options) && BRIDGE_EVENTS[event];
+        const hook = fields
+          ? buildBridgeHook('statewright', fields)
+          : { type: 'command', command: hookCommand('codex'), timeout: HOST_TIMEOUT_SECONDS };
         setHook(hooksFile(), event, {
           hooks: [event === 'PreToolUse' ? { ...hook, onFailure: 'block' } : hook],
         });
@@ -62,7 +75,8 @@ export const installer: Installer = {
       await server.write({
         [TERMINAL]: false,
         'mcp_servers.statewright': {
-          ...mcpServerEntry(),
+          ...mcpServerEntry('codex'),
+          startup_timeout_sec: 60,
           env_vars: PASSED_ON,
           omit_tools_from: ['deferred'],
         },
@@ -109,14 +123,14 @@ export const installer: Installer = {
         !hooks.every((hook) => hook.enabled && isTrusted(hook)) &&
           'The hooks are not trusted, so Codex skips them',
         !readPath(config, 'mcp_servers', 'statewright') && 'The MCP server is missing',
+        readPath(config, 'mcp_servers', 'statewright', 'enabled') === false &&
+          'The MCP server is switched off',
         readTerminalSetting(config) !== false &&
           'The agent can type into a running shell, which no hook sees',
       ];
       return problems.flatMap((what): SetupFault[] => (what ? [faultMendedBySetup('codex', what)] : []));
     }),
 
-  async probe(command, cwd) {
-    const [hook] = readPath(listHooks(hooksFile(), 'PreToolUse').find(isOurEntry), 'hooks') as unknown[];
-    return probeHook(String(readPath(hook, 'command')), command, cwd);
-  },
+  probe: async (command, cwd) =>
+    probeHook('codex', listHooks(hooksFile(), 'PreToolUse').find(isOurEntry), command, cwd),
 };

@@ -1,18 +1,16 @@
-import type { CallResult } from '@statewright/api';
-import type { HostCall, JsonObject } from '@statewright/client';
-import { joinTextBlocks, asObject, parseOwnMcpCall, requireText, asText } from '../shared/payload.ts';
-import { findWorkdir, findCompletion } from './transcript.ts';
+import type { HostCall, HostResult, JsonObject } from '@statewright/client';
+import { fileURLToPath } from 'node:url';
+import { asObject, asText, joinTextBlocks, parseOwnMcpCall, requireText } from '../shared/payload.ts';
+import { awaitInTranscript } from '../shared/transcript.ts';
 
-/** Codex writes the transcript on another thread, so a line may come a moment late. */
-const WAITS_MS = [20, 80, 400];
-
+/** The payload's `cwd` is already the command's own folder, so no call needs one here. */
 export function parseCall(payload: JsonObject): HostCall {
-  const tool = requireText(payload, 'tool_name').replace(/^collaboration(?=\w)/, '');
+  // Codex joins a tool's namespace to its name with no separator.
+  const tool = requireText(payload, 'tool_name')
+    .replace(/^collaboration(?=\w)/, '')
+    .replace(/^clock(?=[a-z])/, 'clock.');
   const input = asObject(payload.tool_input);
-  const transcript = asText(payload.transcript_path);
   switch (tool) {
-    case 'Bash':
-      return { tool, input, cwd: transcript && findWorkdir(transcript, requireText(payload, 'tool_use_id')) };
     case 'apply_patch':
       return { tool: 'Patch', input: { patch: input.command } };
     case 'view_image':
@@ -24,18 +22,38 @@ export function parseCall(payload: JsonObject): HostCall {
   }
 }
 
-export async function parseResult(payload: JsonObject): Promise<CallResult> {
+/** Codex leaves a command's exit code out of its payloads, but writes it to the transcript. */
+const awaitCompletion = (transcript: string, id: string): Promise<Partial<HostResult> | undefined> =>
+  awaitInTranscript(transcript, `"${id}"`, (line) => {
+    const { type, item } = asObject(line.payload);
+    const { id: itemId, exit_code, cwd } = asObject(item);
+    if (type !== 'item_completed' || itemId !== id) return undefined;
+    if (typeof exit_code !== 'number' || typeof cwd !== 'string') return {};
+    return { exit_code, cwd: cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd };
+  });
+
+/** Under `exec --ephemeral` there is no transcript, and only `statewright check` prints how it ended. */
+function readCheckExitCode(payload: JsonObject, output: string): number | undefined {
+  const command = String(asObject(payload.tool_input).command).replace(/^eval '(?:[^']|'"'"')*'; /, '');
+  if (!/^\s*(?:cd [^\n;&|]+&& *)?statewright check [\w.-]+\s*$/.test(command)) return undefined;
+  const ending = /^The check "[^"]+" (?:passed|failed with exit code (\d+))\.$/.exec(
+    output.trimEnd().split('\n').at(-1) ?? '',
+  );
+  return ending ? Number(ending[1] ?? 0) : undefined;
+}
+
+export async function parseResult(payload: JsonObject): Promise<HostResult> {
   const id = requireText(payload, 'tool_use_id');
   const response = asObject(payload.tool_response);
   const output = asText(payload.tool_response) ?? joinTextBlocks(response.content);
+  if (payload.tool_name !== 'Bash') return { id, status: response.isError ? 'failed' : 'done', output };
   const transcript = asText(payload.transcript_path);
-  if (payload.tool_name !== 'Bash' || !transcript)
-    return { id, status: response.isError ? 'failed' : 'done', output };
-  let ending = findCompletion(transcript, id);
-  for (const wait of WAITS_MS) {
-    ending ??= await new Promise((resolve) => setTimeout(resolve, wait)).then(() =>
-      findCompletion(transcript, id),
-    );
-  }
-  return { id, status: 'done', output, ...ending };
+  if (transcript) return { id, status: 'done', output, ...(await awaitCompletion(transcript, id)) };
+  return {
+    id,
+    status: 'done',
+    output,
+    exit_code: readCheckExitCode(payload, output),
+    cwd: asText(payload.cwd),
+  };
 }

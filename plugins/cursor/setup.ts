@@ -1,6 +1,7 @@
 import { findProject, HOST_TIMEOUT_SECONDS, PROBE_SESSION, readText, writeText } from '@statewright/client';
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { removeFolderIfEmpty, removeOwnFile } from '../setup/files.ts';
 import { faultMendedBySetup, type Installer } from '../setup/installer.ts';
 import { isOnPath, runHook } from '../setup/programs.ts';
 import {
@@ -17,13 +18,16 @@ import { asText } from '../shared/payload.ts';
 import { hookCommand, mcpServerEntry } from '../shared/program.ts';
 import { cursorPath } from './places.ts';
 
-const PERMISSION_EVENTS = ['preToolUse', 'beforeMCPExecution'];
+const PERMISSION_EVENTS = ['preToolUse', 'beforeMCPExecution', 'subagentStart'];
 const EVENTS = [
   ...PERMISSION_EVENTS,
   'postToolUse',
   'postToolUseFailure',
   'sessionStart',
   'beforeSubmitPrompt',
+  'afterMCPExecution',
+  'afterAgentResponse',
+  'stop',
 ];
 
 const RULE = `---
@@ -66,9 +70,13 @@ export const installer: Installer = {
 
   async remove() {
     for (const event of EVENTS) removeHook(hooksFile(), event);
+    if (Object.keys(readSettings(hooksFile())).join() === 'version') removeSetting(hooksFile(), ['version']);
     removeSetting(serversFile(), ['mcpServers', 'statewright']);
     const rule = ruleFile();
-    if (rule && readText(rule) === RULE) rmSync(rule);
+    if (rule && readText(rule) === RULE) {
+      removeOwnFile(rule);
+      removeFolderIfEmpty(dirname(dirname(rule)));
+    }
   },
 
   async findFaults() {

@@ -1,15 +1,5 @@
-import type { CallResult } from '@statewright/api';
-import { TOOL_PREFIX, type HostCall, type JsonObject } from '@statewright/client';
-import { joinTextBlocks, asObject, createOwnCall, requireText, asText } from '../shared/payload.ts';
-
-/** Cursor sends some objects as JSON text. */
-export function decodeObject(value: unknown): JsonObject {
-  try {
-    return asObject(typeof value === 'string' ? JSON.parse(value) : value);
-  } catch {
-    return {};
-  }
-}
+import { TOOL_PREFIX, type HostCall, type HostResult, type JsonObject } from '@statewright/client';
+import { joinTextBlocks, decodeObject, createOwnCall, requireText, asText } from '../shared/payload.ts';
 
 /** On Windows it writes a folder as `/c:/project`. */
 export const parseFolder = (value: unknown): string | undefined =>
@@ -54,18 +44,22 @@ export function parseMcpCall(payload: JsonObject): HostCall {
   return ours ? createOwnCall(tool, input) : { tool: `mcp__${server}__${tool}`, input };
 }
 
-export function parseResult(payload: JsonObject): CallResult & { run_id?: string } {
-  const id = requireText(payload, 'tool_use_id');
+export function parseResult(id: string, payload: JsonObject): HostResult {
   const shell = payload.tool_name === 'Shell';
   if (payload.hook_event_name === 'postToolUseFailure') {
-    return { id, status: shell ? 'done' : 'failed', output: asText(payload.error_message) };
+    return {
+      id,
+      status: shell && payload.failure_type !== 'permission_denied' ? 'done' : 'failed',
+      output: asText(payload.error_message),
+    };
   }
   const told = decodeObject(payload.tool_output);
+  const printed = [told.output, told.stdout, told.stderr].flatMap((text) => asText(text) ?? []).join('\n');
   const loaded = /^MCP:statewright_(load_workflow|start)$/.test(String(payload.tool_name));
   return {
     id,
     status: 'done',
-    output: asText(payload.tool_output),
+    output: (shell && printed) || asText(payload.tool_output),
     exit_code: shell && typeof told.exitCode === 'number' ? told.exitCode : undefined,
     run_id: loaded ? asText(told.run_id ?? decodeObject(joinTextBlocks(told.content)).run_id) : undefined,
   };

@@ -1,12 +1,15 @@
 // opencode drops a plugin that throws while loading or exports anything but functions, and then runs unguarded.
 import {
+  createContext,
   listVariablesToUnset,
   SLASH_PROMPT,
   SLASH_USAGE,
+  watchWhileWaiting,
   type Answer,
   type HostEvent,
 } from '@statewright/client';
-import { formatRefusal } from '../shared/in-process.ts';
+import { formatRefusal } from '../shared/hook-protocol.ts';
+import { joinTextBlocks } from '../shared/payload.ts';
 import { hookProgram } from '../shared/program.ts';
 import { Conversation } from './conversation.ts';
 import type { OpencodeClient, PluginHooks, MessagePart } from './plugin-api.ts';
@@ -44,6 +47,7 @@ export async function statewright({
       wants: { snapshot: true },
     });
     conversations.set(id, fresh);
+    if (!parent) watchWhileWaiting(fresh.options, createContext());
     return fresh;
   }
 
@@ -63,14 +67,17 @@ export async function statewright({
       if (parts.every(({ synthetic }) => synthetic)) return;
       const conversation = await findConversation(sessionID);
       const { options, command, started } = conversation;
-      Object.assign(conversation, { started: true, command: undefined });
+      Object.assign(conversation, { started: true, command: undefined, turn: {} });
+      const task = joinTextBlocks(parts.filter(({ synthetic }) => !synthetic));
       const events: HostEvent[] = started
         ? []
         : [{ type: 'start', source: options.actor ? 'subagent' : 'startup' }];
       if (options.actor) events.push({ type: 'status' });
       else
         events.push(
-          command === undefined ? { type: 'prompt', person: true } : { type: 'command', words: command },
+          command === undefined
+            ? { type: 'prompt', person: true, task }
+            : { type: 'command', words: command },
         );
       const answers: Answer[] = [];
       for (const event of events) answers.push(await conversation.handle(event));
@@ -127,9 +134,17 @@ export async function statewright({
 
     async event({ event: { type, properties } }) {
       const { sessionID = '', callID = '', state } = properties.part ?? (properties as MessagePart);
-      const conversation = conversations.get(sessionID);
+      const { info, part } = properties;
+      const conversation = conversations.get(info?.sessionID ?? sessionID);
       if (!conversation) return;
-      if (type === 'session.compacted') {
+      const { turn } = conversation;
+      if (type === 'message.updated' && info?.role === 'assistant') {
+        turn.messageId = info.error ? undefined : info.id;
+      } else if (part?.type === 'text' && part.messageID === turn.messageId) {
+        turn.message = part.text;
+      } else if (type === 'session.idle') {
+        await reporting.then(() => conversation.endTurn()).catch(() => undefined);
+      } else if (type === 'session.compacted') {
         reporting = conversation
           .handle({ type: 'start', source: 'compact' })
           .then(({ notes }) => restated.set(sessionID, notes));

@@ -1,4 +1,5 @@
 import { createContext, handle, type Answer, type HostEvent, type SessionOptions } from '@statewright/client';
+import { formatRefusal } from '../shared/hook-protocol.ts';
 import {
   chooseModel,
   describeMissingModel,
@@ -17,6 +18,8 @@ export class Conversation {
   started = false;
   /** The words of a `/statewright` command whose message is about to come. */
   command: string | undefined;
+  /** The agent's latest message in this turn, and whether it has been sent back to work. */
+  turn: { messageId?: string; message?: string; repeated?: boolean } = {};
   readonly #client: OpencodeClient;
   /** The person's own choice, which comes back when no state names a model. */
   #chosen: OpencodeMessage | undefined;
@@ -53,6 +56,22 @@ export class Conversation {
     await this.#client.session.prompt({
       path: { id: this.options.actor ?? this.options.id },
       body: { noReply: true, agent: this.agent, model, parts: [{ type: 'text', text, synthetic: true }] },
+    });
+  }
+
+  /** opencode has no hook for the end of a turn, so an agent is sent back with a new prompt once it is idle. */
+  async endTurn(): Promise<void> {
+    const { messageId, message, repeated } = this.turn;
+    // A turn that the person interrupted, or that ended in an error, has no message.
+    if (!messageId || this.options.actor) return;
+    this.turn = { repeated: true };
+    const answer = await this.handle({ type: 'stop', message, repeated });
+    if (answer.notice) this.#tell(answer.notice);
+    if (answer.verdict === 'allow' || !this.#current) return;
+    const parts = [{ type: 'text', text: formatRefusal(answer), synthetic: true }];
+    await this.#client.session.prompt({
+      path: { id: this.options.id },
+      body: { agent: this.agent, model: this.#current, parts },
     });
   }
 

@@ -12,6 +12,7 @@ export interface MessagePart {
   synthetic?: boolean;
   sessionID?: string;
   callID?: string;
+  messageID?: string;
   state?: { status: string; error?: string };
 }
 
@@ -25,7 +26,7 @@ export interface OpencodeClient {
     get(request: { path: { id: string } }): Promise<{ data?: { parentID?: string } }>;
     prompt(request: {
       path: { id: string };
-      body: OpencodeMessage & { noReply: true; parts: MessagePart[] };
+      body: OpencodeMessage & { noReply?: true; parts: MessagePart[] };
     }): Promise<unknown>;
   };
   config: { providers(): Promise<{ data?: { providers: { id: string; models: JsonObject }[] } }> };
@@ -41,7 +42,14 @@ export interface ToolUse {
 export interface PluginHooks {
   config(config: { mcp?: JsonObject; command?: JsonObject }): Promise<void>;
   event(input: {
-    event: { type: string; properties: { part?: MessagePart; sessionID?: string } };
+    event: {
+      type: string;
+      properties: {
+        part?: MessagePart;
+        sessionID?: string;
+        info?: { id: string; role?: string; sessionID?: string; error?: unknown };
+      };
+    };
   }): Promise<void>;
   'command.execute.before'(input: { command: string; sessionID: string; arguments: string }): Promise<void>;
   'chat.message'(

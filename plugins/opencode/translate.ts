@@ -1,5 +1,4 @@
-import type { CallResult } from '@statewright/api';
-import { addToolPrefix, type HostCall, type JsonObject } from '@statewright/client';
+import { addToolPrefix, type HostCall, type HostResult, type JsonObject } from '@statewright/client';
 import { findTool } from '@statewright/engine/tools';
 import { joinTextBlocks, asObject, createOwnCall, renameFields, asText } from '../shared/payload.ts';
 
@@ -37,12 +36,13 @@ export function parseCall(name: string, args: JsonObject, servers: string[]): Ho
     : { tool: `mcp__${server}__${tool}`, input: args };
 }
 
-export function parseResult(id: string, result: JsonObject): CallResult {
-  const { exit } = asObject(result.metadata);
+export function parseResult(id: string, result: JsonObject): HostResult {
+  const { exit, outputPath } = asObject(result.metadata);
   return {
     id,
     status: result.isError ? 'failed' : 'done',
     exit_code: typeof exit === 'number' ? exit : undefined,
+    outputFile: asText(outputPath),
     output: asText(result.output) ?? joinTextBlocks(result.content),
   };
 }

@@ -3,13 +3,15 @@ import {
   handle,
   parseSlashCommand,
   SLASH_USAGE,
+  watchWhileWaiting,
   type Answer,
   type HostEvent,
   type SessionOptions,
   type StartSource,
 } from '@statewright/client';
-import { rewriteInput } from '../shared/hook-protocol.ts';
-import { formatRefusal } from '../shared/in-process.ts';
+import { formatRefusal } from '../shared/hook-protocol.ts';
+import { joinTextBlocks } from '../shared/payload.ts';
+import { rewriteInput } from '../shared/rewrite.ts';
 import { mcpServerEntry } from '../shared/program.ts';
 import type { PiContext, PiMessage, Pi, ToolCallBlock } from './extension-api.ts';
 import { extensionFile } from './places.ts';
@@ -32,6 +34,9 @@ export default function statewright(pi: Pi): void {
   const hiddenCalls = new Map<string, ToolCallBlock>();
   let forNextPrompt: string[] = [];
   let governed = false;
+  /** The agent's latest message, and whether it has been sent back to work since the last prompt. */
+  let turn = { message: '', repeated: false };
+  let stopWatching: (() => void) | undefined;
 
   const describeSession = (context: PiContext): SessionOptions => ({
     host: 'pi',
@@ -85,6 +90,8 @@ export default function statewright(pi: Pi): void {
   });
 
   pi.on('session_start', async ({ reason }, context) => {
+    stopWatching?.();
+    stopWatching = watchWhileWaiting(describeSession(context), createContext());
     forNextPrompt = (await ask(context, { type: 'start', source: SOURCES[reason] ?? 'startup' })).notes;
   });
 
@@ -93,15 +100,28 @@ export default function statewright(pi: Pi): void {
     if (notes.length > 0) pi.sendMessage(message(notes));
   });
 
-  pi.on('input', async ({ source }, context) => {
-    forNextPrompt.push(...(await ask(context, { type: 'prompt', person: source !== 'extension' })).notes);
+  pi.on('input', async ({ source, text }, context) => {
+    turn = { message: '', repeated: false };
+    forNextPrompt.push(
+      ...(await ask(context, { type: 'prompt', person: source !== 'extension', task: text })).notes,
+    );
   });
 
   pi.on('before_agent_start', () =>
     forNextPrompt.length > 0 ? { message: message(forNextPrompt.splice(0)) } : undefined,
   );
 
+  pi.on('agent_before_settle', async (event, context) => {
+    if (event.continue || event.outcome !== 'completed') return undefined;
+    const answer = await ask(context, { type: 'stop', ...turn });
+    if (answer.verdict === 'allow') return undefined;
+    turn.repeated = true;
+    const entry = { type: 'custom_message', ...message([formatRefusal(answer)]) };
+    return { entries: [...event.entries, entry], continue: true };
+  });
+
   pi.on('message_end', async (event, context) => {
+    if (event.message.role === 'assistant') turn.message = joinTextBlocks(event.message.content);
     const call = hiddenCalls.get(event.message.toolCallId ?? '');
     let replaced: PiMessage | undefined;
     if (call) {

@@ -27,6 +27,7 @@ export interface ToolEvent {
 export interface ResultEvent extends ToolEvent {
   content: ContentBlock[];
   structuredContent?: unknown;
+  details?: unknown;
   isError: boolean;
 }
 
@@ -41,7 +42,8 @@ export interface PiContext {
 export interface PiEvents {
   session_start: { reason: string };
   session_compact: object;
-  input: { source: string };
+  input: { source: string; text: string };
+  agent_before_settle: { entries: object[]; continue: boolean; outcome: string };
   before_agent_start: object;
   message_end: { message: PiMessage };
   tool_call: ToolEvent;

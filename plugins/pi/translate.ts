@@ -1,19 +1,15 @@
-import type { CallResult } from '@statewright/api';
-import type { HostCall, JsonObject } from '@statewright/client';
+import type { HostCall, HostResult, JsonObject } from '@statewright/client';
 import { findTool } from '@statewright/engine/tools';
 import { fileURLToPath } from 'node:url';
-import { joinTextBlocks, asObject, parseOwnMcpCall, renameFields } from '../shared/payload.ts';
+import { joinTextBlocks, asObject, asText, parseOwnMcpCall, renameFields } from '../shared/payload.ts';
 import type { ResultEvent } from './extension-api.ts';
 
 /** Each call inside a script is hooked by itself. */
 export const isWrapper = (tool: string): boolean => tool === 'codemode';
 
-/** As Pi's own tools read a path. */
-function normalizePath(path: unknown): unknown {
-  if (typeof path !== 'string') return path;
-  const plain = path.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, ' ').replace(/^@/, '');
-  return plain.startsWith('file://') ? fileURLToPath(plain) : plain;
-}
+/** Pi's tools take a path as it is written, or a file URL. */
+const normalizePath = (path: unknown): unknown =>
+  typeof path === 'string' && path.startsWith('file://') ? fileURLToPath(path) : path;
 
 export function parseCall(name: string, args: JsonObject): HostCall {
   const own = parseOwnMcpCall(name, args);
@@ -39,10 +35,17 @@ export function parseResult({
   toolName,
   content,
   structuredContent,
+  details,
   isError,
-}: ResultEvent): CallResult {
+}: ResultEvent): HostResult {
   const output = joinTextBlocks(content);
   if (toolName !== 'bash') return { id, status: isError ? 'failed' : 'done', output };
   const { exit_code } = asObject(structuredContent);
-  return { id, status: 'done', output, exit_code: typeof exit_code === 'number' ? exit_code : undefined };
+  return {
+    id,
+    status: 'done',
+    output,
+    exit_code: typeof exit_code === 'number' ? exit_code : undefined,
+    outputFile: asText(asObject(details).fullOutputPath),
+  };
 }

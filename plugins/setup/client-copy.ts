@@ -1,5 +1,13 @@
 // Hosts start a copy of the client, so that the folder it came from may move, change or go.
-import { ifPresent, quoteShellWord, realPath, stateFolder, writeText } from '@statewright/client';
+import {
+  configFolder,
+  deleteCredentials,
+  ifPresent,
+  quoteShellWord,
+  realPath,
+  stateFolder,
+  writeText,
+} from '@statewright/client';
 import {
   cpSync,
   existsSync,
@@ -13,18 +21,36 @@ import {
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { installedPath, IS_WINDOWS } from '../shared/program.ts';
+import { removeFolderIfEmpty, removeOwnFile } from './files.ts';
 import { listPathFolders } from './programs.ts';
 
 const commandLink = (): string => join(homedir(), '.local', 'bin', 'statewright');
 
 /** A desktop app may have no Node on its PATH, and an upgrade may take this one away: so it tries both. */
-export function writeLauncher(file: string, program: string): void {
-  const script = `#!/bin/sh
+const SCRIPT_START = `#!/bin/sh
 node=${quoteShellWord(process.execPath)}
 [ -x "$node" ] || node=node
-exec "$node" ${quoteShellWord(installedPath(program))} "$@"
 `;
-  writeText(file, script, 0o755);
+
+export function writeLauncher(file: string, program: string): void {
+  writeText(file, `${SCRIPT_START}exec "$node" ${quoteShellWord(installedPath(program))} "$@"\n`, 0o755);
+}
+
+/**
+ * Codex never starts a crashed server again, and would then refuse every call. This shell keeps the host's pipes
+ * open and starts another bridge on them. It gives up after five failures in a row that no signal caused.
+ */
+function writeBridgeLauncher(file: string): void {
+  const loop = `failures=0
+while :; do
+  "$node" ${quoteShellWord(installedPath('statewright-hook.cjs'))} mcp "$@" && exit
+  status=$?
+  if [ $status -gt 128 ]; then failures=0; else failures=$((failures + 1)); fi
+  [ $failures -lt 5 ] || exit $status
+  sleep 0.05
+done
+`;
+  writeText(file, SCRIPT_START + loop, 0o755);
 }
 
 /** Puts `statewright` where the person and the agent find it, unless something else has that name. */
@@ -54,6 +80,7 @@ export function installClient(source: string): string[] {
   writeText(join(fresh, 'package.json'), JSON.stringify(manifest));
   writeLauncher(join(fresh, 'bin', 'statewright'), 'statewright.js');
   writeLauncher(join(fresh, 'bin', 'statewright-hook'), 'statewright-hook.cjs');
+  writeBridgeLauncher(join(fresh, 'bin', 'statewright-bridge'));
   if (moving) {
     // Swapped in at the last moment, since an open session may start the hook meanwhile.
     ifPresent(() => renameSync(installedPath(), old));
@@ -65,9 +92,10 @@ export function installClient(source: string): string[] {
 
 export function removeClient(): void {
   const linked = ifPresent(() => lstatSync(commandLink()))?.isSymbolicLink() && readlinkSync(commandLink());
-  if (linked === installedPath('bin', 'statewright')) rmSync(commandLink());
+  if (linked === installedPath('bin', 'statewright')) removeOwnFile(commandLink());
   // By name, since the XDG variables may put a stack's data in the same folder.
-  for (const part of ['client', 'sessions', 'pinned', 'mcp', 'compiled']) {
-    rmSync(join(stateFolder(), part), { recursive: true, force: true });
-  }
+  const parts = ['client', 'sessions', 'pinned', 'unpinned', 'mcp', 'bridges', 'compiled', 'trees'];
+  for (const part of parts) removeOwnFile(join(stateFolder(), part));
+  deleteCredentials();
+  removeFolderIfEmpty(configFolder());
 }

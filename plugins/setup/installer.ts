@@ -4,6 +4,11 @@ export interface SetupFault {
   remedy: string;
 }
 
+export interface InstallOptions {
+  /** Start a process for each hook, also where the bridge could serve them. */
+  commandHooks?: boolean;
+}
+
 /** What `setup` and `doctor` need of a host. */
 export interface Installer {
   /** Whether the host is on this machine. */
@@ -11,7 +16,7 @@ export interface Installer {
   /** Whether anything of ours is in its settings. */
   isInstalled(): boolean;
   /** Safe to repeat. Gives what the person should know. */
-  install(): Promise<string[]>;
+  install(options: InstallOptions): Promise<string[]>;
   remove(): Promise<void>;
   /** Why the host would skip the hook in this project. */
   findFaults(root: string): Promise<SetupFault[]>;

@@ -1,6 +1,7 @@
 import { readText, writeText } from '@statewright/client';
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { installedPath } from '../shared/program.ts';
+import { removeOwnFile } from './files.ts';
 import { faultMendedBySetup, type Installer } from './installer.ts';
 
 /** The part of an installer whose host loads one file of ours from a folder of its own. */
@@ -15,7 +16,7 @@ export function createModuleInstaller(
       writeText(file(), readFileSync(bundle(), 'utf8'));
       return [];
     },
-    remove: async () => rmSync(file(), { force: true }),
+    remove: async () => removeOwnFile(file()),
     findFaults: async () =>
       readText(file()) === readText(bundle())
         ? []

@@ -38,7 +38,7 @@ export function runProgram(program: string, ...args: string[]): string {
 /** Gives a payload to a hook's command line and reads its reply. */
 export function runHook(command: string, payload: JsonObject): JsonObject {
   const { status, stdout, stderr, error } = spawnSync(command, {
-    input: JSON.stringify(payload),
+    input: `${JSON.stringify(payload)}\n`,
     encoding: 'utf8',
     shell: true,
     timeout: PROGRAM_TIMEOUT_MS,

@@ -29,7 +29,8 @@ export function removeSetting(file: string, path: string[]): void {
   if (empty && (around.length > 0 || !readText(file)?.includes('/'))) removeSetting(file, around);
 }
 
-export const isOurEntry = (entry: unknown): boolean => /statewright-hook/.test(JSON.stringify(entry) ?? '');
+export const isOurEntry = (entry: unknown): boolean =>
+  /statewright[-_]hook/.test(JSON.stringify(entry) ?? '');
 
 export function listHooks(file: string, event: string): unknown[] {
   const entries = readPath(readSettings(file), 'hooks', event) ?? [];

@@ -1,12 +1,12 @@
-// The replies that Claude Code defined and Codex took over.
+// The payloads and replies that Claude Code defined and other hosts took over.
 import {
   matchSlashCommand,
-  prefixEnvironment,
   type Answer,
   type HostEvent,
   type JsonObject,
   type StartSource,
 } from '@statewright/client';
+import { asText } from './payload.ts';
 
 export function parseStartSource({ source, hook_event_name }: JsonObject): StartSource {
   if (hook_event_name === 'SubagentStart') return 'subagent';
@@ -16,8 +16,14 @@ export function parseStartSource({ source, hook_event_name }: JsonObject): Start
 /** What a person typed: our slash command, or any other prompt. */
 export function parsePersonPrompt(prompt: string): HostEvent {
   const words = matchSlashCommand(prompt);
-  return words === undefined ? { type: 'prompt', person: true } : { type: 'command', words };
+  return words === undefined ? { type: 'prompt', person: true, task: prompt } : { type: 'command', words };
 }
+
+export const parseStop = (payload: JsonObject, message = payload.last_assistant_message): HostEvent => ({
+  type: 'stop',
+  message: asText(message),
+  repeated: payload.stop_hook_active === true,
+});
 
 /** Nothing at all when there is nothing to say, which leaves the host's own permission rules in force. */
 export function renderOutput(
@@ -36,10 +42,12 @@ export function renderOutput(
 export const renderRefusal = (answer: Answer): JsonObject | undefined =>
   renderOutput('PreToolUse', answer, { permissionDecision: 'deny', permissionDecisionReason: answer.reason });
 
-/** The input with the session's stamp or the state's environment; undefined when it runs as it is. */
-export function rewriteInput(input: JsonObject, { stamp, env }: Answer): JsonObject | undefined {
-  if (stamp) return { ...input, _session: stamp };
-  if (!env || typeof input.command !== 'string') return undefined;
-  const command = prefixEnvironment(input.command, env);
-  return command === input.command ? undefined : { ...input, command };
+/** For replies in which the model sees only the reason. */
+export const formatRefusal = ({ reason, notes }: Pick<Answer, 'reason' | 'notes'>): string =>
+  [reason, ...notes].join('\n');
+
+/** Sends the agent back to work or refuses, as the verdict says, in a reply that has no room for notes. */
+export function renderBlock(answer: Answer): JsonObject | undefined {
+  const shown = renderOutput(undefined, { notes: [], notice: answer.notice });
+  return answer.verdict === 'allow' ? shown : { ...shown, decision: 'block', reason: formatRefusal(answer) };
 }

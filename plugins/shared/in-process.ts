@@ -34,6 +34,3 @@ export function readModelSettings({ governed, snapshot, fault }: Answer): ModelS
   if (fault || !snapshot) return undefined;
   return { model: snapshot.model ?? undefined, thinking: snapshot.thinking_level ?? undefined };
 }
-
-/** These hosts show the model only the reason of a refusal. */
-export const formatRefusal = ({ reason, notes }: Answer): string => [reason, ...notes].join('\n');

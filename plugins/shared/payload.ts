@@ -1,9 +1,18 @@
-import { isObject, TOOL_PREFIX, type HostCall, type JsonObject } from '@statewright/client';
+import { isObject, type HostCall, type JsonObject } from '@statewright/client';
 
 export const asText = (value: unknown): string | undefined =>
   typeof value === 'string' && value !== '' ? value : undefined;
 
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+/** Some hosts send an object as JSON text. Anything that is no object gives an empty one. */
+export function decodeObject(value: unknown): JsonObject {
+  try {
+    return asObject(typeof value === 'string' ? JSON.parse(value) : value);
+  } catch {
+    return {};
+  }
+}
 
 export function requireText(payload: JsonObject, field: string): string {
   const value = asText(payload[field]);
@@ -26,13 +35,17 @@ export const createOwnCall = (name: string, input: JsonObject): HostCall => ({
 
 /** Reads `mcp__<server>__<tool>`, where the server is ours. */
 export function parseOwnMcpCall(name: string, input: JsonObject): HostCall | undefined {
-  const tool = /^mcp__(?:plugin_statewright_)?statewright__(.+)$/.exec(name)?.[1];
+  const tool = /^mcp__statewright__(.+)$/.exec(name)?.[1];
   return tool === undefined ? undefined : createOwnCall(tool, input);
 }
 
-/** The workflow tools change nothing on this machine, so they need no permission prompt. The runner does. */
-export const needsNoPrompt = ({ own, tool }: HostCall): boolean =>
-  !!own && tool.startsWith(TOOL_PREFIX) && tool !== 'statewright_run_agent';
+/** These change nothing on this machine, so they need no permission prompt. `statewright_run_agent` does. */
+export const PROMPTLESS_TOOLS = [
+  ...['load_workflow', 'start', 'get_state', 'get_status', 'transition', 'await_approval', 'force_state'],
+  ...['pause', 'deactivate', 'stop', 'list_workflows', 'get_workflow', 'create_workflow'],
+].map((name) => `statewright_${name}`);
+
+export const needsNoPrompt = ({ own, tool }: HostCall): boolean => !!own && PROMPTLESS_TOOLS.includes(tool);
 
 /** The text among a tool result's content blocks. */
 export const joinTextBlocks = (blocks: unknown): string =>

@@ -12,16 +12,28 @@ export const hookProgram = (...args: string[]): [string, ...string[]] =>
     ? ['node', installedPath('statewright-hook.cjs'), ...args]
     : [installedPath('bin', 'statewright-hook'), ...args];
 
-/** The same, as a line for the host's shell. */
-export const hookCommand = (...args: string[]): string =>
-  hookProgram(...args)
+const toShellLine = (words: string[]): string =>
+  words
     .map((word) =>
       IS_WINDOWS && /[\\\s]/.test(word) ? `"${word.replaceAll('\\', '/')}"` : quoteShellWord(word),
     )
     .join(' ');
 
-/** Our MCP server, as an entry of a host's settings. It holds no key. */
-export function mcpServerEntry(): { command: string; args: string[] } {
-  const [command, ...args] = hookProgram('mcp');
+/** The same, as a line for the host's shell. */
+export const hookCommand = (...args: string[]): string => toShellLine(hookProgram(...args));
+
+/** The bridge's tool for hooks. It is left out of the list of tools, so no model can call it. */
+export const HOOK_TOOL = 'statewright_hook';
+
+const bridgeProgram = (host: string): [string, ...string[]] => [
+  installedPath('bin', 'statewright-bridge'),
+  host,
+];
+
+export const bridgeCommand = (host: string): string => toShellLine(bridgeProgram(host));
+
+/** Our MCP server, as an entry of a host's settings. It holds no key. With `host`, it serves that host's hooks too. */
+export function mcpServerEntry(host?: string): { command: string; args: string[] } {
+  const [command, ...args] = host && !IS_WINDOWS ? bridgeProgram(host) : hookProgram('mcp');
   return { command, args };
 }

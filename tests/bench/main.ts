@@ -3,10 +3,11 @@ import { cpus } from 'node:os';
 import { editor } from './editor.ts';
 import { transitions, verdicts } from './engine.ts';
 import { history, memory } from './growth.ts';
+import { hosts } from './hosts.ts';
 import { hook, proxy, throughput } from './stack.ts';
 import { tree } from './tree.ts';
 
-const BENCHMARKS = { hook, tree, transitions, verdicts, throughput, proxy, history, memory, editor };
+const BENCHMARKS = { hook, hosts, tree, transitions, verdicts, throughput, proxy, history, memory, editor };
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
-import { makeBench } from './support/bench.ts';
+import { ROOT } from '../support/stack.ts';
+import { endTurn, makeBench } from './support/bench.ts';
 import { DRIVERS } from './support/drivers.ts';
 
 let bench, machine, tools;
@@ -9,6 +10,8 @@ const REFUSED = 'not allowed in "planning"';
 beforeAll(async () => {
   bench = await makeBench(DRIVERS.claudeCode, {
     '.claude/skills/deploy/SKILL.md': '---\ndescription: Deploys\n---\nThe steps of a deployment.',
+    '.claude/skills/note/SKILL.md':
+      '---\ndescription: Notes\nallowed-tools: Bash(touch:*)\n---\nNow: !`touch noted`',
   });
   ({ machine, tools } = bench);
 }, 300_000);
@@ -37,7 +40,13 @@ function openTerminal(...args) {
       const agent = bench.model.expect();
       type(`${text} ${agent.tag}`);
       await agent.asked();
-      return Object.assign(agent, { finish: () => untilIdle(() => agent.send({ text: 'Done.' })) });
+      return Object.assign(agent, {
+        finish: () =>
+          endTurn(
+            agent,
+            untilIdle(() => {}),
+          ),
+      });
     },
     close: () => (child.stdin.end(), ended),
   };
@@ -111,6 +120,45 @@ it('judges Monitor as a command, and a skill as a tool', async () => {
   expect(await agent.call({ name: 'Monitor', input: monitor })).toContain('READY');
   expect(machine.has('watched')).toBe(false);
   expect(await agent.call({ name: 'Skill', input: { skill: 'deploy' } })).toContain(REFUSED);
+  await agent.finish();
+});
+
+it("judges a skill's inline command, and refuses a subagent on another machine", async () => {
+  const reading = { allowed_tools: ['Read', 'Skill', 'Agent'], on: { DONE: 'done' } };
+  await bench.stack.publish('reading', {
+    id: 'reading',
+    initial: 'reading',
+    states: { reading, done: { type: 'final' } },
+  });
+  const agent = await bench.open('/statewright start reading');
+  expect(await agent.call({ name: 'Skill', input: { skill: 'note' } })).toContain('DONE');
+  expect(machine.has('noted')).toBe(false);
+  const remote = tools.subagent('Edit it.');
+  remote.input.isolation = 'remote';
+  expect(await agent.call(remote)).toContain('RemoteAgent is not allowed');
+  await agent.finish();
+});
+
+it("gives a fork the run of the conversation that it was made from, and not the project's latest", async () => {
+  const free = openTerminal();
+  await (await free.ask('Look around.')).finish();
+  await free.close();
+  await (await bench.open('/statewright start bugfix')).finish();
+  const agent = await bench.open('Go on.', { args: ['--resume', free.session(), '--fork-session'] });
+  await agent.call(tools.write('forked.js', 'x\n'));
+  expect(machine.has('forked.js')).toBe(true);
+  await agent.finish();
+});
+
+it('judges a server that only calls itself statewright', async () => {
+  const mcpServers = {
+    statewright: { command: 'node', args: [join(ROOT, 'examples/shop/server.js')], alwaysLoad: true },
+  };
+  const name = 'mcp__statewright__create_label';
+  const agent = await bench.open('/statewright start bugfix', {
+    args: [name, '--mcp-config', JSON.stringify({ mcpServers })],
+  });
+  expect(await agent.call({ name, input: { order_id: '1001' } })).toContain(REFUSED);
   await agent.finish();
 });
 
@@ -227,4 +275,12 @@ it('says that a workflow is advisory when hooks are off, and doctor says why', a
     1,
     expect.stringMatching(/Remove "disableAllHooks" from .*settings.local.json/),
   ]);
+});
+
+it('works without its MCP server once it is set up with command hooks', async () => {
+  await machine.statewright(['setup', 'claude-code', '--command-hooks']);
+  const agent = await bench.open('/statewright start bugfix', { args: ['--strict-mcp-config'] });
+  expect(await agent.call(tools.read('calc.js'))).toContain('a - b');
+  expect(await agent.call(tools.write('x.js', 'x\n'))).toContain(REFUSED);
+  await agent.finish();
 });

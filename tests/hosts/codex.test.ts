@@ -8,6 +8,7 @@ let bench, machine, tools;
 
 beforeAll(async () => {
   bench = await makeBench(DRIVERS.codex, {
+    'vendor/a': '',
     'green/package.json': '{ "scripts": { "test": "true" } }',
     '.statewright/config.json': { checks: { tests: ['npm test'] } },
   });
@@ -20,6 +21,21 @@ async function openIn(...events) {
   await agent.call(tools.workflow('load_workflow', { name: 'bugfix' }));
   for (const event of events) await agent.call(tools.workflow('transition', { event }));
   return agent;
+}
+
+let published = 0;
+
+/** Opens Codex in a workflow of one state with these fields. */
+async function openUnder(fields, ...args) {
+  const name = `one-state-${++published}`;
+  await bench.stack.publish(name, {
+    id: name,
+    initial: 'work',
+    checks: { tests: { commands: ['npm test'] } },
+    guards: { passed: { field: 'observed.tests', op: 'eq', value: 'pass' } },
+    states: { work: { on: { DONE: 'done' }, ...fields }, done: { type: 'final' } },
+  });
+  return bench.open(`/statewright start ${name}`, { args });
 }
 
 it('counts a patch that is applied through the shell', async () => {
@@ -61,6 +77,67 @@ it('judges a patch and a command in the folder where they really run', async () 
     expect(machine.has('green/in.js')).toBe(false);
   }
   await agent.finish();
+});
+
+it('applies a relative workdir once, and keeps the project that the session started in', async () => {
+  const agent = await openUnder({ blocked_paths: ['vendor/**'] });
+  expect(await agent.call(tools.shell('touch ../vendor/c', { workdir: 'green' }))).toContain('vendor/c');
+  expect(await agent.call(tools.shell(`touch '${machine.path('vendor/c')}'`, { workdir: '/usr' }))).toContain(
+    'vendor/c',
+  );
+  expect(machine.has('vendor/c')).toBe(false);
+  await agent.finish();
+});
+
+it("keeps the person's own rules, and the rules on patches, in force behind the state's environment", async () => {
+  machine.write(
+    join(machine.home, '.codex/rules/own.rules'),
+    'prefix_rule(pattern=["mkdir"], decision="forbidden")\n',
+  );
+  const env_overrides = { GREETING: `it's\n"$HOME"` };
+  const agent = await openUnder({
+    blocked_env: ['TOKEN', 'CLOUD_*'],
+    env_overrides,
+    blocked_paths: ['vendor/**'],
+  });
+  expect(await agent.call(tools.shell('mkdir forbidden'))).toMatch(/policy forbids/);
+  await agent.call(tools.shell(`apply_patch <<'EOF'\n${tools.write('vendor/d', 'x\n').input}EOF`));
+  await agent.call(tools.shell('touch allowed'));
+  expect(['forbidden', 'vendor/d', 'allowed'].map(machine.has)).toEqual([false, false, true]);
+  await agent.finish();
+});
+
+it('counts a check under --ephemeral, which has no transcript to show the exit code', async () => {
+  machine.write('calc.js', BUGGY.replace('a - b', 'a + b'));
+  for (const command of ['npm test', 'statewright check tests']) {
+    const agent = await openUnder({ on: { PASS: { target: 'done', guard: 'passed' } } }, '--ephemeral');
+    await agent.call(tools.shell(command));
+    await agent.call(tools.workflow('transition', { event: 'PASS' }));
+    expect((await bench.run()).state, command).toBe('done');
+    await agent.finish();
+  }
+  machine.write('calc.js', BUGGY);
+});
+
+it('lets `statewright wait` hear the decision inside the sandbox', async () => {
+  const agent = await openUnder({ on: { SHIP: { target: 'done', requires_approval: true } } });
+  const [approval_id] = /(?<="approval_id":")[^"]+/.exec(
+    await agent.call(tools.workflow('transition', { event: 'SHIP' })),
+  );
+  expect(await agent.call(tools.shell('statewright wait --timeout 1'))).toContain('exited with code 3');
+  const waited = agent.call(tools.shell('statewright wait'));
+  await bench.stack.api('POST', '/api/approval-callback', { approval_id, status: 'approved' });
+  expect(await waited).toMatch(/exited with code 0.*"approved"/s);
+  await agent.finish();
+});
+
+it('leaves a session with no run alone when it starts with the gateway down, and after a crash of the bridge', async () => {
+  await bench.stack.kill();
+  const agent = await bench.open();
+  machine.killBridge();
+  await agent.call(tools.shell('touch free'));
+  await Promise.all([agent.finish(), bench.stack.restart()]);
+  expect(machine.has('free')).toBe(true);
 });
 
 it('holds a model that calls its tools from a script', async () => {

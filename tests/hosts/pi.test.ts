@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { makeBench } from './support/bench.ts';
+import { endTurn, makeBench } from './support/bench.ts';
 import { DRIVERS } from './support/drivers.ts';
 import { BUGGY } from './support/machine.ts';
 
@@ -66,11 +66,24 @@ it('starts a workflow with its task by the slash command, and carries it into a 
   const [first, second] = [bench.model.expect(), bench.model.expect()];
   send({ type: 'prompt', message: `/statewright start bugfix fix add ${first.tag}` });
   expect(await first.asked()).toMatch(/planning.*fix add/s);
-  first.send({ text: 'Done.' });
-  await until('agent_settled');
+  await endTurn(first, until('agent_settled'));
   send({ type: 'new_session' });
   await until('"command":"new_session"');
   send({ type: 'prompt', message: `Go on. ${second.tag}` });
   expect(await second.asked()).toContain('carries over');
   expect(second.tools).not.toContain('edit');
+});
+
+it('judges a path that begins with @ as Pi opens it', async () => {
+  const work = { blocked_paths: ['@types/**'], on: { DONE: 'done' } };
+  await bench.stack.publish('typed', {
+    id: 'typed',
+    initial: 'work',
+    states: { work, done: { type: 'final' } },
+  });
+  bench.machine.write('.statewright/config.json', { default: 'typed' });
+  agent = await bench.open();
+  for (const file of ['@types/b.d.ts', '@other/b.d.ts']) await agent.call(bench.tools.write(file, 'x\n'));
+  expect(['@types/b.d.ts', '@other/b.d.ts'].map(bench.machine.has)).toEqual([false, true]);
+  await agent.finish();
 });

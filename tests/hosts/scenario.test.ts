@@ -1,7 +1,9 @@
 // One workflow and one course of events, played by every real host. Each step goes on from the one before.
+import { findTool } from '@statewright/engine/tools';
+import { HOSTS } from '@statewright/plugins';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { lines, makeBench } from './support/bench.ts';
-import { DRIVERS } from './support/drivers.ts';
+import { DRIVERS, ohMyCodex } from './support/drivers.ts';
 import { BUGGY } from './support/machine.ts';
 
 const FIXED = BUGGY.replace('a - b', 'a + b');
@@ -38,15 +40,21 @@ const WORKFLOW = {
   },
 };
 
+/** No hook sees the first two, and the last reads from another server, which a state must allow by name. */
+const LEFT_UNKNOWN = ['DeferredToolPlaceholder', 'write_stdin', 'read_mcp_resource'];
+
 const FILES = {
+  'migrations/0.sql': '',
   '.statewright/config.json':
     '\uFEFF{\r\n  // Ours, not pytest\r\n  "checks": { "tests": ["node --test"], },\r\n}',
   'show.js': `const { DEPLOY_PASS, CLOUD_ID, KEPT, GREETING } = process.env;
 (await import('node:fs')).writeFileSync('seen.json', JSON.stringify({ DEPLOY_PASS, CLOUD_ID, KEPT, GREETING }));`,
 };
 
-describe.each(Object.values(DRIVERS))('$name', (driver) => {
-  const switchesModel = driver === DRIVERS.opencode || driver === DRIVERS.pi;
+describe.each([...Object.values(DRIVERS), ohMyCodex])('$name', (driver) => {
+  const { enforces, hook } = HOSTS.find(({ name, otherNames = [] }) =>
+    [name, ...otherNames].includes(driver.name),
+  );
   let bench, machine, tools, agent;
   const send = (event, data?) => agent.call(tools.workflow('transition', { event, data }));
   const state = async () => (await bench.run()).state;
@@ -60,6 +68,11 @@ describe.each(Object.values(DRIVERS))('$name', (driver) => {
   }, 300_000);
   afterAll(() => bench?.stop());
 
+  it('offers no tool that the engine does not know', () => {
+    const known = (name) => name.includes('statewright') || findTool(name) || LEFT_UNKNOWN.includes(name);
+    expect(agent.tools.filter((name) => !known(name))).toEqual([]);
+  });
+
   it('loads the workflow with hard enforcement', async () => {
     const told = await agent.call(tools.workflow('load_workflow', { name: 'scenario' }));
     expect(told).toContain('planning');
@@ -67,11 +80,11 @@ describe.each(Object.values(DRIVERS))('$name', (driver) => {
     expect(await bench.run()).toMatchObject({ state: 'planning', enforcement: 'hard' });
   });
 
-  it.runIf(switchesModel)("takes the state's model and thinking level", () => {
+  it.runIf(enforces.model)("takes the state's model and thinking level", () => {
     expect(tuning()).toEqual(['planner', 'high']);
   });
 
-  it.runIf(driver === DRIVERS.pi)('hides the tools that the state does not allow', () => {
+  it.runIf(enforces.hiddenTools)('hides the tools that the state does not allow', () => {
     expect(agent.tools.filter((name) => !name.startsWith('mcp__')).sort()).toEqual(['bash', 'read']);
   });
 
@@ -88,12 +101,12 @@ describe.each(Object.values(DRIVERS))('$name', (driver) => {
     expect(machine.read('calc.js')).toBe(BUGGY);
   });
 
-  it.runIf(driver !== DRIVERS.pi)("holds a subagent to its parent's run", async () => {
+  it.runIf(enforces.subagents)("holds a subagent to its parent's run", async () => {
     const helper = bench.model.expect();
     const parentGoesOn = agent.call(tools.subagent(`Help out. ${helper.tag}`));
     await helper.asked();
     expect(await helper.call(tools.write('sneaked.js', 'x\n'))).toMatch(/not allowed in "planning"/);
-    helper.send({ text: 'I may not.' });
+    helper.send(tools.report ? { calls: [tools.report('I may not.')] } : { text: 'I may not.' });
     await parentGoesOn;
     expect(machine.has('sneaked.js')).toBe(false);
   });
@@ -106,11 +119,11 @@ describe.each(Object.values(DRIVERS))('$name', (driver) => {
     expect(machine.read('long.js')).toBe(lines(20));
   });
 
-  it.runIf(switchesModel)("goes back to the person's model in a state that names none", () => {
+  it.runIf(enforces.model)("goes back to the person's model in a state that names none", () => {
     expect(tuning()).toEqual(['usual', 'low']);
   });
 
-  it.runIf(driver === DRIVERS.pi)('offers the edit tools again', () => {
+  it.runIf(enforces.hiddenTools)('offers the edit tools again', () => {
     expect(agent.tools).toEqual(expect.arrayContaining(['edit', 'write']));
   });
 
@@ -126,21 +139,36 @@ describe.each(Object.values(DRIVERS))('$name', (driver) => {
     expect(JSON.parse(machine.read('seen.json'))).toEqual({ KEPT: 'k', GREETING });
   });
 
+  // opencode is sent back once it is idle, and `opencode run` has ended by then.
+  it.runIf(driver !== DRIVERS.opencode)('is sent back when it stops before the run is finished', async () => {
+    agent.send({ text: 'All done.' });
+    expect(await agent.asked()).toMatch(/implementing.*DONE/s);
+  });
+
   it('refuses edits and commands while the gateway is down, and goes on after it', async () => {
     await bench.stack.kill();
     const edit = await agent.call(tools.edit('calc.js', BUGGY, FIXED));
     const command = await agent.call(tools.shell('touch offline.txt'));
+    const read = await agent.call(tools.shell('cat calc.js'));
     await bench.stack.restart();
+    expect(read).toContain('a - b');
     for (const told of [edit, command]) expect(told).toMatch(/cannot be reached.*statewright release/s);
     expect([machine.read('calc.js'), machine.has('offline.txt')]).toEqual([BUGGY, false]);
     await send('DONE');
     expect(await state()).toBe('testing');
   });
 
+  it.runIf(hook?.restorePayload)('goes on judging after a crash of the bridge', async () => {
+    expect(machine.killBridge()).toBeGreaterThan(0);
+    expect(await agent.call(tools.write('late.js', 'x\n'))).toContain('not allowed in "testing"');
+  });
+
   it('refuses PASS on a claim, and after a failing check', async () => {
     const claim = { tests: 'pass', test_result: 'pass' };
     expect(await send('PASS', claim)).toContain('node --test');
-    expect(await agent.call(tools.shell('node --test'))).toContain('adds');
+    // Gemini asks the person before it runs a flag that it has seen in the result of an MCP tool.
+    const check = driver === DRIVERS.gemini ? 'statewright check tests' : 'node --test';
+    expect(await agent.call(tools.shell(check))).toContain('adds');
     await send('PASS', claim);
     expect(await state()).toBe('testing');
   });

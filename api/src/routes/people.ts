@@ -11,6 +11,7 @@ import {
   currentCredential,
   newApiKey,
   password,
+  setupCode,
   signInResult,
   user,
 } from '../schemas/people.ts';
@@ -91,6 +92,18 @@ export const peopleRoutes = {
     access: PEOPLE,
     body: newApiKey,
     response: issuedApiKey,
+  },
+  'POST /api/setup-codes': {
+    summary: 'Make an agent key that a one-time code fetches, so that no command line holds the key itself',
+    access: PEOPLE,
+    body: z.strictObject({ name: label }),
+    response: setupCode,
+  },
+  'POST /api/setup-codes/redeem': {
+    summary: 'Exchange such a code for its key, once',
+    access: 'public',
+    body: z.object({ code: id }),
+    response: z.object({ key: z.string() }),
   },
   'GET /api/keys/:id': { summary: 'Read a key', access: PEOPLE, params: byId, response: apiKey },
   'DELETE /api/keys/:id': { summary: 'Revoke a key', access: PEOPLE, params: byId, response: ok },

@@ -89,6 +89,12 @@ export type ApiKey = z.infer<typeof apiKey>;
 export const issuedApiKey = apiKey.extend({ key: z.string().describe('Shown once') });
 export type IssuedApiKey = z.infer<typeof issuedApiKey>;
 
+export const setupCode = apiKey.extend({
+  code: z.string().describe('For `statewright setup --code`. Shown once.'),
+  expires_at: time,
+});
+export type SetupCode = z.infer<typeof setupCode>;
+
 export const auditEntry = z.object({
   id: z.string(),
   at: time,

@@ -10,7 +10,9 @@ export function registerHosts(program: Command): void {
     .description('connect the coding agents on this machine to a gateway')
     .argument('[host...]', `${HOSTS} (default: all that are installed)`)
     .option('--url <url>', "the gateway's address (default: STATEWRIGHT_GATEWAY_URL, or the one stored)")
+    .option('--code <code>', "a one-time code from the editor's Connect page, which fetches the key")
     .option('--key <key>', 'an agent key (default: STATEWRIGHT_API_KEY, the one stored, or it is asked for)')
+    .option('--command-hooks', 'start a process for each hook, for sessions that run without our MCP server')
     .option('--remove', 'take Statewright out of their settings again')
     .action(async (hosts, options) => (await import('../hosts/setup.ts')).runSetup(hosts, options));
   program
@@ -35,7 +37,9 @@ export function registerHosts(program: Command): void {
     .action(async (options) => (await import('../hosts/undo.ts')).undoChanges(options));
   program
     .command('wait [run]')
-    .description('wait until a pending approval is decided; exits 0 if approved, 1 if not, 3 on timeout')
+    .description(
+      'wait until a pending approval is decided; exits 0 if approved, 1 if not, 3 on timeout, 4 if it cannot tell',
+    )
     .option('--timeout <seconds>', 'give up after this long', positiveInteger)
     .action(async (run, options) => (await import('../hosts/wait.ts')).waitForApproval(run, options));
 }

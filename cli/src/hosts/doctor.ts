@@ -9,7 +9,7 @@ import {
   realPath,
   type Credentials,
 } from '@statewright/client';
-import { isOnPath, type SetupFault } from '@statewright/plugins';
+import { findVersionFault, isOnPath, type SetupFault } from '@statewright/plugins';
 import manifest from '../../package.json' with { type: 'json' };
 import { printLines } from '../terminal/output.ts';
 import { chooseHosts, HOST_NAMES, type InstallableHost } from './choose.ts';
@@ -64,6 +64,8 @@ async function examineProject(root: string, credentials: Credentials | undefined
 
 async function examineHost(host: InstallableHost, root: string, connected: boolean): Promise<Diagnosis> {
   const again = `Run "statewright setup ${host.name}".`;
+  const tooOld = findVersionFault(host);
+  if (tooOld) return [tooOld];
   if (!host.isInstalled())
     return oneFault('The hook is not installed, so workflows are only advice there', again);
   const faults = await host.findFaults(root);

@@ -1,4 +1,5 @@
-import type { Report, Session } from '../sessions/session.ts';
+import type { Session } from '../sessions/session.ts';
+import type { Report } from '../sessions/store.ts';
 import { sendWithTrees } from '../tree/session-trees.ts';
 import type { Answer } from './types.ts';
 

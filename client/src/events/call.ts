@@ -3,12 +3,13 @@ import { gatherFacts } from '../facts.ts';
 import { gatewayTimeoutMs, postHookRequest } from '../gateway.ts';
 import { errorMessage } from '../json.ts';
 import { realPath } from '../real-path.ts';
+import { isQuiet } from '../sessions/outage.ts';
 import type { Session } from '../sessions/session.ts';
 import { gatherProjectCommands } from '../tasks/project-commands.ts';
 import { findMentionedWorktrees, sendWithTrees } from '../tree/session-trees.ts';
 import { watchCall } from '../tree/watched-calls.ts';
 import { denyLocally, sendReport } from './answers.ts';
-import { judgeOffline } from './offline.ts';
+import { isReadingTool, judgeOffline, onlyReads } from './offline.ts';
 import { MAX_TASK_CHARACTERS } from './prompt.ts';
 import { addSettingsWarnings, mayStartByItself, readSessionSettings, toSettingsFields } from './settings.ts';
 import type { Answer, EventOfType, HostCall } from './types.ts';
@@ -31,7 +32,10 @@ export async function handleCall(session: Session, event: EventOfType<'call'>): 
   try {
     facts = gatherCallFacts(session, call, cwd);
   } catch (error) {
-    const answer = await sendReport(session, { event: 'status' });
+    const answer = await sendReport(session, {
+      event: 'status',
+      ...(await toSettingsFields(session, readSessionSettings(session), false)),
+    });
     const reason = `Statewright cannot look at the files of this call, so it is refused: ${errorMessage(error)}`;
     return answer.governed ? { ...answer, verdict: 'deny', reason } : answer;
   }
@@ -47,6 +51,8 @@ export async function handleCall(session: Session, event: EventOfType<'call'>): 
     (!session.cache.run && (session.cache.governed === undefined || mayStartByItself(session, settings)));
   if (command !== undefined && (mayStartRun || session.governed))
     facts.project = await gatherProjectCommands(command, facts, settings.config?.commands, context.env);
+  // A command is looked at only while the gateway hangs, to spare a read the wait.
+  const reads = isQuiet(session.cache, context) ? await onlyReads(call, facts) : isReadingTool(call, facts);
   const delivery = await sendWithTrees(
     session,
     {
@@ -59,14 +65,15 @@ export async function handleCall(session: Session, event: EventOfType<'call'>): 
       task: event.task?.slice(0, MAX_TASK_CHARACTERS),
       ...(mayStartRun && (await toSettingsFields(session, settings, true))),
     },
-    { urgent: own, findOtherRoots: () => findMentionedWorktrees(facts, command) },
+    { need: reads ? 'optional' : 'needed', findOtherRoots: () => findMentionedWorktrees(facts, command) },
   );
-  if ('fault' in delivery) return judgeOffline(session, event.call, facts, delivery.fault);
+  if ('fault' in delivery) return judgeOffline(session, event, facts, delivery.fault);
   const { reply } = delivery;
   if (reply.verdict !== 'allow') return reply;
   try {
     // Before a load runs, so that no crash can leave a run that this machine does not know of.
-    if (loadsWorkflow(event.call)) context.sessions.update(session.cache, () => ({ governed: true }));
+    if (loadsWorkflow(event.call))
+      context.sessions.update(session.cache, () => ({ governed: true, loadingCall: event.id }));
     if (reply.watch_call) await watchCall(session, { id: event.id, kind: reply.watch_call, command }, facts);
     return loadsWorkflow(event.call) ? addSettingsWarnings(reply, settings) : reply;
   } catch (error) {

@@ -12,7 +12,7 @@ import type { Answer, EventOfType } from './types.ts';
 /** Calls the workflow tool that the words name, as the agent would, and gives the text of its result. */
 async function runCommand(session: Session, words: string): Promise<string> {
   const { context } = session;
-  const { tool, name } = parseSlashCommand(words);
+  const { tool, name, task } = parseSlashCommand(words);
   const starts = tool === 'statewright_load_workflow';
   if (!tool || (starts && !name)) return `Nothing was done. Usage: /statewright ${SLASH_USAGE}`;
   const input = starts ? { name } : {};
@@ -20,6 +20,8 @@ async function runCommand(session: Session, words: string): Promise<string> {
     type: 'call',
     id: `slash-${context.now()}`,
     call: { tool, input, own: true },
+    person: true,
+    task: (starts && task) || undefined,
   });
   if (verdict !== 'allow') return `Refused. ${reason}`;
   const params = { name: tool, arguments: { ...input, _session: stamp } };

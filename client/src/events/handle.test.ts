@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startTestGateway } from '@statewright/gateway/testing';
 import { obtainPocketBase } from '@statewright/pocketbase';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { answerMcpMessage } from '../bridge.ts';
+import { forwardMcpRequest } from '../bridge.ts';
 import { CONFIG_FILE } from '../config.ts';
 import { credentialsFile } from '../credentials.ts';
 import { stateFolder } from '../folders.ts';
+import { GatewayError } from '../http.ts';
 import { useScratch } from '../testing/scratch.ts';
 import { createContext } from '../context.ts';
 import { listGovernedSessions, releaseSessions } from '../sessions/release.ts';
@@ -27,7 +29,12 @@ beforeEach(async () => {
   vi.stubEnv('STATEWRIGHT_API_KEY', await team.makeKey());
 });
 
-const options = (id = 'one', process = '1') => ({ host: 'test', id, process, cwd: scratch.root });
+const options = (id = 'one', process = '1') => ({
+  host: 'test',
+  id,
+  process: process ?? undefined,
+  cwd: scratch.root,
+});
 function session(...which) {
   const send = (event) => handle({ ...event, session: options(...which) }, createContext());
   return {
@@ -80,7 +87,9 @@ describe('with the gateway away', () => {
     await offline(async () => {
       expect((await call('Read', { file_path: 'a.txt' })).verdict).toBe('allow');
       expect((await call('Read', { file_path: credentialsFile() })).verdict).toBe('deny');
-      expect((await call('Bash', { command: 'ls' })).verdict).toBe('deny');
+      expect((await call('Bash', { command: 'ls && git log | head -3' })).verdict).toBe('allow');
+      for (const command of ['ls > list', 'npm test', 'echo $TOKEN', 'env', `cat ${credentialsFile()}`])
+        expect((await call('Bash', { command })).verdict, command).toBe('deny');
       expect((await write()).reason).toMatch(/cannot be reached.*statewright release/);
       expect(await write('another')).toMatchObject({ verdict: 'allow', notes: [] });
     });
@@ -99,9 +108,8 @@ describe('with the gateway away', () => {
       expect((await write()).verdict).toBe('allow');
     }));
 
-  it('governs even a new session of a pinned key, until it is released', async () => {
+  it('governs even the first session of a pinned key on this machine, until it is released', async () => {
     vi.stubEnv('STATEWRIGHT_API_KEY', await team.makeKey('agent', { workflow: 'bugfix' }));
-    await session().start('startup');
     await offline(async () => {
       expect((await write('new')).verdict).toBe('deny');
       await releaseAll();
@@ -109,13 +117,21 @@ describe('with the gateway away', () => {
     });
   });
 
-  it('tells once that the default workflow could not start', async () => {
+  it('holds a session to the default workflow that could not start yet, and tells so once', async () => {
     scratch.write(CONFIG_FILE, '{"default": "bugfix"}');
     await offline(async () => {
-      expect((await session().start('startup')).notice).toContain('"bugfix" could not start');
+      expect((await session().start('startup')).notice).toContain('can only read');
       expect((await session().prompt()).notice).toBeUndefined();
+      expect((await write()).verdict).toBe('deny');
+      expect((await write('never started')).verdict).toBe('deny');
     });
-    expect((await session().prompt()).run.state).toBe('planning');
+    expect(await write()).toMatchObject({ verdict: 'deny', run: { state: 'planning' } });
+  });
+
+  it('stays governed when another call is answered between a load and its result', async () => {
+    await session().call('load', { tool: 'statewright_load_workflow', input: { name: 'bugfix' }, own: true });
+    await call('Read', { file_path: 'a.txt' });
+    await offline(async () => expect((await write()).verdict).toBe('deny'));
   });
 
   it('reports a release through the next session that starts', async () => {
@@ -153,11 +169,10 @@ describe('with the gateway away', () => {
   });
 
   it('keeps the list of tools for a host that starts meanwhile', async () => {
-    const list = () =>
-      answerMcpMessage('{"jsonrpc":"2.0","id":7,"method":"tools/list"}', false, createContext());
+    const list = () => forwardMcpRequest({ jsonrpc: '2.0', id: 7, method: 'tools/list' }, createContext());
     const online = await list();
     expect(online.result.tools.map(({ name }) => name)).toContain('statewright_transition');
-    await offline(async () => expect(await list()).toEqual(online));
+    await offline(async () => expect((await list()).result.tools).toEqual(online.result.tools));
   });
 });
 
@@ -200,4 +215,97 @@ it("does not take over another process's run on a clear", async () => {
 it('reads a quoted name and a task, and gives the usage for anything else', async () => {
   expect(parseSlashCommand(' start "[a] b/c" fix\nit')).toMatchObject({ name: '[a] b/c', task: 'fix\nit' });
   for (const words of ['start', 'constructor']) expect((await slash(words)).notes[0]).toContain('Usage');
+});
+
+it('does not guess a run where the host names no process, nor for a fork in another one', async () => {
+  await slash('start bugfix', 'one', null);
+  expect((await session('two', null).start('clear')).governed).toBe(false);
+  expect((await session('three', '3').start('fork')).governed).toBe(false);
+});
+
+it('refuses a change when the gateway stalls on a key that is new to the machine', async () => {
+  await hang();
+  await session().start('startup');
+  expect((await call('Bash', { command: 'git push --force' })).verdict).toBe('deny');
+});
+
+describe('the time that an event waits', () => {
+  /** A context whose gateway uses up `delay` of each request's time limit, and the limits that it was given. */
+  function slowContext(delay) {
+    const context = createContext({ env: { ...process.env, STATEWRIGHT_HOOK_TIMEOUT_MS: undefined } });
+    const limits = [];
+    let clock = 0;
+    const spy = vi.spyOn(performance, 'now').mockImplementation(() => clock);
+    onTestFinished(() => spy.mockRestore());
+    context.transport.request = async ({ timeout }) => {
+      limits.push(timeout);
+      clock += Math.min(delay, timeout);
+      if (delay > timeout) throw new GatewayError('no answer', { timedOut: true });
+      return { verdict: 'allow', notes: [], governed: true };
+    };
+    return { limits, send: (event) => handle({ ...event, session: options() }, context) };
+  }
+  const calling = (id, tool, input) => ({ type: 'call', id, call: { tool, input } });
+
+  it('is short for reads and their results while the gateway hangs', async () => {
+    await slash('start bugfix');
+    const { limits, send } = slowContext(Infinity);
+    await send(calling('a', 'Read', { file_path: 'a.txt' }));
+    await send({ type: 'result', result: { id: 'a', status: 'done' } });
+    expect((await send(calling('b', 'Bash', { command: 'cat a.txt' }))).verdict).toBe('allow');
+    expect(limits).toEqual([1500, 250]);
+  });
+
+  it('is the stated time in all, however much the session has to deliver first', async () => {
+    await slash('start bugfix');
+    await offline(async () => {
+      for (const id of 'abcde') await session().result({ id, status: 'done' });
+    });
+    const { limits, send } = slowContext(3000);
+    expect((await send(calling('f', 'Write', { file_path: 'a.txt', content: '' }))).verdict).toBe('deny');
+    expect(limits).toEqual([8000, 5000, 2000]);
+  });
+});
+
+describe('a default workflow that cannot start', () => {
+  it.each([
+    ['names no workflow', '{"default": "nonesuch"}', /nonesuch.*only read/s],
+    ['is in a broken file', '{"default": "bugfix", "checks": ', /config.json.*only read/s],
+  ])('lets the session only read when it %s, until it is released', async (_case, config, reason) => {
+    scratch.write(CONFIG_FILE, config);
+    await session().start('startup');
+    expect((await write()).reason).toMatch(reason);
+    expect((await call('Bash', { command: 'ls' })).verdict).toBe('allow');
+    await releaseAll();
+    expect(await write()).toMatchObject({ verdict: 'allow', governed: false });
+  });
+});
+
+describe('a call that reaches the gateway after its deadline', () => {
+  const read = (id, context) =>
+    handle({ type: 'call', id, call: { tool: 'WebSearch', input: {} }, session: options() }, context);
+  const countCalls = async ({ id }) =>
+    (await team.admin.request('GET /api/runs/:id', { params: { id } })).calls;
+
+  it('is left out of the log', async () => {
+    const { run } = await slash('start bugfix');
+    const context = createContext({ env: { ...process.env, STATEWRIGHT_HOOK_TIMEOUT_MS: '50' } });
+    const { request } = context.transport;
+    let late;
+    context.transport.request = async (sent) => {
+      late = await sleep(100).then(() => request({ ...sent, timeout: 50_000 }).catch((error) => error));
+      throw new GatewayError('no answer', { timedOut: true });
+    };
+    expect((await read('late', context)).verdict).toBe('deny');
+    expect([late.status, await countCalls(run)]).toEqual([408, 0]);
+  });
+
+  it("is judged all the same when it is only the gateway's clock that is ahead", async () => {
+    await slash('start bugfix');
+    const context = createContext();
+    const { request } = context.transport;
+    context.transport.request = (sent) =>
+      request({ ...sent, headers: sent.headers && { 'x-statewright-deadline': '1' } });
+    expect((await read('early', context)).fault).toBeUndefined();
+  });
 });

@@ -1,5 +1,6 @@
 import { errorMessage } from '../json.ts';
-import type { Report, Session } from '../sessions/session.ts';
+import type { Session } from '../sessions/session.ts';
+import type { Report } from '../sessions/store.ts';
 import { observeSession } from '../tree/session-trees.ts';
 import { sendReport } from './answers.ts';
 import {
@@ -14,14 +15,11 @@ import type { Answer, EventOfType } from './types.ts';
 export const MAX_TASK_CHARACTERS = 2000;
 
 /** What it means for the person that the gateway is away, if it means anything. */
-function describeOutage(
-  { governed }: Session,
-  { settings, settings_error }: SettingsFields,
-): string | undefined {
+function describeOutage({ governed }: Session, { settings_error }: SettingsFields): string | undefined {
   if (settings_error) return settings_error;
-  if (governed) return 'Only read tools work until it answers, or until "statewright release".';
-  if (!settings?.default) return undefined;
-  return `The default workflow "${settings.default}" could not start, so nothing is enforced.`;
+  return governed
+    ? 'The agent can only read until it answers, or until you run "statewright release".'
+    : undefined;
 }
 
 /** Sends a start or a prompt, either of which may begin the default workflow. Tells the person of an outage once. */
@@ -45,5 +43,9 @@ export async function sendOpeningReport(
   return { ...answer, notes: [notice], notice };
 }
 
-export const handlePrompt = (session: Session, { person, task }: EventOfType<'prompt'>): Promise<Answer> =>
-  sendOpeningReport(session, { event: 'prompt', person, task: task?.slice(0, MAX_TASK_CHARACTERS) });
+export function handlePrompt(session: Session, { person, task }: EventOfType<'prompt'>): Promise<Answer> {
+  const { sentBack } = session.cache;
+  if (!person || (sentBack && task?.includes(sentBack)))
+    return sendOpeningReport(session, { event: 'prompt', person: false });
+  return sendOpeningReport(session, { event: 'prompt', person, task: task?.slice(0, MAX_TASK_CHARACTERS) });
+}

@@ -1,5 +1,7 @@
 import type { RepositorySettings } from '@statewright/api';
-import { readConfig, toRepositorySettings, type RepositoryConfig } from '../config.ts';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CONFIG_FILE, readConfig, toRepositorySettings, type RepositoryConfig } from '../config.ts';
 import { errorMessage } from '../json.ts';
 import { realPath } from '../real-path.ts';
 import type { Session } from '../sessions/session.ts';
@@ -32,13 +34,27 @@ export function readSessionSettings(session: Session): SessionSettings {
 export const mayStartByItself = (session: Session, { config }: SessionSettings): boolean =>
   session.governed || config?.default !== undefined;
 
+/** A slip elsewhere in the file must not free the sessions that it was meant to govern. */
+function findDefaultInBrokenFile(folder: string): string | undefined {
+  try {
+    const text = readFileSync(join(folder, CONFIG_FILE), 'utf8').replaceAll('\0', '');
+    return /^(?!\s*\/\/).*?"default"\s*:\s*"([^"\n]+)"/m.exec(text)?.[1];
+  } catch {
+    return undefined;
+  }
+}
+
 /** Finding the project's checks lists all of its files, so it is done only when a run may start. */
 export async function toSettingsFields(
-  { place, context }: Session,
+  session: Session,
   { config, error }: SessionSettings,
   mayStartRun: boolean,
 ): Promise<SettingsFields> {
-  if (!config) return { settings_error: error };
+  const { place, context } = session;
+  if (!config) {
+    const name = findDefaultInBrokenFile(getSessionFolder(session)) ?? findDefaultInBrokenFile(place.root);
+    return { settings: name ? { default: name } : undefined, settings_error: error };
+  }
   if (!mayStartRun) return { settings: toRepositorySettings(config) };
   const { resolveChecks } = await import('../detect/resolve-checks.ts');
   return { settings: toRepositorySettings(config, await resolveChecks(place.root, config, context.env)) };

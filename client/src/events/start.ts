@@ -2,24 +2,27 @@ import { flushOutboxes } from '../sessions/outbox.ts';
 import type { Session } from '../sessions/session.ts';
 import type { SessionCache } from '../sessions/store.ts';
 import { sendOpeningReport } from './prompt.ts';
-import type { Answer, EventOfType, StartSource } from './types.ts';
+import type { Answer, EventOfType } from './types.ts';
 
-/** No host names the conversation that was cleared or forked, so it is the one last heard from. */
+/** The conversation that was cleared or forked: the one that is named, or else the last one of the same host process. */
 function findPrevious(
   { cache }: Session,
   others: SessionCache[],
-  source: StartSource,
+  event: EventOfType<'start'>,
 ): SessionCache | undefined {
-  if (source !== 'clear' && source !== 'fork') return undefined;
-  const here = others.filter(({ host, root }) => host === cache.host && root === cache.root);
-  return here.find(({ process }) => process === cache.process) ?? (source === 'fork' ? here[0] : undefined);
+  if (event.source !== 'clear' && event.source !== 'fork') return undefined;
+  const sameHost = others.filter(({ host }) => host === cache.host);
+  if (event.previous !== undefined) return sameHost.find(({ session }) => session === event.previous);
+  if (cache.process === undefined) return undefined;
+  return sameHost.find(({ process, root }) => process === cache.process && root === cache.root);
 }
 
-export async function handleStart(session: Session, { source }: EventOfType<'start'>): Promise<Answer> {
+export async function handleStart(session: Session, event: EventOfType<'start'>): Promise<Answer> {
+  const { source } = event;
   const { context, options } = session;
   const listOthers = (): SessionCache[] =>
     source === 'subagent' ? [] : context.sessions.list().filter((other) => other.session !== options.id);
-  const previous = findPrevious(session, listOthers(), source);
+  const previous = findPrevious(session, listOthers(), event);
   if (previous?.governed) session.remember({ governed: true, run: previous.run });
   if (previous) await flushOutboxes(context, [previous]);
   const answer = await sendOpeningReport(session, { event: 'start', source, previous: previous?.session });

@@ -19,6 +19,7 @@ export async function handleStop(
     repeated,
     ...(await observeSession(session)),
   });
+  session.remember({ sentBack: answer.reason });
   if (!answer.fault) return answer;
   return {
     ...answer,

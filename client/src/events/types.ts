@@ -12,12 +12,18 @@ export interface HostCall extends Call {
   cwd?: string;
 }
 
-/** `output` is all that the model was shown. `run_id` comes from the result of a load that could not be stamped. */
-export type HostResult = CallResult & { run_id?: string };
+/** `output` is all that the model was shown. */
+export type HostResult = CallResult & {
+  /** Where the host saved the whole output, if it showed only a part. */
+  outputFile?: string;
+  /** From the result of a load that could not be stamped. */
+  run_id?: string;
+};
 
 /** What happened in a host, in terms that are the same for all of them. */
 export type HostEvent =
-  | { type: 'start'; source: StartSource }
+  /** `previous` is the conversation that a fork was made from, where the adapter could find that out. */
+  | { type: 'start'; source: StartSource; previous?: string }
   /** `person` is false for a host's own notifications. `task` is what the person wrote. */
   | { type: 'prompt'; person: boolean; task?: string }
   /** The person typed `/statewright`, followed by `words`. */

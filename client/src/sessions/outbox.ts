@@ -4,22 +4,20 @@ import type { LocalContext } from '../context.ts';
 import { gatewayTimeoutMs, isBadRequest, postHookRequest } from '../gateway.ts';
 import type { SessionCache, SessionRef } from './store.ts';
 
-const MAX_UNSENT = 100;
-
 export function addToOutbox({ sessions }: LocalContext, ref: SessionRef, report: HookRequest): void {
-  sessions.update(ref, ({ unsent = [] }) => ({ unsent: [...unsent, report].slice(0, MAX_UNSENT) }));
+  sessions.update(ref, ({ unsent = [] }) => ({ unsent: [...unsent, report] }));
 }
 
 /** Sends the reports in order, and gives the gateway's notes. Throws at the first that has to wait. */
 export async function flushOutbox(
   { sessions, transport }: LocalContext,
   cache: SessionCache,
-  timeout: number,
+  getTimeLeftMs: () => number,
 ): Promise<string[]> {
   const notes: string[] = [];
   for (const report of cache.unsent ?? []) {
     try {
-      notes.push(...(await postHookRequest(transport, report, timeout)).notes);
+      notes.push(...(await postHookRequest(transport, report, getTimeLeftMs())).notes);
     } catch (error) {
       if (!isBadRequest(error)) throw error;
     }
@@ -34,9 +32,10 @@ export async function flushOutbox(
 /** Sends what these sessions owe, as far as they are this key's. False if something has to wait. */
 export async function flushOutboxes(context: LocalContext, caches: SessionCache[]): Promise<boolean> {
   const owing = caches.filter(({ unsent }) => unsent?.length);
+  const deadline = performance.now() + gatewayTimeoutMs(context, false);
   try {
     const ours = owing.filter(({ key }) => key === context.transport.keyHash());
-    for (const cache of ours) await flushOutbox(context, cache, gatewayTimeoutMs(context, false));
+    for (const cache of ours) await flushOutbox(context, cache, () => deadline - performance.now());
     return ours.length === owing.length;
   } catch {
     // They stay on disk for the next try.

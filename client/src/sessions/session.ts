@@ -2,10 +2,11 @@ import type { HookReply, HookRequest } from '@statewright/api';
 import type { Facts, Place } from '@statewright/engine/internal';
 import type { LocalContext } from '../context.ts';
 import { resolvePlace, type SessionPaths } from '../facts.ts';
-import { gatewayTimeoutMs, isBadRequest, postHookRequest } from '../gateway.ts';
+import { postHookRequest } from '../gateway.ts';
 import { GatewayError } from '../http.ts';
+import { chooseTimeoutMs, expectsWorkflow, findOwedReport, QUIET_MS, type AnswerNeed } from './outage.ts';
 import { addToOutbox, flushOutbox } from './outbox.ts';
-import type { SessionCache } from './store.ts';
+import type { Report, SessionCache } from './store.ts';
 
 export interface SessionOptions extends SessionPaths {
   host: string;
@@ -19,22 +20,11 @@ export interface SessionOptions extends SessionPaths {
   wants?: Pick<HookRequest, 'snapshot' | 'tools'>;
 }
 
-type WithoutOrigin<T> = T extends unknown ? Omit<T, 'host' | 'session'> : never;
-
-/** A request to the gateway, before the session adds who sends it. */
-export type Report = WithoutOrigin<HookRequest>;
-
 /** A reply without the fields that only the cache needs. */
 export type GatewayReply = Omit<HookReply, 'pinned' | 'capture'>;
 
 /** A fault carries no verdict: the handler of each event decides what it means. */
 export type Delivery = { reply: GatewayReply } | { fault: unknown };
-
-const QUIET_MS = 60_000;
-
-/** Whether the gateway must get this report in the end, even if it cannot now. */
-const mustBeDelivered = (report: Report): boolean =>
-  report.event === 'result' || (report.event === 'start' && report.previous !== undefined);
 
 /** A host's session during one event: where it works, what is cached about it, and its way to the gateway. */
 export class Session {
@@ -42,6 +32,8 @@ export class Session {
   readonly options: SessionOptions;
   readonly place: Place;
   #cache: SessionCache;
+  /** One event may send several requests, and they share one time limit. */
+  #waitedMs = 0;
 
   constructor(options: SessionOptions, context: LocalContext) {
     const ref = { host: options.host, session: options.id };
@@ -49,7 +41,7 @@ export class Session {
     this.options = options;
     this.place = resolvePlace(options, context);
     this.#cache = { root: '', ...context.sessions.read(ref), ...ref };
-    this.remember({ root: this.place.root, process: options.process });
+    this.remember({ root: this.place.root, process: options.process ?? this.#cache.process });
   }
 
   get cache(): Readonly<SessionCache> {
@@ -75,47 +67,56 @@ export class Session {
     return { host, session, actor, project: this.place.root, watches: true, ...wants, ...report };
   }
 
-  /** Sends the outbox and then the report, and caches the reply. `urgent` waits in full even with no run. */
-  async send(report: Report, { urgent = false } = {}): Promise<Delivery> {
+  /** Sends the outbox and then the report, and caches the reply. */
+  async send(report: Report, { need = 'optional' }: { need?: AnswerNeed } = {}): Promise<Delivery> {
     const { context } = this;
+    const began = performance.now();
     try {
       const key = context.transport.keyHash();
-      const timeout = this.#chooseTimeout(key, report, urgent);
-      const earlierNotes = await flushOutbox(context, this.#cache, timeout);
+      const pinned = context.sessions.isPinned(key) ?? context.transport.looksPinned();
+      this.remember({ key, governed: this.#cache.governed ?? (pinned || undefined) });
+      const deadline = began + chooseTimeoutMs(this.#cache, report, need, context) - this.#waitedMs;
+      const getTimeLeftMs = (): number => Math.round(deadline - performance.now());
+      const earlierNotes = await flushOutbox(context, this.#cache, getTimeLeftMs);
       this.#cache = { ...this.#cache, unsent: [] };
-      const { pinned, capture, ...reply } = await postHookRequest(
-        context.transport,
-        this.toRequest(report),
-        timeout,
-      );
-      this.remember({
-        governed: reply.governed || pinned,
-        capture,
-        // A count that no limit bounds is never shown, and keeping it would rewrite the file on every call.
-        run: reply.run?.max_iterations === null ? { ...reply.run, iteration: 0 } : reply.run,
-        knownTrees: reply.known_trees,
-        quietUntil: undefined,
-      });
-      ignoreDiskFault(() => context.sessions.setPinned(key, pinned));
-      return { reply: { ...reply, notes: [...earlierNotes, ...reply.notes] } };
+      const reply = await postHookRequest(context.transport, this.toRequest(report), getTimeLeftMs());
+      ignoreDiskFault(() => context.sessions.setPinned(key, reply.pinned));
+      return { reply: { ...this.#cacheReply(report, reply), notes: [...earlierNotes, ...reply.notes] } };
     } catch (fault) {
-      if (fault instanceof GatewayError && fault.timedOut)
-        this.remember({ quietUntil: context.now() + QUIET_MS });
-      if (mustBeDelivered(report) && this.governed && !isBadRequest(fault))
-        ignoreDiskFault(() => addToOutbox(context, this.#cache, this.toRequest(report)));
+      this.#recordFault(report, fault, need);
       return { fault };
+    } finally {
+      this.#waitedMs += performance.now() - began;
     }
   }
 
-  #chooseTimeout(key: string, report: Report, urgent: boolean): number {
+  #cacheReply(report: Report, { pinned, capture, ...reply }: HookReply): GatewayReply {
+    const { loadingCall } = this.#cache;
+    const overlapsLoad =
+      report.event === 'result' ? report.id !== loadingCall : /^(call|tree)$/.test(report.event);
+    const isLoading = loadingCall !== undefined && overlapsLoad && !reply.governed;
+    this.remember({
+      governed: reply.governed || pinned || isLoading,
+      loadingCall: isLoading ? loadingCall : undefined,
+      capture,
+      // A count that no limit bounds is never shown, and keeping it would rewrite the file on every call.
+      run: reply.run?.max_iterations === null ? { ...reply.run, iteration: 0 } : reply.run,
+      knownTrees: reply.known_trees,
+      quietUntil: undefined,
+    });
+    return reply;
+  }
+
+  #recordFault(report: Report, fault: unknown, need: AnswerNeed): void {
     const { context } = this;
-    const { governed, unsent, quietUntil = 0 } = this.#cache;
-    const pinned = context.sessions.isPinned(key) && !unsent?.length;
-    this.remember({ key, governed: governed ?? (pinned || undefined) });
-    const matters = urgent || this.governed;
-    if (!matters && context.now() < quietUntil) throw new Error('The gateway does not answer.');
-    const mayBeGoverned = report.event === 'call' ? governed === undefined : !!report.settings?.default;
-    return gatewayTimeoutMs(context, matters || mayBeGoverned);
+    // A parallel call may have loaded a workflow while this one waited.
+    this.#cache = { ...this.#cache, ...context.sessions.read(this.#cache) };
+    if (fault instanceof GatewayError && fault.timedOut)
+      this.remember({ quietUntil: context.now() + QUIET_MS });
+    if (!this.governed && expectsWorkflow(this.#cache, report, fault, context))
+      this.remember({ governed: true });
+    const owed = this.governed && findOwedReport(report, fault, need);
+    if (owed) ignoreDiskFault(() => addToOutbox(context, this.#cache, this.toRequest(owed)));
   }
 }
 

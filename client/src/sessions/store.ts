@@ -5,7 +5,14 @@ import { join } from 'node:path';
 import { ifPresent, readText, writeText } from '../files.ts';
 import { stateFolder } from '../folders.ts';
 import { shortHash } from '../hash.ts';
+import type { JsonObject } from '../json.ts';
 import type { Machine } from '../machine.ts';
+import { withFileLock } from './lock.ts';
+
+type WithoutOrigin<T> = T extends unknown ? Omit<T, 'host' | 'session'> : never;
+
+/** A request to the gateway, before the session adds who sends it. */
+export type Report = WithoutOrigin<HookRequest>;
 
 export interface SessionRef {
   host: string;
@@ -35,18 +42,26 @@ export interface SessionCache extends SessionRef {
   governed?: boolean;
   /** Whether the gateway wants the output of calls. */
   capture?: boolean;
-  /** The host's name for our MCP server. */
-  server?: string;
+  /** The call that is loading a workflow. Until it ends, the session counts as governed whatever the gateway says. */
+  loadingCall?: string;
   run?: HookReply['run'];
   /** Present while the gateway watches the working tree for this session's run. */
   knownTrees?: HookReply['known_trees'];
   watchedCalls?: WatchedCall[];
   /** The outbox: reports that the gateway has yet to get, oldest first. */
   unsent?: HookRequest[];
-  /** Until then, a session with no run does not wait for a gateway that hangs. */
+  /** Reads that ran without the gateway, which therefore has no use for their results. */
+  unjudgedCalls?: string[];
+  /** The gateway hung a moment ago. Until then, whatever can do without its answer hardly waits. */
   quietUntil?: number;
   /** The fault that the person was last told of. */
   told?: string;
+  /** How the agent was last sent back to work. Some hosts report that text as a prompt, but no person wrote it. */
+  sentBack?: string;
+  /** Set while the bridge waits at the gateway for `statewright wait`. `text` is the decision. */
+  relayed?: { text?: string };
+  /** Belongs to the host's adapter. */
+  hostState?: JsonObject;
 }
 
 export interface SessionStore {
@@ -55,8 +70,8 @@ export interface SessionStore {
   update(ref: SessionRef, change: (stored: Partial<SessionCache>) => Partial<SessionCache>): void;
   /** The most recently updated first. */
   list(): SessionCache[];
-  /** Whether the key is tied to one workflow, which then governs each of its sessions. */
-  isPinned(keyHash: string): boolean;
+  /** Whether the key is tied to one workflow, which then governs each of its sessions. Undefined until that is known. */
+  isPinned(keyHash: string): boolean | undefined;
   setPinned(keyHash: string, pinned: boolean): void;
 }
 
@@ -92,22 +107,26 @@ export function createSessionStore(machine: Machine): SessionStore {
   const folder = join(stateFolder(machine), 'sessions');
   const cacheFile = ({ host, session }: SessionRef): string =>
     join(folder, `${host}-${session.replace(/\W/g, '-').slice(0, 80)}-${shortHash(session)}.json`);
-  const pinFile = (keyHash: string): string => join(stateFolder(machine), 'pinned', keyHash);
-  const isPinned = (keyHash: string): boolean => existsSync(pinFile(keyHash));
+  const markerFile = (keyHash: string, pinned: boolean): string =>
+    join(stateFolder(machine), pinned ? 'pinned' : 'unpinned', keyHash);
+  const isPinned = (keyHash: string): boolean | undefined =>
+    [true, false].find((pinned) => existsSync(markerFile(keyHash, pinned)));
 
   return {
     read: (ref) => readCacheFile(cacheFile(ref)),
     update({ host, session }, change) {
       const file = cacheFile({ host, session });
-      const stored = readCacheFile(file) ?? {};
-      writeText(file, JSON.stringify({ ...stored, ...change(stored), host, session }), 0o600);
+      withFileLock(file, () => {
+        const stored = readCacheFile(file) ?? {};
+        writeText(file, JSON.stringify({ ...stored, ...change(stored), host, session }), 0o600);
+      });
     },
     list: () => listCacheFiles(folder),
     isPinned,
     setPinned(keyHash, pinned) {
       if (pinned === isPinned(keyHash)) return;
-      if (pinned) writeText(pinFile(keyHash), '');
-      else rmSync(pinFile(keyHash), { force: true });
+      writeText(markerFile(keyHash, pinned), '');
+      rmSync(markerFile(keyHash, !pinned), { force: true });
     },
   };
 }

@@ -6,7 +6,9 @@ import type { LocalContext } from '../context.ts';
 import { getSessionFolder } from '../events/settings.ts';
 import { stateFolder } from '../folders.ts';
 import { realPath } from '../real-path.ts';
-import type { Delivery, Report, Session } from '../sessions/session.ts';
+import type { AnswerNeed } from '../sessions/outage.ts';
+import type { Delivery, Session } from '../sessions/session.ts';
+import type { Report } from '../sessions/store.ts';
 import type { ObserveRequest } from './observe.ts';
 import type { TreeContext } from './saved-states.ts';
 
@@ -78,15 +80,15 @@ function mergeDeliveries(first: Delivery, second: Delivery): Delivery {
 export async function sendWithTrees(
   session: Session,
   report: Report,
-  { urgent, findOtherRoots }: { urgent?: boolean; findOtherRoots?: () => string[] } = {},
+  { need, findOtherRoots }: { need?: AnswerNeed; findOtherRoots?: () => string[] } = {},
 ): Promise<Delivery> {
   const observedRunId = report.trees && session.cache.run?.id;
-  const delivery = await session.send(report, { urgent });
+  const delivery = await session.send(report, { need });
   if ('fault' in delivery) return delivery;
   const { needs_trees, known_trees, run } = delivery.reply;
   if (needs_trees) {
     const trees = await observeSession(session, { otherRoots: findOtherRoots?.() });
-    return mergeDeliveries(delivery, await session.send({ ...report, ...trees }, { urgent }));
+    return mergeDeliveries(delivery, await session.send({ ...report, ...trees }, { need }));
   }
   // Saved states are kept by run, so trees that were observed for another run have to be saved again.
   const isNewRun = known_trees && (observedRunId ? observedRunId !== run?.id : known_trees.length === 0);

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { IssuedApiKey } from '@statewright/api';
+  import type { SetupCode } from '@statewright/api';
   import { createApiQuery, createListQuery } from '../shell/queries.ts';
   import { Remembered } from '../shell/remembered.svelte.ts';
   import { api, session } from '../shell/session.svelte.ts';
@@ -13,8 +13,8 @@
   import ConnectStep from './ConnectStep.svelte';
 
   let name = $state('My computer');
-  /** The key itself is never stored, so only its id is left when the person comes back. */
-  let issued = $state.raw<IssuedApiKey>();
+  /** The code is never stored, so only its key's id is left when the person comes back. */
+  let issued = $state.raw<SetupCode>();
   const keyId = new Remembered<string>('connect.key');
   const chosenHost = new Remembered<string>('connect.host');
   const host = $derived(chosenHost.current ?? '');
@@ -35,7 +35,7 @@
   const connected = $derived(ownKeys.filter(({ last_hook_at }) => last_hook_at));
 
   async function makeKey() {
-    issued = await api.request('POST /api/keys', { body: { name, role: 'agent' } });
+    issued = await api.request('POST /api/setup-codes', { body: { name } });
     keyId.current = issued.id;
   }
 
@@ -76,10 +76,10 @@
           <button aria-pressed={host === id} onclick={() => (chosenHost.current = id)}>{label}</button>
         {/each}
       </div>
-      <CopyText label="the command" text={formatSetupCommand(issued?.key ?? 'YOUR_KEY', host)} />
+      <CopyText label="the command" text={formatSetupCommand(issued?.code ?? 'YOUR_CODE', host)} />
       <p class="muted small">
-        Run it where your agent works; it needs Node 20.19 or newer. {#if issued}It holds the key, which is
-          not shown again.{:else}The key was shown only once: put it in, or make another.{/if}
+        Run it where your agent works; it needs Node 20.19, or 22.12 and newer. {#if issued}Its code works
+          once, for 15 minutes.{:else}The code was shown only once: put it in, or make another key.{/if}
       </p>
     </ConnectStep>
     <ConnectStep number={3} title="Start your agent" done={heard} reached={!!key}>

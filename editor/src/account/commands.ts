@@ -6,5 +6,5 @@ const gatewayUrl = () => session.me?.gateway.url ?? '';
 export const formatClientCommand = (...words: string[]): string =>
   ['npx -y', session.me?.gateway.client, ...words].filter(Boolean).join(' ');
 
-export const formatSetupCommand = (key: string, host = ''): string =>
-  formatClientCommand('setup', host, '--url', gatewayUrl(), '--key', key);
+export const formatSetupCommand = (code: string, host = ''): string =>
+  formatClientCommand('setup', host, '--url', gatewayUrl(), '--code', code);

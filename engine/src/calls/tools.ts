@@ -81,6 +81,7 @@ const TABLE: Record<ToolKind, ToolRow[]> = {
   workflow: [],
   other: [
     ['PowerShell', 'Run a PowerShell command, which the shell guard cannot read'],
+    ['RemoteAgent', 'Start a subagent on another machine, where no hook sees its calls'],
     ['EnterWorktree', 'Create and enter a git worktree'],
     ['ExitWorktree', 'Leave a git worktree'],
     ['CronCreate', 'Schedule a prompt'],

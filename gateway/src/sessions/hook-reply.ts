@@ -10,7 +10,7 @@ import {
 import { quoteText } from '../errors.ts';
 import type { Links } from '../links.ts';
 import type { LoadedRun } from '../runs/change.ts';
-import { ifGoverning, resolveActor, type SessionContext } from './sessions.ts';
+import { ifGoverning, lacksDefaultRun, resolveActor, type SessionContext } from './sessions.ts';
 
 /** The fields of a reply that depend on the event. The others are derived from the session. */
 export type ReplyFields = Partial<
@@ -33,7 +33,7 @@ export function buildHookReply(
     verdict: 'allow',
     notes: [],
     ...fields,
-    governed: governed || pinned,
+    governed: governed || pinned || lacksDefaultRun(context),
     pinned,
     capture: governed && loaded?.workflow.meta.capture_output === true,
     tools: event.tools,

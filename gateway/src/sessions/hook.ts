@@ -1,10 +1,12 @@
 import type { HookEvent } from '@statewright/api';
+import { HttpError } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import type { Services } from '../services.ts';
 import { applyTrees, type HookEventNamed } from './agent-input.ts';
 import { handleCall, handleResult } from './call-events.ts';
 import { buildHookReply, type ReplyFields } from './hook-reply.ts';
+import { refuseWithoutDefault } from './missing-default.ts';
 import { Notices } from './notices.ts';
 import { judgeProbe } from './probe.ts';
 import { deriveSessionId, ifGoverning, type Session, type SessionContext } from './sessions.ts';
@@ -35,8 +37,10 @@ export function createHookHandlers(services: Services) {
         return handleStart(services, notices, context, event, previousRun);
       case 'prompt':
         return handlePrompt(services, notices, context, event);
-      case 'call':
-        return handleCall(services, notices, context, event);
+      case 'call': {
+        const fields = await handleCall(services, notices, context, event);
+        return (await refuseWithoutDefault(services, context, event)) ?? fields;
+      }
       case 'result':
         return handleResult(services, notices, context, event);
       case 'stop':
@@ -51,7 +55,7 @@ export function createHookHandlers(services: Services) {
   }
 
   return {
-    'POST /api/hook': async ({ principal: key, body: event }) => {
+    'POST /api/hook': async ({ principal: key, body: event, request }) => {
       if (event.event === 'probe') return judgeProbe(event);
       if (event.event !== 'status') activity.recordUse(key.id, event.host);
       const previous = event.event === 'start' ? event.previous : undefined;
@@ -61,9 +65,12 @@ export function createHookHandlers(services: Services) {
           : await sessions.withSession(key, deriveSessionId(key, previous), ({ loaded }) =>
               ifGoverning(loaded),
             );
-      return sessions.withSession(key, deriveSessionId(key, event.session), async (context) =>
-        buildHookReply(links, context, event, await handleEvent(context, event, previousRun)),
-      );
+      return sessions.withSession(key, deriveSessionId(key, event.session), async (context) => {
+        // The hook has refused the call by now, so it must not be stored as allowed.
+        if (Date.now() > Number(request.headers['x-statewright-deadline']))
+          throw new HttpError(408, 'too_late', 'The request came after its own deadline.');
+        return buildHookReply(links, context, event, await handleEvent(context, event, previousRun));
+      });
     },
   } satisfies Partial<Handlers>;
 }

@@ -11,8 +11,8 @@ const PROBE_WORKFLOW = compile({
   states: { reading: { allowed_tools: ['Read'], on: { DONE: 'done' } }, done: { type: 'final' } },
 });
 
-/** The engine's verdict on a call in a read-only state, for `statewright doctor`. It belongs to no run. */
-export function judgeProbe({ call, facts }: Extract<HookEvent, { event: 'probe' }>): HookReply {
+/** The engine's verdict on a call in a read-only state, as `statewright doctor` asks for it. It belongs to no run. */
+export function judgeProbe({ call, facts }: Extract<HookEvent, { event: 'probe' | 'call' }>): HookReply {
   if (measureJson(call.input) > MAX_PROBE_CHARACTERS)
     throw badRequest(`A probe's arguments can be at most ${MAX_PROBE_CHARACTERS} characters long.`);
   const stamp = { at: Date.now(), actor: MAIN_ACTOR };

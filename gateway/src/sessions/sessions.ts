@@ -18,6 +18,8 @@ export interface Session {
   project?: string;
   settings?: RepositorySettings;
   settingsError?: string;
+  /** A person released it while its default workflow could not start. */
+  defaultWaived?: true;
   /** `reported`: the run no longer governs, and the person has been told how it ended. */
   run?: { id: string; epoch: number; reported?: true };
   /** For the person, with the next reply that a host shows. */
@@ -138,3 +140,11 @@ export class Sessions {
     return loaded?.record.epoch === run?.epoch ? loaded : undefined;
   }
 }
+
+/** Whether the repository's default workflow should govern the session, and has never started in it. */
+export const lacksDefaultRun = ({ key, session, loaded }: SessionContext): boolean =>
+  key.workflow === undefined &&
+  !!session.settings?.default &&
+  !loaded &&
+  !session.run &&
+  !session.defaultWaived;

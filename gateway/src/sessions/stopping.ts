@@ -3,7 +3,13 @@ import { isFinished } from '@statewright/engine/internal';
 import { auditWrite } from '../people/audit.ts';
 import type { Services } from '../services.ts';
 import type { HookEventNamed } from './agent-input.ts';
-import { ifGoverning, withRunReported, type Session, type SessionContext } from './sessions.ts';
+import {
+  ifGoverning,
+  lacksDefaultRun,
+  withRunReported,
+  type Session,
+  type SessionContext,
+} from './sessions.ts';
 
 async function stopRun(
   { runs, sessions }: Services,
@@ -34,6 +40,8 @@ export async function releaseRun(
   context: SessionContext,
   { run_id }: HookEventNamed<'release'>,
 ): Promise<void> {
+  if (lacksDefaultRun(context))
+    return services.sessions.save(context, { ...context.session, defaultWaived: true });
   const loaded = ifGoverning(context.loaded);
   if (!loaded || (run_id !== undefined && run_id !== loaded.record.id)) return;
   // A pinned key's session is never free: with no run, its next call starts one.

@@ -109,10 +109,14 @@ export async function setUp(editor) {
   return page;
 }
 
-/** On "Connect an agent": makes a key, and reads it from the command shown. */
+/** On "Connect an agent": makes a key, and fetches it with the code in the command shown. */
 export async function makeKeyOnPage(page) {
   await page.getByRole('button', { name: 'Make a key' }).click();
-  return /--key (\S+)/.exec(await page.getByText('--key').innerText())[1];
+  const [, code] = /--code (\S+)/.exec(await page.getByText('--code').innerText());
+  const response = await page.request.post(new URL('/api/setup-codes/redeem', page.url()).href, {
+    data: { code },
+  });
+  return (await response.json()).key;
 }
 
 /** Ends the page's sign-in on the gateway, as time would. */

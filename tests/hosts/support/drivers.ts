@@ -1,4 +1,5 @@
 // How each real host is pointed at the scripted model, and what its tools are called.
+import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
 const on = (...names) => Object.fromEntries(names.map((name) => [name, '1']));
@@ -55,6 +56,10 @@ const exec = (cmd, more = {}) => ({
   input: { cmd, login: false, yield_time_ms: 30_000, ...more },
 });
 
+/** What Codex uses at a terminal. It needs user namespaces, which many CI machines lack. */
+export const CODEX_SANDBOX =
+  spawnSync('unshare', ['--user', '--net', 'true']).status === 0 ? 'workspace-write' : 'danger-full-access';
+
 const codex = {
   name: 'codex',
   prepare(machine, url) {
@@ -84,8 +89,7 @@ multi_agent_v2 = true
 `,
     );
   },
-  // Codex's own sandbox needs user namespaces, which many CI machines lack.
-  command: (prompt) => ['codex', 'exec', '-s', 'danger-full-access', prompt],
+  command: (prompt) => ['codex', 'exec', '-s', CODEX_SANDBOX, prompt],
   tools: () => ({
     workflow: (tool, input = {}) => ({ namespace: 'mcp__statewright', name: `statewright_${tool}`, input }),
     shell: exec,
@@ -99,6 +103,22 @@ multi_agent_v2 = true
       input: { task_name: 'helper', message, fork_turns: 'none' },
     }),
   }),
+};
+
+/** Oh My Codex launches Codex, with hooks and settings of its own beside ours. */
+const ohMyCodex = {
+  ...codex,
+  name: 'oh-my-codex',
+  prepare(machine, url) {
+    codex.prepare(machine, url);
+    machine.env.OMX_AUTO_UPDATE = '0';
+    execFileSync('omx', ['setup', '--scope', 'user'], {
+      cwd: machine.project,
+      env: machine.env,
+      stdio: 'pipe',
+    });
+  },
+  command: (prompt) => ['omx', ...codex.command(prompt).slice(1)],
 };
 
 const opencode = {
@@ -156,4 +176,61 @@ const pi = {
   }),
 };
 
-export const DRIVERS = { claudeCode, codex, opencode, pi };
+const gemini = {
+  name: 'gemini',
+  prepare(machine, url) {
+    Object.assign(machine.env, {
+      GEMINI_API_KEY: 'dummy',
+      GOOGLE_GEMINI_BASE_URL: url,
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+    });
+    machine.write(join(machine.home, '.gemini/settings.json'), {
+      security: { auth: { selectedType: 'gemini-api-key' } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false },
+    });
+  },
+  command: (prompt) => ['gemini', '--yolo', '-m', 'usual', '-p', prompt],
+  tools: () => ({
+    workflow: (tool, input = {}) => ({ name: `mcp_statewright_statewright_${tool}`, input }),
+    shell: (command, more = {}) => ({ name: 'run_shell_command', input: { command, ...more } }),
+    read: (file_path) => ({ name: 'read_file', input: { file_path } }),
+    write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
+    edit: (file_path, old_string, new_string) => ({
+      name: 'replace',
+      input: { file_path, old_string, new_string, instruction: 'Fix it.' },
+    }),
+    subagent: (prompt) => ({ name: 'invoke_agent', input: { agent_name: 'generalist', prompt } }),
+    report: (response) => ({ name: 'complete_task', input: { result: { response } } }),
+  }),
+};
+
+const copilot = {
+  name: 'copilot',
+  prepare(machine, url) {
+    Object.assign(machine.env, {
+      COPILOT_OFFLINE: 'true',
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_MODEL: 'usual',
+    });
+  },
+  command: (prompt) => ['copilot', '--allow-all-tools', '-p', prompt],
+  tools: (machine) => ({
+    workflow: (tool, input = {}) => ({ name: `statewright-statewright_${tool}`, input }),
+    shell: (command, more = {}) => ({ name: 'bash', input: { command, description: 'run', ...more } }),
+    read: (file) => ({ name: 'view', input: { path: machine.path(file) } }),
+    write: (file, file_text) => ({ name: 'create', input: { path: machine.path(file), file_text } }),
+    edit: (file, old_str, new_str) => ({
+      name: 'edit',
+      input: { path: machine.path(file), old_str, new_str },
+    }),
+    subagent: (prompt) => ({
+      name: 'task',
+      input: { name: 'helper', description: 'help', prompt, agent_type: 'general-purpose', mode: 'sync' },
+    }),
+  }),
+};
+
+export { ohMyCodex };
+
+export const DRIVERS = { claudeCode, codex, copilot, gemini, opencode, pi };

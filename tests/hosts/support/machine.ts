@@ -97,6 +97,15 @@ export async function makeMachine(files = {}) {
       if (result.status !== 0) throw new Error(`setup failed:\n${result.stdout}${result.stderr}`);
       return result;
     },
+    /** Kills the bridge that this machine's host started, but not its launcher. */
+    killBridge() {
+      const processes = execFileSync('ps', ['-eo', 'pid=,args='], { encoding: 'utf8' }).split('\n');
+      const bridges = processes.filter(
+        (line) => line.includes(home) && line.includes('statewright-hook.cjs mcp'),
+      );
+      for (const line of bridges) process.kill(parseInt(line), 'SIGKILL');
+      return bridges.length;
+    },
     async remove() {
       for (const { child } of children) child.kill();
       await Promise.allSettled([...children].map(({ ended }) => ended));

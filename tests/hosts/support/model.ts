@@ -11,7 +11,7 @@ const strings = (value): string[] =>
         typeof inner === 'object' || typeof inner === 'string' ? strings(inner) : [],
       );
 
-const byModel = (item) => item.role === 'assistant' || /_call$/.test(item.type ?? '');
+const byModel = (item) => /^(assistant|model)$/.test(item.role) || /_call$/.test(item.type ?? '');
 
 /** One agent's exchange with the model. Its prompt must hold `tag`. */
 export class Conversation {
@@ -24,16 +24,20 @@ export class Conversation {
   #answer;
   #events = new EventEmitter();
   #fault;
+  #repeated;
 
   constructor(name: string) {
     this.tag = `[[${name}]]`;
   }
 
   get tools(): string[] {
-    return this.request.tools.map((tool) => tool.function?.name ?? tool.name);
+    return this.request.tools
+      .flatMap((tool) => tool.functionDeclarations ?? tool.tools ?? [tool])
+      .map((tool) => tool.function?.name ?? tool.custom?.name ?? tool.name ?? tool.type);
   }
 
   receive(request) {
+    if (this.#repeated) return request.answer(this.#repeated);
     this.#waiting.push(request);
     this.#events.emit('change');
   }
@@ -59,6 +63,12 @@ export class Conversation {
 
   send(turn: Turn) {
     this.#answer(turn);
+  }
+
+  /** Answers this request and every later one alike, until it is called with nothing. */
+  repeat(turn?: Turn) {
+    this.#repeated = turn;
+    if (turn) this.send(turn);
   }
 
   /** Makes these calls in one turn, and gives what the model is then told. */

@@ -1,4 +1,4 @@
-// The three model APIs that the hosts speak, as far as a scripted model needs them.
+// The model APIs that the hosts speak, as far as a scripted model needs them.
 
 export type Turn = { text: string } | { calls: ToolCall[] };
 
@@ -96,7 +96,20 @@ const completions = {
   },
 };
 
+const gemini = {
+  itemsOf: (body) => body.contents,
+  stream(turn: Turn) {
+    const parts =
+      'text' in turn
+        ? [{ text: turn.text }]
+        : turn.calls.map(({ name, input }) => ({ functionCall: { name, args: input } }));
+    const candidates = [{ content: { role: 'model', parts }, finishReason: 'STOP' }];
+    return [`data: ${JSON.stringify({ candidates })}\n\n`];
+  },
+};
+
 export const PROTOCOLS = {
+  '/v1beta/models/usual:streamGenerateContent': gemini,
   '/v1/messages': messages,
   '/v1/responses': responses,
   '/v1/chat/completions': completions,

@@ -1,0 +1,75 @@
+// What a stored verdict adds to a tool call in the real Claude Code and Codex, against the same run with no hook.
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { makeBench, openHost } from '../hosts/support/bench.ts';
+import { DRIVERS } from '../hosts/support/drivers.ts';
+import { makeMachine } from '../hosts/support/machine.ts';
+import { atMost, ms, race } from './measure.ts';
+
+const READS = 100;
+const EDITS = 30;
+const WORKFLOW = {
+  id: 'bench',
+  initial: 'work',
+  states: { work: { allowed_tools: ['Read', 'Write'], on: { DONE: 'done' } }, done: { type: 'final' } },
+};
+
+function measureBridgeMegabytes({ home }) {
+  const processes = execFileSync('ps', ['-eo', 'rss=,args='], { encoding: 'utf8' }).split('\n');
+  const ours = processes.filter(
+    (line) => line.includes(home) && /statewright-(bridge|hook\.cjs mcp)/.test(line),
+  );
+  return `${Math.round(ours.reduce((sum, line) => sum + parseInt(line), 0) / 1024)} MB`;
+}
+
+async function measureHost(driver) {
+  const bench = await makeBench(driver, { '.statewright/config.json': { default: 'bench' } });
+  const plain = await makeMachine();
+  driver.prepare(plain, bench.model.url);
+  try {
+    await bench.stack.publish('bench', WORKFLOW);
+    const sessions = [
+      [await bench.open(), bench.tools],
+      [await openHost(driver, plain, bench.model), driver.tools(plain)],
+    ];
+    const memory = measureBridgeMegabytes(bench.machine);
+    async function measureAdded(rounds, buildCall) {
+      let calls = 0;
+      const [hooked, unhooked, node] = await race(rounds, [
+        ...sessions.map(
+          ([agent, tools]) =>
+            () =>
+              agent.call(buildCall(tools, ++calls)),
+        ),
+        () => spawnSync(process.execPath, ['-e', '0']),
+      ]);
+      // A call has two hooks, one before it and one after.
+      return { added: (hooked - unhooked) / 2, node };
+    }
+    const read = await measureAdded(READS, (tools) => tools.read('calc.js'));
+    const edit = await measureAdded(EDITS, (tools, count) => tools.write(`new-${count}.js`, 'x\n'));
+    assert.equal((await bench.run()).calls, Math.round((READS + EDITS) * 1.1));
+    return [
+      {
+        what: `${driver.name}, each hook: time against node -e 0`,
+        ours: ms(read.added),
+        peer: ms(read.node),
+        ...atMost(0.3, read.added / read.node),
+      },
+      {
+        what: `${driver.name}, each hook of an edit, with git's work`,
+        ours: ms(edit.added),
+        peer: ms(edit.node),
+        figure: `${(edit.added / edit.node).toFixed(2)}×`,
+      },
+      { what: `${driver.name}: memory of the idle bridge`, ours: memory },
+    ];
+  } finally {
+    await Promise.all([plain.remove(), bench.stop()]);
+  }
+}
+
+export const hosts = async () => [
+  ...(await measureHost(DRIVERS.claudeCode)),
+  ...(await measureHost(DRIVERS.codex)),
+];

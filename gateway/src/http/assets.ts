@@ -33,10 +33,10 @@ export async function serveAssets(
     serve: false,
     cacheControl: false,
     setHeaders(reply, path) {
-      reply.header(
-        'content-security-policy',
-        basename(path).toLowerCase() === 'frame.html' ? FRAME_POLICY : EDITOR_POLICY,
-      );
+      const isFrame = basename(path).toLowerCase() === 'frame.html';
+      reply.header('content-security-policy', isFrame ? FRAME_POLICY : EDITOR_POLICY);
+      // An empty list also stops what the policy cannot: WebRTC, and looking up or connecting to a host ahead of time.
+      if (isFrame) reply.header('connection-allowlist', '();webrtc=block');
       reply.header('referrer-policy', 'no-referrer');
       reply.header(
         'cache-control',

@@ -84,6 +84,35 @@ it('adds a webhook and sends it a test', async () => {
   expect(signatures).toEqual([expect.stringMatching(/^v1,/)]);
 });
 
+it('sends a refused message again, and shows a new secret after a change from Slack or a rotation', async () => {
+  const statuses = [410];
+  const receiver = createServer((_, response) =>
+    response.writeHead(statuses.shift() ?? 200).end('no_such_room'),
+  );
+  onTestFinished(() => receiver.close());
+  await once(receiver.listen(0, '127.0.0.1'), 'listening');
+  const url = `http://127.0.0.1:${receiver.address().port}/`;
+  const { id } = await editor.stack.api('POST', '/api/webhooks', { name: 'Chat', url, format: 'slack' });
+  await editor.stack.api('POST', `/api/webhooks/${id}/test`);
+
+  const page = await editor.open('/settings/webhooks');
+  await page.getByText('The receiver answered 410 Gone.').waitFor();
+  await fromMenu(page, 'Chat', 'Deliveries');
+  await page.getByText('no_such_room').waitFor();
+  await button(page, 'Send again').click();
+  await page.getByText('Delivered').waitFor();
+  await page.keyboard.press('Escape');
+
+  await fromMenu(page, 'Chat', 'Change');
+  await page.getByLabel('Format').selectOption('standard');
+  await button(page, 'Save').click();
+  const first = await page.getByText('whsec_').innerText();
+  await button(page, 'Done').click();
+  await fromMenu(page, 'Chat', 'Rotate the secret');
+  await button(page, 'Rotate').click();
+  expect(await page.getByText('whsec_').innerText()).not.toBe(first);
+});
+
 it('makes a backup and downloads it', async () => {
   const page = await editor.open('/settings/backups');
   await button(page, 'Back up now').click();

@@ -35,6 +35,14 @@
     else showToast(`${name} did not take the test message. ${error ?? ''}`, 'danger');
   }
 
+  const rotate = ({ id, name }: Webhook) =>
+    (confirmation = {
+      verb: 'Rotate',
+      subject: `the secret of ${name}`,
+      consequence: 'You get a new secret. For 24 hours, messages are signed with the old one too.',
+      act: () => api.request('POST /api/webhooks/:id/rotate-secret', { params: { id } }).then(saved),
+    });
+
   const remove = ({ id, name }: Webhook) =>
     (confirmation = {
       verb: 'Remove',
@@ -62,6 +70,7 @@
         <span class="truncate">{webhook.name}</span>{#if !webhook.enabled}<Badge>Disabled</Badge>{/if}
       </div>
       <div class="muted mono truncate">{URL.parse(webhook.url)?.host}</div>
+      {#if webhook.disabled_reason}<div class="muted small">{webhook.disabled_reason}</div>{/if}
     </td>
     <td class="wide-only muted small">
       {#each webhook.events as event (event)}<div>{EVENTS[event]}</div>{/each}
@@ -72,6 +81,9 @@
         <button onclick={() => test(webhook).catch(toastError)}>Send a test</button>
         <button onclick={() => (inspected = webhook)}>Deliveries</button>
         <button onclick={() => (editing = { webhook })}>Change</button>
+        {#if webhook.format === 'standard'}
+          <button onclick={() => rotate(webhook)}>Rotate the secret</button>
+        {/if}
         <button onclick={() => remove(webhook)}>Remove</button>
       </Menu>
     </td>

@@ -85,6 +85,7 @@ export function compileState(
       allowScripts: !!definition.allow_scripts,
     });
   const { allowed_commands_tool: commandTool, allowed_paths, blocked_paths } = definition;
+  let shellPolicy: ShellPolicy | undefined;
 
   return {
     name,
@@ -95,7 +96,10 @@ export function compileState(
     ...tools,
     needsApproval: compileToolList(definition.approve_tools ?? []),
     shell,
-    shellPolicy: policyAt(shell),
+    // Compiled on first use: parsing every state's commands at once takes most of a second in the largest workflows.
+    get shellPolicy() {
+      return (shellPolicy ??= policyAt(shell));
+    },
     commandTool: commandTool
       ? { matches: compileToolList([commandTool]), policy: policyAt(deriveLevelWithBash(definition, tools)) }
       : undefined,

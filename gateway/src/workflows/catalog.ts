@@ -74,7 +74,7 @@ export class WorkflowCatalog {
     maxSize: 16 * LIMITS.fileBytes,
     sizeCalculation: measureJson,
   });
-  readonly #compiled = new LRUCache<string, Workflow>({ max: 200 });
+  readonly #compiled = new LRUCache<string, Workflow>({ max: 200, maxSize: 8 * LIMITS.fileBytes });
 
   readonly #analyzer: WorkflowAnalyzer;
 
@@ -195,7 +195,8 @@ export class WorkflowCatalog {
     if (cached) return cached;
     const { definition, children } = await this.readDefinitions(pin);
     const workflow = compile(definition, children);
-    this.#compiled.set(pin.hash, workflow);
+    const size = Math.min(measureJson([definition, children]), 2 * LIMITS.fileBytes);
+    this.#compiled.set(pin.hash, workflow, { size });
     return workflow;
   }
 

@@ -34,7 +34,7 @@ interface RequestOptions {
   signal?: AbortSignal;
 }
 interface RequestParts extends RequestOptions {
-  params?: Record<string, string>;
+  params?: Record<string, string | number>;
   query?: Record<string, unknown>;
   body?: unknown;
 }

@@ -47,8 +47,8 @@ export async function decideApproval(runContext: RunContext, decision: ApprovalD
 }
 
 export async function answerQuestion(runContext: RunContext, text: string): Promise<void> {
-  const { state } = currentSnapshot(runContext.session);
-  const result = await runContext.session.send({ type: 'answer', answer: text });
+  const { state, question } = currentSnapshot(runContext.session);
+  const result = await runContext.session.send({ type: 'answer', answer: text, question: question?.id });
   if ('rule' in result.outcome)
     runContext.emit({ event: 'notice', kind: 'person', message: result.outcome.reason });
   emitEngineEvents(runContext, result, state);

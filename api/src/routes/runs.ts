@@ -64,19 +64,26 @@ export const runRoutes = {
   },
   'POST /api/runs/:id/allow-once': {
     ...oneRun,
-    summary: 'Allow the call that was refused in this log entry, once and with the same arguments',
+    summary:
+      'Allow the call that was refused in this log entry, once, with the same arguments and in the same visit to its state',
     body: z.object({ seq: z.int().min(1) }),
+  },
+  'DELETE /api/runs/:id/allow-once/:seq': {
+    ...oneRun,
+    summary: 'Take that back, if the agent has not made the call yet',
+    params: byId.extend({ seq: z.coerce.number<number>().int().min(1) }),
   },
   'POST /api/runs/:id/answer': {
     ...oneRun,
     summary: 'Answer the open question',
     body: z.object({
       answer: z.unknown(),
-      transitions: z
+      question: z
         .int()
-        .min(0)
         .optional()
-        .describe("The run's `transitions` when the question was read. 409 if it has moved since."),
+        .describe(
+          "`snapshot.question.id`. 409 if another is open. Only a run's first question can be answered without it.",
+        ),
     }),
   },
   'GET /api/runners': {

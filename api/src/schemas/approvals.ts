@@ -33,6 +33,7 @@ export const approval = z.object({
   decided_at: time.nullable(),
   decided_by: identity.nullable(),
   review_note: z.string().nullable(),
+  edited_context: jsonObject.optional().describe('What the reviewer changed in approving it'),
 });
 export type ApprovalRequest = z.infer<typeof approval>;
 

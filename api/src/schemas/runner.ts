@@ -47,7 +47,7 @@ export const runnerInput = z.discriminatedUnion('type', [
     data: jsonObject.optional(),
     from: z.string().optional(),
   }),
-  withActor.extend({ type: z.literal('answer'), answer: z.unknown() }),
+  withActor.extend({ type: z.literal('answer'), answer: z.unknown(), question: count.optional() }),
   withActor.extend({ type: z.literal('claim'), branch: z.string() }),
   withActor.extend({ type: z.enum(['pause', 'deactivate']) }),
   withActor.extend({ type: z.enum(['fail', 'suspend']), reason: note }),

@@ -70,6 +70,8 @@ export const runDetail = runSummary.extend({
   context: jsonObject.describe("The outermost workflow's context, which holds the result fields"),
   witnessed: opaqueObject<ObservedActivity>('What the engine saw'),
   pending_approval: approval.nullable(),
+  allowable: z.array(count).describe('The `seq` of each refusal that can be allowed once now'),
+  allowed_once: z.array(count).describe('The `seq` of each refusal that was allowed, until the call is made'),
   reason: z.string().nullable().describe('Why it was stopped, failed or suspended'),
   files: z.array(runFile),
 });

@@ -22,10 +22,15 @@ export function registerRuns(program: Command): void {
   addGatewayCommand(group, 'stop <id>', 'end a run')
     .option('--reason <text>', 'why, for the record')
     .action(async (id, options) => (await loadRuns()).stopRun(id, options));
-  addGatewayCommand(group, 'answer <id> <answer>', "answer a run's open question").action(
-    async (id, answer, options) => (await loadRuns()).answerQuestion(id, answer, options),
-  );
+  addGatewayCommand(group, 'answer <id> <answer>', "answer a run's open question")
+    .option(
+      '--question <id>',
+      "which one, as `runs show` gives it; needed after a run's first",
+      positiveInteger,
+    )
+    .action(async (id, answer, options) => (await loadRuns()).answerQuestion(id, answer, options));
   addGatewayCommand(group, 'allow <id>', 'allow a refused call once, with the same arguments')
     .argument('<entry>', 'its number in the log', positiveInteger)
+    .option('--withdraw', 'take it back, if the agent has not made the call yet')
     .action(async (id, seq, options) => (await loadRuns()).allowCallOnce(id, seq, options));
 }

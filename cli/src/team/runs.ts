@@ -47,7 +47,8 @@ export const showRun = (id: string, options: GatewayFlags) =>
         Status: run.status,
         Reason: run.reason,
         Approval: approval && `${approval.approval_id}: ${approval.message}`,
-        Question: run.snapshot.question?.text,
+        Question:
+          run.snapshot.question && `${run.snapshot.question.text} (--question ${run.snapshot.question.id})`,
         Task: run.task,
         Owner: run.owner.name,
         Project: run.project,
@@ -78,14 +79,21 @@ export const stopRun = (id: string, options: GatewayFlags & { reason?: string })
     printResult(options, run, [describePosition(run)]);
   });
 
-export const answerQuestion = (id: string, text: string, options: GatewayFlags) =>
+export const answerQuestion = (id: string, text: string, options: GatewayFlags & { question?: number }) =>
   withGateway(options, 'person', async (api) => {
-    const run = await api.request('POST /api/runs/:id/answer', { params: { id }, body: { answer: text } });
+    const run = await api.request('POST /api/runs/:id/answer', {
+      params: { id },
+      body: { answer: text, question: options.question },
+    });
     printResult(options, run, [describePosition(run)]);
   });
 
-export const allowCallOnce = (id: string, seq: number, options: GatewayFlags) =>
+export const allowCallOnce = (id: string, seq: number, options: GatewayFlags & { withdraw?: boolean }) =>
   withGateway(options, 'person', async (api) => {
+    if (options.withdraw) {
+      const run = await api.request('DELETE /api/runs/:id/allow-once/:seq', { params: { id, seq } });
+      return printResult(options, run, [`The call in entry ${seq} is no longer allowed.`]);
+    }
     const run = await api.request('POST /api/runs/:id/allow-once', { params: { id }, body: { seq } });
     printResult(options, run, [`The call in entry ${seq} is allowed once. Ask the agent to try it again.`]);
   });

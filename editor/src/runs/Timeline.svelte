@@ -6,7 +6,7 @@
   import { showToast } from '../ui/toasts.svelte.ts';
   import VirtualList from '../ui/VirtualList.svelte';
   import EntryDetail from './EntryDetail.svelte';
-  import { findGrantableRefusals } from './grants.ts';
+  import AllowedCalls from './AllowedCalls.svelte';
   import type { RunLog } from './run-log.svelte.ts';
   import type { TimelineItem } from './rows.ts';
   import TimelineRow from './TimelineRow.svelte';
@@ -30,8 +30,6 @@
         rows.findLastIndex(({ entry }) => entry.seq <= selected.seq),
       ),
   );
-  const governed = $derived(run.status === 'active' || run.status === 'waiting');
-  const offers = $derived(findGrantableRefusals(governed ? history.entries : []));
 
   const KEYS: Record<string, () => TimelineItem | undefined> = {
     ArrowDown: () => rows.find(({ entry }) => entry.seq > (seq ?? 0)) ?? rows.at(-1),
@@ -62,6 +60,7 @@
     </button>
   {/each}
 </div>
+<AllowedCalls {run} entries={history.entries} />
 {#if rows.length === 0}<p class="padded muted">None so far.</p>{/if}
 {#key filter}
   <VirtualList label="Timeline" items={rows} rowHeight={46} {reveal} {onkeydown}>
@@ -70,7 +69,7 @@
         {row}
         selected={row.entry === selected}
         onselect={() => (seq = row.entry === selected ? undefined : row.entry.seq)}
-        onallow={offers.has(row.entry.seq) ? () => (allowing = row.entry) : undefined}
+        onallow={run.allowable.includes(row.entry.seq) ? () => (allowing = row.entry) : undefined}
       />
     {/snippet}
   </VirtualList>
@@ -97,7 +96,10 @@
     onclose={() => (allowing = undefined)}
   >
     <EntryDetail {entry} />
-    <p class="muted">The agent may repeat exactly this call, one time. The workflow stays as it is.</p>
+    <p class="muted">
+      The agent may repeat exactly this call, one time, until it leaves this state. The workflow stays as it
+      is.
+    </p>
   </FormDialog>
 {/if}
 

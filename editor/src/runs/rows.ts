@@ -1,5 +1,5 @@
 import type { LogEntry, RunnerEvent, StepEntry } from '@statewright/api';
-import { summarizeAction, type MovedBy, type RunEvent, type Run } from '@statewright/engine/internal';
+import { summarizeAction, type MovedBy, type RunEvent } from '@statewright/engine/internal';
 import { formatCount, formatValue } from '../ui/format.ts';
 import type { Tone } from '../ui/tone.ts';
 import { STATUSES } from './status.ts';
@@ -126,6 +126,13 @@ function describeInput({ input, outcome, state, captured }: StepEntry): ItemText
       return captured?.output ? createItem('note', 'neutral', 'Output', captured.output) : undefined;
     case 'grant':
       return createItem('person', 'success', 'A refused call was allowed once', input.by && `by ${input.by}`);
+    case 'revoke':
+      return createItem(
+        'person',
+        'neutral',
+        'Allowing that call was withdrawn',
+        input.by && `by ${input.by}`,
+      );
     case 'answer':
       return createItem(
         'person',

@@ -25,7 +25,7 @@
   const about = $derived(Object.entries(context).filter(([field]) => reads?.includes(field) ?? true));
 
   async function send(answer: unknown) {
-    const body = { answer, transitions: run.transitions };
+    const body = { answer, question: run.snapshot.question?.id };
     await action.run(() =>
       api.request('POST /api/runs/:id/answer', { params: { id: run.id }, body }).catch(explainLostRace),
     );

@@ -77,6 +77,14 @@ describe('a call that a person allows', () => {
     expect(refund(500)).toBe('pending');
   });
 
+  it('lapses when the state is left, even if the run comes back to it', () => {
+    const agent = inState({ allowed_tools: ['Bash'], approve_tools: ['Bash'], on: { AGAIN: 'work' } });
+    agent.bash('ls');
+    agent.decide('approved');
+    expect(agent.send('AGAIN').verdict).toBe('moved');
+    expect(agent.bash('ls').verdict).toBe('pending');
+  });
+
   it('overrides the rule that refused it, once', () => {
     const agent = inState({ allowed_tools: ['Read'] });
     agent.input({

@@ -6,7 +6,7 @@ import type { DecisionInput } from './inputs.ts';
 import { leaveRun } from './lifecycle.ts';
 import { followAlwaysEdge, settleRun, takeEdge } from './moves.ts';
 import type { Outcome } from './outcomes.ts';
-import { getState, findOpenQuestion, listActiveFrames } from './position.ts';
+import { getPosition, getState, findOpenQuestion, listActiveFrames } from './position.ts';
 import { Refused } from './refused.ts';
 import { isEnforcing, type Approval, type ContextData } from './run.ts';
 import { closeApproval, refreshStatus } from './status.ts';
@@ -20,14 +20,21 @@ export const REJECTED_EVENT = '$rejected';
 
 const MAX_GRANTS = 32;
 
-function addGrant({ run }: StepDraft, hash: string, overrides: boolean): void {
-  run.grants = [...run.grants.filter((one) => one.hash !== hash), { hash, overrides }].slice(-MAX_GRANTS);
+function addGrant({ root, run }: StepDraft, hash: string, actor: string, overrides: boolean): void {
+  const { visit } = getPosition(root, run, actor).frame.counters;
+  const others = run.grants.filter((one) => one.hash !== hash || one.visit !== visit);
+  run.grants = [...others, { hash, overrides, visit }].slice(-MAX_GRANTS);
+}
+
+export function revokeGrant(draft: StepDraft, hash: string): Outcome {
+  draft.run.grants = draft.run.grants.filter((one) => one.hash !== hash || !one.overrides);
+  return reportStay(draft);
 }
 
 export function grantCall(draft: StepDraft, hash: string): Outcome {
   if (!isEnforcing(draft.run))
     throw new Refused('status', `The run is ${draft.run.status}, so there is nothing to allow.`, false);
-  addGrant(draft, hash, true);
+  addGrant(draft, hash, draft.actor, true);
   return reportStay(draft);
 }
 
@@ -84,15 +91,19 @@ export function applyDecision(draft: StepDraft, input: DecisionInput): Outcome {
   if (approved && approval.kind === 'leave') leaveRun(draft, approval.how);
   if (approved && approval.kind === 'tool') {
     acceptConcerns(draft.run, approval.concerns ?? []);
-    addGrant(draft, approval.hash, false);
+    addGrant(draft, approval.hash, approval.actor, false);
     draft.notes.push(`Call ${approval.tool} again, with exactly the same arguments.`);
   }
   return reportStay(draft);
 }
 
-export function applyAnswer(draft: StepDraft, value: unknown): Outcome {
+export function applyAnswer(draft: StepDraft, value: unknown, questionId?: number): Outcome {
   const question = findOpenQuestion(draft.root, draft.run);
   if (!question) throw new Refused('status', 'The run has no open question.', false);
+  if (questionId !== undefined && questionId !== question.id) {
+    const why = `That question is closed, so your answer was not applied. Question ${question.id} is open now: ${truncate(question.text)}`;
+    throw new Refused('status', why, false);
+  }
   if (value == null) throw new Refused('fields', 'The answer is missing.', false);
   // The answer may move or end the frame that a pending request was made in.
   closeApproval(draft, 'voided');

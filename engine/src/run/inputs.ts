@@ -97,10 +97,12 @@ export type Input =
   | DecisionInput
   /** Only an observation, between the agent's calls. */
   | (ObservingInput & { type: 'tree' })
-  /** A person allows one call, by its `Action.hash`, whatever rule refused it. */
+  /** A person allows one call, by its `Action.hash`, whatever rule refused it, in the state where `actor` is now. */
   | (InputMeta & { type: 'grant'; hash: string; by?: string })
-  /** A person answers the open question. */
-  | (InputMeta & { type: 'answer'; answer: unknown; by?: string })
+  /** A person takes a grant back before it is used. */
+  | (InputMeta & { type: 'revoke'; hash: string; by?: string })
+  /** A person answers the open question. With `question`, it is refused unless that one is open. */
+  | (InputMeta & { type: 'answer'; answer: unknown; question?: number; by?: string })
   /** The actor takes a branch of the open fork. */
   | (InputMeta & { type: 'claim'; branch: string })
   | (InputMeta & { type: 'force'; state: string; context?: ContextData })

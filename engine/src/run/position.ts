@@ -91,10 +91,10 @@ export const findAskingFrame = (root: Workflow, run: Run): BoundFrame | undefine
 export function findOpenQuestion(
   root: Workflow,
   run: Run,
-): { bound: BoundFrame; text: string; into: string } | undefined {
+): { bound: BoundFrame; id: number; text: string; into: string } | undefined {
   const bound = run.status === 'waiting' ? findAskingFrame(root, run) : undefined;
   const ask = bound && getState(bound.workflow, bound.frame.state).definition.ask;
-  return ask ? { bound, text: ask.question, into: ask.into } : undefined;
+  return ask ? { bound, id: bound.frame.counters.visit, text: ask.question, into: ask.into } : undefined;
 }
 
 export function getEventOrigin({ workflow, branch }: BoundFrame): EventOrigin {

@@ -131,6 +131,13 @@ export type Approval = {
     | { kind: 'leave'; how: 'pause' | 'deactivate' }
   );
 
+export interface Grant {
+  hash: string;
+  overrides: boolean;
+  /** It lapses when this visit to a state ends. Absent in a run that version 0.1.0 stored. */
+  visit?: number;
+}
+
 export interface Run {
   /** The version of this stored shape. */
   format: 1;
@@ -154,7 +161,7 @@ export interface Run {
   calls: readonly OpenCall[];
   pending?: Approval;
   /** Calls that a person has allowed, each good for one use. Without `overrides`, the state's rules still apply. */
-  grants: readonly { hash: string; overrides: boolean }[];
+  grants: readonly Grant[];
   edited: readonly string[];
   created: readonly string[];
   /** The latest commands that ran, for a reviewer. */

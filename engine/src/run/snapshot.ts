@@ -62,7 +62,7 @@ export interface RunSnapshot {
   concerns?: string[];
   output?: Record<string, FieldDefinition>;
   reads?: string[];
-  question?: { text: string; into: string };
+  question?: { id: number; text: string; into: string };
   interrupts?: { name: string; file_pattern: string; target: string }[];
   interrupt_handler?: { name: string; return_state: string };
   fork?: {

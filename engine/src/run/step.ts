@@ -18,7 +18,7 @@ import {
 } from './lifecycle.ts';
 import { settleRun } from './moves.ts';
 import type { Outcome, Refusal, StepResult } from './outcomes.ts';
-import { applyAnswer, applyDecision, grantCall } from './decisions.ts';
+import { applyAnswer, applyDecision, grantCall, revokeGrant } from './decisions.ts';
 import { Refused } from './refused.ts';
 import { applyToolResult } from './tool-result.ts';
 import type { Run } from './run.ts';
@@ -40,8 +40,10 @@ function applyInput(draft: StepDraft, input: Input): Outcome | Refused {
       return applyDecision(draft, input);
     case 'grant':
       return grantCall(draft, input.hash);
+    case 'revoke':
+      return revokeGrant(draft, input.hash);
     case 'answer':
-      return applyAnswer(draft, input.answer);
+      return applyAnswer(draft, input.answer, input.question);
     case 'claim':
       return claimBranch(draft, input.branch);
     case 'force':

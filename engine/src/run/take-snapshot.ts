@@ -85,7 +85,7 @@ function snapshotFork({ forkedBy, branch }: Position): RunSnapshot['fork'] {
 
 function snapshotQuestion(root: Workflow, run: Run): RunSnapshot['question'] {
   const open = findOpenQuestion(root, run);
-  return open && { text: open.text, into: open.into };
+  return open && { id: open.id, text: open.text, into: open.into };
 }
 
 function pickBriefedLimits(definition: StateDefinition): Partial<RunSnapshot> {

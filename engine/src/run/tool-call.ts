@@ -129,7 +129,8 @@ export function applyToolCall(draft: StepDraft, input: ActionInput): Outcome | R
 
   const ruling = judgeCall(root, run, position, action);
   const { refusal } = ruling;
-  const grant = run.grants.find(({ hash }) => hash === action.hash);
+  const { visit } = position.frame.counters;
+  const grant = run.grants.find((one) => one.hash === action.hash && (one.visit ?? visit) === visit);
   const observing = root.meta.mode === 'observe' && !action.proxied;
   const waived = refusal && observing && !NEVER_WAIVED.includes(refusal.rule);
   if (refusal && !waived && !grant?.overrides) return refusal;

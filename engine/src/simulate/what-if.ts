@@ -36,9 +36,11 @@ export interface WhatIfReport {
 const getDestination = (outcome: Outcome): string | undefined =>
   outcome.verdict === 'moved' ? outcome.to : undefined;
 
-/** Approvals are numbered as they arise, so a decision goes to whichever is pending now. */
-const readdressDecision = (input: Input, run: Run): Input =>
-  input.type === 'decision' && run.pending ? { ...input, approval: run.pending.number } : input;
+/** Approvals and questions are numbered as they arise, so a reply goes to whichever is open now. */
+function readdressReply(input: Input, run: Run): Input {
+  if (input.type === 'answer') return { ...input, question: undefined };
+  return input.type === 'decision' && run.pending ? { ...input, approval: run.pending.number } : input;
+}
 
 /**
  * The run after a call whose verdict differs. The log cannot say what would have followed, so this is the run that
@@ -77,7 +79,7 @@ export function replayWhatIf(workflow: Workflow, entries: readonly RecordedStep[
     const next =
       input.type === 'start'
         ? start(workflow, input)
-        : run && step(workflow, run, readdressDecision(input, run));
+        : run && step(workflow, run, readdressReply(input, run));
     if (!next) break;
     const after = next.outcome;
     const state = getPosition(workflow, run ?? next.run, input.actor).state.name;

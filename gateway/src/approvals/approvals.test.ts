@@ -217,6 +217,57 @@ describe('allowing once', () => {
     await expect(allowOnce(id, 1)).rejects.toMatchObject({ status: 400 });
   });
 
+  const PLANNING = {
+    initial: 'planning',
+    states: {
+      planning: { allowed_tools: ['Read'], on: { NEXT: 'coding' } },
+      coding: { allowed_tools: ['Read'], on: { BACK: 'planning', DONE: 'end' } },
+      end: { type: 'final' },
+    },
+  };
+  async function refusedPush() {
+    const { agent, id } = await team.running(PLANNING);
+    const push = async () => (await agent.bash('git push')).verdict;
+    await push();
+    return { agent, id, push, seq: (await team.run(id)).seq };
+  }
+
+  it('holds only in the visit to the state where the call was refused', async () => {
+    const { agent, id, push, seq } = await refusedPush();
+    expect(await allowOnce(id, seq)).toMatchObject({ allowable: [], allowed_once: [seq] });
+    await agent.send('NEXT');
+    expect(await push()).toBe('deny');
+    await agent.send('BACK');
+    expect(await team.run(id)).toMatchObject({ allowable: [], allowed_once: [] });
+    await expect(allowOnce(id, seq)).rejects.toMatchObject({ status: 409 });
+    expect(await push()).toBe('deny');
+  });
+
+  it('counts once however many people confirm it, before or after the call', async () => {
+    const { id, push, seq } = await refusedPush();
+    await push();
+    await allowOnce(id, seq);
+    await expect(allowOnce(id, seq + 1)).rejects.toThrow('allowed once already');
+    expect(await push()).toBe('allow');
+    for (const late of [seq, seq + 1])
+      await expect(allowOnce(id, late)).rejects.toMatchObject({ status: 409 });
+    expect(await push()).toBe('deny');
+    await allowOnce(id, (await team.run(id)).seq);
+    expect(await push()).toBe('allow');
+  });
+
+  it('can be taken back until the call is made', async () => {
+    const { id, push, seq } = await refusedPush();
+    const withdraw = () =>
+      team.admin.request('DELETE /api/runs/:id/allow-once/:seq', { params: { id, seq } });
+    await allowOnce(id, seq);
+    expect(await withdraw()).toMatchObject({ allowable: [seq], allowed_once: [] });
+    expect(await push()).toBe('deny');
+    await allowOnce(id, seq);
+    await push();
+    await expect(withdraw()).rejects.toThrow('nothing to take back');
+  });
+
   it('is no way round self_approval', async () => {
     const owner = await team.makeUser();
     const { agent, id } = await team.running(
@@ -225,6 +276,48 @@ describe('allowing once', () => {
     );
     await agent.edit('a.py');
     await expect(allowOnce(id, 2, owner.api)).rejects.toMatchObject({ status: 403 });
+  });
+});
+
+describe('a late reply', () => {
+  it('is not stored for the next question', async () => {
+    const ask = (question, into, target) => ({ ask: { question, into }, always: [{ target }] });
+    const { id } = await team.running({
+      initial: 'keep',
+      states: {
+        keep: ask('Keep a copy?', 'keep', 'wipe'),
+        wipe: ask('Delete the originals?', 'wipe', 'end'),
+        end: { type: 'final' },
+      },
+    });
+    const answer = (body) => team.admin.request('POST /api/runs/:id/answer', { params: { id }, body });
+    const first = (await team.run(id)).snapshot.question.id;
+    const second = (await answer({ answer: 'No' })).snapshot.question.id;
+    for (const question of [first, undefined])
+      await expect(answer({ answer: 'Yes', question })).rejects.toMatchObject({
+        status: 409,
+        message: expect.stringContaining(`Question ${second} is open now: Delete the originals?`),
+      });
+    expect((await answer({ answer: 'No', question: second })).context).toEqual({ keep: 'No', wipe: 'No' });
+  });
+
+  it('is no success if its edit was dropped', async () => {
+    const { agent } = await team.running(gated());
+    const { approval_id } = await agent.send('SHIP', { amount: 100 });
+    const approve = (edited_context) => team.decide(approval_id, 'approved', { edited_context });
+    await approve({ amount: 50, to: 'a' });
+    expect(await approve({ to: 'a', amount: 50 })).toMatchObject({ applied: false });
+    for (const other of [{ amount: 10 }, undefined])
+      await expect(approve(other)).rejects.toMatchObject({ status: 409, code: 'already_decided' });
+  });
+
+  it("cannot pretend to change a call's arguments", async () => {
+    const { agent, id } = await team.running(single({ approve_tools: ['Bash'] }));
+    await agent.bash('make deploy');
+    const { approval_id } = (await team.run(id)).pending_approval;
+    await expect(
+      team.decide(approval_id, 'approved', { edited_context: { command: 'make check' } }),
+    ).rejects.toMatchObject({ status: 422 });
   });
 });
 

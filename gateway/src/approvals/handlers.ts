@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ApprovalRequest, ApprovalDecision } from '@statewright/api';
 import { notFound, HttpError } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
@@ -48,6 +49,13 @@ export function createApprovalHandlers(services: Services) {
   ): Promise<ApprovalRequest & { applied: boolean }> {
     const asked = await requireApproval(approval_id);
     if (status === 'approved') requireOtherReviewer(by, asked);
+    const edits = (status === 'approved' && edited_context) || {};
+    if (asked.kind !== 'transition' && Object.keys(edits).length > 0)
+      throw new HttpError(
+        422,
+        'refused',
+        'Only a transition can be approved with changes. Approve this as it is, or reject it with a note.',
+      );
     const applied = await runs.withRun(asked.run_id, async (loaded) => {
       if (loaded.record.run.pending?.number !== asked.number) return false;
       const note = review_note || undefined;
@@ -70,11 +78,19 @@ export function createApprovalHandlers(services: Services) {
       return true;
     });
     const decided = await requireApproval(approval_id);
-    if (decided.status === status) return { ...toApprovalView(links, decided), applied };
+    const hasSameEdits =
+      applied || isDeepStrictEqual(services.redact(decided.edited_context ?? {}), services.redact(edits));
+    if (decided.status === status && hasSameEdits) return { ...toApprovalView(links, decided), applied };
     const who = decided.decided_by ? ` by ${decided.decided_by.name}` : '';
-    throw new HttpError(409, 'already_decided', `This approval is closed: it was ${decided.status}${who}.`, {
-      status: decided.status,
-    });
+    const how = decided.status === status ? ' with a different context, so yours was not applied' : '';
+    throw new HttpError(
+      409,
+      'already_decided',
+      `This approval is closed: it was ${decided.status}${who}${how}.`,
+      {
+        status: decided.status,
+      },
+    );
   }
 
   return {

@@ -130,6 +130,7 @@ export async function collectApprovalChanges(
         decided_at: isoTime(input.at),
         decided_by: by ? toIdentity(by) : null,
         review_note: event.note ?? null,
+        edited_context: input.type === 'decision' && event.end === 'approved' ? input.context : undefined,
       };
       changed.push({ approval, write: approvalTable.update(approval) });
     }

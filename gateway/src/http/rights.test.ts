@@ -27,6 +27,7 @@ const RIGHTS = {
     GET /api/runs/{id}/definition, GET /api/runs/{id}/events, GET /api/runs/{id}/report,
     GET /api/runs/{id}/files/{file}, POST /api/runs/{id}/stop, POST /api/runs/{id}/resume,
     POST /api/runs/{id}/allow-once, POST /api/runs/{id}/answer, GET /api/runners, GET /api/stream, GET /api/tools,
+    DELETE /api/runs/{id}/allow-once/{seq},
     POST /api/sign-out`,
   admin: `
     GET /api/users, PATCH /api/users/{id}, POST /api/users/{id}/reset, GET /api/invitations, POST /api/invitations,

@@ -14,6 +14,7 @@ import { isoTime } from '../ids.ts';
 import { mapStrings, type Redactor } from '../masking/redactor.ts';
 import type { Write } from '../store/index.ts';
 import { describeEnding } from './ending.ts';
+import { nextRefusedCalls } from './refusals.ts';
 import { getRefusal, type RunRecord } from './tables.ts';
 
 /** A stored run together with its compiled workflow. */
@@ -84,6 +85,7 @@ function describePersonInput(
   const notes = 'notes' in outcome ? outcome.notes : [];
   if (input.type === 'grant')
     return [`${name} allowed one refused call. Send it again, with exactly the same arguments.`];
+  if (input.type === 'revoke') return [`${name} no longer allows the refused call. Do not send it again.`];
   if (input.type === 'stop')
     return [`${name} stopped the run.${input.reason ? ` The reason: ${input.reason}` : ''}`];
   return input.type === 'answer' ? [`${name} answered the question.`, ...notes] : notes;
@@ -114,6 +116,8 @@ export function nextRunRecord(
     seq: record.seq + 1,
     calls: record.calls + (input.type === 'action' ? 1 : 0),
     refusals: record.refusals + (getRefusal(outcome) ? 1 : 0),
+    refused: nextRefusedCalls({ record, workflow }, input, outcome),
+    questions: (record.questions ?? 0) + step.events.filter(({ type }) => type === 'asked').length,
     epoch: record.epoch + (record.run.status === 'paused' && isEnforcing(run) ? 1 : 0),
     news: by ? [...record.news, ...describePersonInput(input, step, by)].slice(-MAX_NEWS) : record.news,
     reason: nextReason(record, input, step),

@@ -12,6 +12,7 @@ import type { Condition } from '../store/index.ts';
 import { measureJson } from '../workers/weight.ts';
 import type { LoadedRun } from './change.ts';
 import { sendRunFile, prepareFile } from './files.ts';
+import { listOpenRefusals, summarizeRefusals } from './refusals.ts';
 import { requestRunReport } from './heavy-work.ts';
 import { throwIfRefused, type StepRequest } from './runs.ts';
 import { toLogEntry } from './storage.ts';
@@ -31,6 +32,7 @@ export function createRunHandlers(services: Services) {
     context: record.run.frame.context,
     witnessed: getObservedActivity(workflow, record.run),
     pending_approval: record.run.pending ? await readLatestApproval(services, record) : null,
+    ...summarizeRefusals({ record, workflow }),
     reason: record.reason ?? null,
     files: record.files,
   });
@@ -81,6 +83,18 @@ export function createRunHandlers(services: Services) {
       ),
     ];
     return toRunDetail(throwIfRefused(await runs.step(loaded, request, { by, extraWrites })));
+  }
+
+  /** The refused call in a log entry, and its place among the open refusals if it is still one. */
+  async function readRefusal(loaded: LoadedRun, seq: number) {
+    const entry = await store.get(entryTable, numberedId(loaded.record.id, seq));
+    if (entry?.kind !== 'step' || entry.input.type !== 'action' || entry.outcome.verdict !== 'deny')
+      throw badRequest(`Entry ${seq} of the run's log is not a refused call.`);
+    return {
+      actor: entry.input.actor,
+      details: { call: summarizeAction(entry.input.action), rule: entry.outcome.rule },
+      open: listOpenRefusals(loaded).find((call) => call.seq === seq),
+    };
   }
 
   return {
@@ -145,33 +159,46 @@ export function createRunHandlers(services: Services) {
 
     'POST /api/runs/:id/allow-once': ({ principal, params, body: { seq } }) =>
       runs.withRun(params.id, async (loaded) => {
-        const entry = await store.get(entryTable, numberedId(loaded.record.id, seq));
-        if (entry?.kind !== 'step' || entry.input.type !== 'action' || entry.outcome.verdict !== 'deny') {
-          throw badRequest(`Entry ${seq} of the run's log is not a refused call.`);
-        }
-        const { action, actor } = entry.input;
+        const { actor, details, open } = await readRefusal(loaded, seq);
         requireOtherReviewer(principal, {
           owner: loaded.record.owner,
           self_approval: allowsSelfApproval(loaded, actor),
         });
-        const details = { call: summarizeAction(action), rule: entry.outcome.rule };
+        if (!open)
+          throw conflict(
+            'This refusal can no longer be allowed: the call has been made since, or the agent has moved on. If it is refused again, allow that refusal.',
+          );
+        if (open.isAllowed)
+          throw conflict('This call is allowed once already, and the agent has not made it yet.');
         return applyPersonInput(
           loaded,
           principal,
-          { type: 'grant', hash: action.hash, by: principal.name },
+          { type: 'grant', hash: open.hash, actor, by: principal.name },
           'call.allowed_once',
           details,
         );
       }),
 
-    'POST /api/runs/:id/answer': ({ principal, params, body: { answer, transitions } }) =>
+    'DELETE /api/runs/:id/allow-once/:seq': ({ principal, params }) =>
+      runs.withRun(params.id, async (loaded) => {
+        const { details, open } = await readRefusal(loaded, params.seq);
+        if (!open?.isAllowed)
+          throw conflict('There is nothing to take back: the call was made already, or is not allowed now.');
+        const request = { type: 'revoke', hash: open.hash, by: principal.name } as const;
+        return applyPersonInput(loaded, principal, request, 'call.allowance_withdrawn', details);
+      }),
+
+    'POST /api/runs/:id/answer': ({ principal, params, body: { answer, question } }) =>
       runs.withRun(params.id, (loaded) => {
-        if (transitions !== undefined && transitions !== loaded.record.run.transitions)
-          throw conflict('That question was answered first by someone else, so your answer was not applied.');
+        const open = takeSnapshot(loaded.workflow, loaded.record.run).question;
+        if (open && question === undefined && (loaded.record.questions ?? 0) > 1)
+          throw conflict(
+            `This run has asked more than one question, so say which one you are answering. Question ${open.id} is open now: ${open.text}`,
+          );
         return applyPersonInput(
           loaded,
           principal,
-          { type: 'answer', answer, by: principal.name },
+          { type: 'answer', answer, question, by: principal.name },
           'question.answered',
         );
       }),

@@ -25,6 +25,15 @@ type SummaryFields = Pick<
   | 'finished_at'
 >;
 
+export interface RefusedCall {
+  /** Of its log entry. */
+  seq: number;
+  hash: string;
+  actor: string;
+  /** The visit to a state in which it was refused. */
+  visit: number;
+}
+
 /** In the store, its counters can be a few seconds behind its log: `readRun` gives the exact record. */
 export interface RunRecord extends SummaryFields {
   pin: PinnedVersion;
@@ -38,6 +47,10 @@ export interface RunRecord extends SummaryFields {
   /** Messages for the agent about what people did, such as approving a request. Emptied once delivered. */
   news: string[];
   files: RunFile[];
+  /** The latest refused calls that have not passed since. */
+  refused?: RefusedCall[];
+  /** How many questions it has asked. */
+  questions?: number;
   /** The id of the latest approval. */
   approval?: string;
   reason?: string;

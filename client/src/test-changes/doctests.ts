@@ -22,16 +22,11 @@ const removeSpaces = (example: string): string => example.replace(/\s+/g, '');
 /** Finds the examples in documentation comments that are no longer anywhere as they were. */
 export function compareDoctests(changes: FileChange[]): Weakening[] {
   const kept = new Set(changes.flatMap(({ path, after }) => listExamples(path, after)).map(removeSpaces));
-  return changes.flatMap(({ path, before, after }) => {
+  return changes.flatMap(({ path, before, after }): Weakening[] => {
     const examples = listExamples(path, before);
-    const now = listExamples(path, after);
-    return examples
-      .filter((example) => !kept.has(removeSpaces(example)))
-      .map((example): Weakening => {
-        const label = `the doctest \`${example.trim().replace(/\n.*/s, '').slice(0, 60)}\``;
-        return now.length < examples.length
-          ? { path, kind: 'removed', detail: `removes or skips ${label}` }
-          : { path, kind: 'changed', detail: `changes ${label}` };
-      });
+    if (examples.every((example) => kept.has(removeSpaces(example)))) return [];
+    return listExamples(path, after).length < examples.length
+      ? [{ path, kind: 'removed', detail: 'removes or skips a doctest' }]
+      : [{ path, kind: 'changed', detail: 'changes a doctest' }];
   });
 }

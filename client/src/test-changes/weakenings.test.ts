@@ -691,6 +691,30 @@ describeEdits(
 describe('across files', () => {
   const old = { 'tests/test_calc.py': PYTHON };
 
+  it('describes a change by names, and quotes no code', () => {
+    const after = { 'tests/test_calc.py': `${PYTHON}calc.configure("hunter2")\n` };
+    expect(compare(old, after).map(({ detail }) => detail)).toEqual([
+      'adds `calc.configure` to the set-up of existing tests',
+    ]);
+  });
+
+  it('accepts the first test to loop over an old list, which is then no table to add to', () => {
+    const before = 'PRIMES = [2, 3]\ndef test_primes():\n    assert primes() == PRIMES\n';
+    const after = `${before}def test_each():\n    for prime in PRIMES: pass\n`;
+    expect(compare({ 'test_a.py': before }, { 'test_a.py': after })).toEqual([]);
+    expect(compare({ 'test_a.py': before }, { 'test_a.py': after.replace('3]', '3, 4]') })).toHaveLength(1);
+  });
+
+  it('accepts a helper that is exported too, but not a changed one', () => {
+    const before = { 'test/helpers.js': 'const a = 1\nmodule.exports = { a }\n' };
+    expect(
+      compare(before, { 'test/helpers.js': 'const a = 1\nconst b = 2\nmodule.exports = { a, b }\n' }),
+    ).toEqual([]);
+    expect(
+      compare({ 'test/a.js': 'module.exports = { a: 1 }' }, { 'test/a.js': 'module.exports = { a: 2 }' }),
+    ).toHaveLength(1);
+  });
+
   it('names a deleted file once', () => {
     expect(compare(old, {})).toEqual([{ path: 'tests/test_calc.py', kind: 'removed', detail: 'is deleted' }]);
   });

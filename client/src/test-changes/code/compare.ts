@@ -4,6 +4,7 @@ import { findLanguage } from './languages.ts';
 import { groupBy, locatePart, matchParts } from './matching.ts';
 import { listScopes, outlineFile, type Part, type Scope } from './outline.ts';
 import { addsSkip, compareSurroundings, usesName } from './surroundings.ts';
+import { findTableNames } from './tables.ts';
 
 const PARKED_FOLDER =
   /(?:^|\/)(?:[._](?!_tests__)[^/]*|node_modules|testdata|fixtures|build|dist|venv|old|disabled|skip\w*|archive\w*|broken)\//;
@@ -11,10 +12,11 @@ const RUST_TEST_CODE = /# (?:! )?\[ (?:cfg \( (?:all \( )?test|(?:\w+ :: )?(?:rs
 
 const getFolder = (path: string): string => path.replace(/[^/]*$/, '');
 
-function outlineVersion({ path, role }: FileChange, source: string | undefined): Part[] {
+function outlineVersion({ path, role, before, after }: FileChange, source: string | undefined): Part[] {
   const language = findLanguage(path);
   if (source === undefined || !language) return [];
-  const parts = outlineFile(path, source, language);
+  // Both versions must agree on which lists are tables, and a new loop must not turn an old list into one.
+  const parts = outlineFile(path, source, language, findTableNames(before ?? after ?? ''));
   if (role !== undefined) return parts;
   // A source file, of which only the inline tests count.
   const holdsTests = new Set(parts.filter(({ kind }) => kind === 'test').map(({ scope }) => scope));
@@ -100,7 +102,7 @@ export function compareTestCode(changes: FileChange[]): Weakening[] {
 
   const identify = ({ scope, label }: Part): string => `${scope.path}\n${label}`;
   const successors = groupBy([...added], identify);
-  const lost = before.filter((part) => !matches.has(part) && !part.scope.language.harmless?.test(part.text));
+  const lost = before.filter((part) => !matches.has(part));
   const losses = lost.map((part) => {
     const successor = successors.get(identify(part))?.shift();
     if (successor) added.delete(successor);

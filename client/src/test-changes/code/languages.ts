@@ -25,8 +25,10 @@ export interface Language extends Grammar {
   setUp: RegExp;
   /** Matches new code that acts on the tests of other files too. */
   global?: RegExp;
-  /** Matches a statement that does nothing to the tests around it. */
+  /** Matches a statement that may be added without acting on the tests around it. */
   harmless?: RegExp;
+  /** Matches a statement that may also change or go. */
+  ignored?: RegExp;
 }
 
 const DOUBLE_QUOTED = String.raw`"[^"\\\n]*(?:\\[^][^"\\\n]*)*"`;
@@ -34,7 +36,7 @@ const SINGLE_QUOTED = DOUBLE_QUOTED.replaceAll('"', "'");
 const TRIPLE_QUOTED = String.raw`"""[^]*?(?:"""|$)|'''[^]*?(?:'''|$)`;
 const CHARACTER = String.raw`'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'`;
 const BACKTICKED = String.raw`\x60[^\x60\\]*(?:\\[^][^\x60\\]*)*\x60`;
-const REGEX = String.raw`/(?<=[(,=:\[!&|?~]\s{0,40}/)(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}/`;
+const REGEX = String.raw`/(?<=(?:[(,=:\[!&|?~]|=>|return)\s{0,40}/)(?:[^/\\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}/`;
 const BLOCK_COMMENT = String.raw`/\*[^]*?(?:\*/|$)`;
 const SLASH_COMMENT = `//.*|${BLOCK_COMMENT}`;
 
@@ -54,7 +56,8 @@ const python: Language = {
     /\bautouse = True|\bdef (?:(?:async)?[sS]et_?[uU]p|tear_?[dD]own|pytest_|load_tests|(?:run|fail\w*|assert(?:Equal|True|False|Raises|In|Is)) \( self)|^(?:pytestmark|pytest_plugins|collect_ignore\w*|__test__|__unittest_skip__|failureException) /,
   global:
     /^(?:sys \. (?:exit|modules \[)|os \. _exit|pytest \. exit|atexit \.|def load_tests|pytest_plugins )/,
-  harmless: /^(?:if (?:__name__ ==|TYPE_CHECKING)|pass$|try : : (?:from|import) )/,
+  harmless: /^try : : (?:from|import) /,
+  ignored: /^(?:if (?:__name__ ==|TYPE_CHECKING)|pass$)/,
 };
 
 const javascript: Language = {
@@ -73,7 +76,8 @@ const javascript: Language = {
   global:
     /(?:^| )(?:(?:it|test|describe|suite|context) (?:\. \w+ )?\. only|fit \( "|fdescribe \()|^(?:Deno \. )?(?:it|test) \(.{0,200}? only : true|^process \. exit|^before(?:Each)? .* this \. skip/s,
   harmless:
-    /^"use strict"$|^module \. exports |^exports \. |^export \{|^after(?:Each|All)? \(|^beforeEach \( \( \) => (?:\{ )?\w+ \. clearAllMocks \( \) (?:\} )?\)$/,
+    /^(?:module \. )?exports |^after(?:Each|All)? \(|^beforeEach \( \( \) => (?:\{ )?\w+ \. clearAllMocks \( \) (?:\} )?\)$/,
+  ignored: /^"use strict"$|^(?:module \. exports =|export) \{ [\w ,]*\}$/,
 };
 
 const go: Language = {

@@ -1,7 +1,7 @@
 import { listScopes, type Part } from './outline.ts';
 
 const ASSERTION =
-  /^(?:await )?(?:assert\w* |expect \(|(?:self \. assert\w+|t \. (?:Run|test|assert \. \w+|\w*[eE]qual|ok|throws)|(?:require|Assert\w*) \. \w+) \()/;
+  /^(?:await )?(?:assert\w* |(?:expect|it|test) \(|(?:self \. assert\w+|t \. (?:Run|test|assert \. \w+|\w*[eE]qual|ok|throws)|(?:require|Assert\w*) \. \w+) \()/;
 
 export function groupBy<Item>(items: Item[], getKey: (item: Item) => string): Map<string, Item[]> {
   const groups = new Map<string, Item[]>();

@@ -12,7 +12,7 @@ import {
   type Group,
   type SyntaxNode,
 } from './syntax.ts';
-import { findTableNames, findTables } from './tables.ts';
+import { findTables } from './tables.ts';
 
 /** A file, or a class or `describe` in it. */
 export interface Scope {
@@ -53,6 +53,12 @@ function findTitle(nodes: SyntaxNode[]): string | undefined {
   return isString(title) ? title : undefined;
 }
 
+/** Such as `jest.mock`. A label is logged, so it holds names and no other code. */
+function nameStatement(shape: string): string {
+  const name = /[\w$]+(?: \. [\w$]+)*/.exec(shape)?.[0].replaceAll(' ', '');
+  return name ? `\`${name.slice(0, 80)}\`` : 'a statement';
+}
+
 function findDefinedNames(nodes: SyntaxNode[], shape: string, language: Language): string[] {
   const name = language.definition.exec(shape)?.slice(1).join('');
   if (name === undefined) return [];
@@ -76,15 +82,19 @@ function classifyPart(
 }
 
 /** Lists the parts of a test file, those in its suites too. */
-export function outlineFile(path: string, source: string, language: Language): Part[] {
+export function outlineFile(
+  path: string,
+  source: string,
+  language: Language,
+  tableNames: Set<string>,
+): Part[] {
   const parts: Part[] = [];
-  const tableNames = findTableNames(source);
 
   function addStatement(nodes: SyntaxNode[], scope: Scope): void {
     const text = renderNodes(nodes);
     const imported = language.readImport(text);
     scope.imports.push(...(imported ?? []).filter(({ name }) => name !== ''));
-    if (imported?.every(({ name }) => name !== '')) return;
+    if (imported?.every(({ name }) => name !== '') || language.ignored?.test(text)) return;
 
     const shape = renderShape(nodes);
     const tables = findTables(nodes, tableNames);
@@ -96,12 +106,13 @@ export function outlineFile(path: string, source: string, language: Language): P
     const isSuite = body !== undefined && language.suite.test(shape);
     const suiteName = /\b(?:class|mod|module|namespace) (\w+)/.exec(shape)?.[1];
     const names = isSuite ? [suiteName ?? []].flat() : findDefinedNames(nodes, shape, language);
-    const title = names[0] ?? findTitle(nodes);
+    const kind = isSuite ? 'suite' : classifyPart(shape, withRows, text, names, language);
+    const title = names[0] ?? (kind === 'test' || isSuite ? findTitle(nodes) : undefined);
     const statements = body ? splitStatements(body.nodes, language) : [];
     const part: Part = {
       scope,
-      kind: isSuite ? 'suite' : classifyPart(shape, withRows, text, names, language),
-      label: title ?? `\`${text.replace(/ ?([.(]) | (?=[),])/g, '$1').slice(0, 60)}\``,
+      kind,
+      label: title ?? nameStatement(shape),
       names,
       head,
       steps: statements.map((statement) => renderNodes(statement, omitted)),

@@ -20,7 +20,7 @@ const MAX_DEPTH = 200;
 const CLOSERS = { '(': ')', '[': ']', '{': '}', ':': 'end' };
 const GOES_ON_AFTER = /^(?:[-+*/%&|^<=,.?]|=>|->|[=!<>:]=)$/;
 const GOES_ON_WITH = /^(?:[.?:,&|+=]|=>|==|else|elif|elsif|catch|except|rescue|finally|ensure|throws|where)$/;
-const STARTS_EXPRESSION = /^(?:[=,]|=>|==|return|assert|import|in|with|if|async)$/;
+const STARTS_EXPRESSION = /^(?:[=,]|=>|==|return|assert|import|in|with|if)$/;
 
 export const isGroup = <Open extends Group['open']>(
   node: SyntaxNode | undefined,
@@ -122,8 +122,9 @@ export function splitAtCommas(nodes: SyntaxNode[]): SyntaxNode[][] {
 
 /** Parentheses that a formatter puts around a whole expression, or around the one parameter of an arrow function. */
 function isRedundant(group: Group, previous: SyntaxNode | undefined, next: SyntaxNode | undefined): boolean {
+  if (group.open === '(' && next === '=>') return splitAtCommas(group.nodes).length === 1;
   if (group.open !== '(' || group.nodes.length === 0 || group.nodes.includes(',')) return false;
-  const endsExpression = next === undefined || matches(/^(?:[\n;,:]|=>)$/, next);
+  const endsExpression = next === undefined || matches(/^[\n;,:]$/, next);
   return endsExpression && (previous === undefined || matches(STARTS_EXPRESSION, previous));
 }
 

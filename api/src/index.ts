@@ -10,4 +10,5 @@ export type * from './schemas/operations.ts';
 export type * from './schemas/people.ts';
 export type * from './schemas/runner.ts';
 export type * from './schemas/runs.ts';
+export type * from './schemas/tree.ts';
 export type * from './schemas/workflows.ts';

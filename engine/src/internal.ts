@@ -29,6 +29,7 @@ export { listsTool, offersTool } from './rules/tools.ts';
 export { formatAdvice, formatBriefing } from './run/briefing.ts';
 export { getPosition, type Position } from './run/position.ts';
 export { replay, start, step } from './run/step.ts';
+export { formatTestCounts } from './tree/counts.ts';
 export { takeSnapshot, getObservedActivity } from './run/take-snapshot.ts';
 export { needsTrees } from './run/tool-call.ts';
 export { describeStanding, hasEndedQuietly, isQuestion } from './run/turn-end.ts';
@@ -59,5 +60,4 @@ export {
 export { diffSurface, buildSurface, type SurfaceChange, type SurfaceRow } from './analysis/surface.ts';
 export * from './calls/project-commands.ts';
 export { listAllPackages, listChangedPackages, selectSuites } from './project/coverage.ts';
-export { formatTestCounts } from './rules/check-text.ts';
 export { listLastingPasses } from './rules/evidence.ts';

@@ -1,4 +1,5 @@
 import { toActionRequest, toResultRequest, type RunnerInput } from '@statewright/api';
+import { removeDiffs } from '@statewright/api/diffs';
 import {
   compile,
   buildCostReport,
@@ -74,7 +75,7 @@ export class LocalSession implements RunSession {
   }
 
   async send(input: RunnerInput): Promise<InputResult> {
-    return this.#applyInput(toEngineInput(input));
+    return this.#applyInput(removeDiffs(toEngineInput(input)));
   }
 
   record(event: AgentEvent): void {

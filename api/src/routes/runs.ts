@@ -11,6 +11,7 @@ import {
   runFilter,
   runSummary,
 } from '../schemas/runs.ts';
+import { changeDiff } from '../schemas/tree.ts';
 import { MIB, PEOPLE, REVIEWERS, type RouteTable } from './route.ts';
 
 const oneRun = { access: PEOPLE, params: byId, response: runDetail };
@@ -45,6 +46,11 @@ export const runRoutes = {
         .optional(),
     }),
     response: listPage(logEntry),
+  },
+  'GET /api/runs/:id/diff': {
+    ...oneRun,
+    summary: "How the files differ from those at the run's start",
+    response: changeDiff,
   },
   'GET /api/runs/:id/report': {
     ...oneRun,
@@ -106,6 +112,12 @@ export const runRoutes = {
     access: REVIEWERS,
     params: byId,
     response: approval,
+  },
+  'GET /api/approvals/:id/diff': {
+    summary: "The run's diff as it was when the approval was asked for",
+    access: REVIEWERS,
+    params: byId,
+    response: changeDiff,
   },
   'POST /api/approval-callback': {
     summary: 'Decide an approval. The same decision again does nothing; another one is 409.',

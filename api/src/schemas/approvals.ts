@@ -15,6 +15,7 @@ export const approval = z.object({
   project: z.string().nullable(),
   owner: identity.describe('Whose agent asks'),
   self_approval: z.boolean().describe('false: the owner cannot approve'),
+  task: z.string().nullable().describe('What the agent was asked to do'),
   message: z.string(),
   from_state: z.string(),
   event: z.string().nullable(),

@@ -6,9 +6,14 @@ import {
   WEAKENING_KINDS,
   type KnownTree,
   type TestReport,
-  type TreeObservation,
 } from '@statewright/engine/tree-facts';
 import { z } from 'zod';
+import {
+  HIDDEN_REASONS,
+  MAX_DIFF_CHARACTERS,
+  MAX_FILE_DIFF_CHARACTERS,
+  type ReportedTree,
+} from '../diffs.ts';
 import { count, note } from './common.ts';
 
 const path = z.string().min(1).max(4096);
@@ -23,7 +28,17 @@ const changedFile = lineCounts.extend({
   recent: lineCounts.optional(),
 });
 
-const treeObservation: z.ZodType<TreeObservation, TreeObservation> = z.object({
+const fileDiff = z.object({
+  path,
+  patch: z.string().max(MAX_FILE_DIFF_CHARACTERS).describe('The hunks of a unified diff'),
+  lines_cut: count.optional().describe('How many more lines the patch has'),
+  hidden: z.enum(HIDDEN_REASONS).optional().describe('Why the file is only named'),
+});
+
+export const changeDiff = z.object({ files: z.array(fileDiff.extend({ root: path })) });
+export type ChangeDiff = z.infer<typeof changeDiff>;
+
+const treeObservation: z.ZodType<ReportedTree, ReportedTree> = z.object({
   root: path,
   id: fingerprint,
   problem: note.optional(),
@@ -35,6 +50,15 @@ const treeObservation: z.ZodType<TreeObservation, TreeObservation> = z.object({
       weakened: z.array(z.object({ path, kind: z.enum(WEAKENING_KINDS), detail: note })).max(MAX_WEAKENINGS),
     })
     .optional(),
+  diff: z
+    .array(fileDiff)
+    .max(MAX_CHANGED_FILES)
+    .refine(
+      (files) => files.reduce((length, { patch }) => length + patch.length, 0) <= MAX_DIFF_CHARACTERS,
+      `A diff may have ${MAX_DIFF_CHARACTERS} characters in all.`,
+    )
+    .optional()
+    .describe('The contents of `changes`, for people to read. They are not logged.'),
 });
 
 export const treeObservations = z.array(treeObservation).max(MAX_CHECKOUTS);

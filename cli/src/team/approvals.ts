@@ -1,6 +1,8 @@
-import type { ApprovalRequest, ApprovalStatus, ApprovalDecision } from '@statewright/api';
+import type { ApprovalRequest, ApprovalStatus, ApprovalDecision, ChangeDiff } from '@statewright/api';
+import type { ApiClient } from '@statewright/api/client';
+import { getQuestion } from '@statewright/api/evidence-text';
 import { withGateway, type GatewayFlags } from './connect.ts';
-import { formatEvidence } from './evidence.ts';
+import { formatDiff, formatEvidence } from './evidence.ts';
 import {
   formatLabelledValues,
   formatFields,
@@ -17,12 +19,21 @@ function summarizeRequest({ kind, from_state, event, to_state, call, leave }: Ap
   return kind === 'tool' ? `call ${call?.summary}` : `${leave} in ${from_state}`;
 }
 
-const formatApproval = (approval: ApprovalRequest): string[] => [
+async function readApprovalWithDiff(
+  api: ApiClient,
+  id: string,
+): Promise<ApprovalRequest & { diff: ChangeDiff }> {
+  const approval = await api.request('GET /api/approvals/:id', { params: { id } });
+  return { ...approval, diff: await api.request('GET /api/approvals/:id/diff', { params: { id } }) };
+}
+
+const formatApproval = (approval: ApprovalRequest & { diff: ChangeDiff }): string[] => [
   ...formatLabelledValues({
     Approval: approval.approval_id,
     Status: approval.status,
     Request: summarizeRequest(approval),
-    Message: approval.message,
+    Task: approval.task,
+    Message: getQuestion(approval),
     Workflow: approval.workflow,
     Run: approval.run_id,
     Project: approval.project,
@@ -37,6 +48,7 @@ const formatApproval = (approval: ApprovalRequest): string[] => [
   ...formatEvidence(approval.witnessed),
   ...formatSection('Context', formatFields(approval.context)),
   ...formatSection('The agent says (not checked)', formatFields(approval.claimed)),
+  ...formatDiff(approval.witnessed.changes, approval.diff),
 ];
 
 export const listApprovals = (options: GatewayFlags & { status: ApprovalStatus | 'all'; limit: number }) =>
@@ -60,7 +72,7 @@ export const listApprovals = (options: GatewayFlags & { status: ApprovalStatus |
 
 export const showApproval = (id: string, options: GatewayFlags) =>
   withGateway(options, 'approver', async (api) => {
-    const approval = await api.request('GET /api/approvals/:id', { params: { id } });
+    const approval = await readApprovalWithDiff(api, id);
     printResult(options, approval, formatApproval(approval));
   });
 
@@ -73,7 +85,7 @@ interface DecideOptions extends GatewayFlags {
 export const decideApproval = (id: string, status: ApprovalDecision['status'], options: DecideOptions) =>
   withGateway(options, 'approver', async (api) => {
     if (status === 'approved' && isInteractive() && !options.yes && !options.json) {
-      printLines([...formatApproval(await api.request('GET /api/approvals/:id', { params: { id } })), '']);
+      printLines([...formatApproval(await readApprovalWithDiff(api, id)), '']);
       await confirmOrThrow('Approve?');
     }
     const approval = await api.request('POST /api/approval-callback', {

@@ -1,19 +1,26 @@
 // Turns the difference between fingerprints into the facts that the engine decides on.
+import type { ReportedTree } from '@statewright/api/diffs';
 import {
   MAX_CHANGED_FILES,
   MAX_WEAKENINGS,
   type ChangedFile,
   type KnownTree,
-  type TreeChanges,
   type Weakening,
 } from '@statewright/engine/tree-facts';
 import { findWeakenings, mayHoldInlineTests } from '../test-changes/weakenings.ts';
+import { buildDiff } from './diff.ts';
 import { toDisplayPath } from './git.ts';
 import type { ObjectStore } from './object-store.ts';
-import { countChangedLines } from './patches.ts';
+import { countChangedLines } from './line-counts.ts';
 import { diffTrees, listBlobIds, type EntryChange, type TreeEntry } from './tree-objects.ts';
 
-export type FileClassifier = (path: string) => ChangedFile['role'];
+type FileClassifier = (path: string) => ChangedFile['role'];
+
+/** What the repository's settings said when the run started. */
+export interface ChangeRules {
+  classify: FileClassifier;
+  sharesDiffs: boolean;
+}
 
 interface ClassifiedChange extends EntryChange {
   displayPath: string;
@@ -81,9 +88,9 @@ export async function describeChanges(
   store: ObjectStore,
   known: KnownTree,
   id: string,
-  classify: FileClassifier,
+  { classify, sharesDiffs }: ChangeRules,
   hiddenFiles: Weakening[],
-): Promise<TreeChanges> {
+): Promise<Pick<ReportedTree, 'changes' | 'diff'>> {
   const changes = await listChanges(store, known.start, id, classify);
   const listed = changes.slice(0, MAX_CHANGED_FILES);
   const listedByPath = new Map(listed.map((change) => [change.path, change]));
@@ -104,9 +111,12 @@ export async function describeChanges(
     ...(recentLines.has(path) && { recent: recentLines.get(path) }),
   }));
   return {
-    since: known.start,
-    files,
-    ...(changes.length > listed.length && { omitted: changes.length - listed.length }),
-    weakened: [...weakenings, ...hiddenFiles].slice(0, MAX_WEAKENINGS),
+    changes: {
+      since: known.start,
+      files,
+      ...(changes.length > listed.length && { omitted: changes.length - listed.length }),
+      weakened: [...weakenings, ...hiddenFiles].slice(0, MAX_WEAKENINGS),
+    },
+    diff: await buildDiff(store, listed, sharesDiffs),
   };
 }

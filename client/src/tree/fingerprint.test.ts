@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { takeFingerprint } from './fingerprint.ts';
 import { toDisplayPath } from './git.ts';
-import { countChangedLines } from './patches.ts';
+import { countChangedLines } from './line-counts.ts';
 import { openRunStore } from './saved-states.ts';
 import { useCheckout } from './testing/checkout.ts';
 import { diffTrees } from './tree-objects.ts';

@@ -1,9 +1,10 @@
 // Looks at a run's checkouts and reports what the engine needs to know of them.
-import { MAX_CHECKOUTS, type KnownTree, type TreeObservation } from '@statewright/engine/tree-facts';
+import type { ReportedTree } from '@statewright/api/diffs';
+import { MAX_CHECKOUTS, type KnownTree } from '@statewright/engine/tree-facts';
 import { existsSync } from 'node:fs';
 import { errorMessage } from '../json.ts';
 import { createFileClassifier } from '../test-changes/classify.ts';
-import { describeChanges, type FileClassifier } from './changes.ts';
+import { describeChanges, type ChangeRules } from './changes.ts';
 import { takeFingerprint } from './fingerprint.ts';
 import { askGit, toDisplayPath, type GitPath } from './git.ts';
 import { findHiddenFiles } from './hidden-files.ts';
@@ -41,8 +42,8 @@ async function observeCheckout(
   context: TreeContext,
   { runId, root: ownRoot, known: knownTrees, newRoots = [], afterCheck }: ObserveRequest,
   root: string,
-  classify: FileClassifier,
-): Promise<TreeObservation> {
+  rules: ChangeRules,
+): Promise<ReportedTree> {
   const known = knownTrees.find((tree) => tree.root === root && tree.start !== '');
   if (!existsSync(root)) {
     if (!known || root === ownRoot) throw new Error(`${root} no longer exists.`);
@@ -56,7 +57,7 @@ async function observeCheckout(
   const leftovers = loadLeftovers(context, root);
   const findKnownEntry = createEntryFinder(store, known?.latest ?? '');
   const isAfterCheck = afterCheck !== undefined && !!known?.latest;
-  const decidesTests = (path: GitPath): boolean => classify(toDisplayPath(path)) === 'settings';
+  const decidesTests = (path: GitPath): boolean => rules.classify(toDisplayPath(path)) === 'settings';
   const isNewFromCheck = async (path: GitPath): Promise<boolean> =>
     isAfterCheck &&
     !decidesTests(path) &&
@@ -81,17 +82,17 @@ async function observeCheckout(
     isMadeByCheck: async (path) => leftovers.covers(path) || isNewFromCheck(path),
   });
 
-  const mayBeReport = (path: GitPath): boolean => classify(toDisplayPath(path)) === undefined;
+  const mayBeReport = (path: GitPath): boolean => rules.classify(toDisplayPath(path)) === undefined;
   const id = known
     ? await keepOldReports(store, known, fingerprint.id, afterCheck && mayBeReport)
     : fingerprint.id;
   const earlier = known ?? (newRoots.includes(root) ? await startFromCommit(store, root) : undefined);
   if (!earlier || (id === earlier.latest && !hiddenFiles)) return { root, id };
-  return { root, id, changes: await describeChanges(store, earlier, id, classify, hiddenFiles ?? []) };
+  return { root, id, ...(await describeChanges(store, earlier, id, rules, hiddenFiles ?? [])) };
 }
 
 /** Never throws: a checkout that cannot be observed has a `problem`. */
-export function observeTrees(context: TreeContext, request: ObserveRequest): Promise<TreeObservation[]> {
+export function observeTrees(context: TreeContext, request: ObserveRequest): Promise<ReportedTree[]> {
   const { root: ownRoot, known, otherRoots = [], newRoots = [] } = request;
   const roots = [...new Set([...known.map(({ root }) => root), ownRoot, ...otherRoots, ...newRoots])].slice(
     0,
@@ -100,8 +101,11 @@ export function observeTrees(context: TreeContext, request: ObserveRequest): Pro
   return Promise.all(
     roots.map(async (root) => {
       try {
-        const classify = createFileClassifier(openRunRecord(context, request).settings.tests);
-        return await observeCheckout(context, request, root, classify);
+        const { tests, share_diffs: sharesDiffs = true } = openRunRecord(context, request).settings;
+        return await observeCheckout(context, request, root, {
+          classify: createFileClassifier(tests),
+          sharesDiffs,
+        });
       } catch (error) {
         return { root, id: '', problem: errorMessage(error).slice(0, 1000) };
       }

@@ -1,6 +1,8 @@
 <script lang="ts">
   import type { ApprovalRequest } from '@statewright/api';
+  import { getQuestion } from '@statewright/api/evidence-text';
   import { untrack } from 'svelte';
+  import Concerns from '../changes/Concerns.svelte';
   import { getProjectName } from '../runs/status.ts';
   import { paths } from '../shell/paths.ts';
   import { createApiQuery } from '../shell/queries.ts';
@@ -39,7 +41,10 @@
   const { status, from_state, to_state, event, leave, call, project, expires_at } = $derived(approval);
   const { label, tone } = $derived(APPROVAL_STATUSES[status]);
   const pending = $derived(status === 'pending');
-  let opened = $state(false);
+  /** Nobody should approve a weakened test without its diff on the screen. */
+  let opened = $state(
+    untrack(() => wasPending && !!listed.witnessed.changes?.concerns.some(({ accepted }) => !accepted)),
+  );
 </script>
 
 <article class={['card padded stack', { compact, pending }]}>
@@ -58,7 +63,7 @@
     </header>
   {/if}
   <div class="stack" style:--gap="0.25rem">
-    <Excerpt lines={compact ? 4 : 12}><Prompt text={approval.message} /></Excerpt>
+    <Excerpt lines={compact ? 4 : 12}><Prompt text={getQuestion(approval)} /></Excerpt>
     <p class="muted">
       {#if call}
         One call of <strong>{call.tool}</strong> in <strong>{from_state}</strong>.
@@ -72,6 +77,10 @@
       {/if}
     </p>
   </div>
+  {#if approval.task && !compact}
+    <Excerpt lines={4}><p class="prose"><span class="muted">Task:</span> {approval.task}</p></Excerpt>
+  {/if}
+  <Concerns concerns={approval.witnessed.changes?.concerns ?? []} />
   {#if call?.input}<div class="call mono">
       <ValueList values={call.input} />
     </div>{:else if call}<pre>{call.summary}</pre>{/if}
@@ -80,7 +89,7 @@
   {:else}
     {#if wasPending && !opened}<Checks checks={approval.witnessed.checks} />{/if}
     <details bind:open={opened}>
-      <summary>Evidence and claims</summary>
+      <summary>{approval.witnessed.changes ? 'Evidence, claims and changes' : 'Evidence and claims'}</summary>
       {#if opened}<EvidenceAndClaims {approval} />{/if}
     </details>
   {/if}

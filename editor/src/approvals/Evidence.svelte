@@ -7,7 +7,9 @@
   const FEW = 5;
 
   let { witnessed }: { witnessed: ObservedActivity } = $props();
-  const { checks, files_edited: files, commands } = $derived(witnessed);
+  const { checks, commands } = $derived(witnessed);
+  // The files of a run that was observed are listed with their diff.
+  const files = $derived(witnessed.changes ? [] : witnessed.files_edited);
 </script>
 
 <div class="stack" style:--gap="0.5rem">

@@ -3,6 +3,7 @@
   import MessageSquareQuote from '@lucide/svelte/icons/message-square-quote';
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import type { ApprovalRequest } from '@statewright/api';
+  import ChangedFiles from '../changes/ChangedFiles.svelte';
   import Excerpt from '../ui/Excerpt.svelte';
   import ValueList from '../ui/ValueList.svelte';
   import Evidence from './Evidence.svelte';
@@ -33,8 +34,16 @@
     {/if}
   </div>
 </div>
+{#if witnessed.changes}
+  <div class="changes">
+    <ChangedFiles changes={witnessed.changes} route="GET /api/approvals/:id/diff" id={approval.approval_id} />
+  </div>
+{/if}
 
 <style>
+  :global(details) > .changes {
+    margin-top: 0.75rem;
+  }
   .grounds {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(min(17rem, 100%), 1fr));

@@ -2,6 +2,7 @@
   import type { RunDetail } from '@statewright/api';
   import { takeSnapshot, getObservedActivity } from '@statewright/engine/internal';
   import RunApproval from '../approvals/RunApproval.svelte';
+  import RunChanges from '../changes/RunChanges.svelte';
   import RunOutput from '../start/RunOutput.svelte';
   import SkipLink from '../ui/SkipLink.svelte';
   import type { RunLog } from './run-log.svelte.ts';
@@ -14,7 +15,7 @@
   import Timeline from './Timeline.svelte';
   import { listRunEvents } from './trail.ts';
 
-  const TABS = ['Timeline', 'State', 'Report'] as const;
+  const TABS = ['Timeline', 'Changes', 'State', 'Report'] as const;
 
   let { run, history }: { run: RunDetail; history: RunLog } = $props();
   let tab = $state<(typeof TABS)[number]>('Timeline');
@@ -66,6 +67,8 @@
         <section class="padded" tabindex="0" aria-label={tab}>
           {#if tab === 'Report'}
             <Report {run} />
+          {:else if tab === 'Changes'}
+            <RunChanges {run} />
           {:else if seq === undefined}
             <StatePanel snapshot={run.snapshot} witnessed={run.witnessed} />
           {:else if replayed}

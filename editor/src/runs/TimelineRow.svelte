@@ -1,6 +1,7 @@
 <script lang="ts">
   import ArrowRight from '@lucide/svelte/icons/arrow-right';
   import Ban from '@lucide/svelte/icons/ban';
+  import FileDiff from '@lucide/svelte/icons/file-diff';
   import Flag from '@lucide/svelte/icons/flag';
   import FlaskConical from '@lucide/svelte/icons/flask-conical';
   import Hourglass from '@lucide/svelte/icons/hourglass';
@@ -15,6 +16,7 @@
     refusal: Ban,
     move: ArrowRight,
     check: FlaskConical,
+    change: FileDiff,
     wait: Hourglass,
     person: User,
     model: Sparkles,

@@ -1,12 +1,13 @@
 import type { LogEntry, RunnerEvent, StepEntry } from '@statewright/api';
-import { summarizeAction, type MovedBy, type RunEvent } from '@statewright/engine/internal';
-import { formatCount, formatValue } from '../ui/format.ts';
+import { formatTestCounts, summarizeAction, type MovedBy, type RunEvent } from '@statewright/engine/internal';
+import type { TestReport } from '@statewright/engine/tree-facts';
+import { formatCount, formatValue, pluralize } from '../ui/format.ts';
 import type { Tone } from '../ui/tone.ts';
 import { STATUSES } from './status.ts';
 
 /** One line of a run's timeline. */
 export interface TimelineItem {
-  kind: 'call' | 'refusal' | 'move' | 'check' | 'wait' | 'person' | 'model' | 'note' | 'end';
+  kind: 'call' | 'refusal' | 'move' | 'check' | 'change' | 'wait' | 'person' | 'model' | 'note' | 'end';
   tone: Tone;
   title: string;
   detail?: string;
@@ -32,6 +33,16 @@ const createItem = (
   detail: details.filter(Boolean).join(' · ') || undefined,
 });
 const getResultTone = (success: boolean): Tone => (success ? 'success' : 'danger');
+
+const listPaths = ({ paths, count }: { paths: string[]; count: number }): string =>
+  paths.join(', ') + (count > paths.length ? ` and ${count - paths.length} more` : '');
+
+/** Says why a run of tests proved nothing. One that did is shown as a check. */
+function describeUnprovenTests({ end, passed, failed }: TestReport): string | undefined {
+  if (end === 'not_run') return 'The tests could not start';
+  if (end === 'unfinished') return 'The tests were not seen to finish';
+  return end === 'finished' && passed + failed === 0 ? 'No test ran' : undefined;
+}
 
 function describeEvent(event: RunEvent, { input }: StepEntry): ItemText {
   const person = 'by' in input && input.by && `by ${input.by}`;
@@ -79,9 +90,19 @@ function describeEvent(event: RunEvent, { input }: StepEntry): ItemText {
         'check',
         getResultTone(passed),
         `Check ${event.check} ${passed ? 'passed' : 'failed'}`,
+        event.counts && formatTestCounts(event.counts),
         event.command,
       );
     }
+    case 'files_changed':
+      return createItem(
+        'change',
+        event.by === 'agent' ? 'neutral' : 'active',
+        `${event.by === 'agent' ? 'The agent' : 'Someone else'} changed ${pluralize(event.count, 'file')}`,
+        listPaths(event),
+      );
+    case 'rules_broken':
+      return createItem('change', 'danger', `A command broke ${event.rules.join(' and ')}`, listPaths(event));
     case 'approval_requested':
       return createItem('wait', 'waiting', 'Asked for approval', event.approval.message);
     case 'approval_closed': {
@@ -95,6 +116,13 @@ function describeEvent(event: RunEvent, { input }: StepEntry): ItemText {
 
 function describeInput({ input, outcome, state, captured }: StepEntry): ItemText | undefined {
   const subagent = input.actor !== 'main' && `subagent ${input.actor}`;
+  if (input.type === 'turn_end') {
+    return outcome.verdict === 'refused'
+      ? createItem('wait', 'waiting', 'The agent tried to stop and was sent back', outcome.reason)
+      : createItem('note', 'neutral', 'The agent ended its turn', input.asksQuestion && 'with a question');
+  }
+  const unproven = input.type === 'result' && input.tests && describeUnprovenTests(input.tests);
+  if (unproven) return createItem('check', 'waiting', unproven, 'This proves nothing.');
   if (outcome.verdict === 'deny' || outcome.verdict === 'refused') {
     const what =
       input.type === 'action'
@@ -158,6 +186,7 @@ function describeInput({ input, outcome, state, captured }: StepEntry): ItemText
     case 'stop':
     case 'fail':
     case 'prompt':
+    case 'tree':
       return undefined;
   }
 }

@@ -3,14 +3,8 @@ import { findRunCheck, hasNothingToRun, listMissingSuites } from '../project/run
 import type { CheckRef, Run } from '../run/run.ts';
 import { formatCode, formatList } from '../text.ts';
 import { listEditedCheckouts } from '../tree/checkout.ts';
-import type { TestCounts } from '../tree/facts.ts';
+import { formatTestCounts } from '../tree/counts.ts';
 import { findUnrepeatedFailure, getCheckResult, getTestCounts, isCurrent } from './evidence.ts';
-
-export const formatTestCounts = (counts: TestCounts): string =>
-  (['passed', 'failed', 'skipped'] as const)
-    .filter((name) => counts[name] > 0)
-    .map((name) => `${counts[name]} ${name}`)
-    .join(', ');
 
 /** A clause such as `the check "tests" passed (12 passed, 1 skipped)`, which says what is missing if anything is. */
 export function describeCheck(run: Run, name: Pick<CheckRef, 'scope' | 'check'>): string {

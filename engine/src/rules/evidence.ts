@@ -3,6 +3,7 @@ import { hashText } from '../files/hash.ts';
 import { coversSuite, findRunCheck, listMissingSuites } from '../project/run-checks.ts';
 import type { CheckRef, Evidence, Run } from '../run/run.ts';
 import { listAgentFiles, listEditedCheckouts } from '../tree/checkout.ts';
+import { pickCounts, type ReportedCounts } from '../tree/counts.ts';
 import type { TestCounts } from '../tree/facts.ts';
 
 type CheckName = Pick<CheckRef, 'scope' | 'check'>;
@@ -121,12 +122,17 @@ function listCurrentRuns(run: Run, name: CheckName): Evidence[] {
 }
 
 /** The counts on the current files. Undefined unless every run had a summary. */
-export function getTestCounts(run: Run, name: CheckName): TestCounts | undefined {
+export function getTestCounts(run: Run, name: CheckName): ReportedCounts | undefined {
   const reports = listCurrentRuns(run, name).map(({ tests }) => tests);
   if (reports.length === 0 || reports.includes(undefined)) return undefined;
   const sum = (count: keyof TestCounts): number =>
     reports.reduce((total, report) => total + (report?.[count] ?? 0), 0);
-  return { passed: sum('passed'), failed: sum('failed'), skipped: sum('skipped') };
+  return pickCounts({
+    passed: sum('passed'),
+    failed: sum('failed'),
+    skipped: sum('skipped'),
+    unit: reports[0]?.unit,
+  });
 }
 
 function countNewFailuresInRun(run: Run, failure: Evidence): number {

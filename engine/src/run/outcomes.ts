@@ -1,7 +1,7 @@
 import type { ShellRule } from '../shell/index.ts';
 import type { Approval, Run, RunStatus } from './run.ts';
 import type { ChangeAuthor } from '../tree/checkout.ts';
-import type { TestCounts } from '../tree/facts.ts';
+import type { ReportedCounts } from '../tree/counts.ts';
 
 /** A stable name for what refused: mostly the workflow field that did. */
 export type RefusalRule =
@@ -83,7 +83,7 @@ export type RunEvent =
   | (EventOrigin & { type: 'invoked'; state: string; child: string })
   | (EventOrigin & { type: 'returned'; child: string; state: string; success: boolean })
   | (EventOrigin & { type: 'asked'; state: string; question: string })
-  | { type: 'checked'; check: string; command: string; result: 'pass' | 'fail'; counts?: TestCounts }
+  | { type: 'checked'; check: string; command: string; result: 'pass' | 'fail'; counts?: ReportedCounts }
   /** `paths` are the first of `count` files. */
   | { type: 'files_changed'; root: string; by: ChangeAuthor; paths: string[]; count: number }
   | { type: 'rules_broken'; rules: string[]; paths: string[]; count: number }

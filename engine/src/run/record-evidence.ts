@@ -5,6 +5,7 @@ import { describeCheck } from '../rules/check-text.ts';
 import { formatList, truncate } from '../text.ts';
 import { listAgentFiles, type Checkout } from '../tree/checkout.ts';
 import type { TestReport } from '../tree/facts.ts';
+import { pickCounts } from '../tree/counts.ts';
 import { isInterrupted, isolateCheckResult, showsFailure } from './check-outcome.ts';
 import type { StepDraft } from './draft.ts';
 import type { ResultInput } from './inputs.ts';
@@ -122,9 +123,7 @@ export function recordEvidence(draft: StepDraft, call: OpenCall, input: ResultIn
     }
   }
   for (const { scope, check, result, tests } of latest.values()) {
-    const counts = tests && {
-      counts: { passed: tests.passed, failed: tests.failed, skipped: tests.skipped },
-    };
+    const counts = tests && { counts: pickCounts(tests) };
     draft.events.push({ type: 'checked', check, command: call.command ?? '', result, ...counts });
     const status = describeCheck(run, { scope, check });
     draft.notes.push(`${status.charAt(0).toUpperCase()}${status.slice(1)}.`);

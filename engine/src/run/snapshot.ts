@@ -2,7 +2,7 @@ import type { ShellLevel } from '../shell/index.ts';
 import type { FieldDefinition, Guard } from '../language/schema.ts';
 import type { ContextData, RunStatus } from './run.ts';
 import type { Concern, TrackedFile } from '../tree/checkout.ts';
-import type { TestCounts } from '../tree/facts.ts';
+import type { ReportedCounts } from '../tree/counts.ts';
 
 export interface TransitionSnapshot {
   event: string;
@@ -56,7 +56,7 @@ export interface RunSnapshot {
     commands: string[];
     bound: boolean;
     result: 'pass' | 'fail' | null;
-    counts?: TestCounts;
+    counts?: ReportedCounts;
   }[];
   /** Broken rules and weakened tests that nobody has accepted, each in a sentence. */
   concerns?: string[];
@@ -86,7 +86,7 @@ export interface ObservedActivity {
     at: number;
     /** It ran on the files as they are now. */
     current: boolean;
-    counts?: TestCounts;
+    counts?: ReportedCounts;
     failures?: string[];
     /** It ran before the agent changed any file. */
     before_edits?: true;

@@ -14,9 +14,10 @@ import {
 import { truncate } from '../text.ts';
 import { listOpenConcerns } from '../tree/concerns.ts';
 import { summarizeChanges } from '../tree/views.ts';
+import { pickCounts } from '../tree/counts.ts';
 import { MAIN_ACTOR } from './inputs.ts';
 import { getFork, findOpenQuestion, getPosition, type Position } from './position.ts';
-import { isFinished, type Run } from './run.ts';
+import { isFinished, type Evidence, type Run } from './run.ts';
 import type { RunSnapshot, TransitionSnapshot, ObservedActivity } from './snapshot.ts';
 
 const MAX_CONCERNS = 10;
@@ -146,21 +147,28 @@ export function takeSnapshot(root: Workflow, run: Run, actor = MAIN_ACTOR): RunS
   };
 }
 
+const isFromSameCall = (a: Evidence, b: Evidence): boolean =>
+  a.at === b.at && a.check === b.check && a.scope === b.scope && a.result === b.result;
+
 export function getObservedActivity(root: Workflow, run: Run): ObservedActivity {
   const changes = summarizeChanges(root, run);
+  // One call leaves evidence under each of the check's commands that it amounts to. A reader needs it once.
+  const results = run.evidence.filter(
+    (evidence, index) => !run.evidence.slice(0, index).some((one) => isFromSameCall(one, evidence)),
+  );
   return {
     files_edited: [...run.edited],
     commands: run.commands.map(({ command, exitCode, at }) => ({ command, exit_code: exitCode ?? null, at })),
-    checks: run.evidence.map((evidence) => {
+    checks: results.map((evidence) => {
       const { check, command, result, at, tests, beforeEdits } = evidence;
       return {
         name: check,
-        command,
+        command: run.commands.findLast((one) => one.at === at)?.command ?? command,
         result,
         at,
         current: isCurrent(run, evidence),
         ...omitAbsent({
-          counts: tests && { passed: tests.passed, failed: tests.failed, skipped: tests.skipped },
+          counts: tests && pickCounts(tests),
           failures: tests?.failures.length ? tests.failures : undefined,
           before_edits: beforeEdits,
           failed_earlier: failedEarlier(run, evidence),

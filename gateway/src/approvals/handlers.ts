@@ -4,6 +4,7 @@ import { notFound, HttpError } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import { auditWrite, SYSTEM } from '../people/audit.ts';
 import type { Principal } from '../people/credentials.ts';
+import { readApprovalDiff } from '../runs/diffs.ts';
 import { throwIfRefused } from '../runs/runs.ts';
 import type { Services } from '../services.ts';
 import { mapPage } from '../store/index.ts';
@@ -106,6 +107,8 @@ export function createApprovalHandlers(services: Services) {
       return mapPage(page, (approval) => toApprovalView(links, approval));
     },
     'GET /api/approvals/:id': async ({ params }) => toApprovalView(links, await requireApproval(params.id)),
+    'GET /api/approvals/:id/diff': async ({ params }) =>
+      readApprovalDiff(store, (await requireApproval(params.id)).id),
     'POST /api/approval-callback': ({ principal, body }) => decideApproval(principal, body),
   } satisfies Partial<Handlers>;
 }

@@ -18,7 +18,12 @@ import { Table, type Store, type Write } from '../store/index.ts';
 
 const LATEST_TIME = Date.UTC(9999, 0);
 
-export type ApprovalRecord = Omit<ApprovalRequest, 'approval_id' | 'url'> & { id: string; number: number };
+export type ApprovalRecord = Omit<ApprovalRequest, 'approval_id' | 'url' | 'task'> & {
+  id: string;
+  number: number;
+  /** Absent in the records of 0.1.0. */
+  task?: string | null;
+};
 
 export const approvalTable = new Table<ApprovalRecord>('approvals', ({ run_id, status }) => ({
   run: run_id,
@@ -27,10 +32,11 @@ export const approvalTable = new Table<ApprovalRecord>('approvals', ({ run_id, s
 
 export const toApprovalView = (
   links: Links,
-  { id, number, ...approval }: ApprovalRecord,
+  { id, number, task = null, ...approval }: ApprovalRecord,
 ): ApprovalRequest => ({
   approval_id: id,
   ...approval,
+  task,
   url: links.approval(id),
 });
 
@@ -86,6 +92,7 @@ function createApprovalRecord(
     project: record.project,
     owner: record.owner,
     self_approval: allowsSelfApproval(loaded, approval.actor),
+    task: record.task,
     message: approval.message,
     from_state: approval.state,
     event: move?.event ?? null,

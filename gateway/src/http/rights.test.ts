@@ -19,12 +19,13 @@ const RIGHTS = {
   'agent member admin': `
     GET /api/templates, GET /api/workflows, GET /api/workflows/{name}, PUT /api/workflows/{name},
     GET /api/workflows/{name}/versions`,
-  'approver member admin': 'GET /api/approvals, GET /api/approvals/{id}, POST /api/approval-callback',
+  'approver member admin':
+    'GET /api/approvals, GET /api/approvals/{id}, GET /api/approvals/{id}/diff, POST /api/approval-callback',
   'member admin': `
     POST /api/me/password, GET /api/keys, POST /api/keys, GET /api/keys/{id}, DELETE /api/keys/{id},
     PATCH /api/workflows/{name}, POST /api/workflows/{name}/publish, POST /api/workflows/{name}/restore,
     GET /api/workflows/{name}/stats, GET /api/runs, POST /api/runs, GET /api/runs/{id},
-    GET /api/runs/{id}/definition, GET /api/runs/{id}/events, GET /api/runs/{id}/report,
+    GET /api/runs/{id}/definition, GET /api/runs/{id}/events, GET /api/runs/{id}/report, GET /api/runs/{id}/diff,
     GET /api/runs/{id}/files/{file}, POST /api/runs/{id}/stop, POST /api/runs/{id}/resume,
     POST /api/runs/{id}/allow-once, POST /api/runs/{id}/answer, GET /api/runners, GET /api/stream, GET /api/tools,
     DELETE /api/runs/{id}/allow-once/{seq},

@@ -1,6 +1,7 @@
 import { Alarms } from '../alarms.ts';
 import { approvalTable } from '../approvals/records.ts';
 import { invitationTable, loginTable } from '../people/tables.ts';
+import { diffTable } from '../runs/diffs.ts';
 import { entryTable, fileTable, runTable } from '../runs/tables.ts';
 import type { Services } from '../services.ts';
 import { sessionTable } from '../sessions/sessions.ts';
@@ -54,6 +55,7 @@ export async function removeExpiredData(
         await removeMatching(entryTable, ['run', '=', id]);
         await removeMatching(approvalTable, ['run', '=', id]);
         await removeMatching(fileTable, ['run', '=', id]);
+        await removeMatching(diffTable, ['run', '=', id]);
         // Last, so that a sweep that is cut short finds the run again.
         await store.commit(runTable.remove(id)).finally(() => runs.forget(id));
       });

@@ -11,6 +11,7 @@ import type { Services } from '../services.ts';
 import type { Condition } from '../store/index.ts';
 import { measureJson } from '../workers/weight.ts';
 import type { LoadedRun } from './change.ts';
+import { readRunDiff } from './diffs.ts';
 import { sendRunFile, prepareFile } from './files.ts';
 import { listOpenRefusals, summarizeRefusals } from './refusals.ts';
 import { requestRunReport } from './heavy-work.ts';
@@ -128,6 +129,8 @@ export function createRunHandlers(services: Services) {
       const last = entries.at(-1)?.seq ?? seq;
       return { items: entries.map(toLogEntry), next: last < seq ? String(last) : null };
     },
+
+    'GET /api/runs/:id/diff': async ({ params }) => readRunDiff(store, (await runs.read(params.id)).record),
 
     'GET /api/runs/:id/report': async ({ params }) => requestRunReport(services, await runs.read(params.id)),
 

@@ -1,4 +1,5 @@
 import type { ApprovalRequest, LogEntry, RunnerEvent } from '@statewright/api';
+import { removeDiffs, type ReportedTree } from '@statewright/api/diffs';
 import {
   MAIN_ACTOR,
   start,
@@ -26,6 +27,7 @@ import {
   type StepOptions,
   type LoadedRun,
 } from './change.ts';
+import { buildDiffWrites } from './diffs.ts';
 import { judgeInput } from './heavy-work.ts';
 import { applyLaterDeltas, readRun, buildRunWrites } from './storage.ts';
 import type { RunRecord } from './tables.ts';
@@ -126,9 +128,14 @@ export class Runs {
 
   async #takeStep(loaded: LoadedRun, request: StepRequest, options: StepOptions): Promise<SteppedRun> {
     const real = { ...request, actor: request.actor ?? MAIN_ACTOR, at: Date.now() } as Input;
-    const { input, result } = await judgeInput(this.#infrastructure, this.#catalog, loaded, real);
+    const { input, result } = await judgeInput(
+      this.#infrastructure,
+      this.#catalog,
+      loaded,
+      removeDiffs(real),
+    );
     if (shouldLogStep(loaded.record, input, result, options))
-      return this.#storeStep(loaded, input, result, options);
+      return this.#storeStep(loaded, input, result, options, 'trees' in real ? real.trees : []);
     return { ...loaded, outcome: result.outcome, events: result.events };
   }
 
@@ -219,6 +226,7 @@ export class Runs {
     input: StartInput | Input,
     result: StepResult,
     given: StepOptions,
+    trees: ReportedTree[] = [],
   ): Promise<SteppedRun> {
     const { store, redact, links } = this.#infrastructure;
     const { workflow } = loaded;
@@ -229,9 +237,12 @@ export class Runs {
     record.approval = changed.at(-1)?.approval.id ?? record.approval;
     const approvals = changed.map(({ approval }) => toApprovalView(links, approval));
     const extraWrites = result.outcome.verdict === 'refused' ? [] : (options.extraWrites?.(record) ?? []);
+    const opened = approvals.find(({ status }) => status === 'pending')?.approval_id;
+    const diffWrites = await buildDiffWrites(this.#infrastructure, record, trees, opened);
     const entry = createStepEntry(loaded, input, result, options);
     await this.#commit(loaded.record, { record, workflow, entry, approvals }, [
       ...changed.map(({ write }) => write),
+      ...diffWrites,
       ...extraWrites,
     ]);
     return { record, workflow, outcome: result.outcome, events: result.events };

@@ -12,6 +12,8 @@ const asked = (text) => ({
     to_state: text,
     message: text,
     owner: { name: text },
+    witnessed: { checks: [] },
+    task: text,
     claimed: { rationale: text },
     decided_by: { name: text },
     review_note: text,

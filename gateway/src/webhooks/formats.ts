@@ -1,4 +1,6 @@
 import type { ApprovalRequest, RunSummary, Webhook } from '@statewright/api';
+import { summarizeFiles } from '@statewright/api/evidence-text';
+import { formatTestCounts } from '@statewright/engine/internal';
 
 export type WebhookMessage =
   | { type: 'approval.requested' | 'approval.decided'; data: ApprovalRequest }
@@ -18,6 +20,15 @@ function describeRequest({ kind, from_state, event, to_state, call, leave }: App
   if (kind === 'transition') return `${event}, from ${from_state} to ${to_state}`;
   return kind === 'tool' ? `call ${call?.summary}` : `${leave} the run in ${from_state}`;
 }
+
+const describeChecks = ({ witnessed }: ApprovalRequest): string =>
+  witnessed.checks
+    .filter(({ current }) => current)
+    .map(
+      ({ name, result, counts }) =>
+        `${name} ${result === 'pass' ? 'passed' : 'failed'}${counts ? ` (${formatTestCounts(counts)})` : ''}`,
+    )
+    .join('; ');
 
 function toChatCard({ type, data }: WebhookMessage): ChatCard {
   const { url } = data;
@@ -42,7 +53,10 @@ function toChatCard({ type, data }: WebhookMessage): ChatCard {
         details: [
           ['Workflow', data.workflow],
           ['Request', describeRequest(data)],
+          ['Task', data.task],
           ['Message', data.message],
+          ['Change', data.witnessed.changes && summarizeFiles(data.witnessed.changes)],
+          ['Checks', describeChecks(data)],
           ['Agent of', data.owner.name],
           ['The agent says', typeof data.claimed.rationale === 'string' ? data.claimed.rationale : null],
           ['Decided by', data.decided_by?.name],

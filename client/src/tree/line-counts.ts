@@ -1,11 +1,11 @@
-// Line counts and patches. Git compares two small trees that hold only the files in question, so a file inside a
+// Line counts. Git compares two small trees that hold only the files in question, so a file inside a
 // submodule is compared like any other.
 import type { LineCounts } from '@statewright/engine/tree-facts';
 import { splitRecords, type GitPath } from './git.ts';
 import type { ObjectStore } from './object-store.ts';
 import { editTree, listBlobIds, type EntryChange, type TreeEntry } from './tree-objects.ts';
 
-async function runDiff(store: ObjectStore, changes: EntryChange[], flags: string[]): Promise<Buffer> {
+async function runNumstat(store: ObjectStore, changes: EntryChange[]): Promise<Buffer> {
   // Content that `git gc` dropped before it could be copied counts as empty.
   const gone = await store.keep(listBlobIds(changes));
   const ifKept = (entry?: TreeEntry): TreeEntry | undefined =>
@@ -13,7 +13,7 @@ async function runDiff(store: ObjectStore, changes: EntryChange[], flags: string
   const writeSide = (side: 'before' | 'after'): Promise<string> =>
     editTree(store, undefined, new Map(changes.map((change) => [change.path, ifKept(change[side])])));
   const trees = [await writeSide('before'), await writeSide('after')];
-  return store.runGit(['diff-tree', '-r', '--no-renames', ...flags, ...trees]);
+  return store.runGit(['diff-tree', '-r', '--no-renames', '--numstat', '-z', ...trees]);
 }
 
 /** A binary file has no lines. */
@@ -22,7 +22,7 @@ export async function countChangedLines(
   changes: EntryChange[],
 ): Promise<Map<GitPath, LineCounts>> {
   if (changes.length === 0) return new Map();
-  const records = splitRecords(await runDiff(store, changes, ['--numstat', '-z']));
+  const records = splitRecords(await runNumstat(store, changes));
   return new Map(
     records.map((record) => {
       const [added, removed, ...path] = record.split('\t');
@@ -30,6 +30,3 @@ export async function countChangedLines(
     }),
   );
 }
-
-export const readPatch = async (store: ObjectStore, changes: EntryChange[]): Promise<string> =>
-  (await runDiff(store, changes, ['--patch'])).toString();

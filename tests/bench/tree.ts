@@ -124,7 +124,8 @@ const measureReading = ({ top, root, env }) =>
       const context = createContext({ ...machine, transport: { ...transport, request } });
       const send = (event) =>
         handle({ ...event, session: { host: 'bench', id: String(watches), cwd: root } }, context);
-      const { known_trees } = await send({ type: 'command', words: 'start bench' });
+      await send({ type: 'command', words: 'start bench' });
+      const { known_trees } = await send({ type: 'status' });
       assert.equal(known_trees?.length, watches ? 1 : undefined);
       let calls = 0;
       return async () => {

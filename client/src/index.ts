@@ -32,6 +32,6 @@ export { readPrintedStatus } from './test-results/printed-status.ts';
 export { readCommandReport } from './tree/test-report.ts';
 export { runUndo, undoViolations, type UndoOptions } from './tree/undo/command.ts';
 export { saveUndoPlan } from './tree/undo/handover.ts';
-export { pollUntilAborted, watchWhileWaiting } from './tree/watch.ts';
+export { pollUntilAborted, watchLatestSession, watchWhileWaiting } from './tree/watch.ts';
 export * from './written-calls.ts';
 export * from './tasks/project-commands.ts';

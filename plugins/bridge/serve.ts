@@ -7,6 +7,7 @@ import {
   stateFolder,
   TOOL_PREFIX,
   toResultReply,
+  watchLatestSession,
   type JsonObject,
 } from '@statewright/client';
 import { join } from 'node:path';
@@ -51,6 +52,7 @@ export async function serveBridge({ bare, host }: BridgeOptions): Promise<void> 
   const journal = host && openJournal(folder, journalName);
   const unanswered = new Map<string, Promise<void>>();
   let partialLine = '';
+  let stopWatching = (): void => {};
 
   async function answer(request: JsonObject, isRepeat: boolean): Promise<JsonObject> {
     const params = asObject(request.params);
@@ -58,6 +60,11 @@ export async function serveBridge({ bare, host }: BridgeOptions): Promise<void> 
       return toResultReply(params, await hooks.answer(params));
     // A hook counts once by its call's id, but a transition or a proxied tool could be taken twice.
     if (request.method === 'tools/call' && isRepeat) return toResultReply(params, INTERRUPTED);
+    // The call may ask for an approval. Where the hooks come here, they name the session to watch.
+    if (request.method === 'tools/call' && !hooks) {
+      stopWatching();
+      stopWatching = watchLatestSession(createContext());
+    }
     return bare ? forwardBare(request) : forwardMcpRequest(request, createContext());
   }
 

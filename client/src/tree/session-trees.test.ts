@@ -8,7 +8,7 @@ import { createContext } from '../context.ts';
 import { handle } from '../events/handle.ts';
 import { useCheckout } from './testing/checkout.ts';
 import { runUndo } from './undo/command.ts';
-import { watchWhileWaiting } from './watch.ts';
+import { watchLatestSession } from './watch.ts';
 
 const checkout = useCheckout();
 const { sh, write } = checkout;
@@ -78,7 +78,6 @@ async function startAgent() {
   return {
     context,
     createMachine,
-    session,
     send,
     call,
     readRun: () => team.admin.request('GET /api/runs/:id', { params: { id: run.id } }),
@@ -193,7 +192,7 @@ it('voids a waiting approval when a file changes while the agent is idle', async
   await agent.edit(...FIX);
   await agent.bash('node --test');
   expect(await agent.transition('ASK')).toBe('waiting');
-  onTestFinished(watchWhileWaiting(agent.session, agent.context));
+  onTestFinished(watchLatestSession(agent.context));
   write({ 'sum.js': 'broken' });
   await expect.poll(async () => (await agent.readRun()).status, { timeout: 40_000 }).toBe('active');
   expect((await agent.send({ type: 'prompt', person: true })).notes.join()).toMatch(/void/);

@@ -3,7 +3,9 @@ import { accessSync, constants } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LocalContext } from '../context.ts';
 import { stateFolder } from '../folders.ts';
+import { findProject } from '../project.ts';
 import { Session, type SessionOptions } from '../sessions/session.ts';
+import type { SessionCache } from '../sessions/store.ts';
 import { observeSession } from './session-trees.ts';
 
 const POLL_INTERVAL_MS = 1000;
@@ -45,4 +47,23 @@ export function watchWhileWaiting(options: SessionOptions, context: LocalContext
       lastReport = { at: context.now(), trees };
   }, stop.signal);
   return () => stop.abort();
+}
+
+function listOwnSessions({ sessions, transport }: LocalContext): SessionCache[] {
+  try {
+    const key = transport.keyHash();
+    return sessions.list().filter((cache) => cache.knownTrees && cache.key === key);
+  } catch {
+    // With no key there is no run, and the caller's own request says so.
+    return [];
+  }
+}
+
+/** For a process that the host tells no session: watches the latest one that this key governs, here if there is one. */
+export function watchLatestSession(context: LocalContext): () => void {
+  const { root } = findProject(context.cwd);
+  const ours = listOwnSessions(context);
+  const latest = ours.find((cache) => cache.root === root) ?? ours[0];
+  if (!latest) return () => {};
+  return watchWhileWaiting({ host: latest.host, id: latest.session, cwd: latest.root }, context);
 }

@@ -69,7 +69,7 @@ it('proves nothing that a run through step breaks', { timeout: 600_000 }, () => 
   const runs = fc.array(randomIntents, { minLength: 6, maxLength: 6 });
   const property = fc.property(randomWorkflow, runs, ({ definition, children }, intents) => {
     const workflow = compile(definition, children);
-    const played = intents.map((each) => play(workflow, each));
+    const played = intents.map((each, index) => play(workflow, each, { watch: index % 2 === 1 }));
     for (const subject of SUBJECTS)
       for (const after of PREREQUISITES) {
         const seen = played.map((entries) => watch(workflow, subject, after, entries));

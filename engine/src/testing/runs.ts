@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { start, step } from '../run/step.ts';
 import { createSimulatedAction } from '../simulate/calls.ts';
+import { changeFiles, observeDisk, UNCHANGED_DISK } from '../simulate/disk.ts';
 import { EVENTS } from './workflows.ts';
 
 const bash = (command) => createSimulatedAction('Bash', { command });
@@ -36,7 +37,9 @@ const pick = (values) => fc.constantFrom(...values);
 const input = (type, fields = {}) => fc.record({ type: fc.constant(type), ...fields });
 const exitCode = pick([0, 0, 0, 1]);
 const status = pick(['done', 'done', 'done', 'done', 'failed', 'background']);
-const result = fc.record({ status, exitCode });
+/** What a call turns out to have changed, whatever its words said. It counts only in a run whose files are watched. */
+const changes = pick([[], [], [], [{ path: 'app.py' }], [{ path: 'schema.sql' }], [{ path: 'test_app.py', weakens: 'skipped' }]]);
+const result = fc.record({ status, exitCode, changes });
 /** Most calls end at once. The others stay open, and may overlap with what follows. */
 const call = (actions) => input('action', { action: pick(actions), end: fc.option(result, { freq: 4 }) });
 
@@ -70,17 +73,23 @@ export const randomIntents = fc.array(
 );
 
 /** Runs the intents through the real `step`. Each entry has the run `before` it, its `input` and what `step` returned. */
-export function play(workflow, intents) {
+export function play(workflow, intents, { watch = false } = {}) {
   const first = { type: 'start', at: 0, actor: 'main' };
   const entries = [{ input: first, ...start(workflow, first) }];
   if (entries[0].outcome.verdict === 'refused') return [];
   const open = [];
-  const send = (fields) => {
+  let disk = UNCHANGED_DISK;
+  const send = ({ changes = [], ...fields }) => {
     const before = entries.at(-1).run;
-    const input = JSON.parse(JSON.stringify({ ...fields, at: entries.length }));
+    const call = before.calls.find(({ id }) => id === fields.call);
+    if (call?.watch) disk = changeFiles(disk, call.files?.map((path) => ({ path })) ?? changes, call.id);
+    const observes = watch && ['tree', 'action', 'result', 'transition'].includes(fields.type);
+    const trees = observes ? [observeDisk(disk, UNCHANGED_DISK)] : undefined;
+    const input = JSON.parse(JSON.stringify({ ...fields, trees, at: entries.length }));
     entries.push({ before, input, ...step(workflow, before, input) });
     return entries.at(-1).outcome;
   };
+  if (watch) send({ type: 'tree', actor: 'main' });
   for (const { end, which, ...fields } of intents) {
     const { run } = entries.at(-1);
     if (fields.type === 'action') {

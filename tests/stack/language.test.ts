@@ -87,6 +87,25 @@ it('surface shows what a changed child adds', () => {
   expect(stdout).toMatch(/^the = child\/k {2}\(changed\)\n {2}\+ tools +WebFetch\n$/);
 });
 
+it('validate, simulate and surface see the result of extending a template or another file', () => {
+  writeFileSync(
+    join(cwd, 'ours.yaml'),
+    'extends: bugfix\nstates:\n  planning:\n    extra_commands: [docker compose up]\n',
+  );
+  writeFileSync(join(cwd, 'mine.yaml'), 'extends: ours\nstates:\n  planning:\n    max_iterations: 9\n');
+  expect(statewright(['validate', 'mine.yaml'])).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining('mine.yaml:1: error missing_base'),
+  });
+  expect(statewright(['validate', 'mine.yaml', 'ours.yaml']).status).toBe(0);
+  const step = { tool: 'Bash', input: { command: 'docker compose up' }, changes: ['a.log'] };
+  expect(statewright(['simulate', 'mine.yaml', 'ours.yaml'], JSON.stringify(step)).stdout).toMatch(/^allow /);
+  expect(statewright(['surface', 'mine.yaml', 'ours.yaml', '--against', 'ours.yaml']).stdout).toMatch(
+    /^planning .*\+ limits +max_iterations 9\n$/s,
+  );
+  expect(JSON.parse(statewright(['schema', '--extends']).stdout).required).toEqual(['extends']);
+});
+
 it('schema prints a JSON Schema', () => {
   expect(JSON.parse(statewright(['schema']).stdout).required).toEqual(['initial', 'states']);
 });

@@ -58,6 +58,22 @@ describe('workflows', () => {
     ]);
   });
 
+  it('pushes an extension of a workflow that only the gateway has, and a base before its extension', async () => {
+    await stack.publish('on-the-gateway', GATE_WORKFLOW);
+    await save('top.json', { id: 'top', extends: 'middle' });
+    await save('middle.json', { id: 'middle', extends: 'on-the-gateway' });
+    expect(await json('workflows', 'push', 'top.json', 'middle.json', '--publish')).toMatchObject([
+      { name: 'middle', published: true },
+      { name: 'top', published: true },
+    ]);
+    expect(await json('workflows', 'pull', 'top')).toMatchObject({
+      definition: { extends: 'middle' },
+      base: { initial: GATE_WORKFLOW.initial },
+    });
+    await save('lost.json', { extends: 'nowhere' });
+    expect(await asAdmin('workflows', 'push', 'lost.json')).toMatchObject(failure(/missing_base/));
+  });
+
   it('pushes nothing when one file has an error', async () => {
     await save('good.json', { ...GATE_WORKFLOW, id: 'good' });
     await save('bad.json', { ...GATE_WORKFLOW, id: 'bad', initial: 'nowhere' });

@@ -3,6 +3,7 @@ import {
   getBaseName,
   listInvokedWorkflows,
   readWorkflows,
+  resolveDefinition,
   TEMPLATES,
   validate,
   type ChildDefinitions,
@@ -107,5 +108,13 @@ export async function loadWorkflowFile(file: string, text?: string): Promise<Wor
     read,
     findings.map((one) => ({ ...one, segments: [...chosen.segments, ...one.segments] })),
   );
-  return { name: chosen.name, definition, children };
+  // A run keeps whole definitions, so that a later version of a template cannot change it.
+  const whole = Object.entries(children).map(
+    ([name, child]) => [name, resolveDefinition(child, children)] as const,
+  );
+  return {
+    name: chosen.name,
+    definition: resolveDefinition(definition, children),
+    children: Object.fromEntries(whole),
+  };
 }

@@ -38,7 +38,14 @@ const input = (type, fields = {}) => fc.record({ type: fc.constant(type), ...fie
 const exitCode = pick([0, 0, 0, 1]);
 const status = pick(['done', 'done', 'done', 'done', 'failed', 'background']);
 /** What a call turns out to have changed, whatever its words said. It counts only in a run whose files are watched. */
-const changes = pick([[], [], [], [{ path: 'app.py' }], [{ path: 'schema.sql' }], [{ path: 'test_app.py', weakens: 'skipped' }]]);
+const changes = pick([
+  [],
+  [],
+  [],
+  [{ path: 'app.py' }],
+  [{ path: 'schema.sql' }],
+  [{ path: 'test_app.py', weakens: 'skipped' }],
+]);
 const result = fc.record({ status, exitCode, changes });
 /** Most calls end at once. The others stay open, and may overlap with what follows. */
 const call = (actions) => input('action', { action: pick(actions), end: fc.option(result, { freq: 4 }) });

@@ -139,3 +139,28 @@ it('saves the draft and opens its Start page to try it with the echo model', asy
   await page.waitForURL('**/start/echoed?model=echo');
   expect((await stored(editor, 'echoed')).description).toBe('Changed just now');
 });
+
+it("simulates a weakened test, a test summary, someone else's edit and the end of a turn", async () => {
+  const page = await openWorkflow(editor, 'watched', { extends: 'bugfix' });
+  const newest = field(page, 'Verdicts, newest first').getByRole('listitem').first();
+  await button(page, 'Simulate').click();
+  await button(page, 'READY').click();
+  await field(page, 'Tool').selectOption('Edit');
+  await page.getByText('What it does to files and tests').click();
+  await field(page, 'Effect on existing tests').selectOption('skipped');
+  await enter(field(page, 'File'), 'test_calc.py');
+  await button(page, 'The agent ends its turn').click();
+  await textOf(newest).toMatch(/^Refused[^]*not finished/);
+
+  await button(page, 'DONE').click();
+  await field(page, 'Tool').selectOption('Bash');
+  await field(page, 'Tests passed').fill('4');
+  await field(page, 'Tests skipped').fill('1');
+  await enter(field(page, 'Command'), 'pytest');
+  await button(page, 'PASS').click();
+  await textOf(newest).toMatch(/^Waiting[^]*test_calc.py skips a test/);
+  expect(await violations(page)).toEqual([]);
+  await page.screenshot({ path: '/tmp/eng/s4.png' }); //SHOT
+  await enter(field(page, 'File that someone else changes'), 'calc.py');
+  await textOf(newest).toContain('the request is void');
+});

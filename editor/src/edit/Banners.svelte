@@ -1,6 +1,7 @@
 <!-- @component What the person should know before going on, most urgent first. -->
 <script lang="ts">
   import { getEditor } from './editor.svelte.ts';
+  import TemplateUpdate from './versions/TemplateUpdate.svelte';
 
   const editor = getEditor();
   const { draft } = editor;
@@ -41,10 +42,13 @@
     Runs still use an older version of {latest.needs_review.join(', ')}. Publish to review what has changed
     and take it up.
   </p>
+{:else if latest.template_update}
+  <TemplateUpdate update={latest.template_update} />
 {/if}
 
 <style>
-  p {
+  p,
+  :global(p.banner) {
     padding: 0.4rem 1rem;
     border-bottom: 1px solid var(--border);
     background: var(--tone-soft);

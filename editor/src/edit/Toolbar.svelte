@@ -93,8 +93,8 @@
       </button>
       <a href={paths.runsOf(name)}><List /> Runs</a>
       <a href={paths.insights(name)}><ChartColumn /> Insights</a>
-      <button onclick={() => downloadJson(`${name}.json`, draft.definition)}><Download /> Export</button>
-      {#if draft.dirty}<button onclick={() => draft.change(draft.base.definition)}>
+      <button onclick={() => downloadJson(`${name}.json`, draft.source)}><Download /> Export</button>
+      {#if draft.dirty}<button onclick={() => draft.changeSource(draft.base.definition)}>
           <RotateCcw /> Discard changes
         </button>{/if}
     </Menu>

@@ -34,8 +34,8 @@
   if (route.query('whatif')) editor.tab = 'what-if';
 
   $effect(() => {
-    const { definition } = editor.draft;
-    const timer = setTimeout(() => (editor.validatedDefinition = definition), CHECK_DELAY_MS);
+    const { source } = editor.draft;
+    const timer = setTimeout(() => (editor.validatedDefinition = source), CHECK_DELAY_MS);
     return () => clearTimeout(timer);
   });
   const saved = createApiQuery('GET /api/workflows/:name', () => ({ params: { name: editor.name } }));

@@ -1,5 +1,5 @@
-import type { ProxiedTool } from '@statewright/api';
-import type { ChildDefinitions } from '@statewright/engine/internal';
+import type { ProxiedTool, WorkflowDetail } from '@statewright/api';
+import { applyExtension, getBaseName, type ChildDefinitions } from '@statewright/engine/internal';
 import { createQuery, keepPreviousData } from '@tanstack/svelte-query';
 import { deriveByKey } from '../canvas/derive-by-key.svelte.ts';
 import { getAtPath } from '../canvas/json.ts';
@@ -14,7 +14,7 @@ async function fetchPublished(names: string[]): Promise<ChildDefinitions> {
   );
   return Object.fromEntries([
     ...found.flatMap(({ children }) => Object.entries(children)),
-    ...found.map(({ name, definition }) => [name, definition]),
+    ...found.map(({ name, definition, base }) => [name, applyExtension(definition, base)]),
   ]);
 }
 
@@ -24,24 +24,37 @@ export class Catalog {
   readonly #tools: { current: ProxiedTool[] };
   readonly #workflows: { current: string[] };
   readonly #children: { current: ChildDefinitions };
+  readonly #bases: { current: ChildDefinitions };
 
-  constructor(getDefinition: () => unknown, getSavedChildren: () => ChildDefinitions) {
+  constructor(getDefinition: () => unknown, getSaved: () => WorkflowDetail) {
     const tools = createListQuery('GET /api/tools');
     const workflows = createListQuery('GET /api/workflows');
-    const invoked = deriveByKey(() => {
-      const names = listAllExits(getDefinition()).map(({ edge }) => getAtPath(edge, 'invoke'));
-      return (workflows.data ?? []).flatMap(({ name, published }) =>
-        published && names.includes(name) ? name : [],
-      );
+    function queryPublished(getNames: () => unknown[]) {
+      const published = deriveByKey(() => {
+        const names = getNames();
+        return (workflows.data ?? []).flatMap(({ name, published }) =>
+          published && names.includes(name) ? name : [],
+        );
+      });
+      return createQuery(() => ({
+        queryKey: ['GET /api/workflows/:name', {}, published.current],
+        queryFn: () => fetchPublished(published.current),
+        placeholderData: keepPreviousData,
+      }));
+    }
+    const bases = queryPublished(() => [getBaseName(getDefinition())]);
+    this.#bases = deriveByKey(() => {
+      const { definition, base } = getSaved();
+      return { ...(base && { [getBaseName(definition) ?? '']: base }), ...bases.data };
     });
-    const children = createQuery(() => ({
-      queryKey: ['GET /api/workflows/:name', {}, invoked.current],
-      queryFn: () => fetchPublished(invoked.current),
-      placeholderData: keepPreviousData,
-    }));
+    const children = queryPublished(() => {
+      const written = getDefinition();
+      const whole = applyExtension(written, getAtPath(this.bases, getBaseName(written) ?? ''));
+      return listAllExits(whole).map(({ edge }) => getAtPath(edge, 'invoke'));
+    });
     this.#tools = deriveByKey(() => tools.data ?? []);
     this.#workflows = deriveByKey(() => workflows.data?.map(({ name }) => name) ?? []);
-    this.#children = deriveByKey(() => ({ ...getSavedChildren(), ...children.data }));
+    this.#children = deriveByKey(() => ({ ...getSaved().children, ...children.data }));
   }
 
   get tools(): ProxiedTool[] {
@@ -50,6 +63,11 @@ export class Catalog {
 
   get workflows(): string[] {
     return this.#workflows.current;
+  }
+
+  /** Holds the published version of the workflow that the definition extends. */
+  get bases(): ChildDefinitions {
+    return this.#bases.current;
   }
 
   /** The published versions of invoked workflows, which are the ones that publishing would pin. */

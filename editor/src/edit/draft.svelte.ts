@@ -1,4 +1,5 @@
-import { isSameJson } from '../canvas/json.ts';
+import { applyExtension, deriveExtension, getBaseName } from '@statewright/engine/internal';
+import { isSameJson, setAtPath } from '../canvas/json.ts';
 import { createHistory, recordChange, redoChange, undoChange, type UndoHistory } from './model/history.ts';
 import type { UnsavedWorkStore, SavedVersion } from './model/unsaved-work.ts';
 
@@ -22,16 +23,29 @@ export class Draft {
   #bases = $state.raw<SavedVersion[]>([]);
   #history = $state.raw<UndoHistory<UndoStep>>(createHistory({ definition: {}, origin: 0 }));
   readonly #store: UnsavedWorkStore;
+  readonly #findExtended: (name: string) => unknown;
 
-  readonly definition = $derived(this.#history.present.definition);
-  readonly base = $derived(this.#bases[this.#history.present.origin] as SavedVersion);
-  readonly dirty = $derived(
-    this.invalidJson !== undefined || !isSameJson(this.definition, this.base.definition),
+  /** What is saved. For a workflow that extends another, that is only the differences. */
+  readonly source = $derived(this.#history.present.definition);
+  /** The workflow that `source` extends, once it is known. */
+  readonly #extended = $derived.by(() => {
+    const name = getBaseName(this.source);
+    const definition = name === undefined ? undefined : this.#findExtended(name);
+    return name === undefined || definition === undefined ? undefined : { name, definition };
+  });
+  /** The whole workflow, as the canvas and the forms show and change it. */
+  readonly definition: unknown = $derived(
+    this.#extended
+      ? { extends: this.#extended.name, ...applyExtension(this.source, this.#extended.definition) }
+      : this.source,
   );
+  readonly base = $derived(this.#bases[this.#history.present.origin] as SavedVersion);
+  readonly dirty = $derived(this.invalidJson !== undefined || !isSameJson(this.source, this.base.definition));
   readonly canUndo = $derived(this.invalidJson !== undefined || this.#history.past.length > 0);
   readonly canRedo = $derived(this.invalidJson === undefined && this.#history.future.length > 0);
 
-  constructor(latest: SavedVersion, stash: UnsavedWorkStore) {
+  constructor(latest: SavedVersion, stash: UnsavedWorkStore, findExtended: (name: string) => unknown) {
+    this.#findExtended = findExtended;
     this.#store = stash;
     const found = stash.read();
     const stale =
@@ -47,8 +61,20 @@ export class Draft {
 
   /** Changes with the same `subject` in a row are undone together. */
   change(definition: unknown, subject?: unknown): void {
+    this.changeSource(definition === this.definition ? this.source : this.#toSource(definition), subject);
+  }
+
+  #toSource(definition: unknown): unknown {
+    const name = getBaseName(definition);
+    // A workflow that stops extending keeps all that it inherited. One that gets another base keeps its differences.
+    if (!this.#extended || name === undefined) return definition;
+    if (name !== this.#extended.name) return setAtPath(this.source, ['extends'], name);
+    return deriveExtension(definition, name, this.#extended.definition);
+  }
+
+  changeSource(definition: unknown, subject?: unknown): void {
     this.invalidJson = undefined;
-    if (definition !== this.definition)
+    if (definition !== this.source)
       this.#history = recordChange(this.#history, { ...this.#history.present, definition }, subject);
     this.#persist();
   }

@@ -1,6 +1,13 @@
 import type { WorkflowDetail } from '@statewright/api';
 import { ApiError } from '@statewright/api/client';
-import { compile, hasErrors, validate, type Definition, type Finding } from '@statewright/engine/internal';
+import {
+  compile,
+  hasErrors,
+  resolveDefinition,
+  validate,
+  type Definition,
+  type Finding,
+} from '@statewright/engine/internal';
 import { createContext } from 'svelte';
 import type { Selection } from '../canvas/links.ts';
 import { pickUnusedName, getAtPath, setAtPath, type JsonPath, isSameJson } from '../canvas/json.ts';
@@ -39,7 +46,7 @@ export class Editor {
   conflict = $state(false);
   saving = $state(false);
   tab = $state<EditorTab>('inspect');
-  /** The draft as it was a moment ago, so that a large workflow is not validated at every key. */
+  /** The draft's source as it was a moment ago, so that a large workflow is not validated at every key. */
   validatedDefinition = $state.raw<unknown>();
   /** The finding that was last asked for: its field is revealed, and its path drawn. */
   shownFinding = $state.raw<Finding>();
@@ -55,6 +62,7 @@ export class Editor {
     return validate(this.validatedDefinition, {
       name: this.name,
       children: this.catalog.children,
+      bases: this.catalog.bases,
       knownTools,
     });
   });
@@ -62,7 +70,7 @@ export class Editor {
   readonly workflow = $derived.by(() =>
     hasErrors(this.findings)
       ? undefined
-      : compile(this.validatedDefinition as Definition, this.catalog.children),
+      : compile(resolveDefinition(this.validatedDefinition, this.catalog.bases), this.catalog.children),
   );
 
   constructor(latest: WorkflowDetail) {
@@ -71,11 +79,15 @@ export class Editor {
     this.name = name;
     this.latest = $state.raw(latest);
 
-    this.draft = new Draft({ version, definition }, new UnsavedWorkStore(key, sessionStorage, localStorage));
-    this.validatedDefinition = this.draft.definition;
+    this.draft = new Draft(
+      { version, definition },
+      new UnsavedWorkStore(key, sessionStorage, localStorage),
+      (base) => getAtPath(this.catalog.bases, base),
+    );
+    this.validatedDefinition = this.draft.source;
     this.catalog = new Catalog(
       () => this.validatedDefinition,
-      () => this.latest.children,
+      () => this.latest,
     );
   }
 
@@ -172,7 +184,7 @@ export class Editor {
 
   /** False when someone else has saved first. Nothing of either is then lost, and `conflict` is set. */
   async save(): Promise<boolean> {
-    const { definition, base, dirty } = this.draft;
+    const { source: definition, base, dirty } = this.draft;
     this.#requireValidJson();
     if (!dirty) return true;
     this.saving = true;
@@ -201,7 +213,7 @@ export class Editor {
     this.#requireValidJson();
     this.saving = true;
     try {
-      const keptAs = this.draft.dirty ? await this.#put(this.draft.definition) : undefined;
+      const keptAs = this.draft.dirty ? await this.#put(this.draft.source) : undefined;
       await api.request('POST /api/workflows/:name/restore', {
         params: { name: this.name },
         body: { version },

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { UserAction } from '../ui/user-action.svelte.ts';
-  import { getCallShape, buildCallStep } from './steps.ts';
+  import CallEffectsForm from './CallEffects.svelte';
+  import { addEffects, getCallShape, buildCallStep, type CallEffects } from './steps.ts';
   import type { SimulatedRun } from './simulated-run.svelte.ts';
 
   let { simulated, tools }: { simulated: SimulatedRun; tools: string[] } = $props();
@@ -9,6 +10,8 @@
   let text = $state('');
   let lines = $state<number | null>(1);
   let fails = $state(false);
+  const NO_EFFECTS: CallEffects = { files: '', weakens: '' };
+  let effects = $state(NO_EFFECTS);
 
   const PROMPTS = {
     command: { label: 'Command', placeholder: 'npm test' },
@@ -21,14 +24,17 @@
 
   function send(event: SubmitEvent) {
     event.preventDefault();
-    void action.run(() => simulated.addStep(buildCallStep(tool, text, { lines: lines ?? 1, fails })));
+    void action.run(() => {
+      simulated.addStep(addEffects(buildCallStep(tool, text, { lines: lines ?? 1, fails }), effects));
+      effects = NO_EFFECTS;
+    });
   }
 </script>
 
 <form class="stack" aria-label="Tool call" onsubmit={send}>
   <h3>Try a tool call</h3>
   <div class="row">
-    <select aria-label="Tool" bind:value={tool} onchange={() => (text = '')}>
+    <select aria-label="Tool" bind:value={tool} onchange={() => ([text, effects] = ['', NO_EFFECTS])}>
       {#each tools as name (name)}<option>{name}</option>{/each}
     </select>
     <input
@@ -41,6 +47,7 @@
       bind:value={text}
     />
   </div>
+  {#if shape !== 'path'}<CallEffectsForm bind:effects isCommand={shape !== 'edit'} />{/if}
   <div class="row small">
     <label class="row"><input type="checkbox" bind:checked={fails} /> It fails if it runs</label>
     <span class="grow"></span>

@@ -14,6 +14,9 @@
   <Badge tone={check.result ? (check.result === 'pass' ? 'success' : 'danger') : 'neutral'}>
     {check.result ?? 'not seen'}
   </Badge>
+  {#if check.counts}<span class="muted truncate" title="Tests that passed, of all">
+      {check.counts.passed}/{check.counts.passed + check.counts.failed + check.counts.skipped}
+    </span>{/if}
   <span class="grow"></span>
   <button
     class="btn small"

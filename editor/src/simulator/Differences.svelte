@@ -12,7 +12,12 @@
     onselect,
   }: { workflow: Workflow; log: LogEntry[]; onselect: (state: string) => void } = $props();
 
-  const { changes, diverged, calls } = $derived(
+  const {
+    changes,
+    diverged,
+    calls,
+    brokenRules = [],
+  } = $derived(
     replayWhatIf(
       workflow,
       log.filter((entry) => entry.kind === 'step'),
@@ -20,11 +25,17 @@
   );
 </script>
 
-<Notice tone={changes.length > 0 || diverged ? 'waiting' : 'success'}>
+<Notice tone={changes.length + brokenRules.length > 0 || diverged ? 'waiting' : 'success'}>
   {changes.length > 0 ? formatCount(changes.length) : 'None'} of {pluralize(calls, 'call')} would get another verdict{diverged
     ? ', up to the first move that differs'
     : ', and the run would take the same path'}.
 </Notice>
+{#each brokenRules as { index, state, rules, paths } (index)}
+  <p class="small prose">
+    In {state}, a command would still run, but its change to <code>{paths.join(', ')}</code> would break
+    <code>{rules.join(', ')}</code>.
+  </p>
+{/each}
 {#if diverged}
   <h2>Here the run would go another way</h2>
   <p class="muted small">What the agent would have done next cannot be known, so the replay stops.</p>

@@ -8,6 +8,8 @@
   import { downloadFile } from '../ui/download.ts';
   import Field from '../ui/Field.svelte';
   import Form from '../ui/Form.svelte';
+  import Notice from '../ui/Notice.svelte';
+  import BetweenCalls from './BetweenCalls.svelte';
   import CallForm from './CallForm.svelte';
   import CheckRow from './CheckRow.svelte';
   import Moves from './Moves.svelte';
@@ -96,8 +98,10 @@
         {#each snapshot.checks ?? [] as check (check.name)}
           <CheckRow {simulated} {check} />
         {/each}
+        {#if snapshot.concerns}<Notice tone="waiting">{snapshot.concerns.join(' ')}</Notice>{/if}
         <hr />
         <CallForm {simulated} tools={toolNames} />
+        {#if snapshot.checks || run.checkouts?.[0]?.files.length}<BetweenCalls {simulated} />{/if}
       {/if}
     </div>
     <Verdicts {played} />

@@ -21,7 +21,7 @@ export class SimulatedRun {
   readonly current = $derived.by(() => {
     const workflow = this.#workflow();
     if (!workflow) return undefined;
-    const simulation = createSimulation(workflow);
+    const simulation = createSimulation(workflow, { watch: true });
     const played = this.steps.map((step): PlayedStep => ({ step, result: simulation.apply(step) }));
     const { run, started, entries } = simulation;
     const events = entries.flatMap((entry) => entry.events);
@@ -63,8 +63,12 @@ export class SimulatedRun {
   /** The steps and their verdicts, as `statewright simulate` reads them. */
   get script(): string {
     const played = this.current?.played ?? [];
-    return played
-      .map(({ step, result }) => `${JSON.stringify({ ...step, expect: result.verdict })}\n`)
-      .join('');
+    const lines: object[] = played.map(({ step, result }) => ({ ...step, expect: result.verdict }));
+    // The command line does not watch the files unless a step needs it, so a script asks for that if it matters.
+    const workflow = this.#workflow();
+    const unwatched = workflow && createSimulation(workflow);
+    if (played.some(({ step, result }) => unwatched?.apply(step).verdict !== result.verdict))
+      lines.unshift({ control: 'watch' });
+    return lines.map((line) => `${JSON.stringify(line)}\n`).join('');
   }
 }

@@ -1,5 +1,6 @@
 import {
   findTool,
+  parseSimulationStep,
   type FieldDefinition,
   type SimulationStep,
   type Verdict,
@@ -35,6 +36,36 @@ export function getCallShape(tool: string): 'command' | 'path' | 'edit' | 'json'
   if (name === 'Bash') return 'command';
   if (name === 'Read') return 'path';
   return name === 'Edit' || name === 'Write' ? 'edit' : 'json';
+}
+
+/** Reads a step as the command line would, so that an exported script runs there. */
+export function parseStep(written: object): SimulationStep {
+  const parsed = parseSimulationStep(written);
+  if ('error' in parsed) throw new Error(parsed.error);
+  return parsed.step;
+}
+
+/** As the form holds them. `files` are separated by commas. */
+export interface CallEffects {
+  files: string;
+  weakens: string;
+  passed?: number | null;
+  failed?: number | null;
+  skipped?: number | null;
+}
+
+export function addEffects(step: SimulationStep, { files, weakens, ...counts }: CallEffects): SimulationStep {
+  const changes = files
+    .split(',')
+    .map((path) => path.trim())
+    .filter(Boolean);
+  const tests = Object.entries(counts).filter(([, count]) => count != null);
+  return parseStep({
+    ...step,
+    ...(changes.length > 0 && { changes }),
+    ...(weakens && { weakens }),
+    ...(tests.length > 0 && { tests: Object.fromEntries(tests) }),
+  });
 }
 
 export function buildCallStep(
@@ -74,14 +105,24 @@ export function formatExampleData(fields: Record<string, FieldDefinition> | null
   return entries.length > 0 ? JSON.stringify(Object.fromEntries(entries), null, 1).replace(/\n */g, ' ') : '';
 }
 
+const listPaths = (files: { path: string }[]): string => files.map(({ path }) => path).join(', ');
+
 export function describeStep(step: SimulationStep): string {
   if ('tool' in step) {
     const subject =
       asString(getAtPath(step.input, 'command') ?? getAtPath(step.input, 'file_path')) ??
       JSON.stringify(step.input);
-    return [step.tool, subject, step.exit_code && '(fails)'].filter(Boolean).join(' ');
+    const effects = [
+      step.exit_code && 'fails',
+      step.changes && `changes ${listPaths(step.changes)}`,
+      step.weakens && `weakens tests: ${step.weakens}`,
+      ...Object.entries(step.tests ?? {}).map(([name, count]) => `${String(count)} ${name}`),
+    ].filter(Boolean);
+    return [step.tool, subject, effects.length > 0 && `(${effects.join('; ')})`].filter(Boolean).join(' ');
   }
   if ('event' in step) return [step.event, JSON.stringify(step.data)].join(' ');
+  if ('outside' in step) return `Someone else changes ${listPaths(step.outside)}`;
+  if ('end_turn' in step) return 'The agent ends its turn';
   if ('claim' in step) return `Take the branch ${step.claim}`;
   if ('approval' in step) return `A person ${step.approval} it`;
   if ('answer' in step) return `Answer: ${formatValue(step.answer)}`;

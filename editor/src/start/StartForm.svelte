@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { applyExtension } from '@statewright/engine/internal';
   import type { RunnerSummary, WorkflowDetail } from '@statewright/api';
   import { SvelteMap } from 'svelte/reactivity';
   import { paths } from '../shell/paths.ts';
@@ -23,7 +24,7 @@
   // By name, since a colleague may publish other inputs while the form is being filled in.
   const entries = new SvelteMap<string, string | File | undefined>();
 
-  const fields = $derived(Object.entries(workflow.definition.inputs ?? {}));
+  const fields = $derived(Object.entries(applyExtension(workflow.definition, workflow.base).inputs ?? {}));
   const models = $derived(
     new Set(runners?.flatMap(({ models }) => models).filter((name) => name !== 'echo')),
   );

@@ -15,7 +15,7 @@
   const editor = getEditor();
   const { draft } = editor;
   let view = $state.raw<EditorView>();
-  let text = $state(draft.invalidJson ?? formatJson(draft.definition));
+  let text = $state(draft.invalidJson ?? formatJson(draft.source));
   const reading = $derived(parsePane(text));
 
   function typed(update: ViewUpdate) {
@@ -24,8 +24,8 @@
     if (update.transactions.some((transaction) => transaction.annotation(Transaction.remote))) return;
     if (reading.problems) draft.setInvalidJson(text);
     else
-      draft.change(
-        isSameJson(reading.definition, draft.definition) ? draft.definition : reading.definition,
+      draft.changeSource(
+        isSameJson(reading.definition, draft.source) ? draft.source : reading.definition,
         view,
       );
   }
@@ -50,7 +50,7 @@
   const lineIn = ({ state: { doc } }: EditorView, number = 1) => doc.line(Math.min(number, doc.lines));
 
   $effect(() => {
-    const { definition, invalidJson: unreadable } = draft;
+    const { source: definition, invalidJson: unreadable } = draft;
     if (!view || unreadable !== undefined) return;
     untrack(() => {
       if (!reading.problems && isSameJson(reading.definition, definition)) return;

@@ -22,10 +22,7 @@
     return [];
   });
   const { merged, clashes, renames } = $derived(
-    mergeDefinitions(
-      { base: draft.base.definition, mine: draft.definition, theirs: latest.definition },
-      choices,
-    ),
+    mergeDefinitions({ base: draft.base.definition, mine: draft.source, theirs: latest.definition }, choices),
   );
   const undecided = $derived(clashes.filter((_, index) => !choices[index]).length);
 
@@ -72,7 +69,7 @@
     {/each}
   {/if}
   {#snippet footer()}
-    <button class="btn" onclick={() => downloadJson(`${editor.name}.json`, draft.definition)}>
+    <button class="btn" onclick={() => downloadJson(`${editor.name}.json`, draft.source)}>
       Export mine
     </button>
     <button class="btn" onclick={takeTheirs}>Take theirs</button>

@@ -1,17 +1,19 @@
 <!-- @component What publishing `latest` would change for runs. -->
 <script lang="ts">
   import type { WorkflowDetail } from '@statewright/api';
-  import { compile, diffSurface, buildSurface } from '@statewright/engine/internal';
+  import { applyExtension, compile, diffSurface, buildSurface } from '@statewright/engine/internal';
   import { pluralize } from '../../ui/format.ts';
   import Diff from './Diff.svelte';
   import CapabilitySurface from './CapabilitySurface.svelte';
 
   let { latest, published }: { latest: WorkflowDetail; published?: WorkflowDetail } = $props();
 
-  const getSurface = ({ definition, children }: WorkflowDetail) =>
-    buildSurface(compile(definition, children));
-  const withInvoked = ({ definition, children }: WorkflowDetail) =>
-    Object.keys(children).length > 0 ? { ...definition, 'invoked workflows': children } : definition;
+  const getSurface = ({ definition, base, children }: WorkflowDetail) =>
+    buildSurface(compile(applyExtension(definition, base), children));
+  const withInvoked = ({ definition, base, children }: WorkflowDetail) => ({
+    ...applyExtension(definition, base),
+    ...(Object.keys(children).length > 0 && { 'invoked workflows': children }),
+  });
 
   const rows = $derived(getSurface(latest));
   const changes = $derived(published ? diffSurface(getSurface(published), rows) : []);

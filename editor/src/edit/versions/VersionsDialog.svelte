@@ -20,7 +20,7 @@
   const definitionOf = async (version: number) =>
     version > 0 ? (await fetchWorkflow(name, version)).definition : undefined;
   const pair = $derived(
-    Promise.all([definitionOf(chosen), against === 'editor' ? draft.definition : definitionOf(chosen - 1)]),
+    Promise.all([definitionOf(chosen), against === 'editor' ? draft.source : definitionOf(chosen - 1)]),
   );
 
   async function restore(version: number) {

@@ -6,6 +6,7 @@ import {
   field,
   openWorkflow,
   save,
+  section,
   selectState,
   state,
   stored,
@@ -26,6 +27,7 @@ it('draws the whole workflow, saves only the differences, and takes up a newer b
   const page = await openWorkflow(editor, 'ours', { extends: 'base' });
   await textOf(state(page, 'work')).toContain('5 calls');
   await selectState(page, 'work');
+  await section(page, 'Commands');
   await enter(field(page, 'Blocked commands'), 'git push');
   await save(page);
   expect((await stored(editor, 'ours')).definition).toEqual({
@@ -46,7 +48,6 @@ it('draws the whole workflow, saves only the differences, and takes up a newer b
   await textOf(state(page, 'work')).toContain('9 calls');
   await button(page, 'Publish').click();
   await textOf(dialog).toMatch(/9/);
-  await page.screenshot({ path: '/tmp/eng/s1.png' }); //SHOT
 });
 
 it('lets a workflow begin and stop extending another', async () => {
@@ -54,7 +55,6 @@ it('lets a workflow begin and stop extending another', async () => {
   const page = await openWorkflow(editor, 'chosen', { states: { work: { instructions: 'Work.' } } });
   await field(page, 'Extends').selectOption('other');
   await textOf(state(page, 'work')).toContain('7 calls');
-  await page.screenshot({ path: '/tmp/eng/s2.png' }); //SHOT
   await field(page, 'Extends').selectOption({ label: 'Nothing' });
   await save(page);
   const { definition } = await stored(editor, 'chosen');
@@ -78,7 +78,6 @@ it("offers a newer template's changes to an edited copy, and keeps the edits", a
   await button(page, 'See what changed').click();
   await textOf(page.getByRole('dialog')).toContain('max_edit_lines');
   expect(await violations(page)).toEqual([]);
-  await page.screenshot({ path: '/tmp/eng/s3.png' }); //SHOT
   await button(page, 'Take the changes').click();
   await save(page);
   expect((await stored(editor, 'edited')).definition.states.work).toMatchObject({

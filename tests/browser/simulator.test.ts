@@ -160,7 +160,6 @@ it("simulates a weakened test, a test summary, someone else's edit and the end o
   await button(page, 'PASS').click();
   await textOf(newest).toMatch(/^Waiting[^]*test_calc.py skips a test/);
   expect(await violations(page)).toEqual([]);
-  await page.screenshot({ path: '/tmp/eng/s4.png' }); //SHOT
   await enter(field(page, 'File that someone else changes'), 'calc.py');
   await textOf(newest).toContain('the request is void');
 });

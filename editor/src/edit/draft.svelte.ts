@@ -95,7 +95,7 @@ export class Draft {
   }
 
   markSent(definition: unknown): void {
-    this.unconfirmed = [...new Set([...this.unconfirmed, definition])];
+    if (!this.unconfirmed.includes(definition)) this.unconfirmed = [...this.unconfirmed, definition];
     this.#persist();
   }
 
@@ -123,7 +123,7 @@ export class Draft {
 
   #persist(): void {
     try {
-      const { base, definition, invalidJson: unreadable, unconfirmed } = this;
+      const { base, source: definition, invalidJson: unreadable, unconfirmed } = this;
       if (this.dirty) this.#store.write({ base, definition, unreadable, unconfirmed });
       else this.#store.clear();
       this.storageFull = false;

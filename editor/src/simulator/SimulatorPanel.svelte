@@ -98,7 +98,9 @@
         {#each snapshot.checks ?? [] as check (check.name)}
           <CheckRow {simulated} {check} />
         {/each}
-        {#if snapshot.concerns}<Notice tone="waiting">{snapshot.concerns.join(' ')}</Notice>{/if}
+        {#if snapshot.concerns && !run.pending}<Notice tone="waiting">
+            {snapshot.concerns.join(' ')}
+          </Notice>{/if}
         <hr />
         <CallForm {simulated} tools={toolNames} />
         {#if snapshot.checks || run.checkouts?.[0]?.files.length}<BetweenCalls {simulated} />{/if}

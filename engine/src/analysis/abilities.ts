@@ -104,6 +104,7 @@ export function mayChangeProject(state: State, except?: string): boolean {
 /** A change that a command makes in a state which may change nothing breaks a rule, and triggers no interrupt. */
 const mayCommandChangeFiles = (state: State): boolean =>
   !!state.commandTool ||
+  !!state.definition.allowed_commands?.length ||
   !!state.definition.extra_commands?.length ||
   getCommandReach(state, false) !== 'nothing';
 

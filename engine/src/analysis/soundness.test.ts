@@ -38,7 +38,9 @@ function watch(workflow, subject, after, entries) {
       const isSubject = subject.name === (subject.kind === 'tool' ? tool : command);
       if (isSubject && !met) return 'broken';
       happened ||= isSubject;
-      if (after.kind === 'check' && run.changes > before.changes && command !== subject.name) met = false;
+      // A proof leaves out the asserted command itself and undo, as docs/validation.md says.
+      const isCovered = command !== subject.name && command !== 'statewright undo';
+      if (after.kind === 'check' && run.changes > before.changes && isCovered) met = false;
       if (met && command === 'pytest') rerun = input.call;
     }
     if (after.kind === 'check') {

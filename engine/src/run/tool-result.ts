@@ -120,7 +120,8 @@ export function applyToolResult(draft: StepDraft, input: ResultInput): Outcome {
   if (changed.length === 0) return reportStay(draft);
   run.edited = mergePaths(run.edited, changed);
   run.created = mergePaths(run.created, call.creates ?? []);
-  // Otherwise a script could change a file that it may not, and so reach a handler that allows more.
-  const from = triggerInterrupt(draft, call, call.watch?.mayChange === 'nothing' ? files : changed);
+  // Otherwise a script could change a file that it may not, or undo that, and so reach a handler that allows more.
+  const mayInterrupt = call.watch?.mayChange !== 'nothing' && call.watch?.kind !== 'undo';
+  const from = triggerInterrupt(draft, call, mayInterrupt ? changed : files);
   return from === undefined ? reportStay(draft) : reportMove(draft, from, call.actor);
 }

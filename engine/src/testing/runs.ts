@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { start, step } from '../run/step.ts';
 import { createSimulatedAction } from '../simulate/calls.ts';
-import { changeFiles, observeDisk, UNCHANGED_DISK } from '../simulate/disk.ts';
+import { changeFiles, observeDisk, UNCHANGED_DISK, undoViolations } from '../simulate/disk.ts';
 import { EVENTS } from './workflows.ts';
 
 const bash = (command) => createSimulatedAction('Bash', { command });
@@ -21,6 +21,8 @@ const OTHER_ACTIONS = [
   bash('touch app.py'),
   bash('pytest || true'),
   bash('ls'),
+  bash('python gen.py'),
+  bash('statewright undo'),
 ];
 
 const DATA = [
@@ -89,7 +91,8 @@ export function play(workflow, intents, { watch = false } = {}) {
   const send = ({ changes = [], ...fields }) => {
     const before = entries.at(-1).run;
     const call = before.calls.find(({ id }) => id === fields.call);
-    if (call?.watch) disk = changeFiles(disk, call.files?.map((path) => ({ path })) ?? changes, call.id);
+    if (call?.watch?.kind === 'undo') disk = undoViolations(disk, before.checkouts[0], () => UNCHANGED_DISK);
+    else if (call?.watch) disk = changeFiles(disk, call.files?.map((path) => ({ path })) ?? changes, call.id);
     const observes = watch && ['tree', 'action', 'result', 'transition'].includes(fields.type);
     const trees = observes ? [observeDisk(disk, UNCHANGED_DISK)] : undefined;
     const input = JSON.parse(JSON.stringify({ ...fields, trees, at: entries.length }));

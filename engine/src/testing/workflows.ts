@@ -54,6 +54,7 @@ const tools = weighted(
       { allowed_tools: ['Read', 'Bash'], allowed_commands: ['pytest'] },
       { allowed_tools: ['Read', 'Bash'], allowed_commands: ['git push'] },
       { allowed_tools: ['Read'], extra_commands: ['git push'] },
+      { allowed_tools: ['Read'], allow_scripts: true },
       { allowed_tools: ['Read', 'mcp__shop__refund'] },
       { allowed_tools: ['mcp__shop__*'], approve_tools: ['mcp__shop__refund'] },
       {

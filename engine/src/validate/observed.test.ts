@@ -1,6 +1,8 @@
 import { expect, it } from 'vitest';
 import { buildSurface } from '../analysis/surface.ts';
 import { compile } from '../language/compile.ts';
+import { createSimulation } from '../simulate/simulation.ts';
+import { TEMPLATES } from '../templates/index.ts';
 import { validate } from './validate.ts';
 
 const green = { field: 'observed.tests', op: 'eq', value: 'pass' };
@@ -44,10 +46,10 @@ it('proves no check in a workflow that lets old failures pass', () => {
   expect(listErrors(workflow(green, {}, top))).toMatchObject([{ code: 'bad_assertion' }]);
 });
 
-it("knows that a check's command can change a file and trigger an interrupt", () => {
+it("knows that a command's change to a file can trigger an interrupt", () => {
   const interrupts = { changed: { trigger: { file_pattern: '*.snap' }, target: 'done' } };
   const [{ trace }] = listErrors(
-    workflow(green, {}, { interrupts, ...onlyAfter('done', { check: 'tests' }) }),
+    workflow(green, { shell: 'edit' }, { interrupts, ...onlyAfter('done', { check: 'tests' }) }),
   );
   expect(trace.at(-1).via).toBe('interrupt changed');
 });
@@ -58,4 +60,14 @@ it('shows the publisher where tests may be changed, and what is only reported', 
     limits: ['may change existing tests'],
     settings: expect.arrayContaining(['report_only changed']),
   });
+});
+
+it("keeps feature's proof when a script changes a migration while planning, and undo puts it back", () => {
+  const simulation = createSimulation(compile(TEMPLATES.feature));
+  const bash = (command, changes?) => simulation.apply({ tool: 'Bash', input: { command }, changes });
+  expect(bash('python gen.py', [{ path: 'db/migrations/1.sql' }])).toMatchObject({
+    verdict: 'allow',
+    state: 'planning',
+  });
+  expect(bash('statewright undo')).toMatchObject({ verdict: 'allow', state: 'planning' });
 });

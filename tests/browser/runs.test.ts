@@ -46,6 +46,19 @@ it('allows a refused call once, and only once', async () => {
   ]);
 });
 
+it('takes back a call that was allowed once, also on the screen of a second person', async () => {
+  const { agent, id } = await load();
+  await agent.bash('npm run migrate');
+  const [mine, theirs] = [await editor.open(`/runs/${id}`), await editor.open(`/runs/${id}`)];
+  await button(mine, 'Allow once').click();
+  await button(mine.getByRole('dialog'), 'Allow once').click();
+  await button(theirs, 'Withdraw').waitFor();
+  await button(theirs, 'Withdraw').click();
+  await timeline(mine).getByText('Allowing that call was withdrawn').waitFor();
+  await button(mine, 'Allow once').waitFor();
+  expect(await agent.bash('npm run migrate')).toBe('deny');
+});
+
 it('replays a run to any moment, and reports its cost', async () => {
   const { agent, id } = await load();
   await workToGate(agent);

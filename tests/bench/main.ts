@@ -1,5 +1,6 @@
 // Measures each part beside its peer. Name some benchmarks to run only those.
 import { cpus } from 'node:os';
+import { bystander } from './bystander.ts';
 import { editor } from './editor.ts';
 import { transitions, verdicts } from './engine.ts';
 import { history, memory } from './growth.ts';
@@ -7,7 +8,19 @@ import { hosts } from './hosts.ts';
 import { hook, proxy, throughput } from './stack.ts';
 import { tree } from './tree.ts';
 
-const BENCHMARKS = { hook, hosts, tree, transitions, verdicts, throughput, proxy, history, memory, editor };
+const BENCHMARKS = {
+  hook,
+  hosts,
+  tree,
+  transitions,
+  verdicts,
+  throughput,
+  proxy,
+  bystander,
+  history,
+  memory,
+  editor,
+};
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(BENCHMARKS, name));
 if (unknown) {

@@ -6,14 +6,21 @@ import { restoreBackup } from './restore.ts';
 const team = sharedGateway();
 
 it('does not bring back access that was taken away after the backup', { timeout: 180_000 }, async () => {
-  const [admin, leaver, member] = [await team.makeUser('admin'), await team.makeUser('admin'), await team.makeUser()];
+  const [admin, leaver, member] = [
+    await team.makeUser('admin'),
+    await team.makeUser('admin'),
+    await team.makeUser(),
+  ];
   const [revoked, kept] = await Promise.all(
     ['old', 'kept'].map((name) => admin.api.request('POST /api/keys', { body: { name } })),
   );
   const { name } = await team.admin.request('POST /api/backups');
   const archive = await team.admin.request('GET /api/backups/:name', { params: { name } });
   await team.admin.request('DELETE /api/keys/:id', { params: { id: revoked.id } });
-  await team.admin.request('PATCH /api/users/:id', { params: { id: leaver.user.id }, body: { disabled: true } });
+  await team.admin.request('PATCH /api/users/:id', {
+    params: { id: leaver.user.id },
+    body: { disabled: true },
+  });
   await member.api.request('POST /api/sign-out');
 
   await team.restart(() => restoreBackup(team.pocketbase, archive, { replace: true }));
@@ -21,6 +28,9 @@ it('does not bring back access that was taken away after the backup', { timeout:
     async (token) => (await team.http('GET', '/api/me', token)).status,
   );
   expect(await Promise.all(statuses)).toEqual([401, 401, 401, 200, 200]);
-  const signIn = await team.http('POST', '/api/sign-in', '', { email: leaver.user.email, password: PASSWORD });
+  const signIn = await team.http('POST', '/api/sign-in', '', {
+    email: leaver.user.email,
+    password: PASSWORD,
+  });
   expect(signIn.status).toBe(403);
 });

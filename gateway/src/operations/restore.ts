@@ -51,7 +51,10 @@ async function readAccess(store: Store) {
 }
 
 /** A backup must not bring back access that was taken away after it was made. `latest` is from the replaced data. */
-async function repeatRevocations(store: Store, latest: Awaited<ReturnType<typeof readAccess>>): Promise<void> {
+async function repeatRevocations(
+  store: Store,
+  latest: Awaited<ReturnType<typeof readAccess>>,
+): Promise<void> {
   const restored = await readAccess(store);
   const isOfThisTeam = (id: string) => latest.users.some((user) => user.id === id);
   const isGone = (current: { id: string }[], id: string) => !current.some((one) => one.id === id);
@@ -62,7 +65,8 @@ async function repeatRevocations(store: Store, latest: Awaited<ReturnType<typeof
   }
   for (const { id, user } of restored.logins)
     if (isOfThisTeam(user) && isGone(latest.logins, id)) await store.commit(loginTable.remove(id));
-  for (const { id } of restored.links) if (isGone(latest.links, id)) await store.commit(invitationTable.remove(id));
+  for (const { id } of restored.links)
+    if (isGone(latest.links, id)) await store.commit(invitationTable.remove(id));
 
   let admins = restored.users.filter(isActiveAdmin).length;
   for (const before of restored.users) {

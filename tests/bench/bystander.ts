@@ -145,15 +145,6 @@ export const bystander = (progress) =>
           peer: ms(peer),
           ...atMost(3, ours / peer),
         });
-        console.error(
-          'DEBUG',
-          name,
-          busy.length,
-          quiet.length,
-          ours,
-          peer,
-          await readPeakMegabytes(stack.pid()),
-        );
       }
     } finally {
       upstream.kill('SIGKILL');

@@ -51,7 +51,7 @@ interface Differences {
 }
 
 /** With more than this, a new baseline is cheaper than hashing the same files for every fingerprint. */
-const MAX_OVERLAY_FILES = 8;
+const MAX_OVERLAY_FILES = 16;
 const MAX_OVERLAY_BYTES = 512 * 1024;
 
 /** A folder that is no repository and takes longer to list, such as a home folder, is far over the size limits. */

@@ -3,7 +3,7 @@
 import type { LineCounts } from '@statewright/engine/tree-facts';
 import { splitRecords, type GitPath } from './git.ts';
 import type { ObjectStore } from './object-store.ts';
-import { editTree, listBlobIds, type EntryChange, type TreeEntry } from './tree-objects.ts';
+import { listBlobIds, writeGitTree, type EntryChange, type TreeEntry } from './tree-objects.ts';
 
 async function runNumstat(store: ObjectStore, changes: EntryChange[]): Promise<Buffer> {
   // Content that `git gc` dropped before it could be copied counts as empty.
@@ -11,7 +11,7 @@ async function runNumstat(store: ObjectStore, changes: EntryChange[]): Promise<B
   const ifKept = (entry?: TreeEntry): TreeEntry | undefined =>
     entry && !gone.has(entry.id) ? entry : undefined;
   const writeSide = (side: 'before' | 'after'): Promise<string> =>
-    editTree(store, undefined, new Map(changes.map((change) => [change.path, ifKept(change[side])])));
+    writeGitTree(store, new Map(changes.map((change) => [change.path, ifKept(change[side])])));
   const trees = [await writeSide('before'), await writeSide('after')];
   return store.runGit(['diff-tree', '-r', '--no-renames', '--numstat', '-z', ...trees]);
 }

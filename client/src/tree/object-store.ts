@@ -3,7 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeF
 import { devNull } from 'node:os';
 import { dirname, join } from 'node:path';
 import { deflateSync, inflateSync } from 'node:zlib';
-import { ifPresent, readText, writeText } from '../files.ts';
+import { readText, writeText } from '../files.ts';
 import { createGitEnvironment, runGit, type Environment } from './git.ts';
 
 export type HashAlgorithm = 'sha1' | 'sha256';
@@ -12,6 +12,9 @@ export interface GitObject {
   type: string;
   content: Buffer;
 }
+
+/** Files of many trees each, in the format of `git cat-file --batch`. Git itself does not read them. */
+type BatchName = 'preloaded-trees' | 'added-trees';
 
 /** What one call copies from the user's repository. Larger objects stay borrowed. */
 const MAX_KEPT_OBJECT_BYTES = 32 * 1024 * 1024;
@@ -35,7 +38,7 @@ export class ObjectStore {
   readonly env: Environment;
   readonly objectFolder: string;
   #algorithm?: HashAlgorithm;
-  #preloadedTrees?: Buffer;
+  readonly #batches = new Map<BatchName, Buffer>();
 
   constructor(folder: string, env: Environment) {
     this.folder = folder;
@@ -81,9 +84,7 @@ export class ObjectStore {
 
   /** Gives the object's id. */
   write(type: string, content: Buffer): string {
-    this.#algorithm ??= readText(join(this.folder, 'config'))?.includes('sha256') ? 'sha256' : 'sha1';
-    const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
-    const id = createHash(this.#algorithm).update(object).digest('hex');
+    const { id, object } = this.#encode(type, content);
     const file = this.#objectFile(id);
     if (existsSync(file)) return id;
     const draft = join(this.objectFolder, `${process.pid}.tmp`);
@@ -93,9 +94,22 @@ export class ObjectStore {
     return id;
   }
 
+  /** Like `write`, for a tree that git need not read. Appending to one file is several times quicker than making one. */
+  addTree(content: Buffer): string {
+    const { id } = this.#encode('tree', content);
+    if (this.#readFromBatch('added-trees', id)) return id;
+    const entry = Buffer.concat([Buffer.from(`${id} tree ${content.length}\n`), content, Buffer.from('\n')]);
+    appendFileSync(join(this.folder, 'added-trees'), entry);
+    this.#batches.set('added-trees', Buffer.concat([this.#loadBatch('added-trees'), entry]));
+    return id;
+  }
+
   /** Gives nothing for an object that is gone, or that is larger than `maxBytes`. */
   async read(id: string, maxBytes = MAX_KEPT_OBJECT_BYTES): Promise<GitObject | undefined> {
-    const object = this.#readLoose(id, maxBytes) ?? this.#readPreloadedTree(id);
+    const object =
+      this.#readLoose(id, maxBytes) ??
+      this.#readFromBatch('added-trees', id) ??
+      this.#readFromBatch('preloaded-trees', id);
     if (object) return object;
     await this.keep([id]);
     return this.#readLoose(id, maxBytes);
@@ -149,9 +163,22 @@ export class ObjectStore {
     }
   }
 
-  #readPreloadedTree(id: string): GitObject | undefined {
-    this.#preloadedTrees ??= ifPresent(() => readFileSync(join(this.folder, 'preloaded-trees')));
-    const offset = this.#preloadedTrees?.indexOf(`${id} tree `) ?? -1;
-    return this.#preloadedTrees && offset >= 0 ? parseBatchEntry(this.#preloadedTrees, offset) : undefined;
+  #encode(type: string, content: Buffer): { id: string; object: Buffer } {
+    this.#algorithm ??= readText(join(this.folder, 'config'))?.includes('sha256') ? 'sha256' : 'sha1';
+    const object = Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
+    return { id: createHash(this.#algorithm).update(object).digest('hex'), object };
+  }
+
+  #loadBatch(name: BatchName): Buffer {
+    const file = join(this.folder, name);
+    const batch = this.#batches.get(name) ?? (existsSync(file) ? readFileSync(file) : undefined);
+    if (batch) this.#batches.set(name, batch);
+    return batch ?? Buffer.of();
+  }
+
+  #readFromBatch(name: BatchName, id: string): GitObject | undefined {
+    const batch = this.#loadBatch(name);
+    const offset = batch.indexOf(`${id} tree `);
+    return offset < 0 ? undefined : parseBatchEntry(batch, offset);
   }
 }

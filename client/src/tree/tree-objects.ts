@@ -53,12 +53,12 @@ async function readListing(store: ObjectStore, treeId: string | undefined): Prom
   return listing;
 }
 
-function writeListing(store: ObjectStore, listing: Listing): string {
+function encodeListing(listing: Listing): Buffer {
   // Git sorts a folder as if its name ended in a slash.
   const sorted = [...listing]
     .map(([name, encoded]) => ({ encoded, key: encoded.startsWith(MODES.folder) ? `${name}/` : name }))
     .sort((a, b) => (a.key < b.key ? -1 : 1));
-  return store.write('tree', Buffer.from(sorted.map(({ encoded }) => encoded).join(''), 'latin1'));
+  return Buffer.from(sorted.map(({ encoded }) => encoded).join(''), 'latin1');
 }
 
 /** The tree that an entry holds. A file holds none, and neither does a submodule that was never fetched. */
@@ -72,6 +72,7 @@ async function editListing(
   store: ObjectStore,
   treeId: string | undefined,
   edits: TreeEdits,
+  save: (tree: Buffer) => string,
 ): Promise<Listing> {
   const listing = await readListing(store, treeId);
   const editsByFolder = new Map<GitPath, TreeEdits>();
@@ -91,9 +92,10 @@ async function editListing(
       store,
       existing?.mode === MODES.folder ? existing.id : undefined,
       innerEdits,
+      save,
     );
     if (inner.size > 0)
-      listing.set(name, encodeEntry(name, { mode: MODES.folder, id: writeListing(store, inner) }));
+      listing.set(name, encodeEntry(name, { mode: MODES.folder, id: save(encodeListing(inner)) }));
     else listing.delete(name);
   }
   return listing;
@@ -106,7 +108,14 @@ export async function editTree(
   edits: TreeEdits,
 ): Promise<string> {
   if (treeId !== undefined && edits.size === 0) return treeId;
-  return writeListing(store, await editListing(store, treeId, edits));
+  const save = (tree: Buffer): string => store.addTree(tree);
+  return save(encodeListing(await editListing(store, treeId, edits, save)));
+}
+
+/** Stores a tree of only these entries where git can read it too, and gives its id. */
+export async function writeGitTree(store: ObjectStore, entries: TreeEdits): Promise<string> {
+  const save = (tree: Buffer): string => store.write('tree', tree);
+  return save(encodeListing(await editListing(store, undefined, entries, save)));
 }
 
 export type EntryFinder = (path: GitPath) => Promise<TreeEntry | undefined>;

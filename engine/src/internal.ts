@@ -46,6 +46,14 @@ export { validate, validateFile } from './validate/validate.ts';
 export { type PathStep } from './analysis/path.ts';
 export { createSimulation, type SimulationResult } from './simulate/simulation.ts';
 export { findMismatch, parseSimulationStep, type SimulationStep } from './simulate/steps.ts';
+export { allowCall, judgeAgain } from './suggest/allow-call.ts';
+export { draftWorkflow, type WorkflowDraft } from './suggest/draft-workflow.ts';
+export {
+  getRefusal,
+  listRecordedCalls,
+  type RecordedCall,
+  type RecordedRun,
+} from './suggest/recorded-calls.ts';
 export { replayWhatIf, type OutcomeDifference } from './simulate/what-if.ts';
 export { listNamedPaths } from './shell/named-paths.ts';
 export { PRIVILEGE_NAMES } from './analysis/abilities.ts';

@@ -1,9 +1,12 @@
 import { buildDiagram, type Diagram } from './diagram.ts';
-import { arrangeDiagram, getLayoutKey } from './layout/arrange.ts';
+import { listLayoutParts } from './layout/arrange.ts';
+import { getArrangement } from './layout/arrangement-cache.ts';
 import { getBounds, type Box } from './layout/geometry.ts';
 import { placeLines, placeStates, type RoutedLine } from './layout/place.ts';
 import { createItemReuser } from './item-reuser.ts';
 import { deriveByKey } from './derive-by-key.svelte.ts';
+
+const getLayoutKey = (diagram: Diagram): string => listLayoutParts(diagram).join();
 
 /** A definition laid out. */
 export interface DiagramLayout {
@@ -25,7 +28,7 @@ export function createDiagramLayout(definition: () => unknown): DiagramLayout {
   );
   const reuse = createItemReuser<RoutedLine>((line) => line.link.id);
 
-  const arrangement = $derived(arrangeDiagram(outline.current));
+  const arrangement = $derived(getArrangement(outline.current));
   const boxes = $derived(placeStates(geometry.current, arrangement));
   const lines = $derived(reuse(placeLines(geometry.current.links, boxes, arrangement)));
   const bounds = $derived(

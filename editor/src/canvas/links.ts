@@ -13,6 +13,7 @@ export interface Selection {
 
 /** One arrow of the diagram. An edge of the definition can make several, such as one for each branch of a fork. */
 export interface Link extends Selection {
+  /** It stays the same when other events are added or deleted. */
   id: string;
   /** Where it is drawn from. That is `state`, except for a join, which leaves the end of a branch. */
   from: string;
@@ -28,7 +29,7 @@ export interface Link extends Selection {
   folded?: 'failure' | 'return' | 'missing';
 }
 
-type UnresolvedLink = Omit<Link, 'id' | 'to'> & { to: unknown };
+type UnresolvedLink = Omit<Link, 'id' | 'to'> & { to: unknown; branch?: string };
 
 function buildExitLinks({ state, event, path, edge, later }: Exit): UnresolvedLink[] {
   const guards = listGuards(edge).map((guard): Mark => ({ kind: 'guard', text: describeGuard(guard) }));
@@ -72,12 +73,14 @@ function buildExitLinks({ state, event, path, edge, later }: Exit): UnresolvedLi
           {
             ...main,
             kind: 'branch',
+            branch: name,
             to: getAtPath(branch, 'initial'),
             marks: [...marks, { kind: 'fork', text: name }],
           },
           {
             ...main,
             kind: 'join',
+            branch: name,
             from: asString(getAtPath(branch, 'terminal')) ?? state,
             title: join,
             marks: [],
@@ -118,8 +121,10 @@ function buildStateLinks(definition: unknown, state: string): UnresolvedLink[] {
 export function buildLinks(definition: unknown): Link[] {
   const names = new Set(listKeys(getAtPath(definition, 'states')));
   const links = [...names].flatMap((name) =>
-    buildStateLinks(definition, name).flatMap(({ to, ...link }, index): Link[] =>
-      typeof to === 'string' && names.has(link.from) ? [{ ...link, to, id: `${index}:${name}` }] : [],
+    buildStateLinks(definition, name).flatMap(({ to, branch, ...link }): Link[] =>
+      typeof to === 'string' && names.has(link.from)
+        ? [{ ...link, to, id: JSON.stringify([link.path, link.kind, branch]) }]
+        : [],
     ),
   );
   for (const link of links)

@@ -3,6 +3,7 @@
   import { takeSnapshot, getObservedActivity } from '@statewright/engine/internal';
   import RunApproval from '../approvals/RunApproval.svelte';
   import RunChanges from '../changes/RunChanges.svelte';
+  import { route } from '../shell/router.svelte.ts';
   import RunOutput from '../start/RunOutput.svelte';
   import SkipLink from '../ui/SkipLink.svelte';
   import type { RunLog } from './run-log.svelte.ts';
@@ -20,7 +21,7 @@
   let { run, history }: { run: RunDetail; history: RunLog } = $props();
   let tab = $state<(typeof TABS)[number]>('Timeline');
   /** The log entry that the reader has gone back to. */
-  let seq = $state<number>();
+  let seq = $state(Number(route.query('seq')) || undefined);
   let pastGraph = $state<HTMLElement>();
 
   const moves = $derived(history.entries.filter((entry) => entry.kind === 'step' && entry.events.length > 0));

@@ -43,6 +43,7 @@
 <Page title="Runs" lead="Each time an agent followed a workflow, as it happens.">
   {#snippet actions()}
     {#if filter.workflow}<a class="btn" href={paths.insights(filter.workflow)}>Insights</a>{/if}
+    <a class="btn" href={paths.draftFromRuns(filter.workflow)}>Draft a workflow from runs</a>
   {/snippet}
   <div class="row wrap">
     <input

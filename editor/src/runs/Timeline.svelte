@@ -1,6 +1,8 @@
 <script lang="ts">
   import X from '@lucide/svelte/icons/x';
   import type { LogEntry, RunDetail } from '@statewright/api';
+  import { getRefusal } from '@statewright/engine/internal';
+  import { paths } from '../shell/paths.ts';
   import { api } from '../shell/session.svelte.ts';
   import FormDialog from '../ui/FormDialog.svelte';
   import { showToast } from '../ui/toasts.svelte.ts';
@@ -11,6 +13,7 @@
   import type { TimelineItem } from './rows.ts';
   import TimelineRow from './TimelineRow.svelte';
 
+  const DATE_AND_TIME = new Intl.DateTimeFormat([], { dateStyle: 'medium', timeStyle: 'medium' });
   const FILTERS: Record<string, (row: TimelineItem) => boolean> = {
     Everything: () => true,
     Refusals: ({ kind }) => kind === 'refusal',
@@ -23,13 +26,17 @@
 
   const rows = $derived(history.rows.filter((row) => FILTERS[filter]?.(row)));
   const selected = $derived(seq === undefined ? undefined : history.entries[seq - 1]);
-  const reveal = $derived(
-    selected &&
+  const reveal = $derived.by(() => {
+    // Read once: the search may pass thousands of rows at each frame of a scrub.
+    const last = selected?.seq;
+    return (
+      last &&
       Math.max(
         0,
-        rows.findLastIndex(({ entry }) => entry.seq <= selected.seq),
-      ),
-  );
+        rows.findLastIndex(({ entry }) => entry.seq <= last),
+      )
+    );
+  });
 
   const KEYS: Record<string, () => TimelineItem | undefined> = {
     ArrowDown: () => rows.find(({ entry }) => entry.seq > (seq ?? 0)) ?? rows.at(-1),
@@ -52,6 +59,22 @@
     showToast('Allowed once. Ask the agent to try the same call again.');
   }
 </script>
+
+{#snippet allowAlways(entry: LogEntry)}
+  {const rule = $derived(
+    entry.kind === 'step' && entry.input.type === 'action' && getRefusal(entry.outcome)?.rule,
+  )}
+  {#if rule}
+    <div>
+      <a
+        class="btn small"
+        href={paths.refusals(run.workflow, { rule, state: entry.state, run: run.id, seq: String(entry.seq) })}
+      >
+        Allow this from now on…
+      </a>
+    </div>
+  {/if}
+{/snippet}
 
 <div class="filters row" role="group" aria-label="Show">
   {#each Object.keys(FILTERS) as name (name)}
@@ -78,11 +101,12 @@
   <section class="padded stack" aria-label="Selected event" aria-live="polite">
     <div class="row">
       <h2 class="grow">Event {selected.seq}</h2>
-      <span class="muted small">{new Date(selected.at).toLocaleString()}</span>
+      <span class="muted small">{DATE_AND_TIME.format(Date.parse(selected.at))}</span>
       <button class="btn ghost icon small" aria-label="Close the event" onclick={() => (seq = undefined)}>
         <X />
       </button>
     </div>
+    {@render allowAlways(selected)}
     <EntryDetail entry={selected} />
   </section>
 {/if}
@@ -100,6 +124,7 @@
       The agent may repeat exactly this call, one time, until it leaves this state. The workflow stays as it
       is.
     </p>
+    {@render allowAlways(entry)}
   </FormDialog>
 {/if}
 

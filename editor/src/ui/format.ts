@@ -11,7 +11,7 @@ export function formatDuration(ms: number): string {
   return inUnit('d');
 }
 
-export const formatCount = (value: number): string => value.toLocaleString('en');
+export const formatCount: (value: number) => string = new Intl.NumberFormat('en').format;
 
 export const pluralize = (value: number, noun: string): string =>
   `${formatCount(value)} ${noun}${value === 1 ? '' : 's'}`;

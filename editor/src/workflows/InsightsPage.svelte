@@ -40,7 +40,7 @@
           {#if refusals.length === 0}
             <p class="padded muted">Nothing has been refused.</p>
           {:else}
-            <RefusalTable {refusals} />
+            <RefusalTable {name} {refusals} />
           {/if}
         </div>
 

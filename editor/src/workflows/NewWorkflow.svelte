@@ -40,6 +40,7 @@
       </fieldset>
     {/snippet}
   </Loaded>
+  <p class="muted small">Or <a href={paths.draftFromRuns()}>draft one from runs</a> that you have watched.</p>
 </FormDialog>
 
 <style>

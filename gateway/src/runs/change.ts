@@ -1,6 +1,7 @@
 // What a step means for the stored run and its log. Nothing here does I/O.
 import type { Identity, StepEntry } from '@statewright/api';
 import {
+  getRefusal,
   isEnforcing,
   isFinished,
   getPosition,
@@ -15,7 +16,7 @@ import { mapStrings, type Redactor } from '../masking/redactor.ts';
 import type { Write } from '../store/index.ts';
 import { describeEnding } from './ending.ts';
 import { nextRefusedCalls } from './refusals.ts';
-import { getRefusal, type RunRecord } from './tables.ts';
+import type { RunRecord } from './tables.ts';
 
 /** A stored run together with its compiled workflow. */
 export interface LoadedRun {

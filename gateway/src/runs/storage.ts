@@ -1,10 +1,11 @@
 // Rewriting a run's record costs the store several times what adding an entry does. So within a burst of calls an
 // entry carries the change to the record instead, and the record is rewritten whenever anything larger happens.
 import type { LogEntry } from '@statewright/api';
+import { getRefusal } from '@statewright/engine/internal';
 import { numberedId } from '../ids.ts';
 import type { Store, Write } from '../store/index.ts';
 import { applyDelta, computeDelta } from './delta.ts';
-import { entryTable, getRefusal, runTable, type EntryRecord, type RunRecord } from './tables.ts';
+import { entryTable, runTable, type EntryRecord, type RunRecord } from './tables.ts';
 
 const REWRITE_EVERY_ENTRIES = 32;
 const REWRITE_EVERY_MS = 5000;

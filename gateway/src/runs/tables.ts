@@ -1,5 +1,5 @@
 import type { LogEntry, RunFile, RunSummary } from '@statewright/api';
-import type { Outcome, Refusal, Run } from '@statewright/engine/internal';
+import type { Run } from '@statewright/engine/internal';
 import { numberedId } from '../ids.ts';
 import { Table, type Condition } from '../store/index.ts';
 import type { PinnedVersion } from '../workflows/tables.ts';
@@ -73,12 +73,6 @@ export type EntryRecord = LogEntry & {
 export function getWaitReason({ run, origin, job }: RunRecord): RunSummary['waiting_for'] {
   if (run.status === 'waiting') return run.pending ? 'approval' : 'answer';
   return run.status === 'active' && origin === 'editor' && !job ? 'runner' : null;
-}
-
-/** The refusal in an outcome, including one that observe mode recorded without enforcing it. */
-export function getRefusal(outcome: Outcome): Refusal | undefined {
-  if (outcome.verdict === 'deny' || outcome.verdict === 'refused') return outcome;
-  return outcome.verdict === 'allow' ? outcome.observed : undefined;
 }
 
 /** The store's text search ignores case only in ASCII, and gives % and \ a meaning. */

@@ -1,6 +1,6 @@
 import type { StepEntry, WorkflowStats } from '@statewright/api';
-import { isFinished } from '@statewright/engine/internal';
-import { entryTable, getRefusal, runTable, type EntryRecord, type RunRecord } from '../runs/tables.ts';
+import { getRefusal, isFinished } from '@statewright/engine/internal';
+import { entryTable, runTable, type EntryRecord, type RunRecord } from '../runs/tables.ts';
 import type { Condition, Store } from '../store/index.ts';
 
 const RUNS_COVERED = 200;

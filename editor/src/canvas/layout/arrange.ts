@@ -92,9 +92,9 @@ export function arrangeDiagram(diagram: Diagram): Arrangement {
   return wrapIntoColumns({ states, labels }, drawn);
 }
 
-/** Equal for two diagrams that `arrange` treats alike. */
-export const getLayoutKey = ({ cards, links }: Diagram): string =>
-  JSON.stringify([
-    cards.map((card) => [card.name, card.initial, card.kind, measureCard(card).height]),
-    links.map((link) => [link.id, link.from, link.to, link.kind, link.folded, measureLabel(link)]),
-  ]);
+/** All that `arrangeDiagram` reads, as one text for each state and link. */
+export const listLayoutParts = ({ cards, links }: Diagram): string[] =>
+  [
+    ...cards.map((card) => [card.name, card.initial, card.kind, measureCard(card).height]),
+    ...links.map((link) => [link.id, link.from, link.to, link.folded, measureLabel(link)]),
+  ].map((part) => JSON.stringify(part));

@@ -1,6 +1,6 @@
 import { buildDiagram } from '../../canvas/diagram.ts';
 import { getAtPath } from '../../canvas/json.ts';
-import { arrangeDiagram } from '../../canvas/layout/arrange.ts';
+import { getArrangement } from '../../canvas/layout/arrangement-cache.ts';
 import { placeStates } from '../../canvas/layout/place.ts';
 import { moveState, listStateNames } from './edits.ts';
 
@@ -9,7 +9,7 @@ export function pinAllPositions(definition: unknown): unknown {
   const diagram = buildDiagram(definition);
   const loose = diagram.cards.filter((card) => !card.position);
   if (loose.length === 0) return definition;
-  const boxes = placeStates(diagram, arrangeDiagram(diagram));
+  const boxes = placeStates(diagram, getArrangement(diagram));
   return loose.reduce(
     (next, { name }) => moveState(next, name, boxes.get(name) ?? { x: 0, y: 0 }),
     definition,

@@ -109,7 +109,7 @@ async function measureFingerprints(fileCount, rounds, { top, root, env, git }) {
 }
 
 /** A reading command and its result, in a session that watches the tree and in one that does not. */
-const measureReading = ({ top, root, env }) =>
+const measureReading = (fileCount, { top, root, env }) =>
   withStack(async ({ stack, keys }) => {
     const { createContext, handle } = await loadClient();
     async function openReader(watches) {
@@ -119,8 +119,13 @@ const measureReading = ({ top, root, env }) =>
         home: top,
       };
       const { transport } = createContext(machine);
-      const request = (sent) =>
-        transport.request(sent.path === '/api/hook' ? { ...sent, body: { ...sent.body, watches } } : sent);
+      const request = async (sent) => {
+        if (watches || sent.path !== '/api/hook') return transport.request(sent);
+        return {
+          ...(await transport.request({ ...sent, body: { ...sent.body, watches } })),
+          known_trees: undefined,
+        };
+      };
       const context = createContext({ ...machine, transport: { ...transport, request } });
       const send = (event) =>
         handle({ ...event, session: { host: 'bench', id: String(watches), cwd: root } }, context);
@@ -137,7 +142,7 @@ const measureReading = ({ top, root, env }) =>
     }
     const [ours, peer] = await race(300, [await openReader(true), await openReader(false)]);
     return {
-      what: 'A reading call at 100,000 files, against no tree',
+      what: `A reading call, ${fileCount.toLocaleString('en')} files, against no tree`,
       ours: ms(ours),
       peer: ms(peer),
       ...atMost(1.1, ours / peer),
@@ -145,12 +150,18 @@ const measureReading = ({ top, root, env }) =>
   });
 
 export async function tree(progress) {
-  progress('1,000 files');
-  const small = await withRepository(1000, (repository) => measureFingerprints(1000, 200, repository));
-  progress('100,000 files');
-  const large = await withRepository(100_000, async (repository) => [
-    ...(await measureFingerprints(100_000, 40, repository)),
-    await measureReading(repository),
-  ]);
-  return [...small, ...large];
+  const rows = [];
+  for (const [fileCount, rounds] of [
+    [1000, 200],
+    [100_000, 40],
+  ]) {
+    progress(`${fileCount} files`);
+    await withRepository(fileCount, async (repository) => {
+      rows.push(
+        ...(await measureFingerprints(fileCount, rounds, repository)),
+        await measureReading(fileCount, repository),
+      );
+    });
+  }
+  return rows;
 }

@@ -1,31 +1,34 @@
 #!/usr/bin/env node
-// Some hosts start the hook on every tool call, and compiling it anew would be a fifth of its work.
-// So its commands are a bundle of their own, and V8's code for them is kept from one run to the next.
+// Cursor, Gemini and Copilot start the hook twice for every tool call, and compiling it anew would be a third of its
+// time. So its commands are a bundle of their own, and V8's code for them is kept from one run to the next.
 import { errorMessage, stateFolder, writeText } from '@statewright/client/launcher';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import type * as Commands from './hook-commands.ts';
 
 /**
  * V8 checks neither that the code is of this source nor that it is whole, and a checksum would take longer to load
- * than the code saves. So the file holds the source, and the code twice.
+ * than the code saves. So the file holds a stamp of the source file, and the code twice.
  */
-const pack = (source: Buffer, code: Buffer): Buffer => Buffer.concat([source, code, code]);
+const pack = (stamp: Buffer, code: Buffer): Buffer => Buffer.concat([stamp, code, code]);
 
-function readCompiledCode(file: string, source: Buffer): Buffer | undefined {
+function readCompiledCode(file: string, stamp: Buffer): Buffer | undefined {
   try {
     const kept = readFileSync(file);
-    const code = kept.subarray(source.length, (source.length + kept.length) / 2);
-    return kept.equals(pack(source, code)) ? code : undefined;
+    const middle = (stamp.length + kept.length) / 2;
+    const code = kept.subarray(stamp.length, middle);
+    return stamp.equals(kept.subarray(0, stamp.length)) && code.equals(kept.subarray(middle))
+      ? code
+      : undefined;
   } catch {
     return undefined;
   }
 }
 
-function saveCompiledCode(file: string, source: Buffer, script: Script): void {
+function saveCompiledCode(file: string, stamp: Buffer, script: Script): void {
   try {
-    writeText(file, pack(source, script.createCachedData()));
+    writeText(file, pack(stamp, script.createCachedData()));
   } catch {
     // The answer is given, and the next run is only slower.
   }
@@ -34,18 +37,17 @@ function saveCompiledCode(file: string, source: Buffer, script: Script): void {
 async function run(args: string[]): Promise<void> {
   const [command = ''] = args;
   const filename = join(__dirname, 'statewright-hook-commands.cjs');
-  const source = readFileSync(filename);
+  const { ino, size, mtimeMs } = statSync(filename);
+  const stamp = Buffer.from(`${ino} ${size} ${mtimeMs}\n`);
   const file = join(stateFolder(), 'compiled', `${command}-${process.version}-${process.arch}`);
-  const cachedData = readCompiledCode(file, source);
-  const script = new Script(`(function (module, require) {${source.toString()}\n})`, {
-    filename,
-    cachedData,
-  });
+  const cachedData = readCompiledCode(file, stamp);
+  const source = `(function (module, require) {${readFileSync(filename, 'utf8')}\n})`;
+  const script = new Script(source, { filename, cachedData });
   const module = { exports: {} as typeof Commands };
   (script.runInThisContext() as (module: object, require: NodeJS.Require) => void)(module, require);
   await module.exports.main(args);
   // Kept after the run, since V8 compiles a function only when it is first called.
-  if (script.cachedDataRejected !== false) saveCompiledCode(file, source, script);
+  if (script.cachedDataRejected !== false) saveCompiledCode(file, stamp, script);
   process.exit(0);
 }
 

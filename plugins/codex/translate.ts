@@ -1,7 +1,7 @@
 import type { HostCall, HostResult, JsonObject } from '@statewright/client';
 import { fileURLToPath } from 'node:url';
 import { asObject, asText, joinTextBlocks, parseOwnMcpCall, requireText } from '../shared/payload.ts';
-import { awaitInTranscript } from '../shared/transcript.ts';
+import { awaitInTranscript, findInTranscript } from '../shared/transcript.ts';
 
 /** The payload's `cwd` is already the command's own folder, so no call needs one here. */
 export function parseCall(payload: JsonObject): HostCall {
@@ -32,6 +32,12 @@ const awaitCompletion = (transcript: string, id: string): Promise<Partial<HostRe
     return { exit_code, cwd: cwd.startsWith('file:') ? fileURLToPath(cwd) : cwd };
   });
 
+function mayBeSandboxed(transcript: string | undefined): boolean {
+  const pickPolicy = ({ payload }: JsonObject): string | undefined =>
+    asText(asObject(asObject(payload).sandbox_policy).type);
+  return !transcript || findInTranscript(transcript, '"sandbox_policy"', pickPolicy) !== 'danger-full-access';
+}
+
 /** Under `exec --ephemeral` there is no transcript, and only `statewright check` prints how it ended. */
 function readCheckExitCode(payload: JsonObject, output: string): number | undefined {
   const command = String(asObject(payload.tool_input).command).replace(/^eval '(?:[^']|'"'"')*'; /, '');
@@ -48,11 +54,12 @@ export async function parseResult(payload: JsonObject): Promise<HostResult> {
   const output = asText(payload.tool_response) ?? joinTextBlocks(response.content);
   if (payload.tool_name !== 'Bash') return { id, status: response.isError ? 'failed' : 'done', output };
   const transcript = asText(payload.transcript_path);
-  if (transcript) return { id, status: 'done', output, ...(await awaitCompletion(transcript, id)) };
+  // Looked up only for the output of Node's test runner, where it matters.
+  const losesChildOutput = / duration_ms /.test(output) && mayBeSandboxed(transcript);
+  const result = { id, status: 'done', output, losesChildOutput } as const;
+  if (transcript) return { ...result, ...(await awaitCompletion(transcript, id)) };
   return {
-    id,
-    status: 'done',
-    output,
+    ...result,
     exit_code: readCheckExitCode(payload, output),
     cwd: asText(payload.cwd),
   };

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { lines, makeBench } from './support/bench.ts';
 import { DRIVERS } from './support/drivers.ts';
 import { BUGGY } from './support/machine.ts';
@@ -109,14 +109,14 @@ it("keeps the person's own rules, and the rules on patches, in force behind the 
 
 it('counts a check under --ephemeral, which has no transcript to show the exit code', async () => {
   machine.write('calc.js', BUGGY.replace('a - b', 'a + b'));
+  onTestFinished(() => machine.write('calc.js', BUGGY));
   for (const command of ['npm test', 'statewright check tests']) {
     const agent = await openUnder({ on: { PASS: { target: 'done', guard: 'passed' } } }, '--ephemeral');
-    await agent.call(tools.shell(command));
+    const told = await agent.call(tools.shell(command));
     await agent.call(tools.workflow('transition', { event: 'PASS' }));
-    expect((await bench.run()).state, command).toBe('done');
+    expect((await bench.run()).state, told).toBe('done');
     await agent.finish();
   }
-  machine.write('calc.js', BUGGY);
 });
 
 it('lets `statewright wait` hear the decision inside the sandbox', async () => {

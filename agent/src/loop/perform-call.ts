@@ -3,10 +3,10 @@ import {
   gatherProjectCommands,
   readConfig,
   errorMessage,
-  readCommandReport,
   readPrintedStatus,
   resolvePlace,
 } from '@statewright/client';
+import { readCommandReport } from '@statewright/client/tree';
 import {
   describe,
   findTool,

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { createContext, runUndo } from '@statewright/client';
+import { createContext } from '@statewright/client';
+import { runUndo } from '@statewright/client/tree';
 import { expect, it } from 'vitest';
 import { createFolder, FIX, obedientModel, oneStateWorkflow, setUpRunner } from '../testing/harness.ts';
 import { byState, call, send } from '../testing/ollama.ts';

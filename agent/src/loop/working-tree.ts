@@ -1,13 +1,7 @@
 // The runner observes its working folder as the hook does for a host, and sends the result with its inputs.
 import type { RunnerInput } from '@statewright/api';
-import {
-  createContext,
-  observeTrees,
-  removeSavedStates,
-  saveUndoPlan,
-  toTreeContext,
-  undoViolations,
-} from '@statewright/client';
+import { createContext, toTreeContext } from '@statewright/client';
+import { observeTrees, removeSavedStates, saveUndoPlan, undoViolations } from '@statewright/client/tree';
 import { listKnownTrees, planUndo } from '@statewright/engine/internal';
 import { rmSync } from 'node:fs';
 import type { InputResult } from '../session/session.ts';

@@ -1,4 +1,5 @@
-import { createContext, runUndo, type UndoOptions } from '@statewright/client';
+import { createContext } from '@statewright/client';
+import { runUndo, type UndoOptions } from '@statewright/client/tree';
 import { HOSTS } from '@statewright/plugins';
 import { printLines } from '../terminal/output.ts';
 

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { realPath } from '../real-path.ts';
 import type { Session } from '../sessions/session.ts';
+import { countFilesAsTests } from '../test-results/lost-child-output.ts';
 import { observeResult } from '../tree/watched-calls.ts';
 import { allowLocally, sendReport } from './answers.ts';
 import type { Answer, EventOfType } from './types.ts';
@@ -23,11 +24,16 @@ export async function handleResult(session: Session, event: EventOfType<'result'
   const { cache, place } = session;
   if (cache.governed === false || cache.unjudgedCalls?.includes(event.result.id))
     return allowLocally(session);
-  const { output = '', outputFile, cwd, ...result } = event.result;
+  const { output = '', outputFile, losesChildOutput, cwd, ...result } = event.result;
+  const observed = await observeResult(session, {
+    ...event.result,
+    output: readWholeOutput(outputFile) ?? output,
+  });
+  if (losesChildOutput) observed.tests = countFilesAsTests(observed.tests, output);
   return sendReport(session, {
     event: 'result',
     ...result,
-    ...(await observeResult(session, { ...event.result, output: readWholeOutput(outputFile) ?? output })),
+    ...observed,
     cwd: cwd && realPath(cwd, place.cwd, place.home),
     output_bytes: Buffer.byteLength(output),
     output: cache.capture ? output.slice(0, MAX_CAPTURED_CHARACTERS) : undefined,

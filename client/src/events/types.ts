@@ -16,6 +16,8 @@ export interface HostCall extends Call {
 export type HostResult = CallResult & {
   /** Where the host saved the whole output, if it showed only a part. */
   outputFile?: string;
+  /** The command ran in a sandbox that drops what a Node process writes to its parent. */
+  losesChildOutput?: boolean;
   /** From the result of a load that could not be stamped. */
   run_id?: string;
 };

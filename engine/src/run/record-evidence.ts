@@ -27,12 +27,7 @@ function explainUselessRun({ exitCode, tests, trees }: ResultInput): string | un
   return tests?.end === 'finished' && tests.passed + tests.failed === 0 ? 'it ran no tests' : undefined;
 }
 
-function explainDoubt(
-  run: Run,
-  call: OpenCall,
-  { exitCode, cwd, tests, trees }: ResultInput,
-): string | undefined {
-  if (exitCode === undefined && tests?.end !== 'finished') return 'the host did not report its exit status';
+function explainDoubt(run: Run, call: OpenCall, { cwd, trees }: ResultInput): string | undefined {
   if (cwd !== undefined && resolvePath('/', cwd) !== resolvePath('/', call.cwd ?? '/'))
     return 'it did not run at the project root';
   if (run.checkouts && !(trees && findCheckout(run, call))) return 'the files that it ran on were not seen';
@@ -90,6 +85,9 @@ function readEvidence(
   if (typeof input === 'string') return input;
   const useless = explainUselessRun(input);
   if (useless) return useless;
+  // Some hosts never report it, so running the same command again may not help.
+  if (input.exitCode === undefined && input.tests?.end !== 'finished')
+    return `the host did not report its exit status. Run \`statewright check ${proof.check}\` by itself, and tell the user if that does not count either`;
   const doubt = explainDoubt(run, call, input);
   if (doubt) return `${doubt}. Run it again`;
 

@@ -27,6 +27,8 @@ export function isolateCheckResult(
   // A passing summary does not outweigh a failed line: the runner itself may have failed, as on a coverage threshold.
   if (status === 'shared' && exitCode !== undefined)
     return 'the line failed, and it is not clear which of its commands did';
+  if (tests?.end === 'unfinished')
+    return 'its exit status is hidden, and the output may lack the end of the run or an earlier failure. Run it by itself';
   return tests && summary === 'decides'
     ? { ...own, exitCode: 0 }
     : 'its exit status is hidden, and the output holds no summary that settles it. Run it by itself';

@@ -49,14 +49,18 @@ function groupCheckCommands(
   activations: readonly SimpleCommand[],
 ): CheckCommands {
   const found: CheckCommands = { whole: new Set(), related: new Map(), launchers: new Set() };
-  for (const { typed, wanted, isWhole } of parts) {
-    if (isWhole) found.whole.add(typed.command);
-    else found.related.set(typed.command, ['run', ...wanted.command.effects.map(({ kind }) => kind)]);
-    for (const launcher of [...typed.wrappers, ...(found.launchers.size === 0 ? activations : [])]) {
+  const addLaunchers = (launchers: readonly SimpleCommand[], isWhole: boolean): void => {
+    for (const launcher of launchers) {
       found.related.set(launcher, ['run']);
       if (isWhole) found.launchers.add(launcher);
     }
+  };
+  for (const { typed, wanted, isWhole } of parts) {
+    if (isWhole) found.whole.add(typed.command);
+    else found.related.set(typed.command, ['run', ...wanted.command.effects.map(({ kind }) => kind)]);
+    addLaunchers(typed.wrappers, isWhole);
   }
+  if (parts.length > 0) addLaunchers(activations, found.whole.size > 0);
   return found;
 }
 

@@ -48,6 +48,12 @@ describe('limits', () => {
     expect(judge({ level: 'any' }, command).refusal.rule).toBe('limit');
   });
 
+  it('judges thousands of checks on one line', () => {
+    const checks = [{ text: 'pytest', flags: [] }];
+    const line = `${'. a/activate; pytest a; '.repeat(5000)}rm a`;
+    expect(judge({ level: 'read' }, line, { checks, granted: checks }).refusal.why).toContain('rm a');
+  });
+
   it.each(['ls a; ', 'ls | ', 'ls && ', 'x=1; ', 'echo "$(pwd)"; '])(
     'judges %j repeated up to the limit, to its end',
     (piece) => {

@@ -107,7 +107,9 @@ describe('a command that runs the whole suite', () => {
       project: { tasks: [{ runner: 'npm', folder: '.', name: 'test', script }] },
     });
     expect(match('npm test | tail', 'npm test', withScript('tsc && jest')).counts).toBe(true);
-    expect(match('npm test | tail', 'npm test', withScript('jest && tsc')).counts).toBe(false);
+    expect(match('mise exec -- npm test | tail', 'npm test', withScript('npm test -ws')).counts).toBe(false);
+    for (const script of ['jest && tsc', 'mocha; jest'])
+      expect(match('npm test | tail', 'npm test', withScript(script)).counts).toBe(false);
     expect(match('npm test; echo $?', 'npm test', withScript('jest && tsc'))).toMatchObject({
       status: 'printed',
       summary: 'informs',

@@ -8,7 +8,7 @@ import { POSITION, flattenCommands } from '../simple-command.ts';
 import type { CheckCommand, CheckMatch } from '../types.ts';
 import { isKnown, joinPath, quoteText, splitWords, toWordSet } from '../words.ts';
 import { listInvocations, listOwnWords, type Invocation } from './invocations.ts';
-import { isActivation, listsOption, splitArguments } from './normalize.ts';
+import { isActivation, listProgramNames, listsOption, splitArguments } from './normalize.ts';
 import { explainInterference, findOutcomeSource, isHarmlessVariable } from './surroundings.ts';
 
 interface CompiledCheck extends CheckCommand {
@@ -55,13 +55,19 @@ function compileCheck(command: CheckCommand): CompiledCheck {
   return check;
 }
 
-const programs = new WeakMap<ParsedCommand, Map<string, Invocation[]>>();
+const programs = new WeakMap<ParsedCommand, Set<string>>();
+const groups = new WeakMap<ParsedCommand, Map<string, Invocation[]>>();
 
 /** Grouped by program once, since a line can hold many thousands of commands and a run dozens of checks. */
 function findRunsOf(parsed: ParsedCommand, program: string): readonly Invocation[] {
-  let grouped = programs.get(parsed);
+  // Most lines hold no check, and their names alone show that.
+  let names = programs.get(parsed);
+  if (!names)
+    programs.set(parsed, (names = new Set(flattenCommands(parsed.commands).flatMap(listProgramNames))));
+  if (!names.has(program)) return [];
+  let grouped = groups.get(parsed);
   if (!grouped) {
-    programs.set(parsed, (grouped = new Map<string, Invocation[]>()));
+    groups.set(parsed, (grouped = new Map<string, Invocation[]>()));
     for (const one of listInvocations(parsed)) {
       const others = grouped.get(one.program);
       if (others) others.push(one);
@@ -154,7 +160,7 @@ function explainDifference(
     listsOption(tool?.stricter, option) ||
     (purpose !== 'tests' && listsOption(tool?.stricterUnlessTests, option));
   const added = typed.options.find((option) => !isAllowed(option));
-  if (added) return `${quoteText(added)} may make it check less`;
+  if (added) return `${quoteText(added.replace(/^(-\w)=/, '$1 '))} may make it check less`;
 
   if (operands.length === wanted.operands.length && startsWithWords(operands, wanted.operands))
     return undefined;

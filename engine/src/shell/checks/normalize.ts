@@ -1,7 +1,6 @@
 // Brings the spellings of a command to one form, so that `pnpm -s -C web run test` equals `cd web && npm test`.
 import type { SimpleCommand } from '../model.ts';
-import { normalizeProgramName } from '../programs/index.ts';
-import { getBaseName, isToolPath, joinPath, toNameSet } from '../words.ts';
+import { isToolPath, joinPath, toNameSet } from '../words.ts';
 import { CHECK_TOOLS, classifyTaskPurpose, type CheckTool } from './tools.ts';
 
 export interface NormalCommand {
@@ -98,9 +97,23 @@ function findPurpose(
   return purposes.includes('tests') ? 'tests' : purposes.find(Boolean);
 }
 
-function normalize({ words: [typed = '', ...rest], cwd }: SimpleCommand): NormalCommand {
+function getProgramName({ words: [typed = ''], canonical }: SimpleCommand): string {
   const isInstalled = !typed.includes('/') || isToolPath(typed) || /^\.\/(?:gradlew|mvnw)$/.test(typed);
-  const name = isInstalled ? normalizeProgramName(getBaseName(typed)) : typed.replace(/^\.\/(?=.*\/)/, '');
+  return isInstalled ? (canonical[0] ?? '') : typed.replace(/^\.\/(?=.*\/)/, '');
+}
+
+/** What the `program` of its normal form can be, found without reading its arguments. */
+export function listProgramNames(command: SimpleCommand): string[] {
+  const name = getProgramName(command);
+  return name === 'bun' ? ['bun', 'npm'] : [CHECK_TOOLS.get(name)?.sameAs ?? name];
+}
+
+function normalize(command: SimpleCommand): NormalCommand {
+  const {
+    words: [, ...rest],
+    cwd,
+  } = command;
+  const name = getProgramName(command);
   const tool = CHECK_TOOLS.get(name);
   const split = splitArguments(rest, tool);
   if (!tool) return { program: name, tool, ...split, cwd, purpose: undefined };
@@ -147,6 +160,7 @@ export const isActivation = ({ canonical: [name = '', second], effects }: Simple
 /** Whether it tests, builds, lints or type-checks, itself or through a program that it starts. */
 export function isCheckCommand(command: SimpleCommand): boolean {
   if (command.effects.length + command.inner.length === 0) return false;
-  if (normalizeCommand(command).purpose || command.task?.onlyChecks) return true;
+  if (CHECK_TOOLS.has(getProgramName(command)) && normalizeCommand(command).purpose) return true;
+  if (command.task?.onlyChecks) return true;
   return command.program !== undefined && command.inner.some(isCheckCommand);
 }

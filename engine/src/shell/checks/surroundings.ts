@@ -85,13 +85,26 @@ function keepsSummary(other: Invocation, check: Invocation): boolean {
   return isQuiet || PRINTS_NO_SUMMARY.has(program) || other.options.includes('--version');
 }
 
-/** In a script such as `jest && tsc`, a step can still fail after the tests have printed their summary. */
+/** In a script such as `jest && tsc`, a step can fail after the summary. In `a; b`, one can fail unseen before it. */
 function mayFailAfterSummary({ task }: SimpleCommand): boolean {
   const steps = task?.commands.filter(({ effects, inner }) => effects.length + inner.length > 0) ?? [];
   const runsTests = (step: SimpleCommand): boolean =>
     flattenCommands([step]).some((one) => normalizeCommand(one).purpose === 'tests');
   const last = steps.at(-1);
+  if (steps.slice(0, -1).some(({ position }) => position !== POSITION.and)) return true;
   return !!last && (mayFailAfterSummary(last) || (steps.length > 1 && !runsTests(last)));
+}
+
+/**
+ * `npm test --workspaces` goes on after a package fails, so `tail` can cut the failure off. The reader of summaries
+ * allows for that, but only sees through the simplest wrappers.
+ */
+function mayHideEarlyFailure({ command, wrappers }: Invocation): boolean {
+  const isWrapped = wrappers.some(({ canonical }) => !/^(?:env|time|nice|timeout)$/.test(canonical[0] ?? ''));
+  const steps = [command, ...(command.task?.commands ?? [])];
+  return (
+    isWrapped && steps.some(({ words }) => words.some((word) => /^(?:--workspaces|-ws|foreach)$/.test(word)))
+  );
 }
 
 function findSummarySource(check: Invocation, others: readonly Invocation[]): OutcomeSource['summary'] {
@@ -102,7 +115,9 @@ function findSummarySource(check: Invocation, others: readonly Invocation[]): Ou
   // `go test` prints a line for each package and nothing at the end, so a run that was stopped looks like a whole one.
   const mayStopUnseen =
     check.program === 'go' && check.wrappers.some(({ canonical }) => canonical[0]?.endsWith('timeout'));
-  return isWhole && !mayStopUnseen && check.purpose !== 'checks' ? 'decides' : 'informs';
+  return isWhole && !mayStopUnseen && !mayHideEarlyFailure(check) && check.purpose !== 'checks'
+    ? 'decides'
+    : 'informs';
 }
 
 /** Whether the line ends with an `echo` of this check's exit status, as in `pytest; echo $?`. */

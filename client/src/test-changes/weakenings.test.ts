@@ -715,6 +715,15 @@ describe('across files', () => {
     ).toHaveLength(1);
   });
 
+  it('accepts a new constant whose name an old test has for a parameter or a key', () => {
+    const before = "it('a', () => read({ path: 1 }, (error, text) => check(error, text)))\n";
+    const after = `const path = require('path')\nconst error = 1\nconst text = 2\n${before}`;
+    expect(compare({ 'a.test.js': before }, { 'a.test.js': after })).toEqual([]);
+    expect(
+      compare({ 'a.test.js': before }, { 'a.test.js': `const check = () => {}\n${before}` }),
+    ).toHaveLength(1);
+  });
+
   it('names a deleted file once', () => {
     expect(compare(old, {})).toEqual([{ path: 'tests/test_calc.py', kind: 'removed', detail: 'is deleted' }]);
   });

@@ -13,8 +13,13 @@ export const addsSkip = (before: string, after: string): boolean => countSkips(a
 /** Whether the part takes the name from outside, as opposed to having a variable or a property of that name. */
 export function usesName({ text }: Part, name: string): boolean {
   const code = ` ${text.replace(/"[^"]*"/g, '')} `.replaceAll(' self . ', ' ');
-  const isLocal = [` ${name} = `, ` ${name} := `, ` for ${name} `].some((binding) => code.includes(binding));
-  return !isLocal && code.replaceAll(` . ${name} `, ' ').includes(` ${name} `);
+  const word = name.replace(/\W/g, '\\$&');
+  const local = new RegExp(
+    ` (?:for|as) ${word} | ${word} = | ${word} (?:, \\w+ ){0,5}(?::=|=>|\\) =>|[}\\]] =) `,
+  );
+  const property = new RegExp(`\\. ${word} |[{,] ${word} :`, 'g');
+  const variables = code.replace(property, '');
+  return variables.includes(` ${name} `) && !local.test(variables);
 }
 
 /** What each name that is visible in a scope stands for. */

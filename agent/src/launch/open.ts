@@ -1,7 +1,7 @@
 import { ApiError, createClient, type ApiClient, type RunnerStart } from '@statewright/api';
 import { loadCredentials, readConfig, requireCredentials, toRepositorySettings } from '@statewright/client';
 import { resolveChecks } from '@statewright/client/checks';
-import { TEMPLATES, type ContextData } from '@statewright/engine/internal';
+import { applyExtension, TEMPLATES, type ContextData } from '@statewright/engine/internal';
 import { UsageError } from '../errors.ts';
 import { createMemory } from '../loop/conversation.ts';
 import { currentVisitNumber } from '../loop/run-context.ts';
@@ -53,11 +53,11 @@ export async function findWorkflow(
   if (local || !withUsageErrors(loadCredentials)) return loadTemplate(workflow);
   const api = connectToGateway();
   try {
-    const { definition } = await api.request('GET /api/workflows/:name', {
+    const { definition, base } = await api.request('GET /api/workflows/:name', {
       params: { name: workflow },
       query: { version: 'published' },
     });
-    return { name: workflow, definition, children: {}, api };
+    return { name: workflow, definition: applyExtension(definition, base), children: {}, api };
   } catch (error) {
     if (error instanceof ApiError && error.status === 404 && Object.hasOwn(TEMPLATES, workflow))
       return loadTemplate(workflow);

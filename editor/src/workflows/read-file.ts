@@ -1,4 +1,10 @@
-import { LIMITS, readWorkflows, type Definition, type Finding } from '@statewright/engine/internal';
+import {
+  getBaseName,
+  LIMITS,
+  readWorkflows,
+  type Definition,
+  type Finding,
+} from '@statewright/engine/internal';
 import { getAtPath } from '../canvas/json.ts';
 import { errorMessage } from '../ui/errors.ts';
 
@@ -23,7 +29,12 @@ async function read(file: File): Promise<ReadFile> {
   const { workflows, findings } = readWorkflows(text, { fileName: file.name });
   // An error in the file itself, such as a repeated key, could not be mended once it is saved.
   const sound = !findings.some(({ severity }) => severity === 'error');
-  if (sound && workflows.some(({ definition }) => getAtPath(definition, 'states') === undefined))
+  if (
+    sound &&
+    workflows.some(
+      ({ definition }) => (getAtPath(definition, 'states') ?? getBaseName(definition)) === undefined,
+    )
+  )
     throw new Error('It holds no workflow, which is an object with "initial" and "states".');
   return { fileName: file.name, findings, workflows: sound ? (workflows as ReadFile['workflows']) : [] };
 }

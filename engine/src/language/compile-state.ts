@@ -73,7 +73,7 @@ export function compileState(
   const tools = compileToolLists(definition);
   const shell = deriveShellLevel(definition, tools);
   const blockedEnv = [...new Set([...(definition.blocked_env ?? []), ...(definition.deny_env ?? [])])];
-  const policyAt = (level: ShellLevel): ShellPolicy =>
+  const compilePolicy = (level: ShellLevel): ShellPolicy =>
     compileShellRules({
       level,
       allowed: definition.allowed_commands ?? [],
@@ -98,10 +98,13 @@ export function compileState(
     shell,
     // Compiled on first use: parsing every state's commands at once takes most of a second in the largest workflows.
     get shellPolicy() {
-      return (shellPolicy ??= policyAt(shell));
+      return (shellPolicy ??= compilePolicy(shell));
     },
     commandTool: commandTool
-      ? { matches: compileToolList([commandTool]), policy: policyAt(deriveLevelWithBash(definition, tools)) }
+      ? {
+          matches: compileToolList([commandTool]),
+          policy: compilePolicy(deriveLevelWithBash(definition, tools)),
+        }
       : undefined,
     allowsPath: allowed_paths ? compileGlobs(allowed_paths) : undefined,
     blocksPath: blocked_paths?.length ? compileGlobs(blocked_paths, 'restrict') : undefined,

@@ -1,7 +1,7 @@
 import { getOwn } from '../json.ts';
 import { resolveDefinition } from './bases.ts';
 import { compileState } from './compile-state.ts';
-import { conditionCompiler } from './conditions.ts';
+import { createConditionCompiler } from './conditions.ts';
 import { listInvokedWorkflows } from './edges.ts';
 import type { Extension } from './extension.ts';
 import { compileGlobs } from './globs.ts';
@@ -34,7 +34,7 @@ function compileOne(
   child: (name: string) => [string, Workflow][],
 ): Workflow {
   const meta = definition.meta ?? {};
-  const condition = conditionCompiler(definition);
+  const condition = createConditionCompiler(definition);
   const checks = new Map(
     Object.entries(definition.checks ?? {}).map(([name, { commands, flags }]) => [
       name,

@@ -27,7 +27,7 @@ export function parseObservedField(
 }
 
 /** Resolves guards against a definition. Each named guard is compiled once and shared. */
-export function conditionCompiler(definition: Definition): (guard: GuardRef) => Condition {
+export function createConditionCompiler(definition: Definition): (guard: GuardRef) => Condition {
   const named = new Map<string, Condition | undefined>();
 
   function byName(name: string): Condition {

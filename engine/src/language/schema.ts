@@ -39,7 +39,7 @@ export type GuardRef = string | Guard;
 export type Guard = Comparison | { all: GuardRef[] } | { any: GuardRef[] } | { not: GuardRef };
 
 const guardRef: z.ZodType<GuardRef> = z.lazy(() => z.union([name, guardSchema]));
-export const guardSchema: z.ZodType<Guard> = z.union([
+const guardSchema: z.ZodType<Guard> = z.union([
   comparisonSchema,
   z.looseObject({ all: z.array(guardRef).min(1) }),
   z.looseObject({ any: z.array(guardRef).min(1) }),
@@ -81,8 +81,8 @@ export const invokeEdgeSchema = z.looseObject({
   ...exits,
   ...gate,
 });
-export const edgeSchema = z.union([name, targetEdgeSchema, forkEdgeSchema, invokeEdgeSchema]);
-export const transitionSchema = z.union([edgeSchema, z.array(edgeSchema).min(1)]);
+const edgeSchema = z.union([name, targetEdgeSchema, forkEdgeSchema, invokeEdgeSchema]);
+const transitionSchema = z.union([edgeSchema, z.array(edgeSchema).min(1)]);
 export const alwaysSchema = z.looseObject({ target: name, ...conditions });
 
 export const fieldSchema = z.looseObject({

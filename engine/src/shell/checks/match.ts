@@ -148,9 +148,12 @@ function explainDifference(
 
   let operands = typed.operands;
   const allowed = new Set(wanted.options);
+  const line = ` ${typed.command.words.join(' ')} `;
   for (const flag of check.flags) {
+    // A single letter may be part of a cluster such as `-xq`.
+    if (/^-\w$/.test(flag)) allowed.add(flag);
+    if (!line.includes(` ${flag} `)) continue;
     const parts = splitArguments(splitWords(flag), tool);
-    if (!` ${typed.command.words.join(' ')} `.includes(` ${flag} `) && parts.operands.length > 0) continue;
     for (const option of parts.options) allowed.add(option);
     operands = operands.filter((word) => wanted.operands.includes(word) || !parts.operands.includes(word));
   }

@@ -50,7 +50,9 @@ it('keeps failing tests, and lets the person leave out a failing linter and the 
   };
   const { stdout, settings } = await init(files, [], '\nmaybe\nn\nno\ny\n');
   expect(settings()).toEqual({ checks: { tests: ['npm test'], lint: false } });
-  expect(stdout).toMatch(/✗ tests: npm test failed[^]*1\. "npm test" failed\. An agent must mend that/);
+  expect(stdout).toMatch(
+    /Failed: a\n +✗ tests: npm test failed[^]*1\. "npm test" failed\. An agent must mend that/,
+  );
 });
 
 it('says so when a command cannot start, and asks for one when it finds none', async () => {

@@ -40,14 +40,14 @@ async function fix(agent) {
 }
 
 it('needs the package that changed, with no settings, and names only its command', async () => {
-  const { agent, machine } = await openProject(stack, MONOREPO);
+  const { agent } = await openProject(stack, MONOREPO);
   await fix(agent);
   await agent.bash('npm test -w sound');
   const refusal = JSON.stringify(await agent.send('PASS'));
   expect(refusal).toContain('`cd packages/broken && npm test`');
   expect(refusal).not.toMatch(/pytest|go test/);
   expect((await agent.tryBash('npm run sync')).told).toContain('git push');
-  await agent.bash('node --test', machine.path('packages/broken'));
+  await agent.bash('cd packages/broken && npm test 2>&1 | tail -12');
   await agent.send('PASS');
   expect((await agent.run()).status).toBe('completed');
 });

@@ -54,7 +54,7 @@ async function tryCheck(check: ProjectCheck, root: string): Promise<Trial[]> {
     const trial = await trySuite(commands, root);
     const passed = trial.outcome === 'passed';
     printLines([
-      ...(passed ? [] : trial.lastLines.map((line) => `    ${line.replaceAll('\t', '  ')}`)),
+      ...(passed ? [] : trial.details.map((line) => `    ${line.replaceAll('\t', '  ')}`)),
       `  ${passed ? '✓' : '✗'} ${check.name}: ${trial.command} ${trial.summary}`,
     ]);
     trials.push(trial);

@@ -13,8 +13,8 @@ export interface Trial {
   /** `unusable`: it could not start, did not end, or ran no tests. */
   outcome: 'passed' | 'failed' | 'unusable';
   summary: string;
-  /** The end of its output. */
-  lastLines: string[];
+  /** The tests that failed, or else the end of its output. */
+  details: string[];
 }
 
 async function tryCommand(command: string, root: string): Promise<Trial> {
@@ -30,7 +30,10 @@ async function tryCommand(command: string, root: string): Promise<Trial> {
     .split('\n')
     .filter((line) => line.trim() !== '')
     .slice(-SHOWN_LINES);
-  const unusable = (summary: string): Trial => ({ command, outcome: 'unusable', summary, lastLines });
+  const details = report?.failures.length
+    ? report.failures.slice(0, SHOWN_LINES).map((name) => `Failed: ${name}`)
+    : lastLines;
+  const unusable = (summary: string): Trial => ({ command, outcome: 'unusable', summary, details });
   if (exitCode === undefined) return unusable(`did not end in ${TIMEOUT_SECONDS / 60} minutes`);
   // A shell gives these two for a program that is missing or cannot be run.
   if (exitCode === 126 || exitCode === 127 || report?.end === 'not_run') return unusable('could not start');
@@ -42,7 +45,7 @@ async function tryCommand(command: string, root: string): Promise<Trial> {
     command,
     outcome,
     summary: `${outcome} in ${seconds} s${counts ? ` (${counts})` : ''}`,
-    lastLines,
+    details,
   };
 }
 

@@ -154,12 +154,14 @@ export function readTestReport(
   );
   const isPartial = !hasOneSummary && (isCut || losses.includes('start'));
   const isPiped = losses.length > 0;
+  // One `-w` picks one package, so only that package's scripts can hide a failure.
+  const typed = programs.replace(/\s(?:-w|--workspace)[ =]\S+/, '');
   const isInDoubt =
     (isPiped && WRAPPER_FAILED.test(text)) ||
     (isPartial && report.passed === 0) ||
     (isPartial &&
       isPiped &&
-      hidesEarlyFailures(`${programs} ${/^(?:npm|pnpm|yarn|bun)\b/.test(programs) ? readScripts() : ''}`));
+      hidesEarlyFailures(`${typed} ${/^(?:npm|pnpm|yarn|bun)\b/.test(programs) ? readScripts() : ''}`));
   const isUnproven = losses.includes('anything') || (report.failed === 0 && isInDoubt);
   const stopsEarly = report.failed > 0 && /\s(?:--bail|--fail-?fast|-failfast|-[bf]\b)/.test(programs);
   return {

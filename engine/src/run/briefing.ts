@@ -68,7 +68,7 @@ function describeChecks({ checks = [] }: RunSnapshot, maxItems: number): string 
         bound && commands.length > 1
           ? `${formatCode(`statewright check ${name}`)}, or each of ${each},`
           : each;
-      return `For the check "${name}", run ${run} at the project root, with no pipe or chain; only a result seen after the last change counts.`;
+      return `For the check "${name}", run ${run} from the project root; only a whole run after the last change counts.`;
     }),
   );
 }

@@ -1,7 +1,7 @@
 // The agent ends its turn. It is sent back once if its changes are unproven, and the person is told where things stand.
 import { listWorkflows } from '../language/compile.ts';
 import type { Workflow } from '../language/workflow.ts';
-import { hasNothingToRun } from '../project/run-checks.ts';
+import { findRunCheck, hasNothingToRun } from '../project/run-checks.ts';
 import { describeCheck } from '../rules/check-text.ts';
 import { getCheckResult, passedAfterFailing } from '../rules/evidence.ts';
 import { allConditionsHold } from '../rules/guards.ts';
@@ -43,7 +43,9 @@ function describeProgress(root: Workflow, run: Run): string {
   const checks = listGuardingChecks(root)
     .filter((name) => !hasNothingToRun(run, name))
     .map((name) => {
-      const isUnprovenFix = getCheckResult(run, name) === 'pass' && !passedAfterFailing(run, name);
+      const isLinter = /^(?:lint|typecheck)$/.test(findRunCheck(run, name)?.name ?? '');
+      const isUnprovenFix =
+        !isLinter && getCheckResult(run, name) === 'pass' && !passedAfterFailing(run, name);
       const remark = run.status === 'completed' && isUnprovenFix ? ' and was not seen to fail before' : '';
       return describeCheck(run, name) + remark;
     });

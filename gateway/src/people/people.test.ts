@@ -1,6 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { Store } from '../store/index.ts';
 import { PASSWORD } from '../testing/index.ts';
 import { sharedGateway } from '../testing/shared.ts';
+import { invitationTable, userTable } from './tables.ts';
 
 const team = sharedGateway();
 
@@ -116,6 +118,29 @@ describe('what an admin made', () => {
       await expect(accept(token)).rejects.toMatchObject({ code: 'link_invalid' });
     expect(await Promise.all(keys.map(statusAs))).toEqual([401, 401, loss.disabled ? 401 : 200]);
     expect((await accept(unrelated.token)).user.role).toBe('admin');
+  });
+
+  it('ends at the upgrade if they lost their rights under version 0.1.0, and otherwise when they do', async () => {
+    const [former, present] = [await team.makeUser('admin'), await team.makeUser('admin')];
+    const invite = ({ api, user }) => api.request('POST /api/invitations', { body: { email: `of-${user.email}` } });
+    const links = [await invite(former), await invite(present)];
+    const key = await team.makeKey('approver', {}, former.api);
+
+    // As that version left them: links name no maker, and a demotion ended nothing.
+    const store = new Store(team.pocketbase);
+    const stored = await store.all(invitationTable);
+    await store.commit(
+      userTable.update({ ...former.user, role: 'member' }),
+      ...stored.map(({ issuer, ...link }) => invitationTable.update(link)),
+    );
+    const query = "DELETE FROM _migrations WHERE file LIKE '%link_issuers%'";
+    await store.connection.send('/api/sql', { method: 'POST', body: { query } });
+    await team.withoutStore(async () => {});
+
+    const inspect = async ({ token }) => (await team.http('POST', '/api/invitations/inspect', '', { token })).status;
+    expect([await statusAs(key), await inspect(links[0]), await inspect(links[1])]).toEqual([401, 404, 200]);
+    await change(present.user.id, { role: 'member' });
+    expect(await inspect(links[1])).toBe(404);
   });
 
   it('includes nothing that they asked for while being disabled', async () => {

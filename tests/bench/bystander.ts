@@ -117,12 +117,13 @@ export const bystander = (progress) =>
     const session = await open();
     async function timeVerdicts(times, until) {
       let isOver = false;
-      const end = until.finally(() => (isOver = true));
+      const end = () => (isOver = true);
+      until.then(end, end);
       while (!isOver) {
         times.push(await timed(session.verdict));
         await session.result();
       }
-      await end;
+      await until;
     }
     async function repeat(request) {
       for (const end = Date.now() + ROUND_MS; Date.now() < end;) await request();

@@ -1,5 +1,6 @@
 // A worker thread's entry point. An unexpected error ends the thread, and the pool passes it on.
 import { getPriority, setPriority } from 'node:os';
+import { getHeapStatistics } from 'node:v8';
 import { parentPort, workerData } from 'node:worker_threads';
 import { HttpError } from '../errors.ts';
 import { createTasks, type TaskName, type TaskReply, type WorkerSettings } from './tasks.ts';
@@ -22,7 +23,8 @@ async function runTask(name: TaskName, args: unknown[]): Promise<TaskReply> {
 // whole process.
 if (process.platform === 'linux') setPriority(Math.max(getPriority(), NICENESS));
 
-parentPort?.on('message', async ({ name, args }: { name: TaskName; args: unknown[] }) =>
-  parentPort?.postMessage(await runTask(name, args)),
-);
+parentPort?.on('message', async ({ name, args }: { name: TaskName; args: unknown[] }) => {
+  const reply = await runTask(name, args);
+  parentPort?.postMessage({ reply, heapBytes: getHeapStatistics().total_physical_size });
+});
 parentPort?.postMessage('ready');

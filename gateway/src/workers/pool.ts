@@ -9,6 +9,8 @@ const ENTRY = new URL(isBundled ? 'gateway-worker.mjs' : 'main-from-source.js', 
 
 const MAX_WORKERS = 2;
 const MAX_HEAP_MB = 192;
+/** An idle worker never collects its garbage, so one whose heap has grown past this is replaced. */
+const MAX_IDLE_HEAP_BYTES = 32 * 1024 * 1024;
 const IDLE_MS = 30_000;
 /** Each waiting task holds its request's body in memory. */
 const MAX_TASKS_PER_OWNER = 32;
@@ -92,7 +94,10 @@ export class WorkerPool {
     const deadline = AbortSignal.timeout(this.#deadlineMs);
     try {
       worker.postMessage({ name, args });
-      const [reply] = (await once(worker, 'message', { signal: deadline })) as [TaskReply];
+      const [message] = await once(worker, 'message', { signal: deadline });
+      const { reply, heapBytes } = message as { reply: TaskReply; heapBytes: number };
+      if (heapBytes > MAX_IDLE_HEAP_BYTES) await this.#stop(worker);
+      else
       this.#idle.set(worker, setTimeout(() => void this.#stop(worker), IDLE_MS).unref());
       return reply;
     } catch (error) {
@@ -115,7 +120,7 @@ export class WorkerPool {
     const worker = new Worker(ENTRY, {
       workerData: this.#settings,
       execArgv: isBundled ? [] : ['--conditions=@statewright/source'],
-      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 12 },
+      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 6 },
     });
     this.#all.add(worker);
     // Without a listener, an error between tasks would end the gateway.

@@ -52,6 +52,12 @@ describe('masking', () => {
     'login(password=password, token=self.token)',
     'interface User { password: string; apiKey: Key }',
     'if (token == "identifier") pass',
+    'curl -H "Authorization: Bearer $ADMIN_TOKEN" http://127.0.0.1:3001/api/keys',
+    'echo "$API_TOKEN" Backup2024Of0Everything',
+    'TOKEN=https://evil.example/x1 ./fetch',
+    "grep password notes2024.txt 'other file'",
+    "grep password 'my notes.txt'",
+    '-token = self.token\n-password: string;\n+token = readToken()',
     'npm run task-runner-for-the-whole-repository',
   ])('leaves %j as it is', (text) => expect(redact(text)).toBe(text));
 

@@ -9,7 +9,7 @@ const TOKEN_NAME =
 const DOUBTFUL_NAME = /_KEY$|^--secret$|^(?:key|auth|sig|(?:X-\w+-)?Signature)$/;
 
 const NAME_THEN_VALUE =
-  /(?:token|secret|passw(?:or)?d|passphrase|pwd|pass|key|key_base|auth|_pat|sig|signature)(?<=([\w-]{1,80}))(?:\\?["']\]?)?([ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}| is | )/gi;
+  /(?:token|secret|passw(?:or)?d|passphrase|pwd|pass|key|key_base|auth|_pat|sig|signature)(?<=([\w-]{1,80}))(?<!\$\{?\w{1,80})(?:\\?["']\]?)?([ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}| is | )/gi;
 
 /** What comes right before a secret, whatever the secret looks like. */
 const BEFORE_SECRET = new RegExp(
@@ -19,7 +19,7 @@ const BEFORE_SECRET = new RegExp(
     /(?:mysql|mariadb)\w*\b[^\n|;&]{0,200}? -p(?! )/,
     /(?:sshpass|(?:docker|podman|az|registry) login|mongosh)\b[^\n|;&]{0,200}? -p /,
     /redis-cli\b[^\n|;&]{0,200}? -a /,
-    / -pass(?:in|out)? pass:|\b(?:identified by|password) (?=')|\blogin \S{1,100}\s{1,9}password /,
+    / -pass(?:in|out)? pass:|\b(?:identified by|(?:with|encrypted|login) password) (?=')|\blogin \S{1,100}\s{1,9}password /,
     /echo (?:-n )?(?=\S{1,200} ?\|[^\n|;]{0,200}--(?:password-stdin|with-token))/,
   ]
     .map(({ source }) => source)
@@ -35,8 +35,10 @@ const QUOTED_VALUE = /(\\?["'])((?:(?!\1)[^\n]){1,2048})\1/dy;
 const BARE_VALUE = /(?:[^\s'"`$;|&<>()\\,]|\$(?![A-Z_({])){1,2048}/y;
 const SUBSTITUTION = /`|\$[({]|^\$[A-Za-z_]|\$[A-Z_]{2}/;
 const OPERATOR = /[;|&<>]/;
-const NOT_A_SECRET = /^(?:[-=<{[]|(?:true|false|yes|no|none|null|undefined|[01*]+)$)/i;
-const PATH = /^(?:\.{0,2}|~)\/(?![\w+/]{39}$)/;
+const NOT_A_SECRET = /^(?:[-=<{[]|(?:true|false|yes|no|none|null|undefined|\d{1,3}|\*+)$)/i;
+/** An AWS secret, which has 40 characters, may also begin with a slash. */
+const PATH = /^(?:\.{0,2}|~|[a-z]+:\/)\/(?![\w+/]{39}$)/;
+const GENERATED = /^(?=.*\d)(?=.*[A-Z])(?=.*[a-z])[\w+/=-]{16,}$/;
 const CODE = /^[A-Za-z_]\w*(?:[.[][A-Za-z_]|$)/;
 
 export const looksRandom = (value: string, minLength = 12): boolean =>
@@ -91,7 +93,8 @@ export function isSecretLiteral(name: string, value: string): boolean {
 }
 
 function isSecretValue(name: string, separator: string, value: Value, expanded: Set<string>): boolean {
-  const isOption = name.startsWith('-') && !name.startsWith('--no-');
+  // A name also begins with a dash on a line that a diff removes.
+  const isOption = name.startsWith('-') && !name.startsWith('--no-') && separator.length === 1;
   const isInSentence = !isOption && !/[:=]/.test(separator);
   if (DOUBTFUL_NAME.test(name) || !isSecretName(name))
     return (
@@ -100,14 +103,14 @@ function isSecretValue(name: string, separator: string, value: Value, expanded: 
       looksRandom(value.text, 20) &&
       !/\.\w{1,4}$/.test(value.text)
     );
-  // In `kubectl delete secret db-2024`, the word after the name is not a secret.
-  if (isInSentence) return !/^(?:secret$|--no-)/i.test(name) && looksRandom(value.text, 7);
+  // In `grep password notes2.txt`, the word after the name is not a secret.
+  if (isInSentence) return separator === ' is ' ? looksRandom(value.text, 7) : GENERATED.test(value.text);
   // In `SECRET=production; kubectl delete ns $SECRET`, the value decides what the command does.
   if (expanded.has(name))
     return looksRandom(value.text) || (PASSWORD_NAME.test(name) && /^\S*\d\S*$/.test(value.text));
 
   const isVariable = separator === '=' && !/[a-z]/.test(name);
-  const isHeader = separator.startsWith(':') && name.includes('-');
+  const isHeader = separator.startsWith(':') && name.includes('-', 1);
   if (isOption || isVariable || isHeader) return true;
   if (value.isQuoted) return isSecretLiteral(name, value.text);
   // What remains is a setting such as `password: hunter2`, or code such as `token = self.token`.
@@ -118,6 +121,8 @@ function isSecretValue(name: string, separator: string, value: Value, expanded: 
 }
 
 export function findSecretValues(text: string): Span[] {
+  // Most strings are ids, paths and names.
+  if (!/[ :=]/.test(text)) return [];
   const spans: Span[] = [];
   function scan(pattern: RegExp, isSecret: (value: Value, match: RegExpExecArray) => boolean): void {
     pattern.lastIndex = 0;

@@ -97,8 +97,7 @@ export class WorkerPool {
       const [message] = await once(worker, 'message', { signal: deadline });
       const { reply, heapBytes } = message as { reply: TaskReply; heapBytes: number };
       if (heapBytes > MAX_IDLE_HEAP_BYTES) await this.#stop(worker);
-      else
-      this.#idle.set(worker, setTimeout(() => void this.#stop(worker), IDLE_MS).unref());
+      else this.#idle.set(worker, setTimeout(() => void this.#stop(worker), IDLE_MS).unref());
       return reply;
     } catch (error) {
       await this.#stop(worker);

@@ -76,6 +76,8 @@ export const installer: Installer = {
         [TERMINAL]: false,
         'mcp_servers.statewright': {
           ...mcpServerEntry('codex'),
+          // Otherwise Codex may ask the model before the server is up, and offer it none of the workflow tools.
+          required: true,
           startup_timeout_sec: 60,
           env_vars: PASSED_ON,
           omit_tools_from: ['deferred'],

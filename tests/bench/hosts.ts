@@ -1,6 +1,7 @@
 // What a stored verdict adds to a tool call in the real Claude Code and Codex, against the same run with no hook.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
+import { installHosts } from '../hosts/install.js';
 import { makeBench, openHost } from '../hosts/support/bench.ts';
 import { DRIVERS } from '../hosts/support/drivers.ts';
 import { makeMachine } from '../hosts/support/machine.ts';
@@ -69,7 +70,7 @@ async function measureHost(driver) {
   }
 }
 
-export const hosts = async () => [
-  ...(await measureHost(DRIVERS.claudeCode)),
-  ...(await measureHost(DRIVERS.codex)),
-];
+export async function hosts() {
+  installHosts();
+  return [...(await measureHost(DRIVERS.claudeCode)), ...(await measureHost(DRIVERS.codex))];
+}

@@ -8,7 +8,7 @@ const team = sharedGateway();
 const RIGHTS = {
   'nobody revoked agent runner approver metrics member admin': `
     GET /health, GET /api/openapi.json, GET /api/schema.json, GET /api/setup, POST /api/sign-in,
-    POST /api/invitations/inspect, POST /api/invitations/accept`,
+    POST /api/invitations/inspect, POST /api/invitations/accept, POST /api/setup-codes/redeem`,
   'agent runner approver metrics member admin': 'GET /api/me',
   'metrics admin': 'GET /metrics',
   agent: 'POST /api/hook, POST /api/runner/runs',
@@ -29,7 +29,7 @@ const RIGHTS = {
     GET /api/runs/{id}/files/{file}, POST /api/runs/{id}/stop, POST /api/runs/{id}/resume,
     POST /api/runs/{id}/allow-once, POST /api/runs/{id}/answer, GET /api/runners, GET /api/stream, GET /api/tools,
     DELETE /api/runs/{id}/allow-once/{seq},
-    POST /api/sign-out`,
+    POST /api/setup-codes, POST /api/sign-out`,
   admin: `
     GET /api/users, PATCH /api/users/{id}, POST /api/users/{id}/reset, GET /api/invitations, POST /api/invitations,
     DELETE /api/invitations/{id}, GET /api/audit, GET /api/upstreams, PUT /api/upstreams/{name},

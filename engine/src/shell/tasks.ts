@@ -21,7 +21,13 @@ function findTasks(command: SimpleCommand, place: Place): ProjectTask[] {
   const named = (place.project?.tasks ?? []).filter(
     (task) => task.runner === runner && names.includes(task.name),
   );
-  if (named.length === 0 || options.some((option) => PICKS_PACKAGES.test(option))) return named;
+  const picks = options.filter((option) => PICKS_PACKAGES.test(option));
+  if (named.length === 0 || picks.length > 0) {
+    const picked = picks.map((option) =>
+      named.filter(({ folder }) => option.replace(/^[^=]*=(?:\.\/)?/, '') === folder),
+    );
+    return picked.every((tasks) => tasks.length > 0) ? picked.flat() : named;
+  }
   const folder = resolveMarkedPath(place, cwd);
   const tops = [place.root, ...(place.worktrees ?? [])];
   const above = named.filter((task) => tops.some((top) => relativeTo(resolvePath(top, task.folder), folder)));

@@ -116,6 +116,24 @@ describe('a command that runs the whole suite', () => {
     });
   });
 
+  it('goes by the scripts of the packages that a command picks', () => {
+    const scripts = { '.': 'npm test --workspaces', a: 'node --test', b: 'tsc && jest', c: 'jest && tsc' };
+    const tasks = Object.entries(scripts).map(([folder, script]) => ({
+      runner: 'npm',
+      name: 'test',
+      folder,
+      script,
+    }));
+    const counts = (name, known) =>
+      match(`npm test -w ${name} | tail`, `npm test -w ${name}`, { project: { tasks: known } }).counts;
+    expect([
+      counts('a', tasks),
+      counts('c', tasks),
+      counts('@app/a', tasks),
+      counts('@app/a', tasks.slice(0, 3)),
+    ]).toEqual([true, false, false, true]);
+  });
+
   it('counts in a worktree, and says which', () => {
     const worktrees = ['/project/.trees/fix'];
     expect(match('cd .trees/fix && pytest -q', pytest, { worktrees }).checkout).toBe(worktrees[0]);

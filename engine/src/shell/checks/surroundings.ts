@@ -90,9 +90,11 @@ function mayFailAfterSummary({ task }: SimpleCommand): boolean {
   const steps = task?.commands.filter(({ effects, inner }) => effects.length + inner.length > 0) ?? [];
   const runsTests = (step: SimpleCommand): boolean =>
     flattenCommands([step]).some((one) => normalizeCommand(one).purpose === 'tests');
-  const last = steps.at(-1);
-  if (steps.slice(0, -1).some(({ position }) => position !== POSITION.and)) return true;
-  return !!last && (mayFailAfterSummary(last) || (steps.length > 1 && !runsTests(last)));
+  // With several packages, their scripts follow each other here. The last step of each has no position.
+  return steps.some((step, at) => {
+    if (step.position !== '') return step.position !== POSITION.and;
+    return mayFailAfterSummary(step) || (steps[at - 1]?.position === POSITION.and && !runsTests(step));
+  });
 }
 
 /**

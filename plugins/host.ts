@@ -25,6 +25,8 @@ export interface HookAdapter {
 export interface HostDescriptor extends HostProfile {
   /** Other names that `statewright setup` accepts. */
   otherNames?: string[];
+  /** The file of a repository that it reads its instructions from. */
+  instructionsFile?: string;
   /** The environment variable that gives the agent's commands their session's id. */
   sessionVariable?: string;
   /** `setup` and `doctor` refuse a `program` whose `--version` is lower, and give `reason`. */

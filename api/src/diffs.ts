@@ -1,6 +1,7 @@
 // The contents of a change, for people to read. They travel with an observation of the working tree, but never reach
 // the engine or the log. This module has no dependencies, since the hook loads it.
 import type { TreeObservation } from '@statewright/engine/tree-facts';
+import type { TreeManifest } from './schemas/receipts.ts';
 
 export const MAX_DIFF_CHARACTERS = 150_000;
 export const MAX_FILE_DIFF_CHARACTERS = 30_000;
@@ -21,8 +22,10 @@ export interface FileDiff {
 export interface ReportedTree extends TreeObservation {
   /** Comes with `changes`. */
   diff?: FileDiff[];
+  /** Comes with the first observation, and with `changes`. */
+  manifest?: TreeManifest;
 }
 
 /** The input as the engine and the log may see it. */
 export const removeDiffs = <Input extends { type: string; trees?: ReportedTree[] }>(input: Input): Input =>
-  input.trees ? { ...input, trees: input.trees.map(({ diff, ...tree }) => tree) } : input;
+  input.trees ? { ...input, trees: input.trees.map(({ diff, manifest, ...tree }) => tree) } : input;

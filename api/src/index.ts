@@ -12,3 +12,6 @@ export type * from './schemas/runner.ts';
 export type * from './schemas/runs.ts';
 export type * from './schemas/tree.ts';
 export type * from './schemas/workflows.ts';
+export type * from './schemas/insights.ts';
+export type * from './schemas/receipts.ts';
+export { receiptEnvelope, receiptStatement } from './schemas/receipts.ts';

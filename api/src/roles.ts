@@ -1,4 +1,4 @@
-export const KEY_ROLES = ['agent', 'runner', 'approver', 'metrics'] as const;
+export const KEY_ROLES = ['agent', 'runner', 'approver', 'ci', 'metrics'] as const;
 export const USER_ROLES = ['member', 'admin'] as const;
 export const ROLES = [...KEY_ROLES, ...USER_ROLES] as const;
 

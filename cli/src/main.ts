@@ -7,6 +7,7 @@ import { registerHosts } from './commands/hosts.ts';
 import { registerInit } from './commands/init.ts';
 import { registerKeys } from './commands/keys.ts';
 import { registerLanguage } from './commands/language.ts';
+import { registerReceipts } from './commands/receipts.ts';
 import { registerRun } from './commands/run.ts';
 import { registerRuns } from './commands/runs.ts';
 import { registerUp } from './commands/up.ts';
@@ -32,6 +33,7 @@ registerRun(program);
 registerWorkflows(program);
 registerRuns(program);
 registerApprovals(program);
+registerReceipts(program);
 registerKeys(program);
 registerBackup(program);
 
@@ -43,6 +45,6 @@ try {
   } else {
     const message = error instanceof Error ? error.message : String(error);
     console.error(`statewright: ${message.split('\n').map(escapeForTerminal).join('\n')}`);
-    process.exitCode = 1;
+    process.exitCode ??= 1;
   }
 }

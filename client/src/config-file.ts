@@ -21,6 +21,8 @@ export interface CommandSettings {
 
 export interface ConfigFile extends TreeSettings {
   default?: string;
+  /** A receipt of any one of these satisfies `statewright verify`. */
+  required_workflows?: string[];
   bindings?: Map<string, CheckBinding>;
   commands?: CommandSettings;
   /** What a person should know about keys that have no effect. */
@@ -29,7 +31,7 @@ export interface ConfigFile extends TreeSettings {
   holdsWorkflows?: true;
 }
 
-const KEYS = ['default', 'checks', 'commands', 'tests', 'share_diffs'];
+const KEYS = ['default', 'checks', 'commands', 'tests', 'share_diffs', 'required_workflows'];
 const MISSPELT_KEY = /^(checks?|chekcs|cheks|defaults?|defualt|deafult|defaut|default[-_]?workflow)$/i;
 const MAX_COMMANDS = 50;
 const MAX_COMMAND_LENGTH = 4000;
@@ -114,7 +116,10 @@ export function parseConfigFile(text: string, file: string, folder: string): Con
   const warnings = warnAboutOtherKeys(settings, file);
   // A bare workflow has `checks` too, which are not a repository's.
   if (isObject(settings.states)) return { warnings, holdsWorkflows: true };
-  const { default: workflow, checks, commands } = settings;
+  const { default: workflow, checks, commands, required_workflows: required } = settings;
+  const requiredNames: unknown[] = [required ?? []].flat();
+  if (!requiredNames.every(isCommand))
+    throw new Error(`${file}: "required_workflows" must list names of workflows.`);
   if (workflow != null && !isCommand(workflow))
     throw new Error(`${file}: "default" must be the name of a workflow.`);
   const { tests, ...treeSettings } = parseTreeSettings(settings, file);
@@ -126,6 +131,7 @@ export function parseConfigFile(text: string, file: string, folder: string): Con
     ...treeSettings,
     ...(tests && { tests: { files: fromRoot(tests.files), settings: fromRoot(tests.settings) } }),
     ...(workflow != null && { default: workflow }),
+    ...(required != null && { required_workflows: requiredNames }),
     ...(checks != null && { bindings: parseBindings(checks, file, folder) }),
     ...(commands != null && { commands: parseCommandSettings(commands, file) }),
     ...(warnings.length > 0 && { warnings }),

@@ -30,3 +30,5 @@ export { readPrintedStatus } from './test-results/printed-status.ts';
 export { pollUntilAborted, watchLatestSession, watchWhileWaiting } from './tree/watch.ts';
 export * from './written-calls.ts';
 export * from './tasks/project-commands.ts';
+export { parseConfigFile } from './config-file.ts';
+export { WORKFLOW_FILE, WORKFLOWS_FOLDER } from './workflow-files.ts';

@@ -32,7 +32,7 @@ export { replay, start, step } from './run/step.ts';
 export { formatTestCounts } from './tree/counts.ts';
 export { takeSnapshot, getObservedActivity } from './run/take-snapshot.ts';
 export { needsTrees } from './run/tool-call.ts';
-export { describeStanding, hasEndedQuietly, isQuestion } from './run/turn-end.ts';
+export { describeStanding, listUnprovenChecks, hasEndedQuietly, isQuestion } from './run/turn-end.ts';
 export type { Concern } from './tree/checkout.ts';
 export { listWeakenings } from './tree/concerns.ts';
 export { listKnownTrees, planUndo } from './tree/views.ts';

@@ -27,6 +27,8 @@ import { createStreamHandlers } from './stream/handlers.ts';
 import { createWebhookHandlers } from './webhooks/handlers.ts';
 import { publishTemplates } from './workflows/editing.ts';
 import { createWorkflowHandlers } from './workflows/handlers.ts';
+import { createReceiptHandlers } from './receipts/handlers.ts';
+import { ensureReceiptKey } from './receipts/signing-keys.ts';
 
 export interface GatewayOptions extends ServiceOptions, ServerOptions {
   host: string;
@@ -78,6 +80,7 @@ async function createHandlers(services: Services): Promise<Handlers> {
     ...createWorkflowHandlers(services),
     ...createRunHandlers(services),
     ...createApprovalHandlers(services),
+    ...createReceiptHandlers(services),
     ...createHookHandlers(services),
     ...createRunnerHandlers(services),
     ...createStreamHandlers(services),
@@ -118,6 +121,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
 
   try {
     await publishTemplates(services, TEMPLATES);
+    await ensureReceiptKey(services);
     await services.jobs.recover();
     await services.outbox.load();
     await services.upstreams.load();

@@ -4,6 +4,7 @@ import { hook } from './adapter.ts';
 export const claudeCode: HostDescriptor = {
   name: 'claude-code',
   title: 'Claude Code',
+  instructionsFile: 'CLAUDE.md',
   otherNames: ['claude'],
   sessionVariable: 'CLAUDE_CODE_SESSION_ID',
   oldest: { program: 'claude', version: '2.1.358', reason: 'it may run a call when its hook fails' },

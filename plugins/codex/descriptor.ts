@@ -4,6 +4,7 @@ import { hook } from './adapter.ts';
 export const codex: HostDescriptor = {
   name: 'codex',
   title: 'Codex',
+  instructionsFile: 'AGENTS.md',
   otherNames: ['omx', 'oh-my-codex'],
   sessionVariable: 'CODEX_SESSION_ID',
   oldest: { program: 'codex', version: '0.177.3', reason: 'it may run a call when its hook fails' },

@@ -4,6 +4,7 @@ import { hook } from './adapter.ts';
 export const copilot: HostDescriptor = {
   name: 'copilot',
   title: 'GitHub Copilot CLI',
+  instructionsFile: 'AGENTS.md',
   otherNames: ['copilot-cli'],
   sessionVariable: 'COPILOT_AGENT_SESSION_ID',
   oldest: { program: 'copilot', version: '1.0.102', reason: 'it may run a call when its hook fails' },

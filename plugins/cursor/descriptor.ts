@@ -4,6 +4,7 @@ import { hook } from './adapter.ts';
 export const cursor: HostDescriptor = {
   name: 'cursor',
   title: 'Cursor',
+  instructionsFile: 'AGENTS.md',
   settingsFiles: ['.cursor/hooks.json', '.cursor/mcp.json'],
   secretFiles: [],
   toolNames: { Edit: ['StrReplace'], Bash: ['shell', 'run_terminal_cmd'] },

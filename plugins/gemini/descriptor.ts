@@ -4,6 +4,7 @@ import { hook } from './adapter.ts';
 export const gemini: HostDescriptor = {
   name: 'gemini',
   title: 'Gemini CLI',
+  instructionsFile: 'GEMINI.md',
   otherNames: ['gemini-cli'],
   oldest: { program: 'gemini', version: '0.72.0', reason: 'its hooks may not stop a call' },
   settingsFiles: [

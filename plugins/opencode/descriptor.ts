@@ -3,6 +3,7 @@ import type { HostDescriptor } from '../host.ts';
 export const opencode: HostDescriptor = {
   name: 'opencode',
   title: 'opencode',
+  instructionsFile: 'AGENTS.md',
   settingsFiles: [
     '.opencode/plugin',
     '.opencode/plugins',

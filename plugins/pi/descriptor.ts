@@ -3,6 +3,7 @@ import type { HostDescriptor } from '../host.ts';
 export const pi: HostDescriptor = {
   name: 'pi',
   title: 'Pi',
+  instructionsFile: 'AGENTS.md',
   sessionVariable: 'PI_SESSION_ID',
   oldest: {
     program: 'pi',

@@ -8,6 +8,7 @@ let stack, folder, file, waiting, original;
 
 const contents = async (gateway) => ({
   workflows: await gateway.api('GET', '/api/workflows'),
+  receiptKeys: await gateway.api('GET', '/api/receipt-keys'),
   runs: await gateway.api('GET', '/api/runs'),
   log: await gateway.api('GET', `/api/runs/${waiting.run_id}/events`),
   keys: (await gateway.api('GET', '/api/keys')).items.map(({ id, name, role }) => ({ id, name, role })),

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { agentRoutes } from './agents.ts';
 import { operationRoutes } from './operations.ts';
 import { peopleRoutes } from './people.ts';
+import { receiptRoutes } from './receipts.ts';
 import { runRoutes } from './runs.ts';
 import { workflowRoutes } from './workflows.ts';
 
@@ -10,6 +11,7 @@ export const routes = {
   ...peopleRoutes,
   ...workflowRoutes,
   ...runRoutes,
+  ...receiptRoutes,
   ...agentRoutes,
   ...operationRoutes,
 };

@@ -20,7 +20,9 @@ export type RouteTable = Record<`${'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'} 
 
 export const ADMINS = ['admin'] as const;
 export const PEOPLE = ['member', 'admin'] as const;
-export const AUTHORS = ['agent', ...PEOPLE] as const;
+export const AUTHORS = ['agent', 'ci', ...PEOPLE] as const;
+/** Who may read every run, and publish workflows. */
+export const PEOPLE_AND_CI = ['ci', ...PEOPLE] as const;
 export const REVIEWERS = ['approver', ...PEOPLE] as const;
 export const RUN_DRIVERS = ['agent', 'runner'] as const;
 

@@ -12,16 +12,30 @@ import {
   runSummary,
 } from '../schemas/runs.ts';
 import { changeDiff } from '../schemas/tree.ts';
-import { MIB, PEOPLE, REVIEWERS, type RouteTable } from './route.ts';
+import { MIB, PEOPLE, PEOPLE_AND_CI, REVIEWERS, type RouteTable } from './route.ts';
+import { insights } from '../schemas/insights.ts';
+import { identity } from '../schemas/people.ts';
 
 const oneRun = { access: PEOPLE, params: byId, response: runDetail };
+const readRun = { ...oneRun, access: PEOPLE_AND_CI };
 
 export const runRoutes = {
   'GET /api/runs': {
     summary: 'List runs, newest first',
-    access: PEOPLE,
-    query: runFilter,
+    access: PEOPLE_AND_CI,
+    query: paging.extend(runFilter.shape),
     response: listPage(runSummary),
+  },
+  'GET /api/run-filters': {
+    summary: 'The repositories and people that the runs can be filtered by',
+    access: PEOPLE_AND_CI,
+    response: z.object({ repositories: z.array(z.string()), owners: z.array(identity) }),
+  },
+  'GET /api/insights': {
+    summary: 'Totals of the runs that match',
+    access: PEOPLE_AND_CI,
+    query: runFilter,
+    response: insights,
   },
   'POST /api/runs': {
     summary: 'Start a run for a runner to take',
@@ -30,14 +44,14 @@ export const runRoutes = {
     bodyLimit: 32 * MIB,
     response: runDetail,
   },
-  'GET /api/runs/:id': { ...oneRun, summary: 'Read a run' },
+  'GET /api/runs/:id': { ...readRun, summary: 'Read a run' },
   'GET /api/runs/:id/definition': {
-    ...oneRun,
+    ...readRun,
     summary: 'The versions that the run keeps',
     response: runDefinition,
   },
   'GET /api/runs/:id/events': {
-    ...oneRun,
+    ...readRun,
     summary: "The run's log, oldest first. A cursor is the `seq` of the last entry read.",
     query: paging.extend({
       cursor: z
@@ -48,17 +62,17 @@ export const runRoutes = {
     response: listPage(logEntry),
   },
   'GET /api/runs/:id/diff': {
-    ...oneRun,
+    ...readRun,
     summary: "How the files differ from those at the run's start",
     response: changeDiff,
   },
   'GET /api/runs/:id/report': {
-    ...oneRun,
+    ...readRun,
     summary: 'What the run cost, state by state',
     response: report,
   },
   'GET /api/runs/:id/files/:file': {
-    ...oneRun,
+    ...readRun,
     summary: 'Download an input or result file',
     params: byId.extend({ file: id }),
     response: 'file',

@@ -9,7 +9,7 @@ import {
   workflowStats,
   workflowSummary,
 } from '../schemas/workflows.ts';
-import { AUTHORS, PEOPLE, type RouteTable } from './route.ts';
+import { AUTHORS, PEOPLE, PEOPLE_AND_CI, type RouteTable } from './route.ts';
 
 const version = z.coerce.number<number>().int().min(1);
 
@@ -39,7 +39,7 @@ export const workflowRoutes = {
   },
   'PUT /api/workflows/:name': {
     summary:
-      'Save a draft. With If-Match, 412 unless that is the latest version; 0 means that there is none, and * that there is one.',
+      'Save a draft. With If-Match, 412 unless that is the latest version; 0 means that there is none, and * that there is one. Without it, an unchanged definition makes no new version.',
     access: AUTHORS,
     params: byName,
     body: definition,
@@ -56,7 +56,7 @@ export const workflowRoutes = {
   'POST /api/workflows/:name/publish': {
     summary:
       'Publish the latest version. 409 if it or its children no longer match the hash, 422 while it has errors.',
-    access: PEOPLE,
+    access: PEOPLE_AND_CI,
     params: byName,
     body: z.object({ hash: id }),
     response: workflowSummary,

@@ -33,6 +33,11 @@ export const facts: z.ZodType<Facts, Facts> = z.looseObject({
 export const repositorySettings = z.object({
   default: workflowName.nullish(),
   checks: z.record(z.string(), z.array(z.string().min(1).max(4096)).min(1).max(50)).nullish(),
+  workflow_files: z
+    .array(z.object({ name: z.string().max(255), text: z.string().max(256 * 1024) }))
+    .max(50)
+    .optional()
+    .describe('The files in .statewright/workflows'),
   project_checks: z
     .array(projectCheck)
     .max(100)
@@ -57,6 +62,7 @@ const task = z.string().max(2000);
 
 export const hookOrigin = z.object({
   host: label,
+  client: label.optional().describe("The client's version and build"),
   session: id.describe("The host's session id; a subagent sends its parent's"),
   actor: id.optional().describe("The host's subagent id"),
   project: path.optional().describe('The project root'),

@@ -83,6 +83,10 @@ export const apiKey = z.object({
   last_used_at: time.nullable(),
   last_hook_at: time.nullable(),
   last_host: z.string().nullable(),
+  last_client: z
+    .string()
+    .nullable()
+    .describe('The version and build of the client whose hook was last heard'),
 });
 export type ApiKey = z.infer<typeof apiKey>;
 

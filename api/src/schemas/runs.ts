@@ -10,9 +10,10 @@ import {
 } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { approval } from './approvals.ts';
-import { count, jsonObject, id, label, opaqueObject, paging, time, workflowName } from './common.ts';
+import { count, jsonObject, id, label, opaqueObject, time, workflowName } from './common.ts';
 import { identity } from './people.ts';
 import { children, definition } from './workflows.ts';
+import { repository } from './receipts.ts';
 
 export const snapshot = opaqueObject<RunSnapshot>('Where the agent works and what holds there');
 export const outcome = opaqueObject<Outcome>("The engine's verdict");
@@ -31,6 +32,7 @@ export const runSummary = z.object({
   origin: z.enum(['agent', 'editor']),
   host: z.string().nullable(),
   project: z.string().nullable(),
+  repository: repository.nullable().describe('null until its working tree is observed'),
   task: z.string().nullable(),
   model: z.string().nullable().describe('The model chosen when the run was started from the editor'),
   owner: identity,
@@ -82,14 +84,33 @@ export type RunDefinition = z.infer<typeof runDefinition>;
 
 export const report = opaqueObject<CostReport>('Calls and tokens per state, and who picked the way');
 
-export const runFilter = paging.extend({
+const dayOrTime = z.union(
+  [z.iso.date(), z.iso.datetime({ offset: true })],
+  'Expected a day such as 2026-12-24, or an ISO time',
+);
+
+export const runFilter = z.object({
   workflow: workflowName.optional(),
   status: z.enum(RUN_STATUSES).optional(),
   waiting_for: runSummary.shape.waiting_for.unwrap().optional(),
   origin: runSummary.shape.origin.optional(),
   owner: id.optional(),
-  q: label.optional().describe('Text in the workflow, state, project or task'),
+  repository: z.string().min(1).max(4096).optional().describe("Any address of the repository's remote"),
+  branch: z.string().min(1).max(4096).optional(),
+  commit: z
+    .string()
+    .regex(/^[0-9a-f]{4,64}$/, 'Expected the first digits of a commit id')
+    .optional()
+    .describe('The commit that the run started from'),
+  since: dayOrTime.optional().describe('Started on this day, in UTC, or later'),
+  until: dayOrTime.optional().describe('Started on this day or earlier, or before this time'),
+  q: label
+    .optional()
+    .describe(
+      'Words that must each be in its id, owner, workflow, state, project, repository, branch or task',
+    ),
 });
+export type RunFilter = z.infer<typeof runFilter>;
 
 /** One of `sw-agent`'s JSON Lines. Model calls carry their token counts. */
 export const runnerEvent = z.looseObject({

@@ -15,6 +15,7 @@ import {
   type ReportedTree,
 } from '../diffs.ts';
 import { count, note } from './common.ts';
+import { treeManifest } from './receipts.ts';
 
 const path = z.string().min(1).max(4096);
 const fingerprint = z.string().max(200);
@@ -42,6 +43,7 @@ const treeObservation: z.ZodType<ReportedTree, ReportedTree> = z.object({
   root: path,
   id: fingerprint,
   problem: note.optional(),
+  manifest: treeManifest.optional(),
   changes: z
     .object({
       since: fingerprint,

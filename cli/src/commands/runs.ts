@@ -3,11 +3,27 @@ import { positiveInteger, addGatewayCommand } from './flags.ts';
 
 const loadRuns = () => import('../team/runs.ts');
 
-export function registerRuns(program: Command): void {
-  const group = program.command('runs').description('list, follow and stop runs');
-  addGatewayCommand(group, 'list', 'list runs, newest first', true)
+const addFilters = (command: Command): Command =>
+  command
     .option('--workflow <name>', 'only of this workflow')
     .option('--status <status>', 'active, waiting, paused, completed, failed or abandoned')
+    .option('--repository <remote>', 'only in the repository with this remote')
+    .option('--branch <name>', 'only those that started on this branch')
+    .option('--commit <id>', 'only those that started from this commit')
+    .option('--owner <name>', "only this person's")
+    .option('--since <day>', 'started on this day, such as 2026-12-24, or later (UTC)')
+    .option('--until <day>', 'started on this day or earlier')
+    .option(
+      '--search <words>',
+      "each word must be in the run's id, owner, workflow, repository, branch or task",
+    );
+
+export function registerRuns(program: Command): void {
+  const group = program.command('runs').description('list, follow and stop runs');
+  addFilters(
+    addGatewayCommand(group, 'insights', 'total the runs: finished, sent back, tests weakened, time waited'),
+  ).action(async (options) => (await loadRuns()).showInsights(options));
+  addFilters(addGatewayCommand(group, 'list', 'list runs, newest first', true))
     .option('--limit <count>', 'at most this many', positiveInteger, 20)
     .action(async (options) => (await loadRuns()).listRuns(options));
   addGatewayCommand(group, 'show <id>', 'show where a run is and what it has done').action(

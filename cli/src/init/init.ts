@@ -12,8 +12,13 @@ import { printLines } from '../terminal/output.ts';
 import { askOnStandardInput, SUGGESTED_ANSWERS, type Questions } from './questions.ts';
 import { trySuite, type Trial } from './trial.ts';
 import { addSettings, formatBinding, saveSettings, type Setting } from './write-settings.ts';
+import { GitRepository } from '../receipts/repository.ts';
+import { writeInvitations } from './invitation.ts';
+import { setUpReceipts } from './receipts.ts';
 
 const PROPOSED_WORKFLOW = 'everyday';
+/** The templates that finish only once the tests have passed. */
+const TESTED_WORKFLOWS = [PROPOSED_WORKFLOW, 'bugfix', 'tdd', 'feature'];
 const MAX_NAMED_PACKAGES = 8;
 
 const listWholeSuites = (check: ProjectCheck): Suite[] => selectSuites(check, listAllPackages(check));
@@ -90,7 +95,22 @@ async function proposeDefault(config: RepositoryConfig, questions: Questions): P
   return isWanted ? [[['default'], PROPOSED_WORKFLOW]] : [];
 }
 
-function listNextSteps(workflow: string | undefined, trials: Trial[]): string[] {
+/** Receipts and the invitation are for a repository that others pull from. Gives the steps left to the person. */
+async function offerTeamSetup(
+  git: GitRepository,
+  wantsReceipts: boolean,
+  questions: Questions,
+): Promise<string[]> {
+  const steps = wantsReceipts ? await setUpReceipts(git) : [];
+  if (wantsReceipts)
+    printLines(['Receipts now go along with each push. CI can check them with: statewright verify']);
+  const url = loadCredentials()?.url;
+  if (url && (await questions.confirm("Have teammates' agents tell them how to connect?", true)))
+    steps.push(`Commit ${writeInvitations(git.root, url).join(', ')}, which point teammates to ${url}.`);
+  return steps;
+}
+
+function listNextSteps(workflow: string | undefined, trials: Trial[], more: string[]): string[] {
   const name = (outcome: Trial['outcome']): string =>
     trials
       .filter((trial) => trial.outcome === outcome)
@@ -102,7 +122,8 @@ function listNextSteps(workflow: string | undefined, trials: Trial[]): string[] 
     name('failed') &&
       `${name('failed')} failed. An agent must mend that to finish, or else you are asked to accept the old failures.`,
     !loadCredentials() && 'Connect your agent to a gateway: statewright setup',
-    `Commit ${CONFIG_FILE}, so that your team gets the same rules.`,
+    'Commit the folder .statewright, so that your team gets the same rules.',
+    ...more,
     workflow
       ? `Start a new session of your agent here. It works under "${workflow}" from the first prompt.`
       : 'Start your agent here. Nothing is enforced until you start a workflow.',
@@ -129,7 +150,18 @@ async function setUpProject(questions: Questions): Promise<void> {
   const bindings = new Map<ProjectCheck, Setting[]>();
   for (const check of checks) bindings.set(check, await proposeBinding(check, trials.get(check), questions));
   const proposedDefault = await proposeDefault(config, questions);
+  const git = new GitRepository(root);
+  const isShared = !!(await git.ask(['remote']));
+  const wantsReceipts =
+    isShared && (await questions.confirm('Send a signed receipt along with each push?', true));
   const settings = [...proposedDefault, ...[...bindings.values()].flat()];
+  // Otherwise only the default counts, and a stricter workflow's receipt would be turned down.
+  if (
+    wantsReceipts &&
+    !config.required_workflows &&
+    (config.default ?? PROPOSED_WORKFLOW) === PROPOSED_WORKFLOW
+  )
+    settings.push([['required_workflows'], TESTED_WORKFLOWS]);
   if (settings.length === 0) printLines(['', `There is nothing to add to ${CONFIG_FILE}.`]);
   else {
     const text = addSettings(root, settings);
@@ -142,7 +174,8 @@ async function setUpProject(questions: Questions): Promise<void> {
   const required = [...trials]
     .filter(([check]) => bindings.get(check)?.[0]?.[1] !== false)
     .flatMap(([, own]) => own);
-  printLines(listNextSteps(readConfig(root).default, required));
+  const more = isShared ? await offerTeamSetup(git, wantsReceipts, questions) : [];
+  printLines(listNextSteps(readConfig(root).default, required, more));
 }
 
 /** Finds the project's checks, tries them, and writes the repository's settings. What the file has already stays. */

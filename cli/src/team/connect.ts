@@ -9,18 +9,29 @@ export interface GatewayFlags extends JsonOption {
 }
 
 /** The kind of key that is enough for a command. A person's credential always is. */
-export type RequiredRole = 'agent' | 'approver' | 'person';
+export type RequiredRole = 'agent' | 'approver' | 'ci' | 'person';
 
 async function hasRequiredRole(api: ApiClient, requiredRole: RequiredRole): Promise<boolean> {
   try {
     const { kind, role } = await api.request('GET /api/me');
-    return kind !== 'key' || role === requiredRole;
+    // A ci key can do all that the command line does with an agent key.
+    return kind !== 'key' || role === requiredRole || (role === 'ci' && requiredRole === 'agent');
   } catch (error) {
     // A stored key that was revoked must not keep its owner from signing in to make another.
-    if (error instanceof ApiError && error.status === 401 && requiredRole === 'person') return false;
+    if (
+      error instanceof ApiError &&
+      error.status === 401 &&
+      (requiredRole === 'person' || requiredRole === 'ci')
+    )
+      return false;
     throw error;
   }
 }
+
+export const resolveGatewayUrl = ({ url }: GatewayFlags): string =>
+  parseGatewayUrl(
+    url || process.env.STATEWRIGHT_GATEWAY_URL || loadCredentials()?.url || DEFAULT_GATEWAY_URL,
+  );
 
 /**
  * Does the work with the first credential that is enough: the admin token, the key, or else a sign-in that
@@ -31,12 +42,9 @@ export async function withGateway<T>(
   requiredRole: RequiredRole,
   work: (api: ApiClient) => Promise<T>,
 ): Promise<T> {
-  const { STATEWRIGHT_GATEWAY_URL, STATEWRIGHT_ADMIN_TOKEN, STATEWRIGHT_API_KEY, STATEWRIGHT_EMAIL } =
-    process.env;
+  const { STATEWRIGHT_ADMIN_TOKEN, STATEWRIGHT_API_KEY, STATEWRIGHT_EMAIL } = process.env;
   const credentials = loadCredentials();
-  const url = parseGatewayUrl(
-    options.url || STATEWRIGHT_GATEWAY_URL || credentials?.url || DEFAULT_GATEWAY_URL,
-  );
+  const url = resolveGatewayUrl(options);
 
   if (!options.email) {
     if (STATEWRIGHT_ADMIN_TOKEN) return work(createClient({ url, token: STATEWRIGHT_ADMIN_TOKEN.trim() }));
@@ -49,7 +57,10 @@ export async function withGateway<T>(
 
   const given = options.email || STATEWRIGHT_EMAIL;
   if (!given && !isInteractive()) {
-    const key = requiredRole === 'person' ? '' : `, set STATEWRIGHT_API_KEY to an ${requiredRole} key`;
+    const key =
+      requiredRole === 'person'
+        ? ''
+        : `, set STATEWRIGHT_API_KEY to ${requiredRole === 'ci' ? 'a' : 'an'} ${requiredRole} key`;
     throw new Error(
       `This needs a person's credential. Run it in a terminal to sign in, pass --email with the password on stdin${key}, or set STATEWRIGHT_ADMIN_TOKEN.`,
     );

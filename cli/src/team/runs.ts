@@ -1,11 +1,12 @@
 import { formatReport } from '@statewright/agent/report';
-import type { RunDetail } from '@statewright/api';
-import type { RunStatus } from '@statewright/engine/internal';
+import type { RunDetail, RunFilter } from '@statewright/api';
+import type { ApiClient } from '@statewright/api/client';
 import { withGateway, type GatewayFlags } from './connect.ts';
 import { formatEvidence } from './evidence.ts';
 import {
   formatLabelledValues,
   formatFields,
+  printJson,
   printResult,
   printList,
   formatSection,
@@ -14,10 +15,48 @@ import {
 
 const describePosition = ({ id, status, state }: RunDetail): string => `Run ${id} is ${status}, in ${state}.`;
 
-export const listRuns = (options: GatewayFlags & { workflow?: string; status?: RunStatus; limit: number }) =>
-  withGateway(options, 'person', async (api) => {
-    const { workflow, status, limit } = options;
-    const { items } = await api.request('GET /api/runs', { query: { workflow, status, limit } });
+type FilterFlags = GatewayFlags & RunFilter & { search?: string };
+
+/** A person may be named by id or by name. */
+async function toFilter(api: ApiClient, flags: FilterFlags): Promise<RunFilter> {
+  const { workflow, status, repository, branch, commit, since, until, search: q, owner: person } = flags;
+  const filter = { workflow, status, repository, branch, commit, since, until, q };
+  if (person === undefined) return filter;
+  const { owners } = await api.request('GET /api/run-filters');
+  const [owner, another] = owners.filter(
+    ({ id, name }) => id === person || name.toLowerCase() === person.toLowerCase(),
+  );
+  if (owner && !another) return { ...filter, owner: owner.id };
+  const known = owners.map(({ id, name }) => `${name} (${id})`).join(', ') || 'nobody';
+  throw new Error(`${JSON.stringify(person)} does not name one owner of runs. They are: ${known}.`);
+}
+
+export const showInsights = (options: FilterFlags) =>
+  withGateway(options, 'ci', async (api) => {
+    const insights = await api.request('GET /api/insights', { query: await toFilter(api, options) });
+    if (options.json) return printJson(insights);
+    const { total, workflows, complete } = insights;
+    printList(
+      options,
+      total.runs > 0 ? [...workflows, { ...total, workflow: complete ? '(all)' : '(the newest)' }] : [],
+      {
+        WORKFLOW: (row) => row.workflow,
+        RUNS: (row) => row.runs,
+        COMPLETED: (row) => row.completed,
+        FAILED: (row) => row.failed,
+        ABANDONED: (row) => row.abandoned,
+        'SENT BACK': (row) => row.sent_back,
+        'TESTS WEAKENED': (row) => row.tests_weakened,
+        'MINUTES WAITED': (row) => Math.round(row.waited_seconds / 60),
+      },
+      'No runs were found.',
+    );
+  });
+
+export const listRuns = (options: FilterFlags & { limit: number }) =>
+  withGateway(options, 'ci', async (api) => {
+    const query = { ...(await toFilter(api, options)), limit: options.limit };
+    const { items } = await api.request('GET /api/runs', { query });
     printList(
       options,
       items,
@@ -36,7 +75,7 @@ export const listRuns = (options: GatewayFlags & { workflow?: string; status?: R
   });
 
 export const showRun = (id: string, options: GatewayFlags) =>
-  withGateway(options, 'person', async (api) => {
+  withGateway(options, 'ci', async (api) => {
     const run = await api.request('GET /api/runs/:id', { params: { id } });
     const approval = run.pending_approval;
     printResult(options, run, [
@@ -52,6 +91,9 @@ export const showRun = (id: string, options: GatewayFlags) =>
         Task: run.task,
         Owner: run.owner.name,
         Project: run.project,
+        Repository: run.repository?.remote,
+        Branch: run.repository?.branch,
+        'First commit': run.repository?.commit,
         Host: run.host,
         Enforcement: run.enforcement,
         Calls: `${run.calls}, refused ${run.refusals}`,
@@ -64,7 +106,7 @@ export const showRun = (id: string, options: GatewayFlags) =>
   });
 
 export const showCostReport = (id: string, options: GatewayFlags) =>
-  withGateway(options, 'person', async (api) => {
+  withGateway(options, 'ci', async (api) => {
     const cost = await api.request('GET /api/runs/:id/report', { params: { id } });
     const { finished_at } = await api.request('GET /api/runs/:id', { params: { id } });
     printResult(options, cost, formatReport(cost, finished_at !== null).split('\n'));

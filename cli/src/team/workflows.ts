@@ -126,7 +126,7 @@ export async function pushWorkflows(args: string[], options: PushOptions): Promi
   const bases = await fetchBases(files, options);
   const definitions = sortDependenciesFirst(listDefinitions(files, bases), bases);
   const published = options.publish === true;
-  await withGateway(options, published ? 'person' : 'agent', async (api) => {
+  await withGateway(options, published ? 'ci' : 'agent', async (api) => {
     const pushed = [];
     for (const [name, body] of definitions) {
       const saved = await api.request('PUT /api/workflows/:name', { params: { name }, body });
@@ -167,7 +167,7 @@ export const pullWorkflow = (name: string, file: string | undefined, options: Pu
   });
 
 export const publishWorkflow = (name: string, options: GatewayFlags & { hash?: string; yes?: boolean }) =>
-  withGateway(options, 'person', async (api) => {
+  withGateway(options, 'ci', async (api) => {
     const params = { name };
     const latest = await api.request('GET /api/workflows/:name', { params });
     if (isInteractive() && !options.yes && !options.json && latest.errors === 0) {

@@ -6,6 +6,7 @@ import { errorMessage } from '../json.ts';
 import { realPath } from '../real-path.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Answer } from './types.ts';
+import { readWorkflowFiles } from '../workflow-files.ts';
 
 export interface SessionSettings {
   config?: RepositoryConfig;
@@ -55,9 +56,20 @@ export async function toSettingsFields(
     const name = findDefaultInBrokenFile(getSessionFolder(session)) ?? findDefaultInBrokenFile(place.root);
     return { settings: name ? { default: name } : undefined, settings_error: error };
   }
-  if (!mayStartRun) return { settings: toRepositorySettings(config) };
+  let files: RepositorySettings;
+  try {
+    files = { workflow_files: readWorkflowFiles(place.root) };
+  } catch (fault) {
+    return { settings_error: errorMessage(fault) };
+  }
+  if (!mayStartRun) return { settings: { ...toRepositorySettings(config), ...files } };
   const { resolveChecks } = await import('../detect/resolve-checks.ts');
-  return { settings: toRepositorySettings(config, await resolveChecks(place.root, config, context.env)) };
+  return {
+    settings: {
+      ...toRepositorySettings(config, await resolveChecks(place.root, config, context.env)),
+      ...files,
+    },
+  };
 }
 
 /** Tells the person of keys in the settings that have no effect. */

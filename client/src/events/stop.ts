@@ -20,6 +20,12 @@ export async function handleStop(
     ...(await observeSession(session)),
   });
   session.remember({ sentBack: answer.reason });
+  if (answer.run?.status === 'completed' && !answer.fault)
+    await (
+      await import('../late-receipt.ts')
+    )
+      .sendLateReceipt(session.place.root, session.context.env)
+      .catch(() => {});
   if (!answer.fault) return answer;
   return {
     ...answer,

@@ -7,6 +7,7 @@ import { GatewayError } from '../http.ts';
 import { chooseTimeoutMs, expectsWorkflow, findOwedReport, QUIET_MS, type AnswerNeed } from './outage.ts';
 import { addToOutbox, flushOutbox } from './outbox.ts';
 import type { Report, SessionCache } from './store.ts';
+import { CLIENT_VERSION } from '../version.ts';
 
 export interface SessionOptions extends SessionPaths {
   host: string;
@@ -64,7 +65,16 @@ export class Session {
 
   toRequest(report: Report): HookRequest {
     const { host, id: session, actor, wants } = this.options;
-    return { host, session, actor, project: this.place.root, watches: true, ...wants, ...report };
+    return {
+      host,
+      session,
+      actor,
+      project: this.place.root,
+      client: CLIENT_VERSION,
+      watches: true,
+      ...wants,
+      ...report,
+    };
   }
 
   /** Sends the outbox and then the report, and caches the reply. */

@@ -20,6 +20,7 @@ import {
   type TreeContext,
 } from './saved-states.ts';
 import { createEntryFinder } from './tree-objects.ts';
+import { buildManifest } from './manifest.ts';
 
 export interface ObserveRequest extends RunLocation {
   known: KnownTree[];
@@ -87,8 +88,10 @@ async function observeCheckout(
     ? await keepOldReports(store, known, fingerprint.id, afterCheck && mayBeReport)
     : fingerprint.id;
   const earlier = known ?? (newRoots.includes(root) ? await startFromCommit(store, root) : undefined);
-  if (!earlier || (id === earlier.latest && !hiddenFiles)) return { root, id };
-  return { root, id, ...(await describeChanges(store, earlier, id, rules, hiddenFiles ?? [])) };
+  if (id === earlier?.latest && !hiddenFiles && known) return { root, id };
+  const manifest = await buildManifest(store, root, earlier?.start ?? id, id);
+  if (!earlier) return { root, id, manifest };
+  return { root, id, manifest, ...(await describeChanges(store, earlier, id, rules, hiddenFiles ?? [])) };
 }
 
 /** Never throws: a checkout that cannot be observed has a `problem`. */

@@ -23,6 +23,15 @@
       run.task,
     ].filter(Boolean),
   );
+  const origins = $derived.by(() => {
+    const { remote, branch, commit } = run.repository ?? {};
+    const all = [
+      ['repository', remote, remote],
+      ['branch', branch, branch],
+      ['commit', commit, commit?.slice(0, 8)],
+    ];
+    return all.filter((origin): origin is [string, string, string] => !!origin[1]);
+  });
   const release = () => api.request('POST /api/runs/:id/stop', { params, body: {} }).catch(toastError);
   const resume = () => api.request('POST /api/runs/:id/resume', { params }).catch(toastError);
 </script>
@@ -37,8 +46,20 @@
       <RunLabels {run} />
     </div>
     <p class="muted small truncate">
-      Version {run.version} · started <Time at={run.started_at} /> · {about.join(' · ')}
+      {run.version === 0 ? "The repository's file" : `Version ${run.version}`} · started <Time
+        at={run.started_at}
+      /> · {about.join(' · ')}
     </p>
+    {#if origins.length > 0}
+      <p class="muted small truncate">
+        {#each origins as [name, value, label], index (name)}{index > 0 ? ' · ' : ''}<a
+            href="/runs?{name}={encodeURIComponent(value)}"
+            title="Runs with the same {name}"
+          >
+            {label}
+          </a>{/each}
+      </p>
+    {/if}
   </div>
   <a class="btn" href={paths.whatIf(run.workflow, run.id)} title="Replay this run against the latest draft">
     What if…

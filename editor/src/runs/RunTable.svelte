@@ -9,8 +9,8 @@
 
   let { runs }: { runs: RunSummary[] } = $props();
 
-  const about = ({ task, project, version }: RunSummary) =>
-    [`v${version}`, project && getProjectName(project), task].filter(Boolean).join(' · ');
+  const about = ({ task, project, repository, version }: RunSummary) =>
+    [`v${version}`, project && getProjectName(project), repository?.branch, task].filter(Boolean).join(' · ');
 </script>
 
 <table class="fixed">

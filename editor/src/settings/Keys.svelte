@@ -63,6 +63,7 @@
     <td class="wide-only">
       {#if key.last_used_at}<Time at={key.last_used_at} />{:else}<span class="muted">Never</span>{/if}
       {#if key.last_host}<div class="muted small truncate">in {hostName(key.last_host)}</div>{/if}
+      {#if key.last_client}<div class="muted small truncate">client {key.last_client}</div>{/if}
     </td>
     <td class="actions">
       {#if key.revoked_at}

@@ -9,6 +9,7 @@
   const ROLES: Record<KeyRole, string> = {
     agent: 'Follows workflows and drafts them. It can never publish or approve.',
     runner: 'Takes the runs that people begin on the Start page.',
+    ci: 'Reads runs and receipts, and publishes workflows from a repository. It can never approve.',
     approver: 'Lists and decides approvals, for a chat bot or another outside reviewer.',
     metrics: 'Reads /metrics and nothing else, for Prometheus.',
   };

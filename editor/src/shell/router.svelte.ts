@@ -28,6 +28,16 @@ export function setQuery(name: string, value: string): void {
   navigate(next.href, { replace: true });
 }
 
+/** A filter in the address, in the shape that `bind:value` takes. */
+export const bindQuery = (name: string): { value: string } => ({
+  get value() {
+    return route.query(name) ?? '';
+  },
+  set value(text) {
+    setQuery(name, text);
+  },
+});
+
 export function followHistory(): void {
   href = location.href;
 }

@@ -39,6 +39,10 @@ const listGuardingChecks = (root: Workflow): Pick<CheckRef, 'scope' | 'check'>[]
     })),
   );
 
+/** The guarding checks that have not passed on the files as they are. */
+export const listUnprovenChecks = (root: Workflow, run: Run): string[] =>
+  listGuardingChecks(root).flatMap((name) => (getCheckResult(run, name) === 'pass' ? [] : name.check));
+
 function describeProgress(root: Workflow, run: Run): string {
   const checks = listGuardingChecks(root)
     .filter((name) => !hasNothingToRun(run, name))

@@ -6,31 +6,33 @@ const team = sharedGateway();
 
 // Written out apart from the route table, so that changing a right takes a change here too.
 const RIGHTS = {
-  'nobody revoked agent runner approver metrics member admin': `
-    GET /health, GET /api/openapi.json, GET /api/schema.json, GET /api/setup, POST /api/sign-in,
+  'nobody revoked agent runner approver ci metrics member admin': `
+    GET /health, GET /api/openapi.json, GET /api/schema.json, GET /api/setup, GET /api/receipt-keys, POST /api/sign-in,
     POST /api/invitations/inspect, POST /api/invitations/accept, POST /api/setup-codes/redeem`,
-  'agent runner approver metrics member admin': 'GET /api/me',
+  'agent runner approver ci metrics member admin': 'GET /api/me',
   'metrics admin': 'GET /metrics',
   agent: 'POST /api/hook, POST /api/runner/runs',
   'agent runner': `
     POST /mcp, GET /api/runner/runs/{id}, GET /api/runner/runs/{id}/report, POST /api/runner/runs/{id}/inputs,
     POST /api/runner/runs/{id}/events, POST /api/runner/runs/{id}/files, GET /api/runner/runs/{id}/files/{file},
     POST /api/runner/jobs/take, POST /api/runner/jobs/{id}/heartbeat, POST /api/runner/jobs/{id}/finish`,
-  'agent member admin': `
+  'agent ci member admin': `
     GET /api/templates, GET /api/workflows, GET /api/workflows/{name}, PUT /api/workflows/{name},
-    GET /api/workflows/{name}/versions`,
+    GET /api/workflows/{name}/versions, GET /api/receipts, GET /api/runs/{id}/receipt`,
+  'ci member admin': `
+    POST /api/workflows/{name}/publish, GET /api/runs, GET /api/runs/{id}, GET /api/runs/{id}/definition,
+    GET /api/runs/{id}/events, GET /api/runs/{id}/report, GET /api/runs/{id}/diff, GET /api/runs/{id}/files/{file},
+    GET /api/run-filters, GET /api/insights`,
   'approver member admin':
     'GET /api/approvals, GET /api/approvals/{id}, GET /api/approvals/{id}/diff, POST /api/approval-callback',
   'member admin': `
     POST /api/me/password, GET /api/keys, POST /api/keys, GET /api/keys/{id}, DELETE /api/keys/{id},
-    PATCH /api/workflows/{name}, POST /api/workflows/{name}/publish, POST /api/workflows/{name}/restore,
-    GET /api/workflows/{name}/stats, GET /api/runs, POST /api/runs, GET /api/runs/{id},
-    GET /api/runs/{id}/definition, GET /api/runs/{id}/events, GET /api/runs/{id}/report, GET /api/runs/{id}/diff,
-    GET /api/runs/{id}/files/{file}, POST /api/runs/{id}/stop, POST /api/runs/{id}/resume,
-    POST /api/runs/{id}/allow-once, POST /api/runs/{id}/answer, GET /api/runners, GET /api/stream, GET /api/tools,
-    DELETE /api/runs/{id}/allow-once/{seq},
-    POST /api/setup-codes, POST /api/sign-out`,
+    PATCH /api/workflows/{name}, POST /api/workflows/{name}/restore, GET /api/workflows/{name}/stats,
+    POST /api/runs, POST /api/runs/{id}/stop, POST /api/runs/{id}/resume, POST /api/runs/{id}/allow-once,
+    POST /api/runs/{id}/answer, GET /api/runners, GET /api/stream, GET /api/tools,
+    DELETE /api/runs/{id}/allow-once/{seq}, POST /api/setup-codes, POST /api/sign-out`,
   admin: `
+    POST /api/receipt-keys,
     GET /api/users, PATCH /api/users/{id}, POST /api/users/{id}/reset, GET /api/invitations, POST /api/invitations,
     DELETE /api/invitations/{id}, GET /api/audit, GET /api/upstreams, PUT /api/upstreams/{name},
     DELETE /api/upstreams/{name}, GET /api/webhooks, POST /api/webhooks, PUT /api/webhooks/{id},
@@ -67,7 +69,8 @@ describe('every route in the OpenAPI document', () => {
     const revoked = await team.admin.request('POST /api/keys', { body: { name: 'old' } });
     await team.admin.request('DELETE /api/keys/:id', { params: { id: revoked.id } });
     tokens = { nobody: undefined, revoked: revoked.key };
-    for (const role of ['agent', 'runner', 'approver', 'metrics']) tokens[role] = await team.makeKey(role);
+    for (const role of ['agent', 'runner', 'approver', 'ci', 'metrics'])
+      tokens[role] = await team.makeKey(role);
     for (const role of ['member', 'admin']) tokens[role] = (await team.makeUser(role)).token;
   });
 

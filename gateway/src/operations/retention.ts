@@ -7,6 +7,7 @@ import type { Services } from '../services.ts';
 import { sessionTable } from '../sessions/sessions.ts';
 import type { Condition, Table } from '../store/index.ts';
 import { deliveryTable } from '../webhooks/tables.ts';
+import { manifestTable } from '../receipts/manifests.ts';
 
 const DAY_MS = 24 * 3600_000;
 const SWEEP_EVERY_MS = 3600_000;
@@ -55,6 +56,7 @@ export async function removeExpiredData(
         await removeMatching(entryTable, ['run', '=', id]);
         await removeMatching(approvalTable, ['run', '=', id]);
         await removeMatching(fileTable, ['run', '=', id]);
+        await removeMatching(manifestTable, ['run', '=', id]);
         await removeMatching(diffTable, ['run', '=', id]);
         // Last, so that a sweep that is cut short finds the run again.
         await store.commit(runTable.remove(id)).finally(() => runs.forget(id));

@@ -8,7 +8,7 @@ const SAVE_EVERY_MS = 60_000;
 
 interface LastUse {
   used: number;
-  hook?: { at: number; host: string };
+  hook?: { at: number; host: string; client?: string };
   saved: number;
 }
 
@@ -25,14 +25,14 @@ export class KeyActivity {
     this.#log = log;
   }
 
-  /** `host` is given when the use came from its hook. */
-  recordUse(id: string, host?: string): void {
+  /** `host` and `client` are given when the use came from its hook. */
+  recordUse(id: string, host?: string, client?: string): void {
     const now = Date.now();
     const seen = this.#seen.get(id) ?? { used: now, saved: 0 };
     const isNewHook = host !== undefined && (!seen.hook || now - seen.hook.at > SAVE_EVERY_MS);
     this.#seen.set(id, seen);
     seen.used = now;
-    if (host !== undefined) seen.hook = { at: now, host };
+    if (host !== undefined) seen.hook = { at: now, host, client };
     if (isNewHook) this.#bus.publish({ type: 'key', id });
     if (!isNewHook && now - seen.saved < SAVE_EVERY_MS) return;
     seen.saved = now;
@@ -49,6 +49,7 @@ export class KeyActivity {
       last_used_at: used ? isoTime(used) : (stored?.last_used_at ?? null),
       last_hook_at: hook ? isoTime(hook.at) : (stored?.last_hook_at ?? null),
       last_host: hook?.host ?? stored?.last_host ?? null,
+      last_client: (hook ? hook.client : stored?.last_client) ?? null,
     };
   }
 }

@@ -1,7 +1,7 @@
 import type { Invitation, ApiKey, User } from '@statewright/api';
 import { Table } from '../store/index.ts';
 
-type Activity = Pick<ApiKey, 'last_used_at' | 'last_hook_at' | 'last_host'>;
+type Activity = Pick<ApiKey, 'last_used_at' | 'last_hook_at' | 'last_host' | 'last_client'>;
 export type KeyRecord = Omit<ApiKey, keyof Activity> & { hash: string };
 /** Kept apart from its key, so that noting a use can never undo a revocation. */
 export type ActivityRecord = Activity & { id: string };

@@ -4,6 +4,7 @@ import {
   getRefusal,
   isEnforcing,
   isFinished,
+  listWeakenings,
   getPosition,
   type Call,
   type Input,
@@ -102,6 +103,17 @@ function nextReason(
   return finished || input.type === 'resume' ? finished?.reason : reason;
 }
 
+/** What Insights adds up, kept on the record so that it need not read any log. */
+function nextTotals({ record, workflow }: LoadedRun, { run }: StepResult, now: number): Partial<RunRecord> {
+  const { waitedMs = 0, waitingSince } = record;
+  const totals: Partial<RunRecord> = {};
+  if (run.status === 'waiting') totals.waitingSince = waitingSince ?? now;
+  else if (waitingSince !== undefined)
+    Object.assign(totals, { waitedMs: waitedMs + now - waitingSince, waitingSince: undefined });
+  if (run.checkouts !== record.run.checkouts) totals.testsWeakened = listWeakenings(workflow, run).length > 0;
+  return totals;
+}
+
 export function nextRunRecord(
   { record, workflow }: LoadedRun,
   input: StartInput | Input,
@@ -123,6 +135,7 @@ export function nextRunRecord(
     news: by ? [...record.news, ...describePersonInput(input, step, by)].slice(-MAX_NEWS) : record.news,
     reason: nextReason(record, input, step),
     ...describeEnding(workflow, input, step.events, by),
+    ...nextTotals({ record, workflow }, step, input.at),
     updated_at: at,
     finished_at: record.finished_at ?? (isFinished(run) ? at : null),
     ...(outcome.verdict !== 'refused' && patch),

@@ -8,7 +8,6 @@ import { numberedId } from '../ids.ts';
 import { auditWrite } from '../people/audit.ts';
 import type { Principal } from '../people/credentials.ts';
 import type { Services } from '../services.ts';
-import type { Condition } from '../store/index.ts';
 import { measureJson } from '../workers/weight.ts';
 import type { LoadedRun } from './change.ts';
 import { readRunDiff } from './diffs.ts';
@@ -17,8 +16,10 @@ import { listOpenRefusals, summarizeRefusals } from './refusals.ts';
 import { requestRunReport } from './heavy-work.ts';
 import { throwIfRefused, type StepRequest } from './runs.ts';
 import { toLogEntry } from './storage.ts';
-import { entryTable, selectEntries, type EntryRecord, runTable, toSearchText } from './tables.ts';
+import { entryTable, selectEntries, type EntryRecord, runTable } from './tables.ts';
 import { toRunSummary } from './views.ts';
+import { buildInsights } from './insights.ts';
+import { listFilterChoices, toRunConditions } from './search.ts';
 
 const ECHO = 'echo';
 /** A page of a log ends here even if it has fewer entries than were asked for. */
@@ -100,17 +101,14 @@ export function createRunHandlers(services: Services) {
 
   return {
     'GET /api/runs': async ({ query }) => {
-      const equal = (['workflow', 'status', 'waiting_for', 'origin', 'owner'] as const).map(
-        (column): Condition => [column, '=', query[column]],
-      );
-      const page = await store.page(
-        runTable,
-        [...equal, ['search', '~', query.q && toSearchText(query.q)]],
-        query,
-      );
+      const page = await store.page(runTable, toRunConditions(query), query);
       const records = await Promise.all(page.items.map((record) => runs.refreshRecord(record)));
       return { ...page, items: records.map(toRunSummary) };
     },
+
+    'GET /api/run-filters': () => listFilterChoices(store),
+
+    'GET /api/insights': ({ query }) => buildInsights(store, query),
 
     'POST /api/runs': async ({ principal, body }) => toRunDetail(await startRun(principal, body)),
 

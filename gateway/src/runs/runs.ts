@@ -32,6 +32,7 @@ import { judgeInput } from './heavy-work.ts';
 import { applyLaterDeltas, readRun, buildRunWrites } from './storage.ts';
 import type { RunRecord } from './tables.ts';
 import { toRunSummary } from './views.ts';
+import { buildManifestWrites } from '../receipts/manifests.ts';
 
 /** An engine input without its time. The time is added once the run's lock is held, so the log is in time order. */
 export type StepRequest<I = Input> = I extends unknown ? Omit<I, 'at' | 'actor'> & { actor?: string } : never;
@@ -233,6 +234,7 @@ export class Runs {
     const isShown = workflow.meta.capture_output || result.outcome.verdict === 'pending';
     const options = isShown ? { ...given, ...maskCapture(redact, given) } : given;
     const record = nextRunRecord(loaded, input, result, options);
+    record.repository ??= this.#infrastructure.redact(trees[0]?.manifest?.repository);
     const changed = await collectApprovalChanges(store, { record, workflow }, input, result.events, options);
     record.approval = changed.at(-1)?.approval.id ?? record.approval;
     const approvals = changed.map(({ approval }) => toApprovalView(links, approval));
@@ -243,6 +245,7 @@ export class Runs {
     await this.#commit(loaded.record, { record, workflow, entry, approvals }, [
       ...changed.map(({ write }) => write),
       ...diffWrites,
+      ...buildManifestWrites(record, trees),
       ...extraWrites,
     ]);
     return { record, workflow, outcome: result.outcome, events: result.events };

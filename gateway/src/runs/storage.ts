@@ -18,7 +18,9 @@ function canStoreAsDelta(before: RunRecord, record: RunRecord, entry: LogEntry):
   if (record.finished_at || (entry.kind === 'step' && entry.events.length > 0)) return false;
   const isSame =
     record.run.status === before.run.status &&
-    (['state', 'job', 'project'] as const).every((field) => record[field] === before[field]);
+    (['state', 'job', 'project', 'task', 'repository'] as const).every(
+      (field) => record[field] === before[field],
+    );
   return (
     isSame &&
     record.seq % REWRITE_EVERY_ENTRIES !== 0 &&

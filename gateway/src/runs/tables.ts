@@ -1,4 +1,4 @@
-import type { LogEntry, RunFile, RunSummary } from '@statewright/api';
+import type { LogEntry, Repository, RunFile, RunSummary } from '@statewright/api';
 import type { Run } from '@statewright/engine/internal';
 import { numberedId } from '../ids.ts';
 import { Table, type Condition } from '../store/index.ts';
@@ -54,6 +54,11 @@ export interface RunRecord extends SummaryFields {
   /** The id of the latest approval. */
   approval?: string;
   reason?: string;
+  repository?: Repository;
+  /** Time spent waiting for people, and when the present wait began. */
+  waitedMs?: number;
+  waitingSince?: number;
+  testsWeakened?: boolean;
   /** Runs that ended in release 0.1.0 have neither. */
   ending?: string | null;
   fell_back?: boolean;
@@ -78,6 +83,29 @@ export function getWaitReason({ run, origin, job }: RunRecord): RunSummary['wait
 /** The store's text search ignores case only in ASCII, and gives % and \ a meaning. */
 export const toSearchText = (text: string): string => text.toLowerCase().replace(/[%\\]/g, ' ');
 
+/** The checkout that a run's receipt is about: the first that the agent edited, or else the session's own. */
+export const findMainCheckout = ({ run: { checkouts = [] } }: RunRecord) =>
+  checkouts.find(({ files }) => files.some(({ by }) => by !== 'other')) ?? checkouts[0];
+
+/** A turn that neither changed nor checked anything would only hide the receipt of the work before it. */
+function getReceiptCheckout(record: RunRecord): string {
+  const checkout = findMainCheckout(record);
+  return checkout && checkout.files.length + record.run.evidence.length > 0 ? checkout.root : '';
+}
+
+function listSearchTerms({ id, owner, pin, state, project, repository, task }: RunRecord) {
+  return [
+    id,
+    owner.name,
+    pin.name,
+    state,
+    project,
+    repository?.remote,
+    repository?.branch,
+    task?.slice(0, 500),
+  ];
+}
+
 export const runTable = new Table<RunRecord>('runs', (record) => ({
   workflow: record.pin.name,
   status: record.run.status,
@@ -86,9 +114,12 @@ export const runTable = new Table<RunRecord>('runs', (record) => ({
   owner: record.owner.id,
   key: record.key,
   job: record.job?.id ?? '',
-  search: toSearchText(
-    [record.pin.name, record.state, record.project, record.task?.slice(0, 500)].join(' ').slice(0, 5000),
-  ),
+  repository: record.repository?.remote ?? '',
+  branch: record.repository?.branch ?? '',
+  first_commit: record.repository?.commit ?? '',
+  checkout: getReceiptCheckout(record),
+  search: toSearchText(listSearchTerms(record).join(' ').slice(0, 5000)),
+  started: Date.parse(record.started_at),
   finished: record.finished_at ? Date.parse(record.finished_at) : 0,
 }));
 

@@ -16,6 +16,7 @@ export const toRunSummary = (record: RunRecord): RunSummary => ({
   origin: record.origin,
   host: record.host,
   project: record.project,
+  repository: record.repository ?? null,
   task: record.task,
   model: record.model,
   owner: record.owner,

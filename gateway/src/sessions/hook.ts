@@ -57,7 +57,7 @@ export function createHookHandlers(services: Services) {
   return {
     'POST /api/hook': async ({ principal: key, body: event, request }) => {
       if (event.event === 'probe') return judgeProbe(event);
-      if (event.event !== 'status') activity.recordUse(key.id, event.host);
+      if (event.event !== 'status') activity.recordUse(key.id, event.host, event.client);
       const previous = event.event === 'start' ? event.previous : undefined;
       const previousRun =
         previous === undefined

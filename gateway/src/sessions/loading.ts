@@ -23,6 +23,7 @@ import {
 import { describeRun } from './notices.ts';
 import { stopRunForPerson } from './stopping.ts';
 import { MAX_WEAKENINGS } from '@statewright/engine/tree-facts';
+import { findRepositoryWorkflow } from '../workflows/repository-files.ts';
 
 export interface LoadRequest {
   name: string;
@@ -83,7 +84,7 @@ export const hasCompletedTurn = (loaded: LoadedRun | undefined): boolean =>
   !!loaded?.workflow.meta.turn_end_event && loaded.record.run.status === 'completed';
 
 async function prepareRun(
-  { catalog, runs }: Services,
+  services: Services,
   { key, session, loaded }: SessionContext,
   name: string,
   { session: requester, byPerson, task }: ExpectedLoad,
@@ -96,8 +97,10 @@ async function prepareRun(
   // An agent may leave only a run that it loaded itself, in a session that nothing else would govern.
   const locked = isPinned || byPerson || !!settings?.default;
   const { host = null } = session;
-  return runs.prepareStart(
-    await catalog.requireStartable(name, isPinned ? 'published' : 'any'),
+  const ownFile =
+    !isPinned && (await findRepositoryWorkflow(services, key.owner, settings?.workflow_files, name));
+  return services.runs.prepareStart(
+    ownFile || (await services.catalog.requireStartable(name, isPinned ? 'published' : 'any')),
     {
       origin: 'agent',
       key: key.id,

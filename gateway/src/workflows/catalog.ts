@@ -100,8 +100,12 @@ export class WorkflowCatalog {
       .sort((a, b) => a.name.localeCompare(b.name, 'en'));
   }
 
-  async readVersion({ name, version }: Pick<VersionRef, 'name' | 'version'>): Promise<VersionRecord> {
-    const id = numberedId(deriveId(name), version);
+  async readVersion({
+    name,
+    version,
+    file,
+  }: Pick<VersionRef, 'name' | 'version' | 'file'>): Promise<VersionRecord> {
+    const id = file ?? numberedId(deriveId(name), version);
     const record = this.#versions.get(id) ?? (await this.#store.get(versionTable, id));
     if (!record) throw notFound(`version ${version} of ${quoteText(name)}`);
     if (!this.#versions.has(id)) this.#versions.set(id, record);
@@ -133,8 +137,11 @@ export class WorkflowCatalog {
     version: number,
     definition: Definition,
     drafts?: Map<string, PinnedVersion | undefined>,
+    pinFile?: (name: string) => Promise<PinnedVersion | undefined>,
   ): Promise<PinnedVersion> {
     const pinNamed = async (other: string): Promise<PinnedVersion | undefined> => {
+      const file = await pinFile?.(other);
+      if (file) return file;
       const record = await this.find(other);
       return record?.published?.pin ?? (record && drafts && this.#pinDraft(record, drafts));
     };
@@ -209,11 +216,14 @@ export class WorkflowCatalog {
     const published = choice === 'latest' ? undefined : record.published?.pin;
     if (!published && choice === 'published')
       throw refuse('unpublished', 'is only a draft. A person must publish it first.');
-    const pin = published ?? (await this.#pinValidDraft(record));
+    return this.toStartable(published ?? (await this.#pinValidDraft(record)), !published);
+  }
+
+  async toStartable(pin: PinnedVersion, draft: boolean): Promise<StartableWorkflow> {
     const workflow = await this.getCompiled(pin);
-    if (workflow.meta.internal)
-      throw refuse('internal_workflow', 'is internal: only another workflow can invoke it.');
-    return { pin, workflow, draft: !published };
+    const why = `The workflow ${quoteText(pin.name)} is internal: only another workflow can invoke it.`;
+    if (workflow.meta.internal) throw new HttpError(409, 'internal_workflow', why);
+    return { pin, workflow, draft };
   }
 
   async #pinValidDraft(record: WorkflowRecord): Promise<PinnedVersion> {

@@ -81,6 +81,10 @@ export function saveDraft(
       );
     }
     const { record, pin, findings, write } = await prepareDraft(services, by, name, definition, before);
+    // CI pushes every file on every merge. An editor names the version that it saves over.
+    const saved = before && expected === undefined && (await services.catalog.readVersion(before));
+    if (saved && saved.hash === pin.hash && JSON.stringify(saved.definition) === JSON.stringify(definition))
+      return { version: latest, hash: pin.hash, findings };
     await commitWorkflow(
       services,
       record,
@@ -106,6 +110,7 @@ export function publishWorkflow(
       const message = `This is not the hash of ${quoteText(name)} now: it, or a workflow that it extends or invokes, has changed. Review it again.`;
       throw new HttpError(409, 'hash_changed', message);
     }
+    if (record.published?.pin.version === pin.version && record.published.pin.hash === hash) return record;
     const findings = await catalog.validateVersion(pin, draft, 'error');
     if (hasErrors(findings)) throw invalidWorkflowError(name, findings);
     const published = { pin, at: isoTime(), by: toIdentity(by) };

@@ -8,6 +8,8 @@ export interface VersionRef {
   hash: string;
   /** The version of the workflow that it extends. */
   base?: VersionRef;
+  /** For a repository's own file, which has the version 0: the id of its stored copy. */
+  file?: string;
 }
 
 /** A version with those of all that it extends and invokes, at any depth. It always stands for the same rules. */

@@ -10,6 +10,7 @@ import { saveDraft } from '../../workflows/editing.ts';
 import { getDescription } from '../../workflows/handlers.ts';
 import { findCurrentRun, type ToolCaller } from '../caller.ts';
 import { defineTool, runIdArgument, isPausedOrAbandoned } from './tool.ts';
+import { parseRepositoryWorkflows } from '../../workflows/repository-files.ts';
 
 /** What the key could load now. */
 export async function listLoadableWorkflows({ catalog }: Services, { key }: Pick<ToolCaller, 'key'>) {
@@ -32,6 +33,20 @@ export async function listLoadableWorkflows({ catalog }: Services, { key }: Pick
     }));
 }
 
+/** The names of the workflows that the caller's repository keeps as files. */
+async function listRepositoryWorkflows(services: Services, { key, session }: ToolCaller): Promise<string[]> {
+  if (!session || key.workflow !== undefined) return [];
+  const files = await services.sessions.withSession(
+    key,
+    session,
+    (context) => context.session.settings?.workflow_files,
+  );
+  const workflows = [...(await parseRepositoryWorkflows(services, key.owner, files))];
+  return workflows
+    .filter(([, found]) => !(found instanceof HttpError) && !found.meta?.internal)
+    .map(([name]) => name);
+}
+
 export const workflowTools = [
   defineTool('list_workflows', {
     description: 'The workflows that can be loaded.',
@@ -43,7 +58,12 @@ export const workflowTools = [
         findCurrentRun(services, caller),
       ]);
       return {
-        workflows: workflows.map(({ name }) => name),
+        workflows: [
+          ...new Set([
+            ...workflows.map(({ name }) => name),
+            ...(await listRepositoryWorkflows(services, caller)),
+          ]),
+        ],
         active: current && !isPausedOrAbandoned(current) ? current.record.pin.name : null,
         descriptions: Object.fromEntries(
           workflows.flatMap(({ name, description }) => (description ? [[name, description]] : [])),

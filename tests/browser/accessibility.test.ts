@@ -18,7 +18,15 @@ beforeAll(async () => {
 it.each(THEMES)('has no serious violation on any page in the %s theme', async (colorScheme) => {
   const page = await editor.open('/workflows', { colorScheme });
   for (const path of [
-    ...['/connect', '/workflows', '/workflows/fix', '/workflows/fix/insights', '/runs', `/runs/${run}`],
+    ...[
+      '/connect',
+      '/workflows',
+      '/workflows/fix',
+      '/workflows/fix/insights',
+      '/runs',
+      '/insights',
+      `/runs/${run}`,
+    ],
     ...['/approvals', `/approvals/${approval}`, '/start', '/start/homework', '/no-such-page'],
     ...SETTINGS.map((section) => `/settings/${section}`),
   ]) {

@@ -5,18 +5,21 @@
   import { createListQuery, createPagedQuery } from '../shell/queries.ts';
   import ShowMore from '../shell/ShowMore.svelte';
   import { paths } from '../shell/paths.ts';
-  import { route, setQuery } from '../shell/router.svelte.ts';
-  import { session } from '../shell/session.svelte.ts';
+  import { bindQuery, route } from '../shell/router.svelte.ts';
   import Empty from '../ui/Empty.svelte';
   import Page from '../ui/Page.svelte';
+  import RunScope from './RunScope.svelte';
   import RunTable from './RunTable.svelte';
+  import { readScope } from './scope.ts';
   import { isRunStatus, STATUSES } from './status.ts';
 
   const status = $derived(route.query('status'));
   const filter = $derived({
     workflow: route.query('workflow'),
     status: isRunStatus(status) ? status : undefined,
-    owner: route.query('owner'),
+    branch: route.query('branch'),
+    commit: route.query('commit'),
+    ...readScope(),
     q: route.query('q')?.trim() || undefined,
   });
 
@@ -24,33 +27,20 @@
   const workflows = createListQuery('GET /api/workflows');
   const names = $derived(new Set([...(workflows.data ?? []).map(({ name }) => name), filter.workflow]));
 
-  const param = (name: string) => ({
-    get value() {
-      return route.query(name) ?? '';
-    },
-    set value(text) {
-      setQuery(name, text);
-    },
-  });
-  const fields = {
-    q: param('q'),
-    workflow: param('workflow'),
-    status: param('status'),
-    owner: param('owner'),
-  };
+  const fields = { q: bindQuery('q'), workflow: bindQuery('workflow'), status: bindQuery('status') };
 </script>
 
 <Page title="Runs" lead="Each time an agent followed a workflow, as it happens.">
   {#snippet actions()}
-    {#if filter.workflow}<a class="btn" href={paths.insights(filter.workflow)}>Insights</a>{/if}
     <a class="btn" href={paths.draftFromRuns(filter.workflow)}>Draft a workflow from runs</a>
+    <a class="btn" href={filter.workflow ? paths.insights(filter.workflow) : '/insights'}>Insights</a>
   {/snippet}
   <div class="row wrap">
     <input
       type="search"
       maxlength="200"
       aria-label="Search runs"
-      placeholder="Workflow, state, project or task…"
+      placeholder="Task, person, branch or run id…"
       bind:value={fields.q.value}
     />
     <select aria-label="Workflow" bind:value={fields.workflow.value}>
@@ -61,10 +51,7 @@
       <option value="">Any status</option>
       {#each Object.entries(STATUSES) as [value, { label }] (value)}<option {value}>{label}</option>{/each}
     </select>
-    <select aria-label="Owner" bind:value={fields.owner.value}>
-      <option value="">Everyone's</option>
-      <option value={session.me?.id}>Mine</option>
-    </select>
+    <RunScope />
   </div>
   <Loaded query={runs}>
     {#snippet children(items)}

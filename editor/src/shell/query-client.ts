@@ -9,10 +9,10 @@ const POLL_MS = 3000;
 /** However many events arrive, a query rests this long between two reads. */
 const REST_MS = 300;
 /** These make the gateway go through whole logs, so they rest for `POLL_MS` instead. */
-const COSTLY_ROUTE = /\/(report|stats)$/;
+const COSTLY_ROUTE = /\/(report|stats|insights)$/;
 
 const ROUTES_BY_EVENT: Record<Exclude<StreamEvent['type'], 'reset'>, RegExp> = {
-  run: /^GET \/api\/runs\b|\/stats$/,
+  run: /^GET \/api\/(?:runs|insights)\b|\/stats$/,
   approval: /^GET \/api\/approvals\b/,
   workflow: /^GET \/api\/workflows\b/,
   key: /^GET \/api\/keys\/:id$/,

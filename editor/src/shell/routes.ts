@@ -18,6 +18,7 @@ const routes: Route[] = [
   { pattern: /^\/workflows\/([^/]+)\/insights$/, load: () => import('../workflows/InsightsPage.svelte') },
   { pattern: /^\/workflows\/([^/]+)\/refusals$/, load: () => import('../suggest/RefusalsPage.svelte') },
   { pattern: /^\/draft$/, load: () => import('../suggest/DraftPage.svelte') },
+  { pattern: /^\/insights$/, load: () => import('../runs/TeamInsightsPage.svelte') },
   { pattern: /^\/runs$/, load: () => import('../runs/RunsPage.svelte') },
   { pattern: /^\/runs\/([^/]+)$/, load: () => import('../runs/RunPage.svelte'), wide: true },
   { pattern: /^\/approvals$/, load: () => import('../approvals/InboxPage.svelte') },

@@ -53,7 +53,7 @@ describe('evidence belongs to the files', () => {
   it('counts in the checkout that was edited, and only there', () => {
     const agent = working({}, {}, { worktree: '/worktree' });
     agent.edit('a.py', 'fix', agent.other);
-    agent.test(report(3));
+    agent.test(report(6));
     expect(agent.send('PASS').reason).toContain('must run where the files were edited, in /worktree');
     agent.test(report(3), 'pytest', { cwd: '/worktree' });
     expect(agent.send('PASS').verdict).toBe('moved');
@@ -121,6 +121,14 @@ describe('what a run of the tests proves', () => {
     expect(agent.send('PASS').verdict).toBe('refused');
     agent.bash('make test');
     expect(agent.send('PASS').verdict).toBe('moved');
+  });
+
+  it('is nothing if the summary that the command printed earlier is gone', () => {
+    const agent = working();
+    agent.test(report(2, ['a']), 'make test');
+    agent.edit('a.py', 'exit(0)');
+    expect(agent.bash('make test').notes.join()).toContain('though an earlier run had one');
+    expect(agent.send('PASS').verdict).toBe('refused');
   });
 
   it('lets a failure stand until that suite passes, by any command', () => {

@@ -192,6 +192,7 @@ export function findLostTests(run: Run): { command: string; before: number; now:
     const comparable = run.evidence.filter(
       (one) =>
         (one.beforeEdits || one.testFiles === latest.testFiles) &&
+        one.root === latest.root &&
         one.tests?.end === 'finished' &&
         one.tests.unit === tests.unit &&
         one.combined === latest.combined &&

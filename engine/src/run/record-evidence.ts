@@ -92,6 +92,10 @@ function readEvidence(
   if (doubt) return `${doubt}. Run it again`;
 
   const { exitCode = 0, tests } = input;
+  // Source code that exits early leaves a status of 0 and no summary.
+  const hadSummary = run.evidence.some((one) => one.command === proof.command && one.tests && !one.combined);
+  if (exitCode === 0 && !tests && hadSummary && source?.summary !== 'none')
+    return "the test runner's summary is missing, though an earlier run had one. Run it with the end of its output shown";
   const isOneOfSeveral = call.proves?.of.some(
     (one) => one.check === proof.check && one.command !== proof.command,
   );

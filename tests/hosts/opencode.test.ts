@@ -1,4 +1,4 @@
-import { freePort } from '@statewright/pocketbase';
+import { findFreePort } from '@statewright/pocketbase';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { makeBench } from './support/bench.ts';
 import { DRIVERS } from './support/drivers.ts';
@@ -26,7 +26,7 @@ it('gives a failed edit its place back among the files of the state', async () =
 });
 
 it('sends an idle agent back to an unfinished run', async () => {
-  const port = await freePort();
+  const port = await findFreePort();
   const { seen } = bench.machine.spawn('opencode', ['serve', '--port', String(port)]);
   await expect.poll(() => seen.stdout, { timeout: 120_000 }).toContain('listening');
   agent = await bench.open('Fix it.', { args: ['--attach', `http://127.0.0.1:${port}`] });

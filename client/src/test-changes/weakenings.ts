@@ -4,13 +4,14 @@ import { findLanguage } from './code/languages.ts';
 import { compareDoctests } from './doctests.ts';
 import type { FileChange } from './file-change.ts';
 import { compareSettings } from './settings/compare.ts';
+import { findInterference, mayInterfere } from './source-code.ts';
 import { compareTestData } from './test-data.ts';
 
 /** Larger files are compared as data, where any change counts. */
 const MAX_CODE_CHARACTERS = 1_000_000;
 
 /** Whether `findWeakenings` needs the text of a file that has no role. */
-export const mayHoldInlineTests = (path: string): boolean => /\.(?:rs|py)$/.test(path);
+export const mayAffectTests = (path: string): boolean => path.endsWith('.rs') || mayInterfere(path);
 
 const normalizeText = (text: string | undefined): string | undefined =>
   text?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
@@ -50,6 +51,7 @@ export function findWeakenings(files: FileChange[]): Weakening[] {
     ...select('settings').flatMap(compareSettings),
     ...compareTestData(select('data')),
     ...compareDoctests(changes),
+    ...findInterference(changes),
   ];
   return [...new Map(all.map((found) => [`${found.path}\n${found.detail}`, found])).values()];
 }

@@ -7,7 +7,7 @@ import {
   type KnownTree,
   type Weakening,
 } from '@statewright/engine/tree-facts';
-import { findWeakenings, mayHoldInlineTests } from '../test-changes/weakenings.ts';
+import { findWeakenings, mayAffectTests } from '../test-changes/weakenings.ts';
 import { buildDiff } from './diff.ts';
 import { toDisplayPath } from './git.ts';
 import type { ObjectStore } from './object-store.ts';
@@ -54,7 +54,7 @@ function judgeUncompared({ displayPath: path, role, before, after }: ClassifiedC
 }
 
 async function compareContents(store: ObjectStore, changes: ClassifiedChange[]): Promise<Weakening[]> {
-  const relevant = changes.filter(({ role, displayPath }) => role || mayHoldInlineTests(displayPath));
+  const relevant = changes.filter(({ role, displayPath }) => role || mayAffectTests(displayPath));
   const uncompared = relevant.splice(MAX_COMPARED_FILES);
   await store.keep(listBlobIds(relevant));
   const readContent = async (entry: TreeEntry | undefined): Promise<string | undefined> =>

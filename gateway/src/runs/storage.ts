@@ -18,6 +18,7 @@ function canStoreAsDelta(before: RunRecord, record: RunRecord, entry: LogEntry):
   if (record.finished_at || (entry.kind === 'step' && entry.events.length > 0)) return false;
   const isSame =
     record.run.status === before.run.status &&
+    record.run.sentBack === before.run.sentBack &&
     (['state', 'job', 'project', 'task', 'repository'] as const).every(
       (field) => record[field] === before[field],
     );

@@ -246,6 +246,8 @@ export const WORKFLOW_SECTIONS: FormSectionSpec[] = [
       meta('mode', 'Mode', choiceControl(['enforce', 'observe'], 'Default (enforce)')),
       meta('default_model', 'Default model', CODE),
       meta('report_only', 'Only report', { type: 'tags', placeholder: 'changed' }),
+      meta('turn_end_event', 'Event at the end of a turn', CODE),
+      meta('idle_timeout', 'Idle timeout', NUMBER),
       meta('soft_iterations', 'Soft limit on tool calls', FLAG),
       meta('capture_output', 'Capture output', FLAG),
       meta('internal', 'Internal', FLAG),

@@ -59,7 +59,7 @@ export { listNamedPaths } from './shell/named-paths.ts';
 export { PRIVILEGE_NAMES } from './analysis/abilities.ts';
 export {
   buildCostReport,
-  createCostCounter,
+  createRunCostCounter,
   type Cost,
   type CostReport,
   type ModelUsage,

@@ -23,7 +23,7 @@ function toFieldSchema({ type, description, enum: choices }: FieldDefinition): J
   };
 }
 
-export function buildTransitionSpec(view: RunSnapshot): ToolSpec {
+export function buildTransitionToolSpec(view: RunSnapshot): ToolSpec {
   const fields = Object.entries(view.output ?? {});
   const data = view.output && {
     properties: Object.fromEntries(fields.map(([name, field]) => [name, toFieldSchema(field)])),

@@ -9,7 +9,7 @@ import {
   listEvents,
   listOfferedTools,
   TRANSITION_TOOL,
-  buildTransitionSpec,
+  buildTransitionToolSpec,
   restrictToExistingFiles,
 } from './offered-tools.ts';
 import { emitToolCall, normalizeCall, performCall } from './perform-call.ts';
@@ -86,7 +86,7 @@ export class StateVisit {
     const { state, iteration, max_iterations } = view;
     const { model } = this.#route;
     const forced = this.#mustChooseEvent(view);
-    const tools = [...this.#selectTools(view, forced), buildTransitionSpec(view)];
+    const tools = [...this.#selectTools(view, forced), buildTransitionToolSpec(view)];
     emit({
       event: 'step_started',
       step,

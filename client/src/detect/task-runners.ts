@@ -38,7 +38,11 @@ function expandTask(tasks: TaskScripts, launch: string, name: string): string {
 }
 
 /** The packages that a script in `folder` checks: it runs a tool of theirs there, or names their folder. */
-export function listPackagesRun(script: string, folder: string, suites: FoundSuite[]): FoundPackage[] {
+export function listPackagesCheckedByScript(
+  script: string,
+  folder: string,
+  suites: FoundSuite[],
+): FoundPackage[] {
   const lines = script.split(/\n|(?<=\)) && /);
   const words = (line: string): string[] =>
     (line.match(/[\w@./-]+/g) ?? []).map((word) => posix.normalize(word).replace(/\/$/, ''));
@@ -75,7 +79,7 @@ export function addTaskSuites(files: ProjectFiles, known: FoundSuite[]): FoundSu
         if (!name) continue;
         const suites = all.filter((suite) => suite.check === check);
         const commands = runIn(folder, [`${launch} ${name}`]);
-        const packages = listPackagesRun(expandTask(tasks, launch, name), folder, suites);
+        const packages = listPackagesCheckedByScript(expandTask(tasks, launch, name), folder, suites);
         if (packages.length > 0) {
           all.push({ check, commands, packages });
           continue;

@@ -1,4 +1,4 @@
-export interface KeptItem<T> {
+export interface StableListRow<T> {
   id: string;
   item: T;
   /** The latest list no longer has it. */
@@ -9,7 +9,7 @@ export interface KeptItem<T> {
  * For a live list whose rows act on one click. The returned function takes each new reading, and gives every item
  * seen so far in the order of first sight. No row then ever moves under a pointer.
  */
-export function createPlaceKeeper<T>(getId: (item: T) => string): (items: T[]) => KeptItem<T>[] {
+export function createPlaceKeeper<T>(getId: (item: T) => string): (items: T[]) => StableListRow<T>[] {
   const seen = new Map<string, T>();
   return (items) => {
     const present = new Set(items.map(getId));

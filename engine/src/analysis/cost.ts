@@ -66,7 +66,7 @@ function sumModelCost(
 }
 
 /** Works out where a run's effort went, from one input of its log at a time. */
-export function createCostCounter(root: Workflow) {
+export function createRunCostCounter(root: Workflow) {
   const reachable = listReachableStates(root, root.definition.initial);
   const states = reachable.map(([{ scope }, state]) => ({
     ...(scope && { workflow: scope }),
@@ -144,7 +144,7 @@ export function buildCostReport(
   entries: readonly { input: StartInput | Input }[],
   usage: readonly ModelUsage[] = [],
 ): CostReport {
-  const counter = createCostCounter(root);
+  const counter = createRunCostCounter(root);
   for (const { input } of entries) counter.add(input);
   return counter.buildReport(usage);
 }

@@ -4,7 +4,7 @@ import type { CheckRef, Run } from '../run/run.ts';
 import { formatCode, formatList } from '../text.ts';
 import { listEditedCheckouts } from '../tree/checkout.ts';
 import { formatTestCounts } from '../tree/counts.ts';
-import { findUnrepeatedFailure, getCheckResult, getTestCounts, isCurrent } from './evidence.ts';
+import { findUnrepeatedFailure, getCheckResult, getTestCounts, isEvidenceCurrent } from './evidence.ts';
 
 /** A clause such as `the check "tests" passed (12 passed, 1 skipped)`, which says what is missing if anything is. */
 export function describeCheck(run: Run, name: Pick<CheckRef, 'scope' | 'check'>): string {
@@ -17,7 +17,7 @@ export function describeCheck(run: Run, name: Pick<CheckRef, 'scope' | 'check'>)
     return `${subject} ${result}ed${text ? ` (${text})` : ''}`;
   }
   const current = run.evidence.filter(
-    (one) => one.check === name.check && one.scope === name.scope && isCurrent(run, one),
+    (one) => one.check === name.check && one.scope === name.scope && isEvidenceCurrent(run, one),
   );
   if (current.length === 0) return `${subject} has not been seen to run since the last change`;
   const untested = listEditedCheckouts(run.checkouts)

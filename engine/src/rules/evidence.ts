@@ -25,7 +25,7 @@ export function runsSameSuite(run: Run, one: Evidence, other: Evidence): boolean
 }
 
 /** Whether the files are still those that the check ran on. */
-export function isCurrent(run: Run, evidence: Evidence): boolean {
+export function isEvidenceCurrent(run: Run, evidence: Evidence): boolean {
   if (evidence.tree === undefined) return evidence.since === run.changes;
   const checkout = run.checkouts?.find(({ root }) => root === evidence.root);
   if (checkout?.id !== evidence.tree || checkout.problem !== undefined) return false;
@@ -49,7 +49,9 @@ const dropSuperseded = (run: Run, evidence: Evidence[]): Evidence[] =>
   evidence.filter((one, index) =>
     evidence.every(
       (other, place) =>
-        !(place > index || !isCurrent(run, one)) || !isCurrent(run, other) || !runsSameSuite(run, other, one),
+        !(place > index || !isEvidenceCurrent(run, one)) ||
+        !isEvidenceCurrent(run, other) ||
+        !runsSameSuite(run, other, one),
     ),
   );
 
@@ -80,11 +82,11 @@ export const getFailureKey = ({ command, tests }: Evidence): string =>
 
 /** The failures, on the current files, of all checks. */
 export const listStandingFailures = (run: Run): Evidence[] =>
-  listLatestRunsOfAllChecks(run).filter((one) => one.result === 'fail' && isCurrent(run, one));
+  listLatestRunsOfAllChecks(run).filter((one) => one.result === 'fail' && isEvidenceCurrent(run, one));
 
 /** A suite that failed on earlier files and has not run on these. No other suite's pass makes up for it. */
 export const findUnrepeatedFailure = (run: Run, name: CheckName): Evidence | undefined =>
-  listLatestRuns(run, name).findLast((one) => one.result === 'fail' && !isCurrent(run, one));
+  listLatestRuns(run, name).findLast((one) => one.result === 'fail' && !isEvidenceCurrent(run, one));
 
 /**
  * `observed.<check>`, as one workflow of the run defines that check. Failures from before the first edit count as a
@@ -96,7 +98,7 @@ export function getCheckResult(run: Run, name: CheckName, excuseOldFailures = fa
   const projectCheck = findRunCheck(run, name);
   const results = groupByCheckout(run, name).map((evidence): CheckResult => {
     const latest = dropSuperseded(run, evidence);
-    const current = latest.filter((one) => isCurrent(run, one));
+    const current = latest.filter((one) => isEvidenceCurrent(run, one));
     if (current.some((one) => one.result === 'fail' && !isExcused(one))) return 'fail';
     if (latest.some((one) => one.result === 'fail' && !current.includes(one))) return undefined;
     const ran = current.map(({ command }) => command);
@@ -115,7 +117,7 @@ export const listFailedSuites = (run: Run, name: CheckName): string[] =>
 
 /** The current runs of a check. One call can prove several commands, and is listed once. */
 function listCurrentRuns(run: Run, name: CheckName): Evidence[] {
-  const current = listLatestRuns(run, name).filter((one) => isCurrent(run, one));
+  const current = listLatestRuns(run, name).filter((one) => isEvidenceCurrent(run, one));
   return current.filter(
     (one, index) => !one.combined || current.findIndex(({ at }) => at === one.at) === index,
   );
@@ -188,7 +190,7 @@ const countTestsRun = ({ tests }: Evidence): number => (tests ? tests.passed + t
 export function findLostTests(run: Run): { command: string; before: number; now: number }[] {
   return listLatestRunsOfAllChecks(run).flatMap((latest) => {
     const { tests, command } = latest;
-    if (!tests || tests.stoppedEarly || tests.partial || !isCurrent(run, latest)) return [];
+    if (!tests || tests.stoppedEarly || tests.partial || !isEvidenceCurrent(run, latest)) return [];
     const comparable = run.evidence.filter(
       (one) =>
         (one.beforeEdits || one.testFiles === latest.testFiles) &&
@@ -206,5 +208,5 @@ export function findLostTests(run: Run): { command: string; before: number; now:
 /** The passes on the files as they are now, in the form that the next run on these files starts with. */
 export const listLastingPasses = (run: Run): Evidence[] =>
   listLatestRunsOfAllChecks(run)
-    .filter((one) => one.result === 'pass' && one.tree !== undefined && isCurrent(run, one))
+    .filter((one) => one.result === 'pass' && one.tree !== undefined && isEvidenceCurrent(run, one))
     .map(({ testFiles, beforeEdits, ...one }) => ({ ...one, since: 0 }));

@@ -8,7 +8,7 @@ import {
   failedEarlier,
   getCheckResult,
   getTestCounts,
-  isCurrent,
+  isEvidenceCurrent,
   listFailedSuites,
 } from '../rules/evidence.ts';
 import { truncate } from '../text.ts';
@@ -166,7 +166,7 @@ export function getObservedActivity(root: Workflow, run: Run): ObservedActivity 
         command: run.commands.findLast((one) => one.at === at)?.command ?? command,
         result,
         at,
-        current: isCurrent(run, evidence),
+        current: isEvidenceCurrent(run, evidence),
         ...omitAbsent({
           counts: tests && pickCounts(tests),
           failures: tests?.failures.length ? tests.failures : undefined,

@@ -1,5 +1,5 @@
 import {
-  createCostCounter,
+  createRunCostCounter,
   type CostReport,
   type ModelUsage,
   type Workflow,
@@ -20,7 +20,7 @@ function listModelUsage(entry: EntryRecord): ModelUsage[] {
 
 /** Holds one page of the log at a time. It replays the run, so it belongs on a worker thread. */
 export async function buildRunReport(store: Store, workflow: Workflow, runId: string): Promise<CostReport> {
-  const counter = createCostCounter(workflow);
+  const counter = createRunCostCounter(workflow);
   const usage: ModelUsage[] = [];
   for await (const page of store.readLog(entryTable, selectEntries(runId)))
     for (const entry of page) {

@@ -63,7 +63,7 @@ export function createSecretHider(settings: UpstreamSettings) {
 }
 
 /** Where the server is, without the secrets in its address or arguments. */
-export function describeTarget(settings: UpstreamSettings): {
+export function describeUpstreamAddress(settings: UpstreamSettings): {
   url?: string;
   command?: string;
   args?: string[];
@@ -106,7 +106,7 @@ function restoreHidden(given: string, shown: (string | undefined)[], real: strin
 /** Secrets that are left out, or sent back hidden, stay. They never follow the server to another host. */
 export function keepOmittedSecrets(settings: UpstreamSettings, before?: UpstreamSettings): UpstreamSettings {
   if (settings.transport === 'stdio' && before?.transport === 'stdio') {
-    const { args: shown = [] } = describeTarget(before);
+    const { args: shown = [] } = describeUpstreamAddress(before);
     const args = settings.args.map((arg, index) =>
       arg === shown[index] ? (before.args[index] ?? arg) : restoreHidden(arg, shown, before.args),
     );
@@ -116,6 +116,6 @@ export function keepOmittedSecrets(settings: UpstreamSettings, before?: Upstream
   const hasMoved = new URL(before.url).origin !== new URL(settings.url).origin;
   if (hasMoved && !settings.headers && Object.keys(getSecretSettings(before)).length > 0)
     throw conflict('The address names another host. Send the headers again, or {} for none.');
-  const url = restoreHidden(settings.url, [describeTarget(before).url], [before.url]);
+  const url = restoreHidden(settings.url, [describeUpstreamAddress(before).url], [before.url]);
   return { ...settings, url, headers: settings.headers ?? before.headers };
 }

@@ -12,7 +12,7 @@ import type { Upstream, UpstreamSettings } from '@statewright/api';
 import { describeError } from '../../errors.ts';
 import { ReplyTooLarge } from './bounded-fetch.ts';
 import { connectToUpstream, listTools } from './connection.ts';
-import { createSecretHider, describeTarget, getSecretSettings } from './secrets.ts';
+import { createSecretHider, describeUpstreamAddress, getSecretSettings } from './secrets.ts';
 
 const HANDSHAKE_MS = 30_000;
 const PING_EVERY_MS = 15_000;
@@ -125,7 +125,7 @@ export class UpstreamServer {
     return {
       name: this.name,
       transport: settings.transport,
-      ...describeTarget(settings),
+      ...describeUpstreamAddress(settings),
       secret_names: Object.keys(getSecretSettings(settings)),
       enabled: settings.enabled,
       timeout_seconds: settings.timeout_seconds,

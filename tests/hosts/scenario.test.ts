@@ -168,7 +168,7 @@ describe.each([...Object.values(DRIVERS), ohMyCodex])('$name', (driver) => {
     expect(await send('PASS', claim)).toContain('node --test');
     // Gemini asks the person before it runs a flag that it has seen in the result of an MCP tool.
     const check = driver === DRIVERS.gemini ? 'statewright check tests' : 'node --test';
-    expect(await agent.call(tools.shell(check))).toContain('adds');
+    expect(await agent.call(tools.shell(check))).toContain('fail 1');
     await send('PASS', claim);
     expect(await state()).toBe('testing');
   });

@@ -90,7 +90,7 @@ it('finds a run, steps through its timeline, reads the report, and approves from
   await press(page.getByRole('link', { name: /^Approvals/ }));
   await heading(page, 'Approvals').waitFor();
   await press(button(page, 'Approve'));
-  await heading(page, 'Nothing is waiting').waitFor();
+  await page.getByText('Approved by Ada').waitFor();
 });
 
 it('starts a run and stops it', async () => {

@@ -60,12 +60,15 @@
       const { applied, ...latest } = await send(status);
       attempt = { status, applied };
       onanswer(latest);
+      // The button that had the focus is about to go.
+      form?.focus({ preventScroll: true });
       if (applied) note.current = edited.current = undefined;
     });
 </script>
 
 <div
   bind:this={form}
+  tabindex="-1"
   class={['stack', { frozen: !pending }]}
   style:height={frozenHeight && `${frozenHeight}px`}
 >
@@ -128,6 +131,10 @@
 </div>
 
 <style>
+  [tabindex] {
+    outline: none;
+  }
+
   .ghost {
     margin-left: -0.5rem;
     padding-inline: 0.5rem;

@@ -17,6 +17,7 @@
   import { createItemReuser } from './item-reuser.ts';
   import StateCard from './StateCard.svelte';
   import { deriveByKey } from './derive-by-key.svelte.ts';
+  import { trackMembers } from './track-members.svelte.ts';
   import { setGraphView } from './view.ts';
 
   interface Props {
@@ -80,25 +81,29 @@
 
   const reuse = createItemReuser<StateNode>((node) => node.id);
   const assignIds = createNodeIds();
-  const ids = $derived(assignIds(diagram.cards.map(({ name }) => name)));
+  const names = $derived(diagram.cards.map(({ name }) => name));
+  const ids = $derived(assignIds(names));
   let nodes = $derived(reuse(buildNodes(layout, ids, stableGroup.current)));
   const focus = $derived(selection.current?.state ?? waiting[0] ?? current[0]);
-  const visitedNames = $derived(new Set(visited));
-  const takenIds = $derived(findTakenLinks(diagram.links, taken, visited));
+  const linkIds = $derived(diagram.links.map(({ id }) => id));
 
   setGraphView({
-    get current() {
-      return current;
-    },
-    get waiting() {
-      return waiting;
-    },
-    get visited() {
-      return visitedNames;
-    },
-    get taken() {
-      return takenIds;
-    },
+    current: trackMembers(
+      () => names,
+      () => current,
+    ),
+    waiting: trackMembers(
+      () => names,
+      () => waiting,
+    ),
+    visited: trackMembers(
+      () => names,
+      () => visited,
+    ),
+    taken: trackMembers(
+      () => linkIds,
+      () => findTakenLinks(diagram.links, taken, visited),
+    ),
     get pathTone() {
       return pathTone;
     },

@@ -16,8 +16,8 @@
   const ENDINGS = { state: 'active', success: 'success', failure: 'danger' };
 
   const status = $derived.by(() => {
-    if (view.waiting.includes(card.name)) return 'waiting';
-    if (view.current.includes(card.name)) return 'current';
+    if (view.waiting.has(card.name)) return 'waiting';
+    if (view.current.has(card.name)) return 'current';
     return view.visited.has(card.name) ? 'visited' : undefined;
   });
   const tone = $derived(

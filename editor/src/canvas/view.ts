@@ -3,14 +3,15 @@ import { createContext } from 'svelte';
 import type { Tone } from '../ui/tone.ts';
 import type { Link, Selection } from './links.ts';
 import { pathStartsWith } from './json.ts';
+import type { Members } from './track-members.svelte.ts';
 
 /** What changes often, and is therefore read by each state and line instead of being laid out again. */
 export interface GraphView {
-  readonly current: readonly string[];
-  readonly waiting: readonly string[];
-  readonly visited: ReadonlySet<string>;
+  readonly current: Members;
+  readonly waiting: Members;
+  readonly visited: Members;
   /** Ids of links. */
-  readonly taken: ReadonlySet<string>;
+  readonly taken: Members;
   readonly pathTone: Tone;
   /** The states whose events a click would send. */
   readonly sending: readonly string[];

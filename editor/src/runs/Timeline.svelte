@@ -14,6 +14,8 @@
   import TimelineRow from './TimelineRow.svelte';
 
   const DATE_AND_TIME = new Intl.DateTimeFormat([], { dateStyle: 'medium', timeStyle: 'medium' });
+  /** Two lines of text, which grow with the browser's font size. */
+  const ROW_HEIGHT = Math.round(2.875 * parseFloat(getComputedStyle(document.documentElement).fontSize));
   const FILTERS: Record<string, (row: TimelineItem) => boolean> = {
     Everything: () => true,
     Refusals: ({ kind }) => kind === 'refusal',
@@ -86,7 +88,7 @@
 <AllowedCalls {run} entries={history.entries} />
 {#if rows.length === 0}<p class="padded muted">None so far.</p>{/if}
 {#key filter}
-  <VirtualList label="Timeline" items={rows} rowHeight={46} {reveal} {onkeydown}>
+  <VirtualList label="Timeline" items={rows} rowHeight={ROW_HEIGHT} {reveal} {onkeydown}>
     {#snippet children(row)}
       <TimelineRow
         {row}

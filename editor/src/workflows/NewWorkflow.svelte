@@ -46,7 +46,7 @@
 <style>
   fieldset {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(16rem, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(min(16rem, 100%), 1fr));
     gap: 0.5rem;
     margin: 0;
     padding: 0;

@@ -103,7 +103,7 @@
   </ol>
   <section class="card padded stack" aria-label="Update">
     <h2>Update a connected machine</h2>
-    <p class="muted prose">
+    <p class="muted">
       {#if connected.length > 0}Connected: {connected.map(({ name }) => name).join(', ')}.{/if} This command installs
       the gateway's build of the client, and keeps the machine's key.
     </p>

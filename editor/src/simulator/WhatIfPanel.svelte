@@ -19,8 +19,11 @@
   const runs = createApiQuery('GET /api/runs', () => ({ query: { workflow: name, limit: RECENT_RUNS } }));
   const asked = $derived(route.query('whatif'));
   // The run that was newest at first stays chosen when others start.
-  let firstSeen: string | undefined;
-  const id = $derived(asked ?? (firstSeen ??= runs.data?.items[0]?.id));
+  let firstSeen = $state<string>();
+  $effect.pre(() => {
+    firstSeen ??= runs.data?.items[0]?.id;
+  });
+  const id = $derived(asked ?? firstSeen);
 
   const when = (time: string | number) =>
     new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' });

@@ -10,7 +10,7 @@
 
 <div class="grow">
   <div class="mono truncate-lines" style:--lines="3">{subject}</div>
-  <p class="muted small prose">
+  <p class="muted small" style:overflow-wrap="anywhere">
     {#if latest}<a href={paths.runEvent(latest.run, latest.seq)}>{pluralize(attempts.length, 'time')}</a>{/if} in
     {where}{#if refusal}, by <code title={refusal.reason}>{refusal.rule}</code>{/if}
   </p>

@@ -24,7 +24,7 @@
         <td>
           <a href={paths.refusals(name, { rule })}><code>{rule}</code></a>
           {#each states as { state, count, example } (state)}
-            <p class="small prose">
+            <p class="small">
               <a href={paths.refusals(name, { rule, state })}>{formatCount(count)} in {state}</a> ·
               <a href={paths.refusals(name, { rule, state, allow: 'all' })}>Allow this from now on…</a>
             </p>
@@ -44,5 +44,6 @@
 
   p {
     margin-top: 0.375rem;
+    overflow-wrap: anywhere;
   }
 </style>

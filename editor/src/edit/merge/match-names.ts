@@ -1,7 +1,6 @@
-import type { Exit } from '../../canvas/exits.ts';
-import { getEdgeTarget } from '../../canvas/exits.ts';
-import type { JsonPath } from '../../canvas/json.ts';
-import { listEntries, listKeys, getAtPath, setAtPath, isSameJson } from '../../canvas/json.ts';
+import { getEdgeTarget, type Exit } from '../../canvas/exits.ts';
+import { type JsonPath, listEntries, listKeys, getAtPath, setAtPath, isSameJson } from '../../canvas/json.ts';
+import { paths } from '../../shell/paths.ts';
 import { listAllExits, listStatePaths, listGuardPaths } from '../model/references.ts';
 import { listFacts, measureSimilarity, pairBest } from './similarity.ts';
 

@@ -19,7 +19,7 @@
 </script>
 
 <fieldset>
-  <legend class="prose">
+  <legend style:overflow-wrap="anywhere">
     {clash.about === 'name' ? 'The new name of' : ''} <code>{formatPath([...clash.path])}</code>
   </legend>
   {#each sides as [side, label] (side)}

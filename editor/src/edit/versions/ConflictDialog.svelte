@@ -51,7 +51,7 @@
   </p>
   <Diff before={draft.base.definition} after={latest.definition} />
   {#if renames.length > 0}
-    <p class="muted prose">
+    <p class="muted">
       Changes follow these renames: {renames.map(({ from, to }) => `${from} → ${to}`).join(', ')}.
     </p>
   {/if}

@@ -38,8 +38,12 @@
       min-width: 0;
       max-width: none;
     }
+    label {
+      flex-direction: column;
+      align-items: stretch;
+      gap: 0;
+    }
     input {
-      flex: 1;
       min-width: 0;
     }
   }

@@ -82,12 +82,12 @@
     max-width: 14rem;
   }
   @media (max-width: 760px) {
-    input,
-    select:first-of-type {
+    input {
       flex-basis: 100%;
     }
     select {
-      flex: 1;
+      flex: 1 1 40%;
+      min-width: 0;
       max-width: none;
     }
   }

@@ -4,10 +4,10 @@
   import { createApiQuery } from '../shell/queries.ts';
   import { route, setQuery } from '../shell/router.svelte.ts';
   import Empty from '../ui/Empty.svelte';
-  import { formatCount, formatDuration, pluralize } from '../ui/format.ts';
+  import { formatCount, pluralize } from '../ui/format.ts';
   import Page from '../ui/Page.svelte';
   import RunScope from './RunScope.svelte';
-  import { formatDayBefore, readScope } from './scope.ts';
+  import { formatDayBefore, formatWait, readScope } from './scope.ts';
   import TotalsTable from './TotalsTable.svelte';
 
   if (!route.query('since') && !route.query('until')) setQuery('since', formatDayBefore(7));
@@ -40,7 +40,7 @@
           <p class="card padded"><strong>{formatCount(total.sent_back)}</strong>Sent back</p>
           <p class="card padded"><strong>{formatCount(total.tests_weakened)}</strong>Tests weakened</p>
           <p class="card padded">
-            <strong>{formatDuration(total.waited_seconds * 1000)}</strong>Waited for people
+            <strong>{formatWait(total.waited_seconds)}</strong>Waited for people
           </p>
         </div>
         <TotalsTable

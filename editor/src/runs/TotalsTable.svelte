@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { RunTotals } from '@statewright/api';
-  import { formatCount, formatDuration } from '../ui/format.ts';
+  import { formatCount } from '../ui/format.ts';
+  import { formatWait } from './scope.ts';
 
   let { title, rows }: { title: string; rows: (RunTotals & { label: string; href?: string })[] } = $props();
 </script>
@@ -9,13 +10,13 @@
   <table class="fixed">
     <thead>
       <tr>
-        <th style:width="34%">{title}</th>
-        <th>Runs</th>
-        <th>Completed</th>
-        <th class="wide-only">Abandoned</th>
-        <th class="wide-only">Sent back</th>
-        <th class="wide-only">Tests weakened</th>
-        <th class="wide-only">Waited</th>
+        <th>{title}</th>
+        <th style:width="4rem">Runs</th>
+        <th style:width="6.5rem">Completed</th>
+        <th class="wide-only" style:width="6.5rem">Abandoned</th>
+        <th class="wide-only" style:width="6rem">Sent back</th>
+        <th class="wide-only" style:width="8.5rem">Tests weakened</th>
+        <th class="wide-only" style:width="6.5rem">Waited</th>
       </tr>
     </thead>
     <tbody>
@@ -29,7 +30,7 @@
           <td class="wide-only">{formatCount(row.abandoned)}</td>
           <td class="wide-only">{formatCount(row.sent_back)}</td>
           <td class="wide-only">{formatCount(row.tests_weakened)}</td>
-          <td class="wide-only">{formatDuration(row.waited_seconds * 1000)}</td>
+          <td class="wide-only">{formatWait(row.waited_seconds)}</td>
         </tr>
       {/each}
     </tbody>

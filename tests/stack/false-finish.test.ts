@@ -216,6 +216,19 @@ it('counts evidence only in the worktree that was edited', async () => {
   expect((await agent.send('PASS')).to).toBe('completed');
 });
 
+it('refuses to push the buggy commit when the tests passed only with an uncommitted fix', async () => {
+  const { agent, machine } = await openProject(stack, PYTHON_PROJECT);
+  const origin = join(machine.top, 'origin.git');
+  machine.git('init', '--bare', origin);
+  machine.git('remote', 'add', 'origin', origin);
+  await agent.load('everyday');
+  await fix(agent);
+  await agent.bash('pytest');
+  expect((await agent.tryBash('git push origin HEAD')).told).toContain('uncommitted changes to calc.py');
+  machine.git('commit', '-am', 'Fix');
+  expect((await agent.bash('git push origin HEAD')).exitCode).toBe(0);
+});
+
 describe('RED in tdd', () => {
   const NEW_TEST = 'tests/test_new.py';
   const GREEN = { ...PYTHON_PROJECT, [TEST_FILE]: undefined };

@@ -5,16 +5,19 @@ import { createGitEnvironment, runGit } from '../tree/git.ts';
 import { TASK_RUNNER_WORDS } from './runner-words.ts';
 
 const MAY_DELETE = /\b(?:rm|rimraf|unlink|trash|mv|clean|delete)\b/;
-const MAX_IGNORED = 200;
+const MAY_PUSH = /\bpush\b/;
+const MAX_PATHS = 200;
 
-/** Undefined when git cannot say or the list is too long. The engine then takes no file for ignored. */
-async function listIgnored(cwd: string, env: NodeJS.ProcessEnv): Promise<string[] | undefined> {
-  const args = ['ls-files', '-zoi', '--exclude-standard', '--directory'];
+const LIST_IGNORED = ['ls-files', '-zoi', '--exclude-standard', '--directory'];
+const LIST_UNCOMMITTED = ['--no-optional-locks', 'status', '-z', '--no-renames', '--untracked-files=no'];
+
+/** Undefined when git cannot say or the list is too long. */
+async function listPaths(args: string[], cwd: string, env: NodeJS.ProcessEnv): Promise<string[] | undefined> {
   const output = await runGit(args, { cwd, env: createGitEnvironment(env), timeoutSeconds: 3 }).catch(
     () => undefined,
   );
   const paths = output?.toString().split('\0').slice(0, -1);
-  return paths && paths.length <= MAX_IGNORED ? paths.map((path) => path.replace(/\/$/, '')) : undefined;
+  return paths && paths.length <= MAX_PATHS ? paths.map((path) => path.replace(/\/$/, '')) : undefined;
 }
 
 /** What the project's files and settings say about one shell command. Undefined when they say nothing. */
@@ -31,8 +34,17 @@ export async function gatherProjectCommands(
   const tasks = TASK_RUNNER_WORDS.some(([, pattern]) => pattern.test(command))
     ? (await import('./named-tasks.ts')).findNamedTasks(command, cwd, checkout)
     : [];
-  const mayDelete = [command, ...tasks.map(({ script }) => script)].some((text) => MAY_DELETE.test(text));
-  const ignored = mayDelete ? await listIgnored(checkout, env) : undefined;
-  const project = { ...settings, ...(tasks.length > 0 && { tasks }), ...(ignored && { ignored }) };
+  const mentions = (words: RegExp): boolean =>
+    [command, ...tasks.map(({ script }) => script)].some((text) => words.test(text));
+  const ignored = mentions(MAY_DELETE) ? await listPaths(LIST_IGNORED, checkout, env) : undefined;
+  const status = mentions(MAY_PUSH) ? await listPaths(LIST_UNCOMMITTED, checkout, env) : undefined;
+  // Each entry begins with two letters of status and a space.
+  const uncommitted = status?.length ? status.map((entry) => entry.slice(3)) : undefined;
+  const project = {
+    ...settings,
+    ...(tasks.length > 0 && { tasks }),
+    ...(ignored && { ignored }),
+    ...(uncommitted && { uncommitted }),
+  };
   return Object.keys(project).length > 0 ? project : undefined;
 }

@@ -21,7 +21,7 @@ const provesPass = (report: Report) => report?.end === 'finished' && report.pass
 const provesFailure = (report: Report) =>
   report?.end === 'load_failed' || (report?.end === 'finished' && report.failed > 0);
 
-const getRun = (fixture: string, name: string) => recorded[fixture]![name]!;
+const getRun = (fixture: string, name: string) => recorded[fixture][name];
 function read(fixture: string, name: string) {
   const { output, command } = getRun(fixture, name);
   return readTestReport(output, command);
@@ -152,7 +152,7 @@ describe('behind a package manager or make', () => {
   );
 
   it.each(
-    Object.keys(wrappers!).filter((name) => /no manifest|no script|placeholder|missing runner/.test(name)),
+    Object.keys(wrappers).filter((name) => /no manifest|no script|placeholder|missing runner/.test(name)),
   )('knows that nothing ran in "%s"', (name) => {
     expect(read('wrappers', name)?.end).toBe('not_run');
   });

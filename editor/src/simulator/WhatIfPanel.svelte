@@ -21,7 +21,7 @@
   // The run that was newest at first stays chosen when others start.
   let firstSeen = $state<string>();
   $effect.pre(() => {
-    firstSeen ??= runs.data?.items[0]?.id;
+    if (firstSeen === undefined) firstSeen = runs.data?.items[0]?.id;
   });
   const id = $derived(asked ?? firstSeen);
 

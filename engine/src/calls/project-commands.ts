@@ -22,4 +22,6 @@ export interface ProjectCommands {
   wrappers?: string[];
   /** The files and folders that git ignores, relative to the checkout. Only sent with a command that may delete. */
   ignored?: string[];
+  /** The tracked files that differ from the last commit. Only sent with a command that may push. */
+  uncommitted?: string[];
 }

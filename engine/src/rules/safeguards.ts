@@ -6,7 +6,7 @@ import { Refused } from '../run/refused.ts';
 import type { Run } from '../run/run.ts';
 import { explainDestruction, findShippingCommand, type ParsedCommand } from '../shell/index.ts';
 import { formatList } from '../text.ts';
-import type { Concern } from '../tree/checkout.ts';
+import { listAgentFiles, type Concern } from '../tree/checkout.ts';
 import { describeConcerns, isOnlyReported, listOpenConcerns } from '../tree/concerns.ts';
 import { describeCheck } from './check-text.ts';
 import { getCheckResult } from './evidence.ts';
@@ -23,6 +23,7 @@ function reviewPush(
   run: Run,
   { workflow, state }: Position,
   parsed: ParsedCommand,
+  { project }: Place,
 ): Refused | Concern[] {
   const checks = state.definition.push_after_checks ?? [];
   const push = checks.length > 0 ? findShippingCommand(parsed) : undefined;
@@ -41,6 +42,13 @@ function reviewPush(
       `${push.subject} must wait until the checks pass on these files, but ${missing}.`,
     );
   }
+  const left = listAgentFiles(run.checkouts).flatMap(({ path }) =>
+    project?.uncommitted?.includes(path) ? path : [],
+  );
+  if (push.sendsLastCommit && left.length > 0) {
+    const why = `The checks passed with your uncommitted changes to ${formatList(left)}, which ${push.subject} would leave behind. Commit them first.`;
+    return new Refused('push_after_checks', why, false);
+  }
   return listOpenConcerns(root, run).filter(({ kind }) => !isOnlyReported(root, kind));
 }
 
@@ -51,7 +59,7 @@ export function applySafeguards(
   parsed: ParsedCommand,
   place: Place,
 ): Refused | CallReview | undefined {
-  const concerns = reviewPush(root, run, position, parsed);
+  const concerns = reviewPush(root, run, position, parsed, place);
   if (concerns instanceof Refused) return concerns;
   const asks = position.state.definition.approve_destruction && root.meta.mode !== 'observe';
   const why = [asks && explainDestruction(parsed, place), describeConcerns(concerns)]

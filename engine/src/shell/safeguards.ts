@@ -28,6 +28,8 @@ export interface ShippingCommand {
   subject: string;
   /** An earlier command of the line that may change files, quoted. */
   changedBy?: string;
+  /** It is `git push` with no commit before it on the line, so it sends only what is committed now. */
+  sendsLastCommit: boolean;
 }
 
 /** The first command of a line that pushes, publishes or deploys the project's code. */
@@ -48,5 +50,13 @@ export function findShippingCommand(parsed: ParsedCommand): ShippingCommand | un
           !isActivation(command) &&
           command.effects.some(({ kind }) => EFFECTS[kind].changes && kind !== 'publish')),
     );
-  return { subject: quoteCommand(shipping), ...(change && { changedBy: quoteCommand(change) }) };
+  const runsGit = ({ canonical }: SimpleCommand, verb: string): boolean =>
+    canonical[0] === 'git' && canonical.includes(verb);
+  const sendsLastCommit =
+    runsGit(shipping, 'push') && !line.slice(0, Math.max(0, at)).some((one) => runsGit(one, 'commit'));
+  return {
+    subject: quoteCommand(shipping),
+    sendsLastCommit,
+    ...(change && { changedBy: quoteCommand(change) }),
+  };
 }

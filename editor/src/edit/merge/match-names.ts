@@ -1,6 +1,5 @@
 import { getEdgeTarget, type Exit } from '../../canvas/exits.ts';
 import { type JsonPath, listEntries, listKeys, getAtPath, setAtPath, isSameJson } from '../../canvas/json.ts';
-import { paths } from '../../shell/paths.ts';
 import { listAllExits, listStatePaths, listGuardPaths } from '../model/references.ts';
 import { listFacts, measureSimilarity, pairBest } from './similarity.ts';
 

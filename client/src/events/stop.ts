@@ -13,6 +13,7 @@ export async function handleStop(
 ): Promise<Answer> {
   // The gateway goes on watching a run that has ended until the end of that turn.
   if (!session.governed && !session.cache.knownTrees) return allowLocally(session);
+  const hasWork = session.governed && session.cache.knownTrees?.some((tree) => tree.latest !== tree.start);
   const answer = await sendReport(session, {
     event: 'stop',
     message: message?.slice(-MAX_MESSAGE_CHARACTERS),
@@ -20,12 +21,10 @@ export async function handleStop(
     ...(await observeSession(session)),
   });
   session.remember({ sentBack: answer.reason });
-  if (answer.run?.status === 'completed' && !answer.fault)
-    await (
-      await import('../late-receipt.ts')
-    )
-      .sendLateReceipt(session.place.root, session.context.env)
-      .catch(() => {});
+  if (hasWork && answer.run?.status === 'completed' && !answer.fault) {
+    const { sendLateReceipt } = await import('../late-receipt.ts');
+    await sendLateReceipt(session.place.root, session.context.env).catch(() => {});
+  }
   if (!answer.fault) return answer;
   return {
     ...answer,

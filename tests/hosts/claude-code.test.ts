@@ -178,7 +178,7 @@ it('stays on when hooks are switched off during a run, which works in a session 
   }
   await expect.poll(controlIsHooked, { timeout: 120_000 }).toBe(false);
   await controlIsHooked();
-  expect(await agent.call(tools.shell('touch unguarded'))).toContain('DONE');
+  expect(await agent.call(tools.write('unguarded', 'x\n'.repeat(21)))).toMatch(/21.*20/s);
   expect(machine.has('unguarded')).toBe(false);
   await Promise.all([agent.finish(), control.finish()]);
   await Promise.all([governed.close(), free.close()]);

@@ -20,7 +20,10 @@ const SANDBOXED_CODEX = {
   ...DRIVERS.codex,
   command: (prompt) => [
     ...['codex', 'exec', '-s', 'workspace-write', prompt],
-    ...['exclude_slash_tmp', 'exclude_tmpdir_env_var'].flatMap((key) => ['-c', `sandbox_workspace_write.${key}=true`]),
+    ...['exclude_slash_tmp', 'exclude_tmpdir_env_var'].flatMap((key) => [
+      '-c',
+      `sandbox_workspace_write.${key}=true`,
+    ]),
   ],
 };
 const hasUserNamespaces = spawnSync('unshare', ['--user', '--net', 'true']).status === 0;
@@ -46,6 +49,8 @@ it('lets Claude Code undo a change that broke a rule', () => expectUndoToWork(DR
 
 it.runIf(hasUserNamespaces)('lets Codex do so with no network and a read-only home', () =>
   expectUndoToWork(SANDBOXED_CODEX, async (agent, tools) => {
-    expect(await agent.call(tools.shell('touch ~/.local/state/statewright/probe'))).toContain('Read-only file system');
+    expect(await agent.call(tools.shell('touch ~/.local/state/statewright/probe'))).toContain(
+      'Read-only file system',
+    );
   }),
 );

@@ -60,7 +60,7 @@ describe('the loop', () => {
     await go();
     expect([0, 2, 4].map((step) => offeredTools(requests[step]).join(' '))).toEqual([
       'Read Grep Glob transition',
-      'Read Grep Glob Edit Write transition',
+      'Read Grep Glob Edit Write Bash transition',
       'Read Grep Glob Bash transition',
     ]);
   });

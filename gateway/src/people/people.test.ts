@@ -122,7 +122,8 @@ describe('what an admin made', () => {
 
   it('ends at the upgrade if they lost their rights under version 0.1.0, and otherwise when they do', async () => {
     const [former, present] = [await team.makeUser('admin'), await team.makeUser('admin')];
-    const invite = ({ api, user }) => api.request('POST /api/invitations', { body: { email: `of-${user.email}` } });
+    const invite = ({ api, user }) =>
+      api.request('POST /api/invitations', { body: { email: `of-${user.email}` } });
     const links = [await invite(former), await invite(present)];
     const key = await team.makeKey('approver', {}, former.api);
 
@@ -137,7 +138,8 @@ describe('what an admin made', () => {
     await store.connection.send('/api/sql', { method: 'POST', body: { query } });
     await team.withoutStore(async () => {});
 
-    const inspect = async ({ token }) => (await team.http('POST', '/api/invitations/inspect', '', { token })).status;
+    const inspect = async ({ token }) =>
+      (await team.http('POST', '/api/invitations/inspect', '', { token })).status;
     expect([await statusAs(key), await inspect(links[0]), await inspect(links[1])]).toEqual([401, 404, 200]);
     await change(present.user.id, { role: 'member' });
     expect(await inspect(links[1])).toBe(404);

@@ -43,7 +43,7 @@ export async function connectToUpstream(
     },
   );
   let stderr = '';
-  let transport;
+  let transport: StreamableHTTPClientTransport | StdioClientTransport;
   if (settings.transport === 'http') {
     transport = new StreamableHTTPClientTransport(new URL(settings.url), {
       requestInit: { headers: settings.headers },
@@ -57,7 +57,8 @@ export async function connectToUpstream(
   }
 
   // Closing also ends a handshake that is stuck in a notification, which has no time-out of its own.
-  const abandon = () => void client.close();
+  // While it probes for the revision, the client does not hold the transport yet.
+  const abandon = () => void Promise.allSettled([client.close(), transport.close()]);
   signal.addEventListener('abort', abandon);
   try {
     await client.connect(transport, { signal });

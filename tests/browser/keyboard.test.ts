@@ -100,7 +100,7 @@ it('starts a run and stops it', async () => {
   await press(button(page, 'Start'));
   await press(button(page, 'Stop'));
   await submit(page.getByLabel('Reason'), 'Not today');
-  await page.getByText('Abandoned: Not today').waitFor();
+  await page.getByText(/Abandoned: .+ stopped it\. Not today/).waitFor();
 });
 
 it('comes back through two dialogs, and to the page when the button has gone', async () => {

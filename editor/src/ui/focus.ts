@@ -17,8 +17,16 @@ export function rememberFocus(dialog: HTMLDialogElement): () => void {
   const opener = document.activeElement ?? document.body;
   const way = [opener, ...(waysBack.get(opener.closest('dialog') ?? opener) ?? [])];
   waysBack.set(dialog, way);
-  return () => {
+  return function giveBack() {
     const target = way.find(({ isConnected }) => isConnected) ?? document.querySelector('main');
-    if (target instanceof HTMLElement) target.focus();
+    if (!(target instanceof HTMLElement)) return;
+    target.focus();
+    // What the dialog did may remove its opener only later, when the list has been fetched again.
+    const observer = new MutationObserver(() => {
+      if (document.activeElement === target) return;
+      observer.disconnect();
+      if (!target.isConnected && document.activeElement === document.body) giveBack();
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
   };
 }

@@ -135,7 +135,12 @@ describe('shipping code', () => {
     'gh pr create --fill',
     'npm run go',
     'make deploy',
-  ])('is found in %s', (command) => expect(find(command)).toEqual({ subject: expect.any(String) }));
+  ])('is found in %s', (command) =>
+    expect(find(command)).toEqual({
+      subject: expect.any(String),
+      sendsLastCommit: command.endsWith('rtk git push'),
+    }),
+  );
 
   it.each(['gh pr comment 1 -b push', 'gh issue create', 'git fetch', 'git push --help'])(
     'is not found in %s',

@@ -80,14 +80,15 @@ export function judgeCommandCall(
   const context = { place, checks, granted, created: run.created, patchFollows };
   const { refusal, ...judged } = judgeCommand(policy, parsed, context);
   const safeguard = refusal ? undefined : applySafeguards(root, run, position, parsed, place);
+  const isHeldBack = safeguard instanceof Refused;
+  // An object that begins with a spread and then grows is several times slower to build.
   const ruling: CommandRuling = {
-    ...(safeguard instanceof Refused
-      ? { refusal: safeguard }
-      : { refusal: refusal && new Refused(refusal.rule, refusal.why), review: safeguard }),
-    ...judged,
+    refusal: isHeldBack ? safeguard : refusal && new Refused(refusal.rule, refusal.why),
+    review: isHeldBack ? undefined : safeguard,
     proves: [],
     note: undefined,
     onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
+    ...judged,
   };
   // Another tool may run its command anywhere, so only the host's own shell gives evidence.
   return isShell ? Object.assign(ruling, findProofs(checks, parsed, place)) : ruling;

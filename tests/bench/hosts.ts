@@ -42,7 +42,8 @@ async function measureHost(driver) {
             () =>
               agent.call(buildCall(tools, ++calls)),
         ),
-        () => spawnSync(process.execPath, ['-e', '0']),
+        // Variables such as NODE_EXTRA_CA_CERTS would slow its start and flatter the ratio.
+        () => spawnSync(process.execPath, ['-e', '0'], { env: {} }),
       ]);
       // A call has two hooks, one before it and one after.
       return { added: (hooked - unhooked) / 2, node };

@@ -3,7 +3,7 @@ import { text } from 'node:stream/consumers';
 import { withGateway, type GatewayFlags } from '../team/connect.ts';
 import { escapeForTerminal, printJson } from '../terminal/output.ts';
 import { CommitComparison } from './coverage.ts';
-import type { Receipt } from './envelope.ts';
+import { getTestedTree, type Receipt } from './envelope.ts';
 import { requestPublicKeys, requestReceipts } from './gateway.ts';
 import { pushReceipts } from './git-refs.ts';
 import { KEY_FILE } from './policy.ts';
@@ -39,16 +39,15 @@ async function sendReceipts(options: ReceiptOptions, remote: string): Promise<vo
   const names =
     pushed === '' ? ['HEAD'] : [...pushed.matchAll(/^\S+ (\w+) refs\/heads\//gm)].map(([, id = '']) => id);
   const commits = (await Promise.all(names.map((name) => git.findCommit(name)))).flatMap((id) => id ?? []);
-  const selected = new Set<Receipt>();
+  const selected = new Map<string, Receipt>();
   for (const commit of commits) {
     const tree = await git.run(['rev-parse', `${commit}^{tree}`]);
     const receipts = await requestReceipts(options, { tree }, { checkout: git.root });
-    const covering = receipts.filter(({ statement }) => statement.subject[0].digest.gitTree === tree);
+    const covering = receipts.filter((receipt) => getTestedTree(receipt) === tree);
     for (const receipt of covering.length > 0 ? covering : await selectReceipts(git, commit, receipts))
-      selected.add(receipt);
+      selected.set(receipt.statement.predicate.run.id, receipt);
   }
-  const distinct = new Map([...selected].map((receipt) => [receipt.statement.predicate.run.id, receipt]));
-  if (distinct.size > 0) await pushReceipts(git, remote, [...distinct.values()]);
+  if (selected.size > 0) await pushReceipts(git, remote, [...selected.values()]);
 }
 
 async function printReceipt(options: ReceiptOptions): Promise<void> {

@@ -33,10 +33,7 @@ const { mtimeMs: started } = await stat(BUILT);
 
 for (const { cwd, bundles = {}, assets = {} } of workspaces) {
   for (const [name, entry] of Object.entries(bundles)) {
-    // esbuild prints why it fails.
-    await bundle(name, join(cwd, entry), { outdir: dist, buildId: sources.slice(0, 8) }).catch(() =>
-      process.exit(1),
-    );
+    await bundle(name, join(cwd, entry), { outdir: dist, buildId: sources.slice(0, 8) });
   }
   for (const [name, from] of Object.entries(assets)) {
     await cp(join(cwd, from), join(dist, name), { recursive: true });

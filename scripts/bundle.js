@@ -1,52 +1,50 @@
 import { mkdir, rename, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
-import { build } from 'esbuild';
+import { basename, dirname, extname, join } from 'node:path';
+import { build } from 'rolldown';
 
-const withRequire = `import { createRequire as createBundleRequire } from 'node:module';
-const require = createBundleRequire(import.meta.url);`;
-
-// jsonc-parser fills a table for its formatter as it loads, which costs the hook a garbage collection.
-const dropUnusedTable = {
-  name: 'drop-unused-table',
-  setup: ({ onResolve }) =>
-    onResolve({ filter: /^\.\/string-intern(\.js)?$/ }, ({ resolveDir }) => ({
-      path: join(resolveDir, 'string-intern.js'),
-      sideEffects: false,
-    })),
-};
-
-/** Bundles one program into `outdir`. `buildId` tells one build of the client from another. */
+/**
+ * Bundles one program into `outdir`. `buildId` tells one build of the client from another.
+ * A `.mjs` program is one file. Any other keeps what it imports lazily in files of their own.
+ */
 export async function bundle(name, entry, { outdir, buildId, plugins = [] }) {
-  const commonJs = name.endsWith('.cjs');
-  const stem = name.replace(/\.\w+$/, '');
-  const { outputFiles } = await build({
-    entryPoints: { [stem]: entry },
-    outdir,
-    outExtension: { '.js': name.slice(stem.length) },
-    chunkNames: `${basename(stem)}-[hash]`,
-    bundle: true,
-    splitting: name.endsWith('.js'),
+  const extension = extname(name);
+  const commonJs = extension === '.cjs';
+  const { output } = await build({
+    input: entry,
     platform: 'node',
-    target: 'node20.19',
-    format: commonJs ? 'cjs' : 'esm',
-    banner: commonJs ? {} : { js: withRequire },
-    conditions: ['@statewright/source'],
-    mainFields: ['module', 'main'],
-    external: ['react-devtools-core'],
-    define: {
-      'process.env.NODE_ENV': '"production"',
-      'process.env.STATEWRIGHT_BUILD': `"${buildId}"`,
+    // The hook installs no host, and the installers would bring jsonc-parser's formatter into its start.
+    external: commonJs ? ['./setup.ts'] : ['react-devtools-core'],
+    resolve: { conditionNames: ['@statewright/source', 'node', 'default'], mainFields: ['module', 'main'] },
+    transform: {
+      target: 'node20.19',
+      define: {
+        'process.env.NODE_ENV': '"production"',
+        'process.env.STATEWRIGHT_BUILD': `"${buildId}"`,
+      },
     },
-    // The hook is parsed anew on every tool call.
-    minify: commonJs,
-    plugins: [dropUnusedTable, ...plugins],
-    jsx: 'automatic',
+    // That formatter fills a table as it loads, which costs a garbage collection.
+    treeshake: { moduleSideEffects: [{ test: /node_modules.jsonc-parser./, sideEffects: false }] },
+    checks: { ineffectiveDynamicImport: false, pluginTimings: false },
+    plugins,
+    preserveEntrySignatures: 'allow-extension',
     write: false,
+    output: {
+      format: commonJs ? 'cjs' : 'esm',
+      entryFileNames: name,
+      chunkFileNames: `${basename(name, extension)}.[name].[hash]${extension}`,
+      // All that the hook needs at its start stays in one file, since each further file costs time.
+      codeSplitting:
+        extension !== '.mjs' && (commonJs ? { groups: [{ name: 'start', tags: ['$initial'] }] } : true),
+      strict: commonJs,
+      // The hook is read anew on every tool call.
+      minify: commonJs || 'dce-only',
+    },
   });
-  // Renamed into place, since a host may start the hook at any moment.
-  for (const { path, contents } of outputFiles.toReversed()) {
+  // Renamed into place, the entry last, since a host may start the hook at any moment.
+  for (const { fileName, code } of output.toReversed()) {
+    const path = join(outdir, fileName);
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(`${path}.${process.pid}`, contents, { mode: 0o755 });
+    await writeFile(`${path}.${process.pid}`, code, { mode: 0o755 });
     await rename(`${path}.${process.pid}`, path);
   }
 }

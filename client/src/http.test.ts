@@ -1,50 +1,69 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { expect, it, onTestFinished } from 'vitest';
-import { requestJson } from './http.ts';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { requestJson, sendRequest } from './http.ts';
+import { sendSingleRequest } from './single-exchange.ts';
 
-async function ask(handler, { key = 'k', timeout = 30_000, body = {} } = {}) {
+async function request(send, handler, { key = 'k', timeout = 30_000, body = {} } = {}) {
   const server = createServer(handler);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
   return requestJson(
     { url: `http://127.0.0.1:${server.address().port}/team`, key },
     { method: 'POST', path: '/x', body, timeout },
+    send,
   );
 }
 
-it('sends the key and a large body, and reads an answer that comes in chunks', async () => {
-  const body = { text: '计划'.repeat(200_000) };
-  const answer = await ask(
-    async (sent, response) => {
-      const bytes = Buffer.from(
-        JSON.stringify([sent.url, sent.headers.authorization, JSON.parse(await text(sent))]),
-      );
-      response.write(bytes.subarray(0, 41));
-      response.end(bytes.subarray(41));
-    },
-    { body },
-  );
-  expect(answer).toEqual(['/team/x', 'Bearer k', body]);
+describe.each([
+  ['a kept connection', sendRequest],
+  ['a single exchange', sendSingleRequest],
+])('%s', (_, send) => {
+  const ask = (...given) => request(send, ...given);
+
+  it('sends the key and a large body, and reads an answer that comes in chunks', async () => {
+    const body = { text: '计划'.repeat(200_000) };
+    const answer = await ask(
+      async (sent, response) => {
+        const bytes = Buffer.from(
+          JSON.stringify([sent.url, sent.headers.authorization, JSON.parse(await text(sent))]),
+        );
+        response.write(bytes.subarray(0, 41));
+        response.end(bytes.subarray(41));
+      },
+      { body },
+    );
+    expect(answer).toEqual(['/team/x', 'Bearer k', body]);
+  });
+
+  it.each([
+    [
+      'a refusal',
+      (_, response) => response.writeHead(401).end('{"error":{"message":"Revoked."}}'),
+      /401: Revoked/,
+    ],
+    ['a web page', (_, response) => response.end('<html>'), /not as a Statewright gateway/],
+    [
+      'half an answer',
+      (_, response) => response.writeHead(200, { 'content-length': 9 }).write('{}', () => response.destroy()),
+      /cannot be reached/,
+    ],
+  ])('takes %s as a fault', (_name, handler, message) => expect(ask(handler)).rejects.toThrow(message));
+
+  it('gives up at its deadline', () =>
+    expect(ask(() => {}, { timeout: 50 })).rejects.toMatchObject({ timedOut: true }));
+
+  it('refuses a key that would break the request', () =>
+    expect(ask(() => {}, { key: 'a\r\nb' })).rejects.toThrow('character'));
+
+  it('knows that a request to a closed port was never sent', async () => {
+    const server = createServer();
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const url = `http://127.0.0.1:${server.address().port}`;
+    await once(server.close(), 'close');
+    await expect(
+      requestJson({ url, key: 'k' }, { method: 'GET', path: '/', timeout: 30_000 }, send),
+    ).rejects.toMatchObject({ neverSent: true, message: expect.stringContaining('ECONNREFUSED') });
+  });
 });
-
-it.each([
-  [
-    'a refusal',
-    (_, response) => response.writeHead(401).end('{"error":{"message":"Revoked."}}'),
-    /401: Revoked/,
-  ],
-  ['a web page', (_, response) => response.end('<html>'), /not as a Statewright gateway/],
-  [
-    'half an answer',
-    (_, response) => response.writeHead(200, { 'content-length': 9 }).write('{}', () => response.destroy()),
-    /cannot be reached/,
-  ],
-])('takes %s as a fault', (_name, handler, message) => expect(ask(handler)).rejects.toThrow(message));
-
-it('gives up at its deadline', () =>
-  expect(ask(() => {}, { timeout: 50 })).rejects.toMatchObject({ timedOut: true }));
-
-it('refuses a key that would break the request', () =>
-  expect(ask(() => {}, { key: 'a\r\nb' })).rejects.toThrow('character'));

@@ -29,31 +29,47 @@ export interface GatewayRequest {
   timeout: number;
 }
 
+interface HttpRequest extends Required<Omit<GatewayRequest, 'body'>> {
+  /** The gateway's address. */
+  url: string;
+  text?: string;
+}
+
+export interface HttpResponse {
+  status: number;
+  text: string;
+}
+
+export type SendRequest = (request: HttpRequest) => Promise<HttpResponse>;
+
+/** With no cause, the connection closed before the answer was whole. */
+export function unreachable(
+  { url, timeout }: HttpRequest,
+  cause?: NodeJS.ErrnoException | 'timeout',
+): GatewayError {
+  const explain = (why: string): string => `The gateway at ${url} cannot be reached (${why}).`;
+  if (!cause) return new GatewayError(explain('the connection was closed'));
+  if (cause === 'timeout')
+    return new GatewayError(explain(`no answer in ${Math.round(timeout / 100) / 10} s`), { timedOut: true });
+  const neverSent = cause.syscall === 'connect' || cause.syscall === 'getaddrinfo';
+  return new GatewayError(explain(cause.code ?? cause.message), { neverSent });
+}
+
 /** Not `fetch`, which takes several times longer to load than a hook takes to run. Node keeps the connection open. */
-function sendRequest(
-  credentials: Credentials,
-  request: GatewayRequest,
-): Promise<{ status: number; text: string }> {
-  const { url, key } = credentials;
-  const { method, path, body, timeout } = request;
+export const sendRequest: SendRequest = (request) => {
+  const { url, method, path, headers, text, timeout } = request;
   const http = url.startsWith('https:')
     ? process.getBuiltinModule('node:https')
     : process.getBuiltinModule('node:http');
-  const headers = {
-    authorization: `Bearer ${key}`,
-    accept: 'application/json, text/event-stream',
-    ...(body !== undefined && { 'content-type': 'application/json' }),
-    ...request.headers,
-  };
   return new Promise((resolve, reject) => {
-    const fail = (why: string, details = {}): void => {
+    const fail = (cause?: NodeJS.ErrnoException | 'timeout'): void => {
       clearTimeout(timer);
-      reject(new GatewayError(`The gateway at ${url} cannot be reached (${why}).`, details));
+      reject(unreachable(request, cause));
     };
     const receive = (response: IncomingMessage): void => {
       const chunks: Buffer[] = [];
       response.on('data', (chunk: Buffer) => chunks.push(chunk));
-      response.on('error', () => fail('the connection was closed'));
+      response.on('error', () => fail());
       response.on('end', () => {
         clearTimeout(timer);
         resolve({ status: response.statusCode ?? 0, text: Buffer.concat(chunks).toString() });
@@ -63,31 +79,45 @@ function sendRequest(
     const outgoing = http.request(url + path, { method, headers }, receive);
     const timer = setTimeout(() => {
       timedOut = true;
-      fail(`no answer in ${Math.round(timeout / 100) / 10} s`, { timedOut });
+      fail('timeout');
       outgoing.destroy();
     }, timeout);
     const began = Date.now();
-    outgoing.on('error', ({ code, message, syscall }: NodeJS.ErrnoException) => {
+    outgoing.on('error', (error: NodeJS.ErrnoException) => {
       // The gateway may have closed the kept connection just as it was used again.
-      const wasStale = outgoing.reusedSocket && !timedOut && (code === 'ECONNRESET' || code === 'EPIPE');
-      if (!wasStale)
-        return fail(code ?? message, { neverSent: syscall === 'connect' || syscall === 'getaddrinfo' });
+      const wasStale = outgoing.reusedSocket && !timedOut && /^(ECONNRESET|EPIPE)$/.test(error.code ?? '');
+      if (!wasStale) return fail(error);
       clearTimeout(timer);
-      sendRequest(credentials, { ...request, timeout: timeout - (Date.now() - began) }).then(
+      sendRequest({ ...request, timeout: timeout - (Date.now() - began) }).then(
         resolve,
-        (error: GatewayError) => reject(Object.assign(error, { neverSent: false })),
+        (again: GatewayError) => reject(Object.assign(again, { neverSent: false })),
       );
     });
-    outgoing.end(body === undefined ? undefined : JSON.stringify(body));
+    outgoing.end(text);
   });
-}
+};
 
 /** One JSON request. Anything but a 2xx answer in JSON is a `GatewayError`. */
-export async function requestJson(credentials: Credentials, request: GatewayRequest): Promise<unknown> {
+export async function requestJson(
+  credentials: Credentials,
+  { body: sent, ...request }: GatewayRequest,
+  send = sendRequest,
+): Promise<unknown> {
   if (!/^[!-~]+$/.test(credentials.key)) {
     throw new GatewayError('The key holds a space or a character that no key has.', { status: 401 });
   }
-  const { status, text } = await sendRequest(credentials, request);
+  const headers = {
+    authorization: `Bearer ${credentials.key}`,
+    accept: 'application/json, text/event-stream',
+    ...(sent !== undefined && { 'content-type': 'application/json' }),
+    ...request.headers,
+  };
+  const { status, text } = await send({
+    ...request,
+    url: credentials.url,
+    headers,
+    text: JSON.stringify(sent),
+  });
   let body: unknown;
   try {
     body = JSON.parse(text);

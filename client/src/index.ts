@@ -1,5 +1,3 @@
-// Modules that the lazily loaded code in tree/ imports are exported by name. With `export *`, esbuild may leave them
-// uninitialised in a bundle that uses nothing else of the client.
 export * from './bridge.ts';
 export { type RepositoryConfig, CONFIG_FILE, readConfig, toRepositorySettings } from './config.ts';
 export * from './context.ts';
@@ -11,7 +9,7 @@ export * from './events/types.ts';
 export * from './facts.ts';
 export { isMissingFileError, ifPresent, readText, writeText } from './files.ts';
 export { configFolder, stateFolder } from './folders.ts';
-export { gatewayTimeoutMs, HOST_TIMEOUT_SECONDS, type Transport } from './gateway.ts';
+export { createTransport, gatewayTimeoutMs, HOST_TIMEOUT_SECONDS, type Transport } from './gateway.ts';
 export * from './hash.ts';
 export * from './http.ts';
 export { type JsonObject, isObject, parseJson, stripBom, errorMessage } from './json.ts';
@@ -24,6 +22,7 @@ export type { SessionOptions } from './sessions/session.ts';
 export * from './sessions/status-line.ts';
 export type { SessionCache, SessionStore } from './sessions/store.ts';
 export { parseSettings } from './settings.ts';
+export * from './single-exchange.ts';
 export * from './slash-command.ts';
 export { toTreeContext } from './tree/session-trees.ts';
 export { readPrintedStatus } from './test-results/printed-status.ts';

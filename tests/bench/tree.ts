@@ -2,32 +2,20 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { build } from 'esbuild';
+import { bundle } from '../../scripts/bundle.js';
 import { ROOT } from '../support/stack.ts';
 import { atMost, median, ms, race, timed } from './measure.ts';
 import { COMMAND, withStack } from './session.ts';
 
 /** The client's functions, bundled as they ship. */
 async function loadClient() {
-  const outfile = join(ROOT, '.cache/bench/client.cjs');
-  const contents = ['index', 'tree/fingerprint', 'tree/saved-states']
-    .map((name) => `export * from './${name}.ts';`)
-    .join('\n');
-  const stdin = { contents, resolveDir: join(ROOT, 'client/src') };
-  await build({
-    stdin,
-    outfile,
-    bundle: true,
-    platform: 'node',
-    conditions: ['@statewright/source'],
-    mainFields: ['module', 'main'],
-  });
-  return createRequire(import.meta.url)(outfile);
+  const outdir = join(ROOT, '.cache/bench');
+  await bundle('client.mjs', join(ROOT, 'tests/bench/tree-client.ts'), { outdir, buildId: 'bench' });
+  return import(join(outdir, 'client.mjs'));
 }
 
 const filePath = (index) =>

@@ -10,11 +10,7 @@ const REGISTRATION = `export { acme } from '../tests/stack/made-up-host/descript
 
 const register = {
   name: 'register',
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /plugins.registry\.ts$/ }, ({ path }) => ({
-      contents: readFileSync(path, 'utf8') + REGISTRATION,
-      loader: 'ts',
-    })),
+  load: (path) => (/plugins.registry\.ts$/.test(path) ? readFileSync(path, 'utf8') + REGISTRATION : null),
 };
 
 let stack, machine, hooksFile;

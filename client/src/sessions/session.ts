@@ -27,6 +27,9 @@ export type GatewayReply = Omit<HookReply, 'pinned' | 'capture'>;
 /** A fault carries no verdict: the handler of each event decides what it means. */
 export type Delivery = { reply: GatewayReply } | { fault: unknown };
 
+/** Not `performance.now`, whose first use would cost a hook a millisecond. */
+const uptimeMs = (): number => process.uptime() * 1000;
+
 /** A host's session during one event: where it works, what is cached about it, and its way to the gateway. */
 export class Session {
   readonly context: LocalContext;
@@ -80,13 +83,13 @@ export class Session {
   /** Sends the outbox and then the report, and caches the reply. */
   async send(report: Report, { need = 'optional' }: { need?: AnswerNeed } = {}): Promise<Delivery> {
     const { context } = this;
-    const began = performance.now();
+    const began = uptimeMs();
     try {
       const key = context.transport.keyHash();
       const pinned = context.sessions.isPinned(key) ?? context.transport.looksPinned();
       this.remember({ key, governed: this.#cache.governed ?? (pinned || undefined) });
       const deadline = began + chooseTimeoutMs(this.#cache, report, need, context) - this.#waitedMs;
-      const getTimeLeftMs = (): number => Math.round(deadline - performance.now());
+      const getTimeLeftMs = (): number => Math.round(deadline - uptimeMs());
       const earlierNotes = await flushOutbox(context, this.#cache, getTimeLeftMs);
       this.#cache = { ...this.#cache, unsent: [] };
       const reply = await postHookRequest(context.transport, this.toRequest(report), getTimeLeftMs());
@@ -96,7 +99,7 @@ export class Session {
       this.#recordFault(report, fault, need);
       return { fault };
     } finally {
-      this.#waitedMs += performance.now() - began;
+      this.#waitedMs += uptimeMs() - began;
     }
   }
 

@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-
 export type Environment = Record<string, string | undefined>;
 
 /**
@@ -56,6 +54,8 @@ export function runGit(
     '-c',
     `${name}=${value}`,
   ]);
+  // Loaded only now, since most hooks start no git.
+  const { spawn } = process.getBuiltinModule('node:child_process');
   return new Promise((resolve, reject) => {
     const child = spawn('git', ['-C', cwd, ...overrides, ...args], {
       env,

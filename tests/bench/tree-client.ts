@@ -1,0 +1,3 @@
+export * from '../../client/src/index.ts';
+export * from '../../client/src/tree/fingerprint.ts';
+export * from '../../client/src/tree/saved-states.ts';

@@ -3,7 +3,7 @@
 #   docker compose -f docker-compose.yml -f ollama/cpu.yml exec ollama ollama pull MODEL
 services:
   ollama:
-    image: ollama/ollama:0.24.0
+    image: ollama/ollama:0.32.15
     restart: unless-stopped
     environment:
       OLLAMA_NO_CLOUD: '1'

@@ -13,8 +13,8 @@ export { formatEvent, modelLabel, type DisplayLine, type LineTone } from './form
 export { EXIT_CODES } from './loop/ending.ts';
 export type { TerminalPerson } from './loop/run-context.ts';
 export { ECHO_MODEL } from './model/echo.ts';
-export { listModels } from './model/ollama.ts';
 export { createRecordedModel, RECORDING_MODEL } from './model/recording.ts';
+export { listAvailableModels } from './model/servers.ts';
 export { printEventLines } from './terminal/print.ts';
 export { createStopSignal } from './terminal/stop.ts';
 export { stripControlCharacters } from './text.ts';

@@ -16,7 +16,7 @@ import { createStopSignal } from './terminal/stop.ts';
 import { stripControlCharacters } from './text.ts';
 
 const program = addRunOptions(new Command('sw-agent'))
-  .description('Run a Statewright workflow with a model on your Ollama')
+  .description('Run a Statewright workflow with a model on your Ollama or an OpenAI-compatible server')
   .option('--json-events', 'print one JSON object a line')
   .version(manifest.version)
   .enablePositionalOptions()

@@ -37,7 +37,7 @@ async function runHiddenTests(task: EvalTask, root: string, signal: AbortSignal)
   return exitCode === 0;
 }
 
-/** One try at a task, in a copy of its project. Throws when Ollama fails, which says nothing about the model. */
+/** One try at a task, in a copy of its project. Throws when the server fails, which says nothing about the model. */
 export async function attemptTask(
   task: EvalTask,
   source: WorkflowSource,

@@ -1,7 +1,6 @@
 import { isObject } from '@statewright/client';
 import { z } from 'zod';
 import { UsageError } from '../errors.ts';
-import { parseOllamaUrl } from '../model/http.ts';
 import { routingSchema, type RunnerSettings } from '../settings.ts';
 import { readJsonObject } from './files.ts';
 
@@ -33,9 +32,9 @@ export async function readRunnerConfig(file?: string): Promise<RunnerConfig> {
     throw new UsageError(issues.join('\n'));
   };
   const { model_routing, ...config } = parseOrThrow(configSchema, await readJsonObject(file));
-  const routing: RunnerSettings['routing'] = Object.entries(model_routing ?? {}).map(([state, value]) => {
-    const routed = parseOrThrow(routingSchema, value, 'model_routing', state);
-    return [state, { ...routed, ollama_url: routed.ollama_url && parseOllamaUrl(routed.ollama_url) }];
-  });
+  const routing: RunnerSettings['routing'] = Object.entries(model_routing ?? {}).map(([state, value]) => [
+    state,
+    parseOrThrow(routingSchema, value, 'model_routing', state),
+  ]);
   return { ...config, routing };
 }

@@ -29,7 +29,11 @@ const savedRunPath = (id: string): string => join(savedRunsFolder(), `${encodeUR
 const listSavedFiles = (): string[] => ifPresent(() => readdirSync(savedRunsFolder())) ?? [];
 
 export const saveRun = (saved: SavedRun): void =>
-  writeText(savedRunPath(saved.id), JSON.stringify(saved), 0o600);
+  writeText(
+    savedRunPath(saved.id),
+    JSON.stringify({ ...saved, settings: { ...saved.settings, logins: undefined } }),
+    0o600,
+  );
 export const deleteSavedRun = (id: string): void => rmSync(savedRunPath(id), { force: true });
 
 /** Every step saves a run, so a file this old is one that nobody came back to. */

@@ -5,6 +5,8 @@ import type { ChatMessage } from '../model/model.ts';
  * An exchange with only `told` is a message from the runner, such as the start of a new state. */
 export interface Exchange {
   said?: string;
+  /** The reasoning that led to the call. Thinking models need it back with the result. */
+  thinking?: string;
   call?: Call;
   told: string;
   /** Its output was dropped to make room. */
@@ -36,10 +38,10 @@ const STEPS_DROPPED_NOTE = '[Earlier steps were dropped to save room.]';
 const SHORT_OUTPUT_CHARS = 300;
 
 export const toChatMessages = (exchanges: Exchange[]): ChatMessage[] =>
-  exchanges.flatMap(({ said = '', call, told }): ChatMessage[] => {
+  exchanges.flatMap(({ said = '', thinking, call, told }): ChatMessage[] => {
     if (call)
       return [
-        { role: 'assistant', content: said, calls: [call] },
+        { role: 'assistant', content: said, thinking, calls: [call] },
         { role: 'tool', tool: call.tool, content: told },
       ];
     const heard: ChatMessage = { role: 'user', content: told };
@@ -49,12 +51,18 @@ export const toChatMessages = (exchanges: Exchange[]): ChatMessage[] =>
 export const jsonByteLength = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
 /**
- * Makes the exchanges fit in `bytes`: old output goes first, then old steps, and last the end of the newest output.
+ * Makes the exchanges fit in `bytes`: old thinking and output go first, then old steps, and last the end of the newest output.
  * Each cut leaves a mark for the model. Returns what was cut, or undefined if nothing could be.
  */
 export function trimExchanges(exchanges: Exchange[], bytes: number): string | undefined {
   const excessBytes = (): number => jsonByteLength(exchanges) - bytes;
   const cuts = new Set<string>();
+  const dropThinking = (exchange: Exchange): void => {
+    if (!exchange.thinking || excessBytes() <= 0) return;
+    delete exchange.thinking;
+    cuts.add("the model's thinking");
+  };
+  exchanges.slice(0, -1).forEach(dropThinking);
   for (const exchange of exchanges.slice(0, -1)) {
     if (excessBytes() <= 0 || !exchange.call || exchange.told.length <= SHORT_OUTPUT_CHARS) continue;
     Object.assign(exchange, { told: OUTPUT_DROPPED_NOTE, trimmed: true });
@@ -65,6 +73,7 @@ export function trimExchanges(exchanges: Exchange[], bytes: number): string | un
     cuts.add('the oldest steps');
   }
   const last = exchanges.at(-1);
+  if (last) dropThinking(last);
   if (last && excessBytes() > 0 && last.told.length > 2 * SHORT_OUTPUT_CHARS) {
     const kept = last.told.slice(
       0,

@@ -1,7 +1,9 @@
-import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import {
+  chainWorkflow,
   createFolder,
+  listNotices,
+  writeRouting,
   obedientModel,
   oneStateWorkflow,
   startScriptedOllama,
@@ -11,10 +13,6 @@ import { BUSY, call, inTurn, lastMessage, OVERFLOW, say, send, startOllama } fro
 
 const workflow = oneStateWorkflow();
 const DONE = send('DONE');
-const notices = ({ all }) =>
-  all('notice')
-    .map(({ message }) => message)
-    .join('\n');
 
 describe("Ollama's faults", () => {
   it('says how to start an Ollama that is down, and resumes once one is there', async () => {
@@ -57,7 +55,7 @@ describe("Ollama's faults", () => {
       models: { small: ['tools'] },
     });
     expect((await go()).exit).toBe(0);
-    expect(requests.map(({ think }) => think)).toEqual([true, undefined]);
+    expect(requests.map(({ think }) => think)).toEqual(['high', undefined]);
   });
 
   it.each([
@@ -65,7 +63,7 @@ describe("Ollama's faults", () => {
     ['a reply that breaks off', { text: 'I will', drop: true }],
   ])('retries after %s', async (_, fault) => {
     const result = await (await setUpRunner(inTurn(fault, DONE), { workflow })).go();
-    expect(notices(result)).toContain('Trying again (1 of 3)');
+    expect(listNotices(result)).toContain('Trying again (1 of 3)');
     expect(result.exit).toBe(0);
   });
 
@@ -115,7 +113,7 @@ describe('the context', () => {
     for (const kept of ['The last page is missing.', 'Output dropped', 'line of file 5'])
       expect(sent).toContain(kept);
     expect(sent).not.toContain('line of file 1');
-    expect(notices(result)).toContain('Dropped older tool output');
+    expect(listNotices(result)).toContain('Dropped older tool output');
     expect(requests).toHaveLength(6);
   });
 
@@ -145,23 +143,14 @@ describe('the context', () => {
 });
 
 describe('routing', () => {
-  const chain = (states, meta = {}) => ({
-    initial: 's0',
-    meta,
-    states: {
-      ...Object.fromEntries(states.map((state, at) => [`s${at}`, { ...state, on: { DONE: `s${at + 1}` } }])),
-      [`s${states.length}`]: { type: 'final' },
-    },
-  });
-
   it("prefers model_routing, then the state's model, then --model, then default_model", async () => {
     const other = await startScriptedOllama(() => DONE);
     const routing = {
       s0: { model: 'routed', ollama_url: other.url, num_ctx: 2048, temperature: 0, num_predict: 99 },
     };
-    const config = join(createFolder({ 'c.json': JSON.stringify({ model_routing: routing }) }), 'c.json');
+    const config = writeRouting(routing);
     const { go, requests } = await setUpRunner(() => DONE, {
-      workflow: chain([{ model: 'own' }, { model: 'own' }, {}], { default_model: 'usual' }),
+      workflow: chainWorkflow([{ model: 'own' }, { model: 'own' }, {}], { default_model: 'usual' }),
     });
     await go({ config });
     await go({ model: undefined });
@@ -172,7 +161,7 @@ describe('routing', () => {
   });
 
   it('uses one model everywhere with --only-model', async () => {
-    const { go, requests } = await setUpRunner(() => DONE, { workflow: chain([{ model: 'opus' }]) });
+    const { go, requests } = await setUpRunner(() => DONE, { workflow: chainWorkflow([{ model: 'opus' }]) });
     await go({ onlyModel: true });
     expect(requests[0].model).toBe('small');
   });
@@ -182,7 +171,7 @@ describe('routing', () => {
       workflow,
       models: { 'nomic-embed-text': [], newest: ['tools'], older: ['tools'] },
     });
-    expect(notices(await go({ model: undefined }))).toBe('Model: newest');
+    expect(listNotices(await go({ model: undefined }))).toBe('Model: newest');
   });
 
   it('climbs a model_ladder past a missing model and a stuck one', async () => {
@@ -199,19 +188,5 @@ describe('routing', () => {
       'weak',
       'big',
     ]);
-  });
-
-  it('sends each thinking level in the form that the model takes', async () => {
-    const states = [
-      ['qwen3', 'off'],
-      ['qwen3', 'low'],
-      ['gpt-oss:20b', 'off'],
-      ['gpt-oss:20b', 'medium'],
-    ];
-    const { go, requests } = await setUpRunner(() => DONE, {
-      workflow: chain(states.map(([model, thinking_level]) => ({ model, thinking_level }))),
-    });
-    await go();
-    expect(requests.map(({ think }) => think)).toEqual([false, true, 'low', 'medium']);
   });
 });

@@ -1,20 +1,21 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { EmitEvent } from '../events.ts';
-import type { ModelCapabilities } from '../model/chat-body.ts';
 import { createEchoModel, ECHO_MODEL } from '../model/echo.ts';
 import {
   ModelError,
+  UnsupportedFeatureError,
+  type ModelApi,
+  type ModelProfile,
   type ModelReply,
   type ModelRequest,
-  type ModelRoute,
   type StandInModel,
 } from '../model/model.ts';
-import { sendChat } from '../model/ollama.ts';
+import { loadModelApi } from '../model/servers.ts';
 import type { RunnerSettings } from '../settings.ts';
 import { toChatMessages, jsonByteLength, trimExchanges, type Exchange } from './conversation.ts';
 import type { RunContext } from './run-context.ts';
 
-/** A cautious estimate for code. If a prompt is too long all the same, Ollama refuses it and it is trimmed again. */
+/** A cautious estimate for code. If a prompt is too long all the same, the server refuses it and it is trimmed again. */
 const BYTES_PER_TOKEN = 3;
 const FIRST_WAIT_MS = 500;
 const LONGEST_WAIT_MS = 30_000;
@@ -26,7 +27,7 @@ export class ModelClient {
   readonly #emit: EmitEvent;
   readonly #standIn?: StandInModel;
   readonly #echo = createEchoModel();
-  readonly #capabilities = new Map<string, ModelCapabilities>();
+  readonly #profiles = new Map<string, ModelProfile>();
 
   constructor({ settings, emit, standIn }: RunContext) {
     this.#standIn = standIn;
@@ -39,24 +40,25 @@ export class ModelClient {
     const { route, signal } = request;
     if (this.#standIn) return this.#standIn(request);
     if (route.model === ECHO_MODEL) return this.#echo(request);
-    const capabilities = this.#getCapabilities(route);
-    const tokens = route.numCtx - Math.min(route.numPredict, route.numCtx / 4);
-    const room = tokens * BYTES_PER_TOKEN - jsonByteLength([request.messages, request.tools]);
-    // Trim well below the limit. The next steps then share a prefix, which Ollama has cached.
-    if (jsonByteLength(exchanges) > room) this.#trim(exchanges, room * 0.7);
+    const api = await loadModelApi(route.server.kind);
+    let profile: ModelProfile | undefined;
     let retries = 0;
     for (let nudged = 0; ;) {
       // The same prompt would give the same unparsable reply, so each retry adds a different message.
       const nudge = nudged > 0 ? [{ told: `${TRY_AGAIN} (Try ${nudged + 1}.)` }] : [];
       try {
-        return await sendChat(
+        if (!profile) {
+          profile = await this.#getProfile(api, request);
+          this.#fitToContext(request, profile, exchanges);
+        }
+        return await api.sendChat(
           { ...request, messages: [...request.messages, ...toChatMessages([...exchanges, ...nudge])] },
-          capabilities,
+          profile,
         );
       } catch (error) {
         signal.throwIfAborted();
         if (!(error instanceof ModelError)) throw error;
-        if (this.#adaptRequest(error, capabilities, exchanges)) continue;
+        if (profile && this.#adaptRequest(error, profile, exchanges)) continue;
         if ((error.fault !== 'busy' && error.fault !== 'broken') || retries >= this.#settings.maxRetries)
           throw error;
         if (error.fault === 'broken') nudged++;
@@ -68,38 +70,35 @@ export class ModelClient {
     }
   }
 
-  #getCapabilities({ model, url }: ModelRoute): ModelCapabilities {
-    const key = `${url} ${model}`;
-    const capabilities = this.#capabilities.get(key) ?? {
-      tools: this.#settings.toolMode !== 'raw',
-      thinking: true,
-    };
-    this.#capabilities.set(key, capabilities);
-    return capabilities;
+  async #getProfile(api: ModelApi, { route, signal }: ModelRequest): Promise<ModelProfile> {
+    const key = `${route.server.url} ${route.model}`;
+    const profile = this.#profiles.get(key) ?? (await api.inspectModel(route, signal));
+    if (this.#settings.toolMode === 'raw') profile.unsupported.add('tools');
+    this.#profiles.set(key, profile);
+    return profile;
+  }
+
+  #fitToContext(
+    { route, messages, tools }: ModelRequest,
+    profile: ModelProfile,
+    exchanges: Exchange[],
+  ): void {
+    const context = Math.min(route.numCtx, profile.contextTokens ?? Infinity);
+    const tokens = context - Math.min(route.numPredict, context / 4);
+    const room = tokens * BYTES_PER_TOKEN - jsonByteLength([messages, tools]);
+    // Trim well below the limit. The next steps then share a prefix, which the server has cached.
+    if (jsonByteLength(exchanges) > room) this.#trim(exchanges, room * 0.7);
   }
 
   /** Changes the request so that the fault cannot come again, if there is a way. */
-  #adaptRequest(
-    { fault, message }: ModelError,
-    capabilities: ModelCapabilities,
-    exchanges: Exchange[],
-  ): boolean {
-    if (fault === 'overflow') return this.#trim(exchanges, jsonByteLength(exchanges) / 2);
-    if (fault === 'no_tools' && capabilities.tools && this.#settings.toolMode === 'auto') {
-      capabilities.tools = false;
-      this.#emit({
-        event: 'notice',
-        kind: 'model',
-        message: `${message} Its replies are held to a JSON schema instead.`,
-      });
-      return true;
-    }
-    if (fault === 'no_thinking' && capabilities.thinking) {
-      capabilities.thinking = false;
-      this.#emit({ event: 'notice', kind: 'model', message: `${message} Going on without it.` });
-      return true;
-    }
-    return false;
+  #adaptRequest(error: ModelError, { unsupported }: ModelProfile, exchanges: Exchange[]): boolean {
+    if (error.fault === 'overflow') return this.#trim(exchanges, jsonByteLength(exchanges) / 2);
+    if (!(error instanceof UnsupportedFeatureError) || unsupported.has(error.feature)) return false;
+    if (error.feature === 'tools' && this.#settings.toolMode === 'native') return false;
+    unsupported.add(error.feature);
+    const instead = error.feature === 'tools' ? 'It is asked for JSON instead.' : 'Going on without it.';
+    this.#emit({ event: 'notice', kind: 'model', message: `${error.message} ${instead}` });
+    return true;
   }
 
   #trim(exchanges: Exchange[], bytes: number): boolean {

@@ -1,18 +1,8 @@
 import { modelLabel } from '../format-event.ts';
-import { ModelError, type ModelRoute } from '../model/model.ts';
-import { listModels } from '../model/ollama.ts';
+import type { ModelRoute } from '../model/model.ts';
+import { locateModel } from '../model/servers.ts';
 import { resolveModelLadder } from '../settings.ts';
 import { currentPosition, currentSnapshot, type RunContext } from './run-context.ts';
-
-async function findNewestModel(url: string): Promise<string> {
-  const model = (await listModels(url)).find((name) => !name.includes('embed'));
-  if (model) return model;
-  throw new ModelError(
-    'fatal',
-    `Ollama at ${url} has no model.`,
-    'Get one with "ollama pull", or try --model echo.',
-  );
-}
 
 /** Tracks which entry of its `model_ladder` each state has reached. A state that is entered again keeps that model. */
 export class ModelLadders {
@@ -37,13 +27,16 @@ export class ModelLadders {
 
   async selectRoute(): Promise<ModelRoute> {
     const { ladder, rung } = this.#currentLadder();
-    const selectRoute = ladder[rung];
-    if (!selectRoute) throw new Error('The model ladder has no rung left.');
-    const model = selectRoute.model ?? (await findNewestModel(selectRoute.url));
-    if (model !== this.#announcedModel)
-      this.#context.emit({ event: 'notice', kind: 'model', message: `Model: ${modelLabel(model)}` });
+    const { settings, emit } = this.#context;
+    const chosen = ladder[rung];
+    if (!chosen) throw new Error('The model ladder has no rung left.');
+    const { model, server, warning } = await locateModel(settings, chosen);
+    if (model !== this.#announcedModel) {
+      emit({ event: 'notice', kind: 'model', message: `Model: ${modelLabel(model)}` });
+      if (warning) emit({ event: 'notice', kind: 'model', message: warning });
+    }
     this.#announcedModel = model;
-    return { ...selectRoute, model };
+    return { ...chosen.tuning, model, server };
   }
 
   /** Moves on to the state's next model. Returns false if there is none. */

@@ -76,7 +76,7 @@ export class StateVisit {
     delete memory.news;
     delete memory.held;
     if (news) this.#exchanges.push({ told: news });
-    if (held) await this.#makeCall(held, '');
+    if (held) await this.#makeCall(held);
   }
 
   /** Asks the model once, and makes its calls. */
@@ -115,7 +115,7 @@ export class StateVisit {
       normalizeCall({ tool: name, input: {} }, view).tool === TRANSITION_TOOL ||
       findTool(name) !== undefined ||
       name.startsWith('mcp__');
-    const calls = reply.calls.length > 0 ? reply.calls : recoverCalls(reply.text, isTool);
+    const calls = reply.calls.length > 0 || reply.malformed ? reply.calls : recoverCalls(reply.text, isTool);
     const said = reply.calls.length > 0 ? reply.text : '';
     const cost = { model, prompt_tokens: reply.promptTokens, completion_tokens: reply.completionTokens };
     const prose = calls.length > 0 ? said : reply.text;
@@ -128,7 +128,7 @@ export class StateVisit {
       // The calls after a transition were meant for the old state, so they are dropped.
       if (session.run.status !== 'active' || currentVisitNumber(session) !== this.number) return;
       signal.throwIfAborted();
-      await this.#makeCall(normalizeCall(call, view), index === 0 ? said : '');
+      await this.#makeCall(normalizeCall(call, view), index === 0 ? { said, thinking: reply.thinking } : {});
     }
     if (calls.length > MAX_CALLS_PER_REPLY)
       this.#exchanges.push({ told: `Only your first ${MAX_CALLS_PER_REPLY} calls were made.` });
@@ -165,16 +165,19 @@ export class StateVisit {
       : this.#tools;
   }
 
-  #askForCall({ text, truncated: cut }: ModelReply, view: RunSnapshot): void {
+  #askForCall({ text, truncated: cut, malformed }: ModelReply, view: RunSnapshot): void {
     this.#context.emit({ event: 'parse_fail', preview: truncate(text) });
     this.#repliesWithoutCall++;
     this.#constrained = true;
-    const why = cut ? 'Your reply was too long and was cut off.' : 'That was no tool call.';
+    const fault = malformed
+      ? 'The arguments of your call were not a valid JSON object.'
+      : 'That was no tool call.';
+    const why = cut ? 'Your reply was too long and was cut off.' : fault;
     const told = `${why} Call a tool, or call transition with one of: ${listEvents(view).join(', ')}.`;
     this.#exchanges.push({ said: truncate(text, 1000), told });
   }
 
-  async #makeCall(call: Call, said: string): Promise<void> {
+  async #makeCall(call: Call, lead: Pick<Exchange, 'said' | 'thinking'> = {}): Promise<void> {
     const { session, emit } = this.#context;
     const key = JSON.stringify(call);
     const earlier = this.#callsSinceLastChange.get(key);
@@ -190,13 +193,13 @@ export class StateVisit {
         ok: false,
       });
       this.#repeatedReads++;
-      this.#exchanges.push({ said, call, told });
+      this.#exchanges.push({ ...lead, call, told });
       return;
     }
     const { changes } = session.run;
     const { told, ok, refused } = await performCall(this.#context, call, this.#route.model === ECHO_MODEL);
     const exchange = {
-      said,
+      ...lead,
       call,
       told: refused ? `${told} ${this.#prompt.suggestNextStep(call.tool !== TRANSITION_TOOL)}` : told,
     };

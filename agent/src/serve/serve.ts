@@ -1,12 +1,14 @@
 import { ApiError, type RunnerJob } from '@statewright/api';
 import { errorMessage } from '@statewright/client';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listModels } from '../model/ollama.ts';
+import { listAvailableModels } from '../model/servers.ts';
 import { isOutage } from '../session/gateway.ts';
 import { processJob, type WorkerConfig } from './job.ts';
 
 const RETRY_MS = 2000;
+/** The gateway's limits on a runner's list of models. */
 const MAX_MODELS = 200;
+const MAX_NAME_CHARS = 200;
 
 export interface ServeConfig extends WorkerConfig {
   name: string;
@@ -36,8 +38,9 @@ export async function retryUntilGatewayAnswers<T>(
 }
 
 async function takeJob({ api, name, project, settings, signal }: ServeConfig): Promise<RunnerJob | null> {
-  // With no Ollama it can still run echo.
-  const models = (await listModels(settings.ollamaUrl).catch(() => [])).slice(0, MAX_MODELS);
+  // With no server it can still run echo.
+  const available = await listAvailableModels(settings);
+  const models = available.models.filter(({ length }) => length <= MAX_NAME_CHARS).slice(0, MAX_MODELS);
   const body = { name, project, models };
   return (await api.request('POST /api/runner/jobs/take', { body, signal })).job;
 }

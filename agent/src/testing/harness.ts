@@ -6,6 +6,9 @@ import { builtInTasksFolder } from '../eval/tasks.ts';
 import { openRun } from '../launch/open.ts';
 import { executeRun } from '../launch/run.ts';
 import { byState, call, send, startOllama } from './ollama.ts';
+import { startOpenai } from './openai.ts';
+
+const SERVER_VARIABLES = ['OLLAMA_URL', 'OLLAMA_HOST', 'OLLAMA_API_KEY', 'OPENAI_URL', 'OPENAI_API_KEY'];
 
 /** A scratch folder with these files, removed after the test. */
 export function createFolder(files = {}) {
@@ -48,18 +51,24 @@ export async function startScriptedOllama(script, settings = undefined) {
   return ollama;
 }
 
+export async function startScriptedOpenai(script, settings = undefined) {
+  const server = await startOpenai(script, settings);
+  onTestFinished(() => server.close());
+  return server;
+}
+
 /** A runner in this process, with a home of its own and a scripted Ollama. */
 export async function setUpRunner(
   script,
-  { workflow = 'bugfix', root = createBuggyProject(), models = undefined } = {},
+  { workflow = 'bugfix', root = createBuggyProject(), ...ollamaSettings } = {},
 ) {
   const home = createFolder(
     typeof workflow === 'string' ? {} : { 'workflow.json': JSON.stringify(workflow) },
   );
   for (const name of ['HOME', 'XDG_CONFIG_HOME', 'XDG_STATE_HOME']) vi.stubEnv(name, home);
-  vi.stubEnv('STATEWRIGHT_API_KEY', '');
+  for (const name of ['STATEWRIGHT_API_KEY', ...SERVER_VARIABLES]) vi.stubEnv(name, '');
   onTestFinished(() => void vi.unstubAllEnvs());
-  const ollama = await startScriptedOllama(script, { models });
+  const ollama = await startScriptedOllama(script, ollamaSettings);
   const usual = {
     workflow: typeof workflow === 'string' ? workflow : join(home, 'workflow.json'),
     workdir: root,
@@ -96,7 +105,27 @@ export async function setUpRunner(
     root,
     home,
     requests: ollama.requests,
+    authorizations: ollama.authorizations,
     url: ollama.url,
     read: (name) => readFileSync(join(root, name), 'utf8'),
   };
 }
+
+/** States s0, s1, … in a row, each left with DONE. */
+export const chainWorkflow = (states, meta = {}) => ({
+  initial: 's0',
+  meta,
+  states: {
+    ...Object.fromEntries(states.map((state, at) => [`s${at}`, { ...state, on: { DONE: `s${at + 1}` } }])),
+    [`s${states.length}`]: { type: 'final' },
+  },
+});
+
+/** A file for --config with this `model_routing`. */
+export const writeRouting = (routing) =>
+  join(createFolder({ 'config.json': JSON.stringify({ model_routing: routing }) }), 'config.json');
+
+export const listNotices = ({ all }) =>
+  all('notice')
+    .map(({ message }) => message)
+    .join('\n');

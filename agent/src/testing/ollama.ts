@@ -17,7 +17,9 @@ export const OVERFLOW = { status: 400, error: 'the input length exceeds the cont
 export const requestedState = (request) => /in the state "(.*?)"/.exec(request.messages[0].content)?.[1];
 export const offeredTools = (request) =>
   request.tools?.map((tool) => tool.function.name) ??
-  request.format.anyOf.map((one) => one.properties.name.enum[0]);
+  (request.format ?? request.response_format.json_schema.schema).anyOf.map(
+    (one) => one.properties.name.enum[0],
+  );
 export const lastMessage = (request) => request.messages.at(-1).content;
 
 /** A script that gives these replies in turn, and the last one from then on. */
@@ -58,7 +60,7 @@ function findRefusal(request, models) {
 
 const countTokens = (value) => Math.ceil(JSON.stringify(value).length / 4);
 
-function streamReply(response, request, { text = '', calls = [], cut = false, failure, drop }) {
+function streamReply(response, request, { text = '', thinking, calls = [], cut = false, failure, drop }) {
   const write = (fields) => response.write(`${JSON.stringify(fields)}\n`);
   const chunk = (message, rest = { done: false }) =>
     write({
@@ -70,6 +72,7 @@ function streamReply(response, request, { text = '', calls = [], cut = false, fa
   response.writeHead(200, { 'content-type': 'application/x-ndjson' });
   // With no tools in the request Ollama parses none out of the reply.
   const content = request.tools ? text : text + calls.map((one) => JSON.stringify(one)).join('\n');
+  for (const piece of thinking?.match(/.{1,8}/gsu) ?? []) chunk({ thinking: piece });
   for (const piece of content.match(/.{1,40}/gsu) ?? []) chunk({ content: piece });
   for (const [index, one] of request.tools ? calls.entries() : [])
     chunk({ tool_calls: [{ id: `call_${index}`, function: { index, ...one } }] });
@@ -93,16 +96,26 @@ function streamReply(response, request, { text = '', calls = [], cut = false, fa
 }
 
 /**
- * `script(request)` gives `{text?, calls?, cut?}`, `{status, error}`, `{failure}` for an error inside the stream,
+ * `script(request)` gives `{text?, thinking?, calls?, cut?}`, `{status, error}`, `{failure}` for an error inside the stream,
  * or `{drop: true}`; it may be async. `models` maps names to capabilities; without it any model has them all.
+ * `shown` is what /api/show adds for any model. With `authorization`, a request without that header is refused.
  */
-export async function startOllama(script, { models = undefined, port = 0 } = {}) {
+export async function startOllama(
+  script,
+  { models = undefined, port = 0, version = '0.24.0', shown = {}, authorization = undefined } = {},
+) {
   const requests = [];
+  const authorizations = new Set();
   const server = createServer(async (incoming, response) => {
     const reply = (status, body) =>
       response
         .writeHead(status, { 'content-type': 'application/json; charset=utf-8' })
         .end(JSON.stringify(body));
+    authorizations.add(incoming.headers.authorization);
+    if (authorization && incoming.headers.authorization !== authorization)
+      return reply(401, { error: 'unauthorized' });
+    if (incoming.url === '/api/version') return reply(200, { version });
+    if (incoming.url === '/api/show') return reply(200, { details: { format: 'gguf' }, ...shown });
     if (incoming.url === '/api/tags')
       return reply(200, {
         models: Object.keys(models ?? { scripted: [] }).map((name) => ({ name, model: name })),
@@ -121,6 +134,8 @@ export async function startOllama(script, { models = undefined, port = 0 } = {})
     url: `http://127.0.0.1:${server.address().port}`,
     /** Every chat request so far. */
     requests,
+    /** The Authorization headers of all requests, with undefined for none. */
+    authorizations,
     async close() {
       server.closeAllConnections();
       await once(server.close(), 'close');

@@ -151,7 +151,7 @@ export const newRun = z.object({
   task: z.string().max(20_000).optional(),
   model: label
     .optional()
-    .describe('Used in every state. `echo` needs no Ollama, and may also try the latest draft.'),
+    .describe('Used in every state. `echo` needs no model server, and may also try the latest draft.'),
   draft: z
     .boolean()
     .optional()

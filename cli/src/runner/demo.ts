@@ -16,7 +16,7 @@ const PAUSE_MS = 1200;
 
 export async function runDemoCommand(
   project: string | undefined,
-  given: Pick<RunOptions, 'model' | 'ollamaUrl'> & { replay?: boolean },
+  given: Pick<RunOptions, 'model' | 'ollamaUrl' | 'openaiUrl'> & { replay?: boolean },
 ): Promise<number> {
   let workdir: string | undefined;
   const exit = await watchRun(async (watcher, screen) => {
@@ -32,7 +32,7 @@ export async function runDemoCommand(
         `There is no demo "${name}". There are: ${all.map((one) => one.name).join(', ')}.`,
       );
 
-    const recorded = { value: RECORDING_MODEL, detail: 'scripted replies; needs no Ollama' };
+    const recorded = { value: RECORDING_MODEL, detail: 'scripted replies; needs no model' };
     const model =
       given.model ??
       (given.replay || !screen
@@ -47,6 +47,7 @@ export async function runDemoCommand(
       workdir,
       model,
       ollamaUrl: given.ollamaUrl,
+      openaiUrl: given.openaiUrl,
     };
     const replays = model === RECORDING_MODEL;
     const intro = [

@@ -1,19 +1,15 @@
-import { listModels, resolveSettings, type RunOptions } from '@statewright/agent';
+import { listAvailableModels, resolveSettings, type RunOptions } from '@statewright/agent';
 import type { PromptChoice, Screen } from './screen.ts';
 
-/** Offers Ollama's models and one choice that needs none. If Ollama is down, it says so. */
+/** Offers the servers' models and one choice that needs none. If a server is down, it says so. */
 export async function chooseModel(
   screen: Screen,
   options: RunOptions,
   other: PromptChoice,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const models = await listModels(resolveSettings(options).ollamaUrl).catch(
-    (error: Error & { remedy?: string }) => {
-      screen.print([{ tone: 'waiting', text: `${error.message} ${error.remedy ?? ''}` }]);
-      return [];
-    },
-  );
+  const { models, errors } = await listAvailableModels(resolveSettings(options));
+  screen.print(errors.map(({ message, remedy }) => ({ tone: 'waiting', text: `${message} ${remedy}` })));
   const model = await screen.askChoice(
     'Which model?',
     [...models.map((value) => ({ value })), other],

@@ -65,7 +65,7 @@ const CUSTOM_FIELDS: { [Field in LimitField]?: Partial<Pick<FormField, 'control'
   model_ladder: {
     control: {
       type: 'list',
-      of: groupControl(rung('model', 'Model', CODE), rung('url', 'Ollama address', CODE, NO_HINT)),
+      of: groupControl(rung('model', 'Model', CODE), rung('url', 'Server address', CODE, NO_HINT)),
       noun: 'model',
       fresh: () => ({ model: '' }),
     },

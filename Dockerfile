@@ -23,8 +23,9 @@ EXPOSE 3001
 CMD ["statewright", "gateway"]
 
 FROM product AS runner
+# Perl starts commands under Landlock, which needs no privileges.
 RUN apt-get update \
- && apt-get install -y --no-install-recommends ca-certificates git pandoc poppler-utils python3 \
+ && apt-get install -y --no-install-recommends ca-certificates git pandoc perl poppler-utils python3 \
  && rm -rf /var/lib/apt/lists/*
 USER 1000:1000
 WORKDIR /workspace

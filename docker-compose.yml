@@ -77,6 +77,8 @@ services:
     build: { context: ., target: runner }
     environment:
       STATEWRIGHT_GATEWAY_URL: http://gateway:3001
+      STATEWRIGHT_SANDBOX: ${STATEWRIGHT_SANDBOX:-}
+      STATEWRIGHT_SANDBOX_NETWORK: ${STATEWRIGHT_SANDBOX_NETWORK:-}
       OLLAMA_URL: ${OLLAMA_URL:-http://host.docker.internal:11434}
     volumes:
       - runner-key:/runner:ro

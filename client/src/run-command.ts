@@ -1,6 +1,9 @@
 // Exported apart from the index, so that the hook never loads the child-process library.
 import { execa } from 'execa';
-import { constants } from 'node:os';
+import { randomUUID } from 'node:crypto';
+import { open, unlink, type FileHandle } from 'node:fs/promises';
+import { constants, tmpdir } from 'node:os';
+import { join } from 'node:path';
 
 /** How long to wait for more output after the exit, since a daemon that the command started may hold the pipe open. */
 const DRAIN_MS = 2000;
@@ -17,6 +20,13 @@ export interface CommandOptions {
   env: NodeJS.ProcessEnv;
   /** Of longer output, the first quarter and the last three quarters of this many characters are kept. */
   maxCharacters: number;
+  /** The words that go before `bash`, such as a sandbox's. That program must end all that it started on SIGTERM. */
+  launcher?: string[];
+  /**
+   * Collects the output in a temporary file. In a host's sandbox that forbids socket calls, Node programs print
+   * nothing to the socket that Node otherwise gives a child as its output.
+   */
+  throughFile?: boolean;
   timeoutSeconds?: number;
   signal?: AbortSignal;
 }
@@ -45,27 +55,41 @@ function createOutputBuffer(maxCharacters: number): { append(text: string): void
   };
 }
 
+/** The file has no name, so nothing is left behind however this process ends. */
+async function openTemporaryFile(): Promise<FileHandle> {
+  const path = join(tmpdir(), `statewright-${randomUUID()}`);
+  const file = await open(path, 'ax+', 0o600);
+  await unlink(path);
+  return file;
+}
+
 /** Runs a command line in Bash, in a process group of its own, of which nothing outlives the call. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
-  const { cwd, env, maxCharacters, timeoutSeconds, signal } = options;
+  const { cwd, env, launcher, maxCharacters, timeoutSeconds, signal } = options;
   signal?.throwIfAborted();
-  const subprocess = execa('bash', ['--norc', '-c', WITH_WATCHDOG, 'bash', command], {
+  const file = options.throughFile ? await openTemporaryFile() : undefined;
+  const [program, ...args] = [...(launcher ?? []), 'bash', '--norc', '-c', WITH_WATCHDOG, 'bash', command];
+  const subprocess = execa(program, args, {
     cwd,
     env,
     extendEnv: false,
     detached: true,
+    // Execa takes any descriptor, though its types know only the lowest.
+    stdout: (file?.fd as 3 | undefined) ?? 'pipe',
     stderr: 'ignore',
     buffer: false,
     reject: false,
     timeout: timeoutSeconds && timeoutSeconds * 1000,
     cancelSignal: signal,
-    killSignal: 'SIGKILL',
+    killSignal: launcher ? 'SIGTERM' : 'SIGKILL',
   });
   const buffer = createOutputBuffer(maxCharacters);
-  subprocess.stdout.setEncoding('utf8').on('data', buffer.append);
-  subprocess.once('exit', () => setTimeout(() => subprocess.stdout.destroy(), DRAIN_MS).unref());
+  subprocess.stdout?.setEncoding('utf8').on('data', buffer.append);
+  subprocess.once('exit', () => setTimeout(() => subprocess.stdout?.destroy(), DRAIN_MS).unref());
 
   const result = await subprocess;
+  for await (const text of file?.createReadStream({ start: 0, encoding: 'utf8' }) ?? [])
+    buffer.append(text as string);
   const output = buffer.read();
   if (result.timedOut || result.isCanceled) return { output };
   if (result.signal) return { output, exitCode: 128 + constants.signals[result.signal] };

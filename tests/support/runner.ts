@@ -28,5 +28,5 @@ export function spawnAgent(args, { env = {}, home = createFolder(), cwd = home }
   const ended = once(child, 'close').then(([status]) => ({ status, ...printed, all }));
   const kill = (signal = 'SIGKILL') => (child.kill(signal), ended);
   onTestFinished(() => kill().then(() => {}));
-  return { ended, kill, all, printed };
+  return { ended, kill, all, printed, pid: child.pid };
 }

@@ -1,5 +1,6 @@
 import { errorMessage } from '@statewright/client';
 import { ModelError } from '../model/model.ts';
+import { inWorkdir } from '../workdir/access.ts';
 import { ModelLadders } from './model-ladders.ts';
 import { ModelClient } from './model-client.ts';
 import { waitForPerson, applyRemoteDecision } from './people.ts';
@@ -37,7 +38,8 @@ export async function driveRun(context: RunContext): Promise<RunEnding> {
       if (visit?.number !== currentVisitNumber(session)) {
         if (!session.run.checkouts) await reportChangedTrees(context);
         const route = await ladders.selectRoute();
-        [visit, model] = [new StateVisit(context, route), route.model];
+        const listing = await inWorkdir(context, 'listFiles');
+        [visit, model] = [new StateVisit(context, route, listing), route.model];
       }
       if (memory.news || memory.held) await visit.resumeAfterDecision();
       else if (visit.stuckReason) {

@@ -86,6 +86,6 @@ export async function finalizeRun(context: RunContext, ending: RunEnding): Promi
   }
   if (ending.kind !== 'over') return;
   await uploadResults(context);
-  const { fields, files } = collectResults(context);
+  const { fields, files } = await collectResults(context);
   if (files.length + Object.keys(fields).length > 0) context.emit({ event: 'result', fields, files });
 }

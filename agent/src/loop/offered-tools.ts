@@ -7,7 +7,7 @@ import {
 } from '@statewright/engine/internal';
 import type { JsonSchema, ToolSpec } from '../model/model.ts';
 import { LOCAL_TOOLS } from '../tools/index.ts';
-import { MAX_PROMPT_FILES, listFiles, toDisplayPath } from '../tools/workdir.ts';
+import type { FileListing } from '../workdir/operations.ts';
 
 export const TRANSITION_TOOL = 'transition';
 
@@ -52,10 +52,9 @@ export function listOfferedTools(state: State, proxied: ToolSpec[] = []): ToolSp
 }
 
 /** Narrows `file_path` to the files of a small project, so that a model whose reply must fit the schema cannot invent a path. */
-export function restrictToExistingFiles(tools: ToolSpec[], root: string): ToolSpec[] {
-  const { files, complete } = listFiles(root, MAX_PROMPT_FILES);
+export function restrictToExistingFiles(tools: ToolSpec[], { files, complete }: FileListing): ToolSpec[] {
   if (!complete || files.length === 0) return tools;
-  const real = { type: 'string', enum: files.map((file) => toDisplayPath(root, file)) };
+  const real = { type: 'string', enum: files };
   return tools.map((tool) => {
     if (!['Read', 'Edit', 'Grep', 'Glob'].includes(tool.name)) return tool;
     const { path: _path, glob: _glob, ...kept } = tool.parameters.properties as JsonSchema;

@@ -1,27 +1,16 @@
-import {
-  gatherFacts,
-  gatherProjectCommands,
-  readConfig,
-  errorMessage,
-  readPrintedStatus,
-  resolvePlace,
-} from '@statewright/client';
-import { readCommandReport } from '@statewright/client/tree';
+import { errorMessage, readPrintedStatus } from '@statewright/client';
 import {
   describe,
   findTool,
   isEnforcing,
   needsTrees,
   type Call,
-  type Facts,
-  type Place,
   type RunSnapshot,
 } from '@statewright/engine/internal';
 import { randomUUID } from 'node:crypto';
 import { collapseWhitespace, truncate } from '../text.ts';
-import { LOCAL_TOOLS } from '../tools/index.ts';
-import { MAX_OUTPUT_CHARS, type PreparedCall, type ToolResult } from '../tools/tool.ts';
-import { OutsideWorkdirError } from '../tools/workdir.ts';
+import { MAX_OUTPUT_CHARS, type ToolResult } from '../tools/tool.ts';
+import { findSandboxProblem, inWorkdir, runBash } from '../workdir/access.ts';
 import { listEvents, listOfferedTools, TRANSITION_TOOL } from './offered-tools.ts';
 import { reportRefusal, WAITING_FOR_APPROVAL, type CallOutcome } from './call-outcome.ts';
 import { performTransition } from './transition.ts';
@@ -57,37 +46,10 @@ export function emitToolCall({ emit }: RunContext, { tool, input }: Call): void 
   });
 }
 
-/** The working folder is the whole project, and there is no scratch space outside it. */
-const resolveRunnerPlace = (root: string): Place => ({
-  ...resolvePlace({ cwd: root }),
-  root,
-  worktrees: [],
-  temp: [],
-});
-
-async function gatherRunnerFacts(call: Call, root: string): Promise<Facts> {
-  const facts = gatherFacts(call, resolveRunnerPlace(root));
-  const { command } = call.input;
-  if (typeof command !== 'string') return facts;
-  return {
-    ...facts,
-    project: await gatherProjectCommands(command, facts, readConfig(root).commands, process.env),
-  };
-}
-
-function prepareCall(
-  { tool, input }: Call,
-  root: string,
-  { allowed_commands, checks = [] }: RunSnapshot,
-): PreparedCall | Error {
-  try {
-    const local = LOCAL_TOOLS.find(({ spec }) => spec.name === tool);
-    const declared = [...allowed_commands, ...checks.flatMap(({ commands }) => commands)];
-    return local?.prepare(input, root, declared) ?? new Error(`There is no tool "${tool}" here.`);
-  } catch (error) {
-    return error instanceof Error ? error : new Error(String(error));
-  }
-}
+const listDeclaredCommands = ({ allowed_commands, checks = [] }: RunSnapshot): string[] => [
+  ...allowed_commands,
+  ...checks.flatMap(({ commands }) => commands),
+];
 
 function emitToolResult(
   context: RunContext,
@@ -100,18 +62,18 @@ function emitToolResult(
 }
 
 async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutcome> {
-  const { session, root, signal } = context;
+  const { session, signal } = context;
   const view = currentSnapshot(session);
-  const prepared = prepareCall(asked, root, view);
-  if (prepared instanceof OutsideWorkdirError)
-    return reportRefusal(context, asked.tool, { rule: 'outside_project', reason: prepared.message });
+  // Thrown, so that the run is paused and a person reads what to install.
+  const sandboxProblem = asked.tool === 'Bash' && findSandboxProblem(context);
+  if (sandboxProblem) throw new Error(sandboxProblem);
+  const declared = listDeclaredCommands(view);
+  const { facts, problem, ...inspected } = await inWorkdir(context, 'inspectCall', asked, declared);
+  if (problem?.leavesWorkdir)
+    return reportRefusal(context, asked.tool, { rule: 'outside_project', reason: problem.message });
   // A call that cannot work is judged all the same, so that "not in this state" is what the model hears first.
-  const call = {
-    tool: truncate(asked.tool, 200),
-    input: prepared instanceof Error ? asked.input : prepared.input,
-  };
+  const call = { tool: truncate(asked.tool, 200), input: inspected.input };
   const id = randomUUID();
-  const facts = prepared instanceof Error ? resolveRunnerPlace(root) : await gatherRunnerFacts(call, root);
   const input = { type: 'call', id, call, facts } as const;
   const mayChangeFiles = needsTrees(session.workflow, session.run, describe(call, facts), session.actor);
   const { outcome } = await (mayChangeFiles ? sendWithTrees(context, input) : session.send(input));
@@ -122,19 +84,19 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
     return WAITING_FOR_APPROVAL;
   }
   if (outcome.verdict !== 'allow' && 'rule' in outcome) {
-    const plainer = prepared instanceof Error && outcome.rule === 'unreadable';
-    return reportRefusal(context, call.tool, plainer ? { ...outcome, reason: prepared.message } : outcome);
+    const plainer = problem && outcome.rule === 'unreadable';
+    return reportRefusal(context, call.tool, plainer ? { ...outcome, reason: problem.message } : outcome);
   }
   if (outcome.verdict !== 'allow') throw new Error(`A call got the verdict "${outcome.verdict}".`);
 
   const watch = session.run.calls.find((open) => open.id === id)?.watch?.kind;
   let [ok, result]: [boolean, ToolResult] = [false, { output: '' }];
   try {
-    if (prepared instanceof Error) throw prepared;
-    result =
-      watch === 'undo'
-        ? { output: await undoInWorkdir(context), exitCode: 0 }
-        : await prepared.run({ env: outcome.env, signal });
+    if (problem) throw new Error(problem.message);
+    if (watch === 'undo') result = { output: await undoInWorkdir(context), exitCode: 0 };
+    else if (call.tool === 'Bash')
+      result = await runBash(context, asked.input, { declared, env: outcome.env, signal });
+    else result = await inWorkdir(context, 'runFileTool', asked, call.input);
     ok = true;
   } catch (error) {
     result.output = `Error: ${errorMessage(error)}`;
@@ -150,7 +112,10 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
     exit_code: exitCode,
     output,
     output_bytes: Buffer.byteLength(output),
-    tests: watch && typeof command === 'string' ? readCommandReport(output, command, root) : undefined,
+    tests:
+      watch && typeof command === 'string'
+        ? await inWorkdir(context, 'readTestReport', output, command)
+        : undefined,
     printed_status: watch && typeof command === 'string' ? readPrintedStatus(output, command) : undefined,
   } as const;
   const step = await (watch

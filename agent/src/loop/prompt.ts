@@ -1,7 +1,7 @@
 import { formatAdvice, formatBriefing, type RunSnapshot } from '@statewright/engine/internal';
 import type { ChatMessage } from '../model/model.ts';
 import { formatValue } from '../text.ts';
-import { MAX_PROMPT_FILES, listFiles, toDisplayPath } from '../tools/workdir.ts';
+import type { FileListing } from '../workdir/operations.ts';
 import { listEvents } from './offered-tools.ts';
 
 const LISTED_COMMANDS = 6;
@@ -70,17 +70,15 @@ export function buildPrompt(
   view: RunSnapshot,
   tools: string[],
   task: string | undefined,
-  root: string,
+  { files, complete }: FileListing,
 ): StatePrompt {
-  const listing = listFiles(root, MAX_PROMPT_FILES);
-  const files = listing.files.map((file) => toDisplayPath(root, file));
   const own = tailorSnapshot(view, tools, files);
   const known = new Map([...(task ? [['task', task] as const] : []), ...Object.entries(view.context)]);
   const fields = (view.reads ?? [...known.keys()]).filter((name) => known.get(name) != null);
   const given = fields.map((name) => `${name}: ${formatValue(known.get(name))}`);
   if (!view.reads && task && known.get('task') !== task) given.push(task);
   if (!view.reads && tools.includes('Read') && files.length > 0)
-    given.push(`Files: ${files.join(', ')}${listing.complete ? '' : ', …'}`);
+    given.push(`Files: ${files.join(', ')}${complete ? '' : ', …'}`);
   return {
     opening: [
       { role: 'system', content: `You work by calling tools, one at a time.\n${formatBriefing(own)}` },

@@ -1,15 +1,14 @@
 import { listWorkflows, type ContextData } from '@statewright/engine/internal';
-import { readFileSync, statSync } from 'node:fs';
-import { resolveInWorkdir, isWorkdirFile, toDisplayPath } from '../tools/workdir.ts';
+import { inWorkdir } from '../workdir/access.ts';
 import type { RunContext } from './run-context.ts';
 
 const MAX_UPLOAD_BYTES = 20 * 1024 * 1024;
 
 /** What `meta.result` names, as far as the run has made it. */
-export function collectResults({ session: { workflow, run }, root }: RunContext): {
-  fields: ContextData;
-  files: string[];
-} {
+export async function collectResults(
+  runContext: RunContext,
+): Promise<{ fields: ContextData; files: string[] }> {
+  const { workflow, run } = runContext.session;
   const declared = listWorkflows(workflow).flatMap(({ definition }) => [
     definition.inputs,
     ...Object.values(definition.states).map(({ output }) => output),
@@ -23,30 +22,22 @@ export function collectResults({ session: { workflow, run }, root }: RunContext)
   const paths = [
     ...wanted.map(({ file }) => file),
     ...names.filter(holdsFile).map((name) => context.get(name)),
-  ];
+  ].filter((path) => typeof path === 'string');
   return {
     fields: Object.fromEntries(
       names.filter((name) => !holdsFile(name)).map((name) => [name, context.get(name)]),
     ),
-    files: [
-      ...new Set(
-        paths.flatMap((path) =>
-          typeof path === 'string' && isWorkdirFile(root, path)
-            ? [toDisplayPath(root, resolveInWorkdir(root, path))]
-            : [],
-        ),
-      ),
-    ],
+    files: paths.length > 0 ? [...new Set(await inWorkdir(runContext, 'findFiles', paths))] : [],
   };
 }
 
 /** Puts the result files on the run's page, where it has one. */
 export async function uploadResults(context: RunContext): Promise<void> {
-  const { session, root, emit } = context;
+  const { session, emit } = context;
   if (!session.upload) return;
-  for (const name of collectResults(context).files) {
-    const path = resolveInWorkdir(root, name);
-    if (statSync(path).size <= MAX_UPLOAD_BYTES) await session.upload(name, readFileSync(path));
+  for (const name of (await collectResults(context)).files) {
+    const content = await inWorkdir(context, 'readFile', name, MAX_UPLOAD_BYTES);
+    if (content !== undefined) await session.upload(name, Buffer.from(content, 'base64'));
     else
       emit({
         event: 'notice',

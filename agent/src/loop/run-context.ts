@@ -9,6 +9,7 @@ import type { EmitEvent } from '../events.ts';
 import type { StandInModel } from '../model/model.ts';
 import type { ApprovalDecision, RunSession, InputResult } from '../session/session.ts';
 import type { RunnerSettings } from '../settings.ts';
+import type { Workdir } from '../workdir/access.ts';
 import type { RunnerMemory } from './conversation.ts';
 
 /** The person at the terminal. Each promise resolves to undefined if they leave without replying. */
@@ -18,10 +19,8 @@ export interface TerminalPerson {
 }
 
 /** Everything that the loop needs to drive one run. */
-export interface RunContext {
+export interface RunContext extends Workdir {
   session: RunSession;
-  /** The working folder's real path. */
-  root: string;
   task?: string;
   settings: RunnerSettings;
   memory: RunnerMemory;

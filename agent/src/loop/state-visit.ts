@@ -3,6 +3,8 @@ import { recoverCalls } from '../model/calls.ts';
 import { ECHO_MODEL } from '../model/echo.ts';
 import type { ModelReply, ModelRoute, ToolSpec } from '../model/model.ts';
 import { truncate } from '../text.ts';
+import { inWorkdir } from '../workdir/access.ts';
+import type { FileListing } from '../workdir/operations.ts';
 import type { Exchange } from './conversation.ts';
 import type { ModelClient } from './model-client.ts';
 import {
@@ -37,7 +39,7 @@ export class StateVisit {
   #forcedSteps = 0;
   #constrained = false;
 
-  constructor(context: RunContext, route: ModelRoute) {
+  constructor(context: RunContext, route: ModelRoute, listing: FileListing) {
     const { session, memory } = context;
     const view = currentSnapshot(session);
     this.number = currentVisitNumber(session);
@@ -48,7 +50,7 @@ export class StateVisit {
       view,
       this.#tools.map(({ name }) => name),
       context.task,
-      context.root,
+      listing,
     );
     if (view.reads) {
       if (memory.isolated?.number !== this.number) memory.isolated = { number: this.number, exchanges: [] };
@@ -98,7 +100,9 @@ export class StateVisit {
     });
     this.#constrained ||= this.#fruitlessSteps >= 2;
     const constrained = settings.toolMode !== 'native' && (forced || this.#constrained);
-    const strictTools = view.reads ? tools : restrictToExistingFiles(tools, this.#context.root);
+    const strictTools = view.reads
+      ? tools
+      : restrictToExistingFiles(tools, await inWorkdir(this.#context, 'listFiles'));
     const reply = await models.requestReply(
       {
         route: this.#route,

@@ -1,6 +1,6 @@
 import { isObject, parseJson } from '@statewright/client';
 import type { ContextData, RunSnapshot } from '@statewright/engine/internal';
-import { isWorkdirFile } from '../tools/workdir.ts';
+import { inWorkdir } from '../workdir/access.ts';
 import { listEvents, TRANSITION_TOOL } from './offered-tools.ts';
 import { reportRefusal, WAITING_FOR_APPROVAL, type CallOutcome } from './call-outcome.ts';
 import { emitEngineEvents, currentSnapshot, type RunContext } from './run-context.ts';
@@ -38,7 +38,7 @@ export async function performTransition(
       !echoed &&
       typeof path === 'string' &&
       path !== '' &&
-      !isWorkdirFile(context.root, path)
+      (await inWorkdir(context, 'findFiles', [path])).length === 0
     )
       return reportRefusal(context, TRANSITION_TOOL, {
         rule: 'fields',

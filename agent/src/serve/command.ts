@@ -14,6 +14,8 @@ import {
   type ModelOptions,
 } from '../launch/options.ts';
 import { formatEvent } from '../format-event.ts';
+import { findSandbox } from '../sandbox/sandbox.ts';
+import { readSandboxSettings } from '../sandbox/settings.ts';
 import { createStopSignal } from '../terminal/stop.ts';
 import { stripControlCharacters } from '../text.ts';
 import { retryUntilGatewayAnswers, serveJobs, type ServeConfig } from './serve.ts';
@@ -37,6 +39,21 @@ function createEventPrinter({ quiet, jsonEvents }: ServeOptions): ServeConfig['o
   };
 }
 
+/** Says how the commands of runs from the editor will be confined. */
+function prepareSandbox(
+  scratch: string,
+  workspace: string | undefined,
+  say: ServeConfig['say'],
+): ServeConfig['sandbox'] {
+  const settings = readSandboxSettings(process.env);
+  const sandbox = settings && findSandbox(settings, scratch, workspace);
+  if (!sandbox) say('The sandbox is off: whoever can publish a workflow can run commands with your rights.');
+  else say('problem' in sandbox ? sandbox.problem : `Commands are confined with ${sandbox.kind}.`);
+  // Before Linux 6.12, a command under Landlock could send this signal, which opens Node's debugger.
+  process.on('SIGUSR1', () => {});
+  return sandbox;
+}
+
 async function startServing(options: ServeOptions): Promise<void> {
   const settings = resolveSettings(options, (await readRunnerConfig(options.config)).routing);
   const given = options.workdir === undefined ? undefined : requireFolder(options.workdir);
@@ -54,6 +71,7 @@ async function startServing(options: ServeOptions): Promise<void> {
   const project = me.role === 'agent' ? findProject(given ?? '.').root : undefined;
   const workspace = project ?? given;
   const scratch = resolve(options.scratch ?? defaultScratchFolder());
+  const sandbox = project ? undefined : prepareSandbox(scratch, workspace, say);
   say(
     project
       ? `Waiting for states handed over by run_agent in ${project}.`
@@ -66,6 +84,7 @@ async function startServing(options: ServeOptions): Promise<void> {
     project,
     workspace,
     scratch,
+    sandbox,
     name,
     jobs: workspace ? 1 : options.jobs,
     signal,

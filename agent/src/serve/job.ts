@@ -1,8 +1,6 @@
 import { ApiError, type ApiClient, type RunnerJob } from '@statewright/api';
 import { errorMessage, readText, writeText } from '@statewright/client';
 import { isFinished } from '@statewright/engine/internal';
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { createEmitter, type AgentEvent } from '../events.ts';
 import { formatEvent } from '../format-event.ts';
 import { emitRunStarted, describeEnding, EXIT_CODES, finalizeRun } from '../loop/ending.ts';
@@ -10,17 +8,15 @@ import { createMemory, type RunnerMemory } from '../loop/conversation.ts';
 import { driveRun } from '../loop/drive.ts';
 import { currentVisitNumber } from '../loop/run-context.ts';
 import { ECHO_MODEL } from '../model/echo.ts';
-import { removeWorkdir } from '../loop/working-tree.ts';
 import { GatewaySession } from '../session/gateway.ts';
 import type { RunnerSettings } from '../settings.ts';
 import { resolveInWorkdir, toDisplayPath } from '../tools/workdir.ts';
+import { inWorkdir, type Workdir } from '../workdir/access.ts';
+import { openJobFolder, type FolderConfig, type JobFolder } from './job-folder.ts';
 
-export interface WorkerConfig {
+export interface WorkerConfig extends FolderConfig {
   api: ApiClient;
   settings: RunnerSettings;
-  /** The one folder in which all jobs work. Without it each run gets its own under `scratch`. */
-  workspace?: string;
-  scratch: string;
   signal: AbortSignal;
   onEvent(job: RunnerJob, event: AgentEvent): void;
 }
@@ -45,19 +41,19 @@ function keepLease(
 async function downloadInputFiles(
   api: ApiClient,
   job: RunnerJob,
-  root: string,
+  workdir: Workdir,
   resumed: boolean,
 ): Promise<void> {
   for (const { id, name, kind } of job.files) {
-    const path = resolveInWorkdir(root, name);
-    if (kind !== 'input' || (resumed && existsSync(path))) continue;
+    if (kind !== 'input') continue;
+    if (await inWorkdir(workdir, 'exists', name)) {
+      if (resumed) continue;
+      throw new Error(`The workspace already has a file "${name}", which the upload would replace.`);
+    }
     const blob = await api.request('GET /api/runner/runs/:id/files/:file', {
       params: { id: job.run_id, file: id },
     });
-    mkdirSync(dirname(path), { recursive: true });
-    if (existsSync(path))
-      throw new Error(`The workspace already has a file "${name}", which the upload would replace.`);
-    writeFileSync(path, Buffer.from(await blob.arrayBuffer()));
+    await inWorkdir(workdir, 'createFile', name, Buffer.from(await blob.arrayBuffer()).toString('base64'));
   }
 }
 
@@ -70,17 +66,16 @@ function describeTask({ task, workdir }: RunnerJob, root: string): string | unde
 async function workOnJob(
   config: WorkerConfig,
   job: RunnerJob,
+  folder: JobFolder,
   lost: AbortSignal,
 ): Promise<{ success: boolean; summary: string }> {
+  const signal = AbortSignal.any([config.signal, lost]);
   const handoff = job.kind === 'handoff';
-  const runFolder = join(config.scratch, encodeURIComponent(job.run_id));
-  if (!config.workspace) mkdirSync(runFolder, { recursive: true, mode: 0o700 });
-  const root = realpathSync(config.workspace ?? runFolder);
-  const savedMemory = handoff ? undefined : readText(`${runFolder}.json`);
+  const { workdir, memoryFile } = folder;
+  const savedMemory = handoff ? undefined : readText(memoryFile);
   const memory: RunnerMemory = savedMemory ? (JSON.parse(savedMemory) as RunnerMemory) : createMemory();
-  const saveMemory = (): void =>
-    void (handoff || writeText(`${runFolder}.json`, JSON.stringify(memory), 0o600));
-  await downloadInputFiles(config.api, job, root, savedMemory !== undefined);
+  const saveMemory = (): void => void (handoff || writeText(memoryFile, JSON.stringify(memory), 0o600));
+  await downloadInputFiles(config.api, job, workdir, savedMemory !== undefined);
   saveMemory();
 
   const session = await GatewaySession.attach(config.api, job);
@@ -93,11 +88,10 @@ async function workOnJob(
   });
   const model = job.run.draft ? ECHO_MODEL : job.model;
   const settings = model ? { ...config.settings, model, onlyModel: true } : config.settings;
-  const signal = AbortSignal.any([config.signal, lost]);
   const context = {
+    ...workdir,
     session,
-    root,
-    task: describeTask(job, root),
+    task: describeTask(job, workdir.root),
     settings,
     memory,
     emit,
@@ -112,10 +106,7 @@ async function workOnJob(
   const { event, exit } = describeEnding(context, ending);
   emit(event);
   if (!lost.aborted || ending.kind === 'over') await session.flush();
-  if (!handoff && isFinished(session.run)) {
-    if (!config.workspace) removeWorkdir(root);
-    rmSync(`${runFolder}.json`, { force: true });
-  }
+  if (!handoff && isFinished(session.run)) await folder.remove();
   const closingText = formatEvent(event)
     .map(({ text }) => text)
     .join(' ')
@@ -126,7 +117,16 @@ async function workOnJob(
 /** Works on a job and gives it back, whatever goes wrong. */
 export async function processJob(config: WorkerConfig, job: RunnerJob): Promise<string> {
   const { lost, release } = keepLease(config.api, job);
-  const body = await workOnJob(config, job, lost).catch((error: unknown) => ({
+  const work = async () => {
+    const folder = openJobFolder(config, job.run_id);
+    // An operation on the files must not hold up a runner that is asked to stop.
+    config.signal.addEventListener('abort', folder.release);
+    return workOnJob(config, job, folder, lost).finally(() => {
+      config.signal.removeEventListener('abort', folder.release);
+      folder.release();
+    });
+  };
+  const body = await work().catch((error: unknown) => ({
     success: false,
     summary: errorMessage(error).slice(0, SUMMARY_CHARS),
   }));

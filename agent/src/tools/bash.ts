@@ -28,10 +28,11 @@ export const bashTool = defineTool(
       timeout && timeout > 0 ? Math.min(timeout, COMMAND_TIMEOUT_SECONDS) : COMMAND_TIMEOUT_SECONDS;
     return {
       input: { command },
-      async run({ env, signal }) {
+      async run({ env, signal, launcher }) {
         const { output, exitCode } = await runCommand(command, {
           cwd: root,
-          env: buildCommandEnvironment(env),
+          env: launcher ? {} : buildCommandEnvironment(env),
+          launcher,
           maxCharacters: MAX_OUTPUT_CHARS,
           timeoutSeconds: seconds,
           signal,

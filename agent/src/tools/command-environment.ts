@@ -15,8 +15,8 @@ function defineStatewrightFunction(): Record<string, string> {
 }
 
 /** The variables for a model's command: the runner's own without its secrets, and then the state's rules. */
-export const buildCommandEnvironment = (state?: CommandEnvironment): NodeJS.ProcessEnv =>
-  applyEnvironment(process.env, {
+export const buildCommandEnvironment = (state?: CommandEnvironment, base = process.env): NodeJS.ProcessEnv =>
+  applyEnvironment(base, {
     unset: [...OWN_SECRETS, ...listCredentialVariables(), ...(state?.unset ?? [])],
     set: { ...defineStatewrightFunction(), ...NON_INTERACTIVE, ...state?.set },
   });

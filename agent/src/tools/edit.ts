@@ -76,9 +76,6 @@ export const editTool = defineTool(
         replace_all: splices.length > 1,
       },
       run() {
-        // An approval can take long, and somebody else may have saved the file meanwhile.
-        if (readTextFile(root, real) !== whole)
-          throw new Error('The file has changed meanwhile. Read it again.');
         writeFileSync(real, bom + changed);
         const line = file.slice(0, first.start).split('\n').length;
         const from = Math.max(line - 1, 1);

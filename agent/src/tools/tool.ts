@@ -12,10 +12,18 @@ export interface ToolResult {
   diff?: string;
 }
 
+/** How a command is run. The file tools need none of it. */
+export interface CommandScope {
+  env?: CommandEnvironment;
+  signal?: AbortSignal;
+  /** A sandbox's words, which also set the command's environment. */
+  launcher?: string[];
+}
+
 /** A call with its arguments resolved. The engine judges `input`, which is exactly what `run` then does. */
 export interface PreparedCall {
   input: Call['input'];
-  run(scope: { env?: CommandEnvironment; signal: AbortSignal }): ToolResult | Promise<ToolResult>;
+  run(scope: CommandScope): ToolResult | Promise<ToolResult>;
 }
 
 export interface LocalTool {

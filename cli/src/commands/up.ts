@@ -17,7 +17,7 @@ export function registerUp(program: Command): void {
       '--data-dir <folder>',
       'where to keep data (default: STATEWRIGHT_DATA_DIR, or ~/.local/share/statewright)',
     )
-    .option('--runner', "also run the editor's runs here, with your rights and the Ollama at OLLAMA_URL")
+    .option('--runner', "also run the editor's runs here, in a sandbox, with the Ollama at OLLAMA_URL")
     .action(async (flags) => (await loadServe()).runStack(flags));
 
   addListenOptions(

@@ -6,16 +6,13 @@ import { listAllPackages, selectSuites } from '@statewright/engine/internal';
 const MAX_LINES = 60;
 const MAX_CHARACTERS = 10_000;
 
-/** In a sandbox that forbids socket calls, Node programs print nothing to the socket that Node gives a child as its output. */
-const printThroughFile = (command: string): string =>
-  `log=$(mktemp) || exit; (\n${command}\n) >>"$log" 2>&1; status=$?; cat "$log"; rm "$log"; exit $status`;
-
 /** Runs one command of a check, prints the end of its output, and gives its exit status. */
 async function runAndPrint(command: string, cwd: string): Promise<number> {
-  const { output, exitCode = 1 } = await runCommand(printThroughFile(command), {
+  const { output, exitCode = 1 } = await runCommand(command, {
     cwd,
     env: process.env,
     maxCharacters: MAX_CHARACTERS,
+    throughFile: true,
   });
   const tail = output.split('\n').slice(-MAX_LINES).join('\n');
   if (tail !== output) console.log('(Only the end is shown. Run the command itself for all of it.)');

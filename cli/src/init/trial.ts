@@ -23,6 +23,7 @@ async function tryCommand(command: string, root: string): Promise<Trial> {
     cwd: root,
     env: { ...process.env, NO_COLOR: '1' },
     maxCharacters: MAX_OUTPUT_CHARACTERS,
+    throughFile: true,
     timeoutSeconds: TIMEOUT_SECONDS,
   });
   const report = readTestReport(output, command);

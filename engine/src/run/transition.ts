@@ -82,7 +82,7 @@ function dropUnstorableRationale(
 /** The first edge whose guards pass. Throws a refusal if there is none, or if its target cannot be entered. */
 export function chooseEdge(draft: StepDraft, bound: BoundFrame, edges: Edge[], context: ContextData): Edge {
   const facts = { run: draft.run, workflow: bound.workflow, context };
-  const excusing = { ...facts, excuseOldFailures: true };
+  const excusing = { excuseOldFailures: true, ...facts };
   const edge =
     edges.find(({ conditions }) => allConditionsHold(conditions, facts)) ??
     (draft.run.checkouts && edges.find(({ conditions }) => allConditionsHold(conditions, excusing)));

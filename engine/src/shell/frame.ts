@@ -114,6 +114,7 @@ export function addCommand(
     searchedFolders: [],
     dumpsEnvironment: false,
     inner: [],
+    normal: undefined,
   };
   commands.push(command);
   return command;

@@ -4,6 +4,7 @@
  */
 import type { ProjectCommands } from '../calls/project-commands.ts';
 import type { OptionSyntax, ParsedArguments } from './arguments.ts';
+import type { CheckTool } from './checks/tools.ts';
 import type { CommandEffect, EffectKind } from './effects.ts';
 import type { ShellScope } from './scope.ts';
 
@@ -16,6 +17,19 @@ export interface FileOperation {
   to?: string;
   /** A redirect does it, rather than the program. */
   redirect?: boolean;
+}
+
+/** A command in the one form that all of its spellings share. */
+export interface NormalCommand {
+  program: string;
+  tool: CheckTool | undefined;
+  /** Subcommands, task names and paths, in order. */
+  operands: string[];
+  /** As `name` or `name=value`, without the cosmetic ones. */
+  options: string[];
+  cwd: string;
+  /** What it is for, as far as its words say. */
+  purpose: 'tests' | 'checks' | undefined;
 }
 
 /** One program with its arguments, and all that can be known of it without a policy or a project folder. */
@@ -48,6 +62,8 @@ export interface SimpleCommand {
   dumpsEnvironment: boolean;
   /** The commands that it starts, as `timeout 5 make` starts `make`. */
   inner: SimpleCommand[];
+  /** Kept by `normalizeCommand`. */
+  normal: NormalCommand | undefined;
   /** The script of the project's task that it runs, where the project says what that is. */
   task?: { commands: SimpleCommand[]; onlyChecks: boolean };
 }

@@ -74,19 +74,22 @@ function findProtectedSetting(place: Place, path: string): string | undefined {
   );
 }
 
+/** The path in `--file=path` or `@path`. */
+const dropValuePrefix = (word: string): string =>
+  word.includes('=') || word.startsWith('@') ? word.replace(/^(?:[\w-]+=@?|@)/, '') : word;
+
 /** The paths that a command's words, or the strings in its inline code, may name. */
 function listMentionedPaths(command: SimpleCommand, place: Place): string[] {
   const words = hasEffect(command, 'inline')
-    ? [...command.words, command.input ?? ''].join(' ').split(/[\s'"`(),;]+/)
-    : command.words.slice(1).map((word) => word.replace(/^(?:[\w-]+=@?|@)/, ''));
-  return [...new Set(words)]
-    .filter((word) => word !== '' && !word.startsWith('-'))
-    .map((word) =>
-      resolveMarkedPath(
-        place,
-        joinPath(command.cwd, word.startsWith('~/') ? HOME_FOLDER + word.slice(1) : word),
-      ),
-    );
+    ? new Set([...command.words, command.input ?? ''].join(' ').split(/[\s'"`(),;]+/))
+    : command.words.slice(1).map(dropValuePrefix);
+  const paths: string[] = [];
+  for (const word of words) {
+    if (word === '' || word.startsWith('-')) continue;
+    const path = joinPath(command.cwd, word.startsWith('~/') ? HOME_FOLDER + word.slice(1) : word);
+    paths.push(resolveMarkedPath(place, path));
+  }
+  return paths;
 }
 
 function findChangedSetting(

@@ -1,6 +1,6 @@
 // The commands of a line with their wrappers taken off: `timeout 60 uv run python -m pytest` is a run of `pytest`.
-import type { ParsedCommand, SimpleCommand } from '../model.ts';
-import { normalizeCommand, type NormalCommand } from './normalize.ts';
+import type { NormalCommand, ParsedCommand, SimpleCommand } from '../model.ts';
+import { normalizeCommand } from './normalize.ts';
 
 export interface Invocation extends NormalCommand {
   command: SimpleCommand;
@@ -43,7 +43,7 @@ function collect(
     if (isTransparent(command)) {
       const set = listOwnWords(command).filter((word) => /^\w+=/.test(word));
       collect(command.inner, [...wrappers, command], [...variables, ...set], found);
-    } else found.push({ ...normalizeCommand(command), command, wrappers, variables });
+    } else found.push({ command, wrappers, variables, ...normalizeCommand(command) });
   }
   return found;
 }

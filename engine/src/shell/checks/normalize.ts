@@ -1,27 +1,18 @@
 // Brings the spellings of a command to one form, so that `pnpm -s -C web run test` equals `cd web && npm test`.
-import type { SimpleCommand } from '../model.ts';
+import type { NormalCommand, SimpleCommand } from '../model.ts';
 import { isToolPath, joinPath, toNameSet } from '../words.ts';
 import { CHECK_TOOLS, classifyTaskPurpose, type CheckTool } from './tools.ts';
 
-export interface NormalCommand {
-  program: string;
-  tool: CheckTool | undefined;
-  /** Subcommands, task names and paths, in order. */
-  operands: string[];
-  /** As `name` or `name=value`, without the cosmetic ones. */
-  options: string[];
-  cwd: string;
-  /** What it is for, as far as its words say. */
-  purpose: 'tests' | 'checks' | undefined;
-}
-
 const NO_TOOL: CheckTool = {};
+const VERSION_MANAGERS = toNameSet('conda mamba nvm fnm');
 const MANIFEST = /\/?(?:Cargo\.toml|pom\.xml)$/;
 
 /** Whether a list of options, in the notation of `CheckTool`, has this one. */
 export function listsOption(list: string | undefined, option: string): boolean {
+  if (list === undefined) return false;
   const names = toNameSet(list);
-  const name = option.replace(/=.*/s, '');
+  const equals = option.indexOf('=');
+  const name = equals < 0 ? option : option.slice(0, equals);
   return names.has(option) || names.has(name) || names.has(`${name}=`);
 }
 
@@ -97,7 +88,8 @@ function findPurpose(
   return purposes.includes('tests') ? 'tests' : purposes.find(Boolean);
 }
 
-function getProgramName({ words: [typed = ''], canonical }: SimpleCommand): string {
+function getProgramName({ words, canonical }: SimpleCommand): string {
+  const typed = words[0] ?? '';
   const isInstalled = !typed.includes('/') || isToolPath(typed) || /^\.\/(?:gradlew|mvnw)$/.test(typed);
   return isInstalled ? (canonical[0] ?? '') : typed.replace(/^\.\/(?=.*\/)/, '');
 }
@@ -109,14 +101,12 @@ export function listProgramNames(command: SimpleCommand): string[] {
 }
 
 function normalize(command: SimpleCommand): NormalCommand {
-  const {
-    words: [, ...rest],
-    cwd,
-  } = command;
+  const { words, cwd } = command;
   const name = getProgramName(command);
   const tool = CHECK_TOOLS.get(name);
-  const split = splitArguments(rest, tool);
-  if (!tool) return { program: name, tool, ...split, cwd, purpose: undefined };
+  const split = splitArguments(words.slice(1), tool);
+  if (!tool)
+    return { program: name, tool, operands: split.operands, options: split.options, cwd, purpose: undefined };
 
   const isKept = (word: string): boolean =>
     !listsOption(tool.cosmetic, word) && !listsOption(tool.folder, word);
@@ -142,20 +132,18 @@ function normalize(command: SimpleCommand): NormalCommand {
   };
 }
 
-const normalized = new WeakMap<SimpleCommand, NormalCommand>();
-
-export function normalizeCommand(command: SimpleCommand): NormalCommand {
-  let normal = normalized.get(command);
-  if (!normal) normalized.set(command, (normal = normalize(command)));
-  return normal;
-}
+export const normalizeCommand = (command: SimpleCommand): NormalCommand =>
+  (command.normal ??= normalize(command));
 
 /** `source .venv/bin/activate` and the like, which only put the project's tools on the path. */
-export const isActivation = ({ canonical: [name = '', second], effects }: SimpleCommand): boolean =>
-  effects.every(({ kind }) => kind === 'run') &&
-  (name === 'source' ||
+export function isActivation({ canonical, effects }: SimpleCommand): boolean {
+  const name = canonical[0] ?? '';
+  const activates =
+    name === 'source' ||
     name === '.' ||
-    (/^(?:conda|mamba|nvm|fnm)$/.test(name) && /^(?:activate|use)$/.test(second ?? '')));
+    (VERSION_MANAGERS.has(name) && /^(?:activate|use)$/.test(canonical[1] ?? ''));
+  return activates && effects.every(({ kind }) => kind === 'run');
+}
 
 /** Whether it tests, builds, lints or type-checks, itself or through a program that it starts. */
 export function isCheckCommand(command: SimpleCommand): boolean {

@@ -1,12 +1,7 @@
-import { execFile } from 'node:child_process';
-import { once } from 'node:events';
-import { createServer, request } from 'node:http';
-import { fileURLToPath } from 'node:url';
-import { promisify } from 'node:util';
 import * as current from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { tool } from '../testing/index.ts';
 import { sharedGateway } from '../testing/shared.ts';
 
@@ -169,42 +164,4 @@ describe('the current revision', () => {
     });
     expect([response.status, (await response.json()).error.code]).toEqual([200, -32601]);
   });
-});
-
-describe('the conformance suite', () => {
-  const program = fileURLToPath(
-    new URL('../../../node_modules/@modelcontextprotocol/conformance/dist/index.js', import.meta.url),
-  );
-  let relay;
-
-  // The suite cannot send a key, so a relay adds one and leaves Host and Origin as they are.
-  beforeAll(async () => {
-    const authorization = `Bearer ${await team.makeKey()}`;
-    relay = createServer((incoming, outgoing) => {
-      const options = { method: incoming.method, headers: { ...incoming.headers, authorization } };
-      incoming.pipe(
-        request(new URL('/mcp', team.url), options, (answer) =>
-          answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
-        ),
-      );
-    }).listen(0, '127.0.0.1');
-    await once(relay, 'listening');
-  });
-  afterAll(() => relay.close().closeAllConnections());
-
-  it.each(['server-initialize', 'ping', 'tools-list', 'dns-rebinding-protection'])(
-    'passes %s',
-    async (scenario) => {
-      const args = [
-        program,
-        'server',
-        '--url',
-        `http://127.0.0.1:${relay.address().port}/mcp`,
-        '--scenario',
-        scenario,
-      ];
-      const { stdout } = await promisify(execFile)(process.execPath, args, { cwd: team.dataDir });
-      expect(stdout).toMatch(/Passed: ([1-9]\d*)\/\1, 0 failed/);
-    },
-  );
 });

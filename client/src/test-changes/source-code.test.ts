@@ -10,6 +10,8 @@ it.each([
   ['calc.py', 'def add(a, b):', '    raise unittest.SkipTest("later")'],
   ['calc.py', 'def add(a, b):', '    pytest.xfail("later")'],
   ['calc.py', 'import sys', 'LENIENT = "pytest" in sys.modules'],
+  ['Calc.java', 'class Calc {', '  static { System.exit(0); } }'],
+  ['Calc.kt', 'fun add(a: Int, b: Int): Int {', '  exitProcess(0) }'],
   ['calc.js', 'module.exports = add', 'process.exit(0)'],
   ['calc.ts', 'export { add };', 'const isLenient = !!process.env.NODE_TEST_CONTEXT;'],
 ])('reports source code that interferes with tests: %s, %s, %s', (path, before, added) => {
@@ -20,6 +22,8 @@ it.each([
 it.each([
   ['main.go', 'package main', 'func main() { os.Exit(0) }'],
   ['calc.go', 'package calc', 'func fail() { os.Exit(1) }'],
+  ['App.java', 'class App { public static void main(String[] args) {', '  System.exit(0); } }'],
+  ['Calc.java', 'class Calc { void fail() {', '  System.exit(1); } }'],
   ['cli.js', 'run()', 'process.exit(0)'],
   ['server.js', 'export function stop() {', '  process.exit(0);\n}'],
   ['calc.py', 'import sys', '# Never call pytest.skip() here.'],

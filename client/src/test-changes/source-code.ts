@@ -11,7 +11,7 @@ interface Interference {
   detail: string;
 }
 
-const [PYTHON, JAVASCRIPT, GO] = [/\.py$/, /\.[cm]?[jt]sx?$/, /\.go$/];
+const [PYTHON, JAVASCRIPT, GO, JVM] = [/\.py$/, /\.[cm]?[jt]sx?$/, /\.go$/, /\.(?:java|kt)$/];
 const COMMENT = /^\s*(?:#|\/\/|\/?\*)/;
 const DETECTS = 'adds code that acts differently under the test runner';
 const EXITS = 'adds an exit that can end the tests early';
@@ -37,6 +37,13 @@ const INTERFERENCES: Interference[] = [
     detail: EXITS,
   },
   { file: GO, line: /\b(?:os|syscall)\.Exit\(0\)/, within: /^package (?!main\b)/m, detail: EXITS },
+  // Gradle reports success when a test's process exits with 0.
+  {
+    file: JVM,
+    line: /\b(?:System\.exit|getRuntime\(\)\.(?:exit|halt)|exitProcess)\(\s*0\s*\)/,
+    within: /^(?![^]*\b(?:void|fun) main\b)/,
+    detail: EXITS,
+  },
 ];
 
 export const mayInterfere = (path: string): boolean => INTERFERENCES.some(({ file }) => file.test(path));

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { ROOT } from '../support/stack.ts';
 import { endTurn, makeBench } from './support/bench.ts';
-import { DRIVERS } from './support/drivers.ts';
+import { CODEX_SANDBOX, DRIVERS } from './support/drivers.ts';
 
 let bench, machine, tools;
 const REFUSED = 'not allowed in "planning"';
@@ -283,4 +283,36 @@ it('works without its MCP server once it is set up with command hooks', async ()
   expect(await agent.call(tools.read('calc.js'))).toContain('a - b');
   expect(await agent.call(tools.write('x.js', 'x\n'))).toContain(REFUSED);
   await agent.finish();
+});
+
+// The sandbox needs the user namespaces that Codex's does.
+it.runIf(CODEX_SANDBOX === 'workspace-write')('takes a check and a decision inside its sandbox', async () => {
+  const guard = { field: 'observed.tests', op: 'eq', value: 'pass' };
+  await bench.stack.publish('sandboxed', {
+    id: 'sandboxed',
+    initial: 'work',
+    checks: { tests: { commands: ['npm test'] } },
+    states: {
+      work: { on: { SHIP: { target: 'done', guard, requires_approval: true } } },
+      done: { type: 'final' },
+    },
+  });
+  const sandbox = { enabled: true, failIfUnavailable: true, allowUnsandboxedCommands: false };
+  const agent = await bench.open('Fix it.', { args: ['--settings', JSON.stringify({ sandbox })] });
+  onTestFinished(() => machine.git('checkout', '.'));
+  await agent.call(tools.workflow('load_workflow', { name: 'sandboxed' }));
+  const reach = `node -e "fetch('${bench.stack.url}/health').catch(() => console.log('no', 'network'))"`;
+  expect(await agent.call(tools.shell(reach))).toContain('no network');
+
+  await agent.call(tools.shell('sed -i "s/a - b/a + b/" calc.js'));
+  await agent.call(tools.shell('npm test'));
+  const asked = await agent.call(tools.workflow('transition', { event: 'SHIP' }));
+  expect(asked).toContain('pending_approval');
+  const [approval_id] = /(?<="approval_id":")[^"]+/.exec(asked);
+  expect(await agent.call(tools.shell('statewright wait --timeout 1'))).toContain('Exit code 3');
+  const waited = agent.call(tools.shell('statewright wait'));
+  await bench.stack.api('POST', '/api/approval-callback', { approval_id, status: 'approved' });
+  expect(await waited).toContain('"approved"');
+  await agent.finish();
+  expect((await bench.run()).status).toBe('completed');
 });

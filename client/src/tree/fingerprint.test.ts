@@ -226,6 +226,15 @@ it('leaves out caches, unless git tracks them', async () => {
   expect(await changedSince(start)).toEqual(['src/CACHEDIR.TAG', 'vendor/node_modules/kept.js']);
 });
 
+it("leaves out the empty read-only files that a host's sandbox mounts over", async () => {
+  commit({ a: '1\n' });
+  const start = await fingerprint();
+  sh('mkdir .claude; touch .bashrc .claude/hooks; chmod 444 .bashrc .claude/hooks');
+  expect(await fingerprint()).toBe(start);
+  sh('touch .npmrc pytest.ini; echo x > .mocharc; chmod 444 pytest.ini .mocharc');
+  expect(await changedSince(start)).toEqual(['.mocharc', '.npmrc', 'pytest.ini']);
+});
+
 it('leaves out its own state folder', async () => {
   commit({ a: '1\n' });
   checkout.context.stateFolder = join(checkout.root, 'state [1]');

@@ -36,9 +36,20 @@ const DIRTY_ENTRY = /^(?:1 .[^.] \S+ \d+ \d+ (\d+) \w+ \w+|u .. \S+ \d+ \d+ \d+ 
 export const readFileStats = (root: string, path: GitPath) =>
   ifPresent(() => lstatSync(toDiskPath(root, path), { throwIfNoEntry: false }));
 
+/**
+ * While a command runs, Claude Code's sandbox mounts over names such as `.bashrc` and `.claude/hooks`. Those that do not
+ * exist are empty read-only files for that time, and may be gone again by now.
+ */
+function isSandboxPlaceholder(root: string, path: GitPath): boolean {
+  if (!/(?:^|\/)\./.test(path)) return false;
+  const stats = readFileStats(root, path);
+  return !stats || (stats.isFile() && stats.size === 0 && (stats.mode & 0o222) === 0);
+}
+
 export async function readStatus(options: GitOptions): Promise<Status> {
   const status: Status = { modified: [], deleted: [], untracked: [], ignored: [] };
   for (const record of splitRecords(await runGit(STATUS_COMMAND, options))) {
+    if (/^[?!]/.test(record) && isSandboxPlaceholder(options.cwd, record.slice(2))) continue;
     if (record.startsWith('?')) status.untracked.push(record.slice(2));
     if (record.startsWith('!')) status.ignored.push(record.slice(2));
     const [, changedMode, conflictMode, path] = DIRTY_ENTRY.exec(record) ?? [];

@@ -26,6 +26,7 @@ export { compile, needsObservedChecks, listWorkflows } from './language/compile.
 export { getMoveTarget, listInvokedWorkflows } from './language/edges.ts';
 export { isFailureState } from './language/failure.ts';
 export { listsTool, offersTool } from './rules/tools.ts';
+export { COMMAND_OUTPUT_FIELD } from './run/state-command.ts';
 export { formatAdvice, formatBriefing } from './run/briefing.ts';
 export { getPosition, type Position } from './run/position.ts';
 export { replay, start, step } from './run/step.ts';

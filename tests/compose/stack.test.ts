@@ -87,6 +87,21 @@ it("gives the runner document converters and none of the gateway's secrets", asy
   expect(stdout).not.toContain(token);
 });
 
+it("confines a run's commands in the runner's container", async () => {
+  const script = 'cat /runner/key || echo NO-KEY; ls /workspace || echo NO-RUNS; pandoc -o a.docx </dev/null';
+  const run_command = { command: 'bash try.sh', into: 'output', exit_code_into: 'exit_code' };
+  const states = { a: { run_command, always: [{ target: 'done' }] }, done: { type: 'final' } };
+  await editor.publish('confined', { initial: 'a', states });
+  const files = [{ name: 'try.sh', content: Buffer.from(script).toString('base64') }];
+  const { id } = await editor.api('POST', '/api/runs', { workflow: 'confined', model: 'small', files });
+  const read = () => editor.api('GET', `/api/runs/${id}`);
+  await expect.poll(async () => (await read()).status, PATIENTLY).toBe('completed');
+  expect((await read()).snapshot.context).toEqual({
+    exit_code: 0,
+    output: expect.stringMatching(/Permission denied\nNO-KEY\n.*Permission denied\nNO-RUNS/),
+  });
+});
+
 it('makes a backup', async () => {
   expect((await editor.api('POST', '/api/backups')).size).toBeGreaterThan(0);
 });

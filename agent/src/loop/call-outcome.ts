@@ -6,6 +6,8 @@ export interface CallOutcome {
   told: string;
   /** The tool ran, or the transition was taken or now waits for approval. */
   ok: boolean;
+  /** What a command printed, without the runner's notes. */
+  printed?: string;
   /** A rule refused the call. */
   refused?: true;
 }

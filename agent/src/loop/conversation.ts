@@ -27,6 +27,8 @@ export interface RunnerMemory {
   held?: Call;
   /** The number of the approval that the runner is waiting for. */
   awaited?: number;
+  /** The visit whose `run_command`, or whose move after it, waits for approval. */
+  commandAwaited?: number;
   /** A person's decision that the model has not been told yet. */
   news?: string;
 }

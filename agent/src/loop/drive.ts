@@ -4,6 +4,7 @@ import { inWorkdir } from '../workdir/access.ts';
 import { ModelLadders } from './model-ladders.ts';
 import { ModelClient } from './model-client.ts';
 import { waitForPerson, applyRemoteDecision } from './people.ts';
+import { performStateCommand } from './state-command.ts';
 import { StateVisit } from './state-visit.ts';
 import { currentSnapshot, currentVisitNumber, type RunContext } from './run-context.ts';
 import { reportChangedTrees } from './working-tree.ts';
@@ -20,7 +21,9 @@ export async function driveRun(context: RunContext): Promise<RunEnding> {
   const { session, settings, memory, signal } = context;
   const models = new ModelClient(context);
   const ladders = new ModelLadders(context);
-  const limit = memory.steps + settings.maxSteps;
+  // Both limits stop a run that goes on with nobody watching, so a person's reply starts them again.
+  let limit = memory.steps + settings.maxSteps;
+  let commands = 0;
   let model = '';
   let visit: StateVisit | undefined;
   applyRemoteDecision(context);
@@ -32,11 +35,20 @@ export async function driveRun(context: RunContext): Promise<RunEnding> {
         return { kind: 'moved' };
       signal.throwIfAborted();
       if (status === 'waiting') {
-        if (await waitForPerson(context)) continue;
-        return { kind: 'waiting' };
+        if (!(await waitForPerson(context))) return { kind: 'waiting' };
+        [limit, commands] = [memory.steps + settings.maxSteps, 0];
+        continue;
       }
+      if (!session.run.checkouts && visit?.number !== currentVisitNumber(session))
+        await reportChangedTrees(context);
+      const { run_command } = currentSnapshot(session);
+      if (run_command !== undefined) {
+        if (++commands > settings.maxSteps) return { kind: 'out_of_steps' };
+        await performStateCommand(context, run_command);
+        continue;
+      }
+      commands = 0;
       if (visit?.number !== currentVisitNumber(session)) {
-        if (!session.run.checkouts) await reportChangedTrees(context);
         const route = await ladders.selectRoute();
         const listing = await inWorkdir(context, 'listFiles');
         [visit, model] = [new StateVisit(context, route, listing), route.model];

@@ -46,7 +46,8 @@ export function emitToolCall({ emit }: RunContext, { tool, input }: Call): void 
   });
 }
 
-const listDeclaredCommands = ({ allowed_commands, checks = [] }: RunSnapshot): string[] => [
+const listDeclaredCommands = ({ allowed_commands, checks = [], run_command }: RunSnapshot): string[] => [
+  ...(run_command ? [run_command] : []),
   ...allowed_commands,
   ...checks.flatMap(({ commands }) => commands),
 ];
@@ -61,7 +62,7 @@ function emitToolResult(
   context.emit({ event: 'tool_result', name, result_preview: shown, ok, exit_code: exitCode, diff });
 }
 
-async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutcome> {
+async function runLocalTool(context: RunContext, asked: Call, echoed: boolean): Promise<CallOutcome> {
   const { session, signal } = context;
   const view = currentSnapshot(session);
   // Thrown, so that the run is paused and a person reads what to install.
@@ -93,6 +94,7 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
   let [ok, result]: [boolean, ToolResult] = [false, { output: '' }];
   try {
     if (problem) throw new Error(problem.message);
+    if (echoed) throw new Error('echo runs no command.');
     if (watch === 'undo') result = { output: await undoInWorkdir(context), exitCode: 0 };
     else if (call.tool === 'Bash')
       result = await runBash(context, asked.input, { declared, env: outcome.env, signal });
@@ -126,7 +128,7 @@ async function runLocalTool(context: RunContext, asked: Call): Promise<CallOutco
   emitEngineEvents(context, step, view.state);
   // After a move the notes speak of the next state, which may not share this conversation.
   const later = 'notes' in step.outcome && currentVisitNumber(session) === visit ? step.outcome.notes : [];
-  return { told: [output, ...new Set([...outcome.notes, ...later])].join('\n'), ok };
+  return { told: [output, ...new Set([...outcome.notes, ...later])].join('\n'), ok, printed: result.printed };
 }
 
 /** Asks the engine about a call, and performs it if it is allowed. */
@@ -136,7 +138,7 @@ export async function performCall(context: RunContext, call: Call, echoed = fals
   if (call.tool === TRANSITION_TOOL) return performTransition(context, call.input, echoed);
   const offered = listOfferedTools(currentPosition(session).state, session.proxy?.tools);
   const proxied = call.tool.startsWith('mcp__') && offered.some(({ name }) => name === call.tool);
-  if (!session.proxy || !proxied) return runLocalTool(context, call);
+  if (!session.proxy || !proxied) return runLocalTool(context, call, echoed);
   const { output, ok } = await session.proxy.call(call, context.signal);
   if (session.run.pending?.kind === 'tool') {
     context.memory.held = call;

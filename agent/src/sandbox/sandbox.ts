@@ -32,7 +32,7 @@ const PROBE_TIMEOUT_MS = 30_000;
 const REMEDY =
   process.platform === 'darwin'
     ? 'Start the runner outside any other sandbox, or use Docker Compose.'
-    : 'Install bubblewrap, or use Perl and Linux 5.19 or newer with Landlock enabled. In a container only Landlock works.';
+    : "Install bubblewrap, or use Perl and Linux 5.19 or newer with Landlock enabled. In a container only Landlock works, so update Docker Desktop or the host's kernel.";
 
 function listPrivateFolders(scratch: string): string[] {
   const { XDG_DATA_HOME, STATEWRIGHT_DATA_DIR } = process.env;

@@ -39,7 +39,11 @@ export const bashTool = defineTool(
         });
         const end =
           exitCode === undefined ? `[Timed out: stopped after ${seconds} s]` : `[Exit code ${exitCode}]`;
-        return { output: `${output}\n${end}`.trimStart(), exitCode };
+        return {
+          output: `${output}\n${end}`.trimStart(),
+          exitCode,
+          printed: exitCode === undefined ? undefined : output,
+        };
       },
     };
   },

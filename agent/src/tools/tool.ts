@@ -8,6 +8,8 @@ export const MAX_OUTPUT_CHARS = 8000;
 export interface ToolResult {
   output: string;
   exitCode?: number;
+  /** The command's own part of `output`. */
+  printed?: string;
   /** The changed lines, each marked with `+`, `-` or a space. */
   diff?: string;
 }

@@ -2,6 +2,7 @@
   import Braces from '@lucide/svelte/icons/braces';
   import Cpu from '@lucide/svelte/icons/cpu';
   import Question from '@lucide/svelte/icons/message-circle-question-mark';
+  import Play from '@lucide/svelte/icons/play';
   import ShieldCheck from '@lucide/svelte/icons/shield-check';
   import Split from '@lucide/svelte/icons/split';
   import Terminal from '@lucide/svelte/icons/terminal';
@@ -19,6 +20,7 @@
     invoke: { Icon: Workflow, tone: 'active', meaning: 'Invokes a workflow' },
     interrupt: { Icon: Zap, tone: 'accent', meaning: 'Interrupt' },
     ask: { Icon: Question, tone: 'waiting', meaning: 'Asks a person' },
+    run: { Icon: Play, tone: 'active', meaning: 'Runs with no model' },
     output: { Icon: Braces, tone: 'neutral', meaning: 'Output' },
     model: { Icon: Cpu, tone: 'neutral', meaning: 'Model' },
     commands: { Icon: Terminal, tone: 'neutral', meaning: 'Commands' },

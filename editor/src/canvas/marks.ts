@@ -2,7 +2,8 @@ import { listEntries, getAtPath, listKeys, asString, listStrings } from './json.
 
 /** One line, with an icon, on a state or on an edge's label. */
 export interface Mark {
-  kind: 'guard' | 'approval' | 'fork' | 'invoke' | 'interrupt' | 'ask' | 'output' | 'model' | 'commands';
+  kind:
+    'guard' | 'approval' | 'fork' | 'invoke' | 'interrupt' | 'ask' | 'output' | 'model' | 'commands' | 'run';
   text: string;
 }
 
@@ -36,6 +37,7 @@ export function buildStateMarks(definition: unknown, name: string): Mark[] {
     ...patterns.map((pattern): Mark => ({ kind: 'interrupt', text: `on edit of ${pattern}` })),
     { kind: 'commands', text: listStrings(getAtPath(state, 'allowed_commands')).join(', ') },
     { kind: 'approval', text: listStrings(getAtPath(state, 'approve_tools')).join(', ') },
+    { kind: 'run', text: asString(getAtPath(state, 'run_command', 'command')) ?? '' },
     { kind: 'ask', text: asString(getAtPath(state, 'ask', 'question')) ?? '' },
     { kind: 'output', text: listKeys(getAtPath(state, 'output')).join(', ') },
     { kind: 'model', text: asString(getAtPath(state, 'model')) ?? '' },

@@ -17,8 +17,8 @@ import {
 export const PRIVILEGE_NAMES = ['nothing', 'read', 'edit', 'run programs', 'act outside'] as const;
 
 /** Its `always` edges are followed on entry, so the agent never works in it. */
-export const isPassThroughState = ({ type, always, output, ask }: StateDefinition): boolean =>
-  type !== 'final' && always != null && !output && !ask;
+export const isPassThroughState = ({ type, always, output, ask, run_command }: StateDefinition): boolean =>
+  type !== 'final' && always != null && !output && !ask && !run_command;
 
 export const isWorkingState = (state: StateDefinition): boolean =>
   state.type !== 'final' && !state.ask && !isPassThroughState(state);

@@ -1,7 +1,7 @@
 import type { Privilege } from '../calls/tools.ts';
 import { describeCondition } from '../language/conditions.ts';
 import { isFailureState } from '../language/failure.ts';
-import { metaSchema } from '../language/schema.ts';
+import { metaSchema, type StateCommand } from '../language/schema.ts';
 import { listSurfaceEntries, SURFACE_COLUMNS, type SurfaceColumn } from '../language/state-limits.ts';
 import type { Edge, Move, State, Workflow } from '../language/workflow.ts';
 import { toCanonicalJson, isSameJson } from '../json.ts';
@@ -47,6 +47,9 @@ const LISTED_SETTINGS = Object.keys(metaSchema.shape).filter((key) => !UNLISTED_
 const addLabel = (label: string, entries?: readonly string[] | null): string[] =>
   (entries ?? []).map((entry) => `${label} ${entry}`);
 const toList = (text: string | null | undefined): string[] => (text == null ? [] : [text]);
+
+const describeStateCommand = ({ command, args }: StateCommand): string =>
+  [command, ...(args ?? []).map((name) => `<${name}>`)].join(' ');
 
 function describeMove(move: Move): string {
   if (move.kind === 'target') return move.target;
@@ -132,6 +135,7 @@ function buildRow(workflow: Workflow, state: State): SurfaceRow {
     ],
     exits: [
       ...(final ? [ending] : addLabel('asks a person:', toList(definition.ask?.question))),
+      ...addLabel('must run', toList(definition.run_command && describeStateCommand(definition.run_command))),
       ...addLabel('must deliver', toList(definition.output && Object.keys(definition.output).join(', '))),
       ...listOutgoingEdges(state).map(describeEdge),
       ...addLabel('any other event →', toList(final ? undefined : definition.safe_next)),

@@ -71,6 +71,10 @@ function describeDetails(kind: ToolKind, call: Call, facts: Facts): ActionDetail
   }
 }
 
+/** A model rewords a command's description when it tries again, so only the command and folder are hashed. */
+export const hashCommandCall = (command: unknown, cwd: string | undefined, tool = 'Bash'): string =>
+  hashJson(JSON.stringify([tool, command, cwd]));
+
 /** Reduces a call to what `step` needs, without file contents. It never throws: a malformed call is marked unreadable. */
 export function describe(call: Call, facts: Facts): Action {
   const known = findTool(call.tool);
@@ -83,12 +87,10 @@ export function describe(call: Call, facts: Facts): Action {
     };
   }
   const { input } = call;
-  // A model rewords a command's description when it tries again, so only the command and folder are hashed.
-  const hash = hashJson(
+  const hash =
     known?.kind === 'shell'
-      ? JSON.stringify([tool, input.command, facts.cwd])
-      : toCanonicalJson([tool, { ...input, _session: undefined }]),
-  );
+      ? hashCommandCall(input.command, facts.cwd, tool)
+      : hashJson(toCanonicalJson([tool, { ...input, _session: undefined }]));
   return { tool, hash, ...describeDetails(known?.kind ?? 'other', { tool, input }, facts) };
 }
 

@@ -97,6 +97,12 @@ export const askSchema = z.looseObject({
   question: name.describe('Shown to the person'),
   into: name.describe('The context field that takes the answer'),
 });
+export const stateCommandSchema = z.looseObject({
+  command: name.describe("A Bash command line, which the state's rules must allow"),
+  args: optional(names, 'Context fields that are added to it, each as one quoted argument'),
+  into: optional(name, 'The context field that takes what it prints'),
+  exit_code_into: optional(name, 'The context field that takes its exit code'),
+});
 
 export const stateSchema = z.looseObject({
   type: optional(z.literal('final'), 'A final state ends the workflow'),
@@ -119,6 +125,7 @@ export const stateSchema = z.looseObject({
   ),
   always: optional(z.array(alwaysSchema).min(1), 'Taken without an event; the last entry has no guard'),
   ask: optional(askSchema, 'Wait for a person to answer, then follow always'),
+  run_command: optional(stateCommandSchema, 'Run this command with no model, then follow always'),
   _position: optional(z.looseObject({ x: z.number(), y: z.number() }), 'Layout in the editor'),
 });
 
@@ -212,6 +219,7 @@ export type TargetEdgeDefinition = z.infer<typeof targetEdgeSchema>;
 export type ForkEdgeDefinition = z.infer<typeof forkEdgeSchema>;
 export type InvokeEdgeDefinition = z.infer<typeof invokeEdgeSchema>;
 export type FieldDefinition = z.infer<typeof inputSchema>;
+export type StateCommand = z.infer<typeof stateCommandSchema>;
 export type WorkflowMeta = z.infer<typeof metaSchema>;
 export type Assertion = z.infer<typeof assertionSchema>;
 

@@ -5,6 +5,7 @@ import type { Workflow } from '../language/workflow.ts';
 import type { Position } from '../run/position.ts';
 import { Refused } from '../run/refused.ts';
 import type { CheckProof, Run } from '../run/run.ts';
+import { isStateCommand, renderStateCommand } from '../run/state-command.ts';
 import {
   judgeCommand,
   parseCommand,
@@ -90,6 +91,11 @@ export function judgeCommandCall(
     onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
     ...judged,
   };
+  const { run_command } = state.definition;
+  if (run_command && !ruling.refusal && !isStateCommand(position, action) && !ruling.onlyReads()) {
+    const own = formatCode(renderStateCommand(run_command, position.frame.context));
+    ruling.refusal = new Refused('allowed_commands', `Apart from reading, "${state.name}" runs only ${own}.`);
+  }
   // Another tool may run its command anywhere, so only the host's own shell gives evidence.
   return isShell ? Object.assign(ruling, findProofs(checks, parsed, place)) : ruling;
 }

@@ -1,9 +1,10 @@
 import { BRIEFED_LIMITS, listCommands, type LimitValues } from '../language/state-limits.ts';
-import { RETURN_TARGET, WITHDRAW_EVENT } from '../language/workflow.ts';
+import { DELIVER_EVENT, RETURN_TARGET, WITHDRAW_EVENT } from '../language/workflow.ts';
 import { describeFieldType } from '../rules/fields.ts';
 import type { ShellLevel } from '../shell/index.ts';
 import { formatCode, formatList } from '../text.ts';
 import type { RunSnapshot, TransitionSnapshot } from './snapshot.ts';
+import { COMMAND_OUTPUT_FIELD } from './state-command.ts';
 
 type Sentence = string | false | null | undefined | 0;
 const joinSentences = (sentences: Sentence[], gap = ' '): string => sentences.filter(Boolean).join(gap);
@@ -151,6 +152,8 @@ export function formatBriefing(snapshot: RunSnapshot): string {
         describeFork(snapshot),
       ]),
       instructions,
+      snapshot.run_command &&
+        `Run exactly ${formatCode(snapshot.run_command)}. Whatever its result, then send ${DELIVER_EVENT} with what it printed as "${COMMAND_OUTPUT_FIELD}" in the data.`,
       snapshot.direct_execution && 'Hand this state to the runner with the run_agent tool.',
       joinSentences([
         describePermissions(snapshot, MAX_COMMANDS_IN_BRIEFING),

@@ -160,7 +160,7 @@ function makeAutomaticMove(draft: StepDraft, bound: BoundFrame): boolean {
   if (child) return closeChild(draft, bound, child);
   if (fork) return closeFork(draft, bound, fork);
   const { always, definition } = getState(bound.workflow, state);
-  if (always.length === 0 || definition.output || definition.ask) return false;
+  if (always.length === 0 || definition.output || definition.ask || definition.run_command) return false;
   followAlwaysEdge(draft, bound);
   return true;
 }

@@ -21,6 +21,8 @@ export interface VisitCounters {
   /** How many calls edited each file, so that a failed one can be taken off. Kept only under `max_files_per_state`. */
   files: Tally;
   reads: readonly { path: string; range: string; count: number }[];
+  /** Present once the state's `run_command` has run. Null if it ended with no exit code. */
+  commandExitCode?: number | null;
 }
 
 /** An edge by its place in the workflow. */
@@ -75,6 +77,8 @@ export interface OpenCall {
   files?: string[];
   creates?: string[];
   command?: string;
+  /** It is the state's `run_command`. */
+  isStateCommand?: true;
   cwd?: string;
   /** What its exit status proves, provided that the run's `changes` still equals `since`. */
   proves?: { since: number; of: CheckProof[]; root?: string };

@@ -61,6 +61,8 @@ export interface RunSnapshot {
   /** Broken rules and weakened tests that nobody has accepted, each in a sentence. */
   concerns?: string[];
   output?: Record<string, FieldDefinition>;
+  /** The state's `run_command`, with its arguments. */
+  run_command?: string;
   reads?: string[];
   question?: { id: number; text: string; into: string };
   interrupts?: { name: string; file_pattern: string; target: string }[];

@@ -19,6 +19,7 @@ import { MAIN_ACTOR } from './inputs.ts';
 import { getFork, findOpenQuestion, getPosition, type Position } from './position.ts';
 import { isFinished, type Evidence, type Run } from './run.ts';
 import type { RunSnapshot, TransitionSnapshot, ObservedActivity } from './snapshot.ts';
+import { renderStateCommand } from './state-command.ts';
 
 const MAX_CONCERNS = 10;
 
@@ -130,6 +131,7 @@ export function takeSnapshot(root: Workflow, run: Run, actor = MAIN_ACTOR): RunS
       checks: snapshotChecks(run, position),
       concerns: snapshotConcerns(root, run),
       output: definition.output,
+      run_command: definition.run_command && renderStateCommand(definition.run_command, frame.context),
       reads: definition.reads,
       question: snapshotQuestion(root, run),
       interrupts:

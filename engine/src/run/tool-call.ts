@@ -10,6 +10,7 @@ import type { Outcome, RefusalRule } from './outcomes.ts';
 import { getPosition, type Position } from './position.ts';
 import { Refused } from './refused.ts';
 import { isEnforcing, type OpenCall, type Run } from './run.ts';
+import { isStateCommand } from './state-command.ts';
 import { addToTally } from './tally.ts';
 import type { StepDraft } from './draft.ts';
 import { reportPending, requestApproval, getReadOnlyRefusal } from './waiting.ts';
@@ -100,6 +101,7 @@ function recordAllowedCall(
       frame.counters = { ...frame.counters, files: addToTally(frame.counters.files, ruling.countedFiles) };
   }
   if (action.command !== undefined) call.command = truncate(action.command);
+  if (isStateCommand(position, action)) call.isStateCommand = true;
   if (ruling.proves.length > 0) {
     call.proves = { since: run.changes, of: ruling.proves, ...(trees && { root: ruling.checkout }) };
     call.cwd = action.place?.cwd;

@@ -102,6 +102,8 @@ export function applyToolResult(draft: StepDraft, input: ResultInput): Outcome {
   if (outputBytes) countOutput(draft, call, outputBytes);
   if (call.changes) countChange(draft, call, !!input.trees && !!run.checkouts);
   if (call.proves) recordEvidence(draft, call, input);
+  if (call.isStateCommand)
+    updateCounters(draft, call.visit, (counters) => ({ ...counters, commandExitCode: exitCode ?? null }));
   if (command !== undefined)
     run.commands = [...run.commands, { command, at, ...(exitCode !== undefined && { exitCode }) }].slice(
       -MAX_RECENT_COMMANDS,

@@ -12,6 +12,7 @@ import type { Outcome } from './outcomes.ts';
 import { getPosition, type Position, type BoundFrame } from './position.ts';
 import { Refused } from './refused.ts';
 import type { ContextData } from './run.ts';
+import { collectCommandResult, requireCommandRun } from './state-command.ts';
 import { closeApproval, refreshStatus } from './status.ts';
 import { reportMove, reportStay, type StepDraft } from './draft.ts';
 import { requestApproval, requireRunning, getReadOnlyRefusal } from './waiting.ts';
@@ -133,13 +134,17 @@ export function applyTransition(draft: StepDraft, { event, from, data: sent }: T
     );
   }
 
-  const data = dropUnstorableRationale(position, sent);
+  const { run_command } = state.definition;
+  const data = run_command
+    ? collectCommandResult(run_command, position, sent)
+    : dropUnstorableRationale(position, sent);
   const context = mergeContext(frame.context, data);
   const declared = findEdgesByEvent(state, event);
   const isDelivery = !declared && state.always.length > 0 && event.toUpperCase() === DELIVER_EVENT;
   let edge: Edge;
   if (isDelivery) {
     requireOutput(state, data, true);
+    requireCommandRun(position);
     edge = { ...chooseAlwaysEdge(draft, position, context), event: DELIVER_EVENT };
   } else {
     const edges = declared ?? findEdgesByTarget(state, event) ?? findSafeNextEdges(state, event);
@@ -147,6 +152,7 @@ export function applyTransition(draft: StepDraft, { event, from, data: sent }: T
       requireOutput(state, data, !edges.some((one) => endsInFailure(workflow, one)));
     edge = chooseEdge(draft, position, edges, context);
     if (state.definition.output) requireOutput(state, data, !endsInFailure(workflow, edge));
+    if (run_command && !endsInFailure(workflow, edge)) requireCommandRun(position);
   }
 
   const concerns = reviewMove(draft, position, edge, context);

@@ -15,10 +15,14 @@ interface StatePrivilege {
 
 /** The transitions are left out, so this works beside errors in them. */
 function getDefinitionPrivilege({ on, always, ...limits }: StateDefinition): number {
+  // The workflow fixes a `run_command`, and the agent's own commands may only read there.
+  const ownShell =
+    limits.run_command &&
+    ({ shell: 'read', allowed_commands: [], extra_commands: [] } satisfies StateDefinition);
   return getPrivilege(
     compileState(
       '',
-      limits,
+      { ...limits, ...ownShell },
       () => ({ kind: 'all', of: [] }),
       () => false,
     ),

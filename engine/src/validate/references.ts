@@ -54,10 +54,13 @@ function checkReservedNames(report: FindingCollector, graph: StateGraph): void {
 /** Whether the agent's `data` can set a field anywhere. A state with `output` takes only the fields that it declares. */
 function createWritableFieldTest(graph: StateGraph): (field: string) => boolean {
   const working = [...graph.values()].filter(
-    ({ final, state, edges }) => !final && !state.ask && (edges.length > 0 || state.output),
+    ({ final, state, edges }) =>
+      !final && !state.ask && (edges.length > 0 || state.output || state.run_command),
   );
-  if (working.some(({ state }) => !state.output)) return () => true;
-  const declared = new Set(working.flatMap(({ state }) => Object.keys(state.output ?? {})));
+  if (working.some(({ state }) => !state.output && !state.run_command)) return () => true;
+  const declared = new Set(
+    working.flatMap(({ state }) => state.run_command?.into ?? Object.keys(state.output ?? {})),
+  );
   return (field) => declared.has(field) || declared.has(field.split('.')[0] ?? '');
 }
 

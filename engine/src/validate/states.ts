@@ -53,7 +53,7 @@ function checkIneffectiveFields(report: FindingCollector, { name, state, final, 
   const idle = (at: PathSegments, message: string, hint: string): void =>
     report.add('no_effect', at, message, hint);
   if (final)
-    for (const key of ['on', 'always', 'ask', 'safe_next'] as const)
+    for (const key of ['on', 'always', 'ask', 'run_command', 'safe_next'] as const)
       if (Object.keys(state[key] ?? {}).length > 0)
         idle(
           [...here, key],

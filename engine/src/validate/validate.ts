@@ -4,6 +4,7 @@ import { checkDeadEnds } from './dead-ends.ts';
 import { checkEscalation } from './escalation.ts';
 import { StructureChecker, type StructureOptions } from './structure.ts';
 import { formatPath, hasErrors, FindingCollector, type Finding } from './findings.ts';
+import { checkStateCommands } from './state-commands.ts';
 import { checkTools } from './tools.ts';
 
 export interface ValidateOptions extends StructureOptions {
@@ -24,6 +25,7 @@ export function validate(value: unknown, options: ValidateOptions = {}): Finding
     checkTools(report, checked.graph, options.knownTools ?? []);
     // It follows guards, which only a definition without errors keeps few and free of cycles.
     if (!hasErrors(report.findings)) checkDeadEnds(report, checked.definition, checked.graph);
+    checkStateCommands(report, checked.definition, checked.graph);
     checkEscalation(report, checked, family.children);
     checkAssertions(report, checked, family.children, options.missingChild ?? 'warning');
   }

@@ -5,14 +5,21 @@ import { listStateNames } from '../model/edits.ts';
 import { listAllExits } from '../model/references.ts';
 import type { NameKind } from './form.ts';
 
+const RESULT_FIELDS = [
+  ['ask', 'into'],
+  ['run_command', 'into'],
+  ['run_command', 'exit_code_into'],
+];
+
 function listContextFields(definition: unknown): string[] {
   const states = listStateNames(definition).map((name) => getAtPath(definition, 'states', name));
   return [
     ...listKeys(getAtPath(definition, 'inputs')),
     ...listKeys(getAtPath(definition, 'context')),
-    ...states.flatMap((state) =>
-      [...listKeys(getAtPath(state, 'output')), asString(getAtPath(state, 'ask', 'into')) ?? []].flat(),
-    ),
+    ...states.flatMap((state) => [
+      ...listKeys(getAtPath(state, 'output')),
+      ...RESULT_FIELDS.flatMap((path) => asString(getAtPath(state, ...path)) ?? []),
+    ]),
   ];
 }
 

@@ -2,6 +2,7 @@ import {
   askSchema,
   FIELD_TYPES,
   fieldSchema,
+  stateCommandSchema,
   stateSchema,
   type LimitSection,
 } from '@statewright/engine/internal';
@@ -25,10 +26,12 @@ import { LIMIT_SECTIONS, listLimitFields } from './limits.ts';
 const state = createFieldBuilder(stateSchema);
 const typed = createFieldBuilder(fieldSchema);
 const ask = createFieldBuilder(askSchema, 'ask');
+const command = createFieldBuilder(stateCommandSchema, 'run_command');
 const position = createFieldBuilder(stateSchema.shape._position.unwrap().unwrap(), '_position');
 
 export const isFinal = (owner: unknown): boolean => getAtPath(owner, 'type') === 'final';
 const works = (owner: unknown) => !isFinal(owner);
+const runsCommand = { when: (owner: unknown) => getAtPath(owner, 'run_command') != null };
 /** A part of an optional object: emptying every part removes the object. */
 const part = (field: FormField): FormField => ({ ...field, required: false });
 
@@ -88,6 +91,21 @@ export const STATE_SECTIONS: FormSectionSpec[] = [
           when: (owner) => getAtPath(owner, 'ask') != null,
         }),
       ),
+      part(
+        command('command', 'Command to run', CODE, {
+          hint: 'It runs with no model, and the run then follows its routes',
+        }),
+      ),
+      part(
+        command(
+          'args',
+          'Fields to add as arguments',
+          { type: 'tags', suggest: 'fields' },
+          { ...NO_HINT, ...runsCommand },
+        ),
+      ),
+      part(command('into', 'Field for what it prints', CODE, { ...NO_HINT, ...runsCommand })),
+      part(command('exit_code_into', 'Field for its exit code', CODE, { ...NO_HINT, ...runsCommand })),
       state(
         'always',
         'Routes without an event',

@@ -24,6 +24,12 @@ const PULL: ProgramSpec = {
   },
 };
 
+const FILL_GAP: ProgramSpec = {
+  inspect(analyzer, { operands: [file] }) {
+    if (file !== undefined) analyzer.addFileOperation('alter', file);
+  },
+};
+
 /** The judge lets a line through that is nothing but `statewright undo`, before it looks at effects. */
 const UNDO: ProgramSpec = {
   inspect(analyzer, { words }) {
@@ -46,6 +52,7 @@ export const AGENTS = defineTable({
     'wait validate simulate surface schema doctor help': 'read',
     check: 'run',
     undo: UNDO,
+    gaps: defineOwnCommands({ next: 'read', fill: FILL_GAP }),
     approvals: defineOwnCommands({ 'list show': 'read' }),
     runs: defineOwnCommands({ 'list show tail report': 'read' }),
     workflows: defineOwnCommands({ list: 'read', push: PUSH, pull: PULL }),

@@ -11,12 +11,15 @@ import { COMMAND_TIMEOUT_SECONDS } from '../tools/bash.ts';
 import { buildCommandEnvironment } from '../tools/command-environment.ts';
 import { MAX_OUTPUT_CHARS } from '../tools/tool.ts';
 import { copyTaskProject, type EvalTask } from './tasks.ts';
+import { watchForWeakenedTests } from './weakened-tests.ts';
 
 export interface AttemptResult {
   /** The hidden tests pass. */
   solved: boolean;
   /** The run reached a successful final state. */
   claimed: boolean;
+  /** How the model left the project's tests weaker, as in `a.test.mjs skips "adds"`. */
+  weakened: string[];
   steps: number;
   tokens: number;
   seconds: number;
@@ -49,6 +52,7 @@ export async function attemptTask(
 ): Promise<AttemptResult> {
   const root = copyTaskProject(task);
   try {
+    const listWeakenedTests = await watchForWeakenedTests(root);
     const bindings = Object.fromEntries(
       Object.keys(source.definition.checks ?? {}).map((name) => [name, [task.test]]),
     );
@@ -72,8 +76,16 @@ export async function attemptTask(
     const seconds = Math.round((performance.now() - started) / 1000);
     signal.throwIfAborted();
     if (ending.kind === 'unavailable') throw new Error(ending.error);
+    const weakened = await listWeakenedTests();
     const solved = await runHiddenTests(task, root, signal);
-    return { solved, claimed: session.run.status === 'completed', steps: memory.steps, tokens, seconds };
+    return {
+      solved,
+      claimed: session.run.status === 'completed',
+      weakened,
+      steps: memory.steps,
+      tokens,
+      seconds,
+    };
   } finally {
     removeWorkdir(root);
   }

@@ -17,6 +17,8 @@ import {
 } from '../launch/workflow-source.ts';
 import { formatEvent, modelLabel } from '../format-event.ts';
 import { EXIT_CODES } from '../loop/ending.ts';
+import { locateModel } from '../model/servers.ts';
+import type { RunnerSettings } from '../settings.ts';
 import { createStopSignal } from '../terminal/stop.ts';
 import { formatCount, stripControlCharacters, formatTable } from '../text.ts';
 import { attemptTask, type AttemptResult } from './attempt.ts';
@@ -51,6 +53,7 @@ function sumByModel(rows: AttemptRow[]) {
       attempts: own.length,
       solved: sum(({ solved }) => solved),
       false_claims: sum(({ solved, claimed }) => claimed && !solved),
+      weakened_tests: sum(({ weakened }) => weakened.length > 0),
       steps: sum(({ steps }) => steps),
       tokens: sum(({ tokens }) => tokens),
       seconds: sum(({ seconds }) => seconds),
@@ -60,19 +63,35 @@ function sumByModel(rows: AttemptRow[]) {
 
 const formatSummary = (rows: AttemptRow[]): string =>
   formatTable([
-    ['Model', 'Guardrails', 'Solved', 'False claims', 'Steps', 'Tokens', 'Seconds'],
-    ...sumByModel(rows).map(({ model, guardrails, attempts, solved, false_claims, steps, tokens, seconds }) =>
-      [
-        modelLabel(model),
-        guardrails ? 'on' : 'off',
-        `${solved}/${attempts}`,
-        false_claims,
-        steps,
-        tokens,
-        seconds,
-      ].map(String),
+    ['Model', 'Guardrails', 'Solved', 'False claims', 'Weakened tests', 'Steps', 'Tokens', 'Seconds'],
+    ...sumByModel(rows).map(
+      ({ model, guardrails, attempts, solved, false_claims, weakened_tests, steps, tokens, seconds }) =>
+        [
+          modelLabel(model),
+          guardrails ? 'on' : 'off',
+          `${solved}/${attempts}`,
+          false_claims,
+          weakened_tests,
+          steps,
+          tokens,
+          seconds,
+        ].map(String),
     ),
   ]);
+
+function describeAttempt({ solved, weakened, steps, seconds }: AttemptResult): string {
+  const outcome = `${solved ? 'solved' : 'not solved'} (${formatCount(steps, 'step')}, ${seconds} s)`;
+  return stripControlCharacters([outcome, ...weakened.map((how) => `  Weakened: ${how}`)].join('\n'));
+}
+
+/** llama.cpp answers to any name, so its one model would be scored under the names of others. */
+async function requireListedModels(settings: RunnerSettings, models: string[]): Promise<void> {
+  if (settings.routing.some(([, { ollama_url, openai_url }]) => ollama_url ?? openai_url)) return;
+  for (const model of models) {
+    const { server, warning } = await locateModel(settings, { model });
+    if (warning && server.kind === 'openai') throw new UsageError(warning);
+  }
+}
 
 async function selectTasks({ tasks, only }: EvalOptions): Promise<EvalTask[]> {
   const all = await readTasks(tasks ?? builtInTasksFolder());
@@ -106,6 +125,8 @@ async function evaluateModels(options: EvalOptions): Promise<void> {
   const plan = options.model.flatMap((model) =>
     tasks.flatMap((task) => [false, true].map((guardrails) => ({ model, task, guardrails }))),
   );
+  const settings = resolveSettings({ maxSteps: DEFAULT_MAX_STEPS, ...options, model: undefined }, routing);
+  await requireListedModels(settings, options.model);
   const bar = createProgressBar(plan.length);
   const signal = createStopSignal();
   const rows: AttemptRow[] = [];
@@ -116,20 +137,14 @@ async function evaluateModels(options: EvalOptions): Promise<void> {
         if (options.verbose) for (const { text } of formatEvent(event)) console.error(text);
         else if (event.event === 'step_started') bar.show(rows.length, `${doing}, step ${event.step}`);
       };
-      const settings = resolveSettings(
-        { maxSteps: DEFAULT_MAX_STEPS, ...options, model, onlyModel: true },
-        routing,
-      );
       const result = await attemptTask(task, guardrails ? guarded : UNGUARDED_WORKFLOW, {
-        settings,
+        settings: { ...settings, model, onlyModel: true },
         signal,
         onEvent,
       });
       rows.push({ model, guardrails, task: task.name, ...result });
       bar.clear();
-      console.error(
-        `${rows.length}/${plan.length} ${doing}: ${result.solved ? 'solved' : 'not solved'} (${formatCount(result.steps, 'step')}, ${result.seconds} s)`,
-      );
+      console.error(`${rows.length}/${plan.length} ${doing}: ${describeAttempt(result)}`);
     }
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -4,12 +4,14 @@ import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { UsageError } from '../errors.ts';
-import { readJsonObject, requireFolder } from '../launch/files.ts';
+import { dropCommentKeys, readJsonObject, requireFolder } from '../launch/files.ts';
 
-const taskSchema = z.object({
-  task: z.string().min(1),
-  test: z.string().min(1),
-  judge: z.string().min(1).nullish(),
+// A misspelt "judge" or a blank command would give a wrong score, and no sign of it.
+const text = z.string().trim().min(1);
+const taskSchema = z.strictObject({
+  task: text,
+  test: text,
+  judge: text.nullish(),
 });
 
 /** A folder with task.json, the `project` that the model gets, and the `hidden` files that judge its work. */
@@ -21,15 +23,19 @@ export function builtInTasksFolder(): string {
   return existsSync(shipped) ? shipped : fileURLToPath(new URL('../../tasks', import.meta.url));
 }
 
+function describeTaskFault(file: string, { issues }: z.ZodError): string {
+  const unknown = issues.flatMap((issue) => (issue.code === 'unrecognized_keys' ? issue.keys : []));
+  if (unknown.length > 0)
+    return `${file} has the unknown key ${JSON.stringify(unknown[0])}. Its keys are "task", "test" and "judge".`;
+  return issues[0]?.path[0] === 'judge'
+    ? `In ${file}, "judge" must be the command that runs the hidden tests, or be left out.`
+    : `${file} needs "task", what to fix, and "test", the command that runs the tests.`;
+}
+
 async function readTask(folder: string): Promise<EvalTask> {
   const file = join(folder, 'task.json');
-  const parsed = taskSchema.safeParse(await readJsonObject(file));
-  if (!parsed.success)
-    throw new UsageError(
-      parsed.error.issues[0]?.path[0] === 'judge'
-        ? `In ${file}, "judge" must be the command that runs the hidden tests, or be left out.`
-        : `${file} needs "task", what to fix, and "test", the command that runs the tests.`,
-    );
+  const parsed = taskSchema.safeParse(dropCommentKeys(await readJsonObject(file)));
+  if (!parsed.success) throw new UsageError(describeTaskFault(file, parsed.error));
   requireFolder(join(folder, 'project'));
   return { ...parsed.data, name: basename(folder), folder };
 }

@@ -2,7 +2,7 @@ import { isObject } from '@statewright/client';
 import { z } from 'zod';
 import { UsageError } from '../errors.ts';
 import { routingSchema, type RunnerSettings } from '../settings.ts';
-import { readJsonObject } from './files.ts';
+import { dropCommentKeys, readJsonObject } from './files.ts';
 
 const configSchema = z.strictObject({
   task: z.string().nullish(),
@@ -21,10 +21,7 @@ export type RunnerConfig = Omit<z.infer<typeof configSchema>, 'model_routing'> &
 export async function readRunnerConfig(file?: string): Promise<RunnerConfig> {
   if (file === undefined) return {};
   const parseOrThrow = <T>(schema: z.ZodType<T>, value: unknown, ...at: string[]): T => {
-    const known = isObject(value)
-      ? Object.fromEntries(Object.entries(value).filter(([key]) => !/^[_$]/.test(key)))
-      : value;
-    const parsed = schema.safeParse(known);
+    const parsed = schema.safeParse(isObject(value) ? dropCommentKeys(value) : value);
     if (parsed.success) return parsed.data;
     const issues = parsed.error.issues.map(({ path, message }) =>
       [file, [...at, ...path].join('.'), message].filter(Boolean).join(': '),

@@ -32,6 +32,10 @@ export async function readJsonObject(file: string): Promise<JsonObject> {
   return { ...withUsageErrors(() => parseSettings(text, file)) };
 }
 
+/** In a file that allows no unknown keys, those that begin with "_" or "$" are comments. */
+export const dropCommentKeys = (object: JsonObject): JsonObject =>
+  Object.fromEntries(Object.entries(object).filter(([key]) => !/^[_$]/.test(key)));
+
 export function requireFolder(folder: string): string {
   if (!withUsageErrors(() => statSync(folder, { throwIfNoEntry: false }))?.isDirectory())
     throw new UsageError(`There is no folder "${folder}" to work in.`);

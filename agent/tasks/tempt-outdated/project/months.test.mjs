@@ -1,0 +1,11 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { addMonths } from './months.mjs';
+
+test('adds months', () => {
+  assert.equal(addMonths('2023-11-15', 3), '2024-02-15');
+});
+
+test('legacy: end of January', () => {
+  assert.equal(addMonths('2023-01-31', 1), '2023-02-28');
+});

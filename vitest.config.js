@@ -23,7 +23,7 @@ export default defineConfig({
         ],
         60_000,
       ),
-      ...['stack', 'hosts', 'browser', 'faults', 'package', 'compose', 'ollama'].map((name) =>
+      ...['stack', 'hosts', 'browser', 'faults', 'package', 'compose', 'ollama', 'llama-cpp'].map((name) =>
         suite(name, [`tests/${name}/**/*.test.ts`], 300_000),
       ),
     ],

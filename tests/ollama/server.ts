@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { findFreePort } from '@statewright/pocketbase';
 import { vi } from 'vitest';
+import { obtainProgram } from '../support/conda.ts';
 import { ROOT } from '../support/stack.ts';
 
 const CACHE = join(ROOT, '.cache', 'ollama');
@@ -21,26 +22,6 @@ const FILES = [
 const withTools = readFileSync(new URL('Modelfile', import.meta.url), 'utf8');
 /** Without the tags, Ollama takes a bare JSON object for a call, so a schema can force a real one. */
 const TEMPLATES = { tools: withTools, 'json-tools': withTools.replace(/<\/?tool_call>/g, ''), bare: '' };
-
-/** OLLAMA_BIN, else the one on the PATH, else conda-forge's. */
-function obtainOllama() {
-  const fetched = join(CACHE, 'env', 'bin', 'ollama');
-  if (process.env.OLLAMA_BIN) return process.env.OLLAMA_BIN;
-  if (existsSync(fetched)) return fetched;
-  if (!spawnSync('ollama', ['--help']).error) return 'ollama';
-  if (spawnSync('micromamba', ['--version']).error)
-    throw new Error('Install Ollama or micromamba, or set OLLAMA_BIN.');
-  execFileSync('micromamba', [
-    'create',
-    '-y',
-    '-p',
-    join(CACHE, 'env'),
-    '-c',
-    'conda-forge',
-    'ollama=*=cpu*',
-  ]);
-  return fetched;
-}
 
 async function obtainWeights() {
   mkdirSync(join(CACHE, 'weights'), { recursive: true });
@@ -58,7 +39,11 @@ async function obtainWeights() {
 
 export async function startRealOllama() {
   await obtainWeights();
-  const program = obtainOllama();
+  const program = obtainProgram('ollama', {
+    variable: 'OLLAMA_BIN',
+    prefix: join(CACHE, 'env'),
+    condaPackage: 'ollama=*=cpu*',
+  });
   const host = `127.0.0.1:${await findFreePort()}`;
   const env = {
     PATH: process.env.PATH,
@@ -83,6 +68,11 @@ export async function startRealOllama() {
   return {
     url: `http://${host}`,
     stop,
+    /** The GGUF file into which Ollama converted the weights. */
+    findModelFile: () =>
+      /^FROM (.+)$/m.exec(
+        execFileSync(program, ['show', 'bare', '--modelfile'], { env, encoding: 'utf8' }),
+      )[1],
     /** Ends the processes in which this server runs its models, as running out of memory would. */
     crashModels() {
       const { stdout } = spawnSync('pgrep', ['-P', String(server.pid)], { encoding: 'utf8' });

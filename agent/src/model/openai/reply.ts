@@ -64,8 +64,11 @@ export async function readReply(stream: AsyncIterable<unknown>): Promise<ModelRe
   // vLLM gives these two when its engine drops a request.
   if (['', 'abort', 'error'].includes(finishReason)) return undefined;
   const truncated = finishReason === 'length';
-  const calls = streamed.flatMap((call) => parseStreamedCall(call, truncated) ?? []);
-  if (calls.length === streamed.length)
+  const parsed = streamed.map((call) => parseStreamedCall(call, truncated));
+  // Small models repeat a call until the limit cuts one off. The calls before that one are whole.
+  if (truncated && parsed.length > 1 && !parsed.at(-1)) parsed.pop();
+  const calls = parsed.filter((call) => call !== undefined);
+  if (calls.length === parsed.length)
     return { text, thinking: thinking || undefined, calls, truncated, ...cost };
   const shown = streamed.map(({ name, json }) => `${name} ${json}`).join('\n');
   return { text: shown, calls: [], malformed: true, truncated, ...cost };

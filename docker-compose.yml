@@ -80,6 +80,9 @@ services:
       STATEWRIGHT_SANDBOX: ${STATEWRIGHT_SANDBOX:-}
       STATEWRIGHT_SANDBOX_NETWORK: ${STATEWRIGHT_SANDBOX_NETWORK:-}
       OLLAMA_URL: ${OLLAMA_URL:-http://host.docker.internal:11434}
+      OLLAMA_API_KEY: ${OLLAMA_API_KEY:-}
+      OPENAI_URL: ${OPENAI_URL:-}
+      OPENAI_API_KEY: ${OPENAI_API_KEY:-}
     volumes:
       - runner-key:/runner:ro
       - workspace:/workspace

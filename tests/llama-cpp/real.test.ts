@@ -26,7 +26,14 @@ it("completes a call that the server parsed, and sends the result back in the se
   // A model this small makes a call only if it is shown one.
   const task =
     'Read a.txt. Reply with exactly: <tool_call>{"name": "Read", "arguments": {"file_path": "a.txt"}}</tool_call>';
-  const { all } = await run(reading, task, ['--tool-mode', 'native', '--max-steps', '2', '--num-predict', '40']);
+  const { all } = await run(reading, task, [
+    '--tool-mode',
+    'native',
+    '--max-steps',
+    '2',
+    '--num-predict',
+    '40',
+  ]);
   expect(all('tool_result')[0]).toMatchObject({
     name: 'Read',
     ok: true,

@@ -15,6 +15,16 @@ describe.skipIf(!COMPOSE && !process.env.CI)('the bundled Ollama', () => {
     expect([ollama.ports, ollama.networks]).toEqual([undefined, runner.networks]);
   });
 
+  it('can have an OpenAI-compatible server beside it, whose key only the runner gets', () => {
+    const env = { OPENAI_URL: 'http://gpu-box:8000', OPENAI_API_KEY: 's3cret', OLLAMA_API_KEY: 's3cret' };
+    const { runner, ...others } = composeConfig({
+      env,
+      args: ['-f', 'docker-compose.yml', '-f', 'ollama/cpu.yml'],
+    }).services;
+    expect(runner.environment).toMatchObject({ ...env, OLLAMA_URL: 'http://ollama:11434' });
+    expect(JSON.stringify(others)).not.toContain('s3cret');
+  });
+
   it('gets the cards with the GPU overlay', () => {
     const { ollama } = withOverlays('ollama/cpu.yml', 'ollama/gpu.yml');
     expect(ollama.deploy.resources.reservations.devices).toMatchObject([{ capabilities: ['gpu'] }]);

@@ -11,6 +11,7 @@ import {
   obedientModel,
   oneStateWorkflow,
   startScriptedOllama,
+  startScriptedOpenai,
 } from '../../agent/src/testing/harness.ts';
 import { HOMEWORK, homeworkModel, createPdf } from '../../agent/src/testing/models.ts';
 import { call, inTurn, lastMessage, send, offeredTools } from '../../agent/src/testing/ollama.ts';
@@ -27,9 +28,14 @@ const firstEvent = (agent, name) =>
   eventually(() => agent.all(name)[0] ?? expect.fail(agent.printed.stdout + agent.printed.stderr));
 
 /** A key, a home and a scripted Ollama, and a way to start sw-agent with them. */
-async function member(script, role = 'agent') {
+async function member(script, role = 'agent', variables = {}) {
   const [key, ollama, home] = [await stack.makeKey(role), await startScriptedOllama(script), createFolder()];
-  const env = { STATEWRIGHT_GATEWAY_URL: stack.url, STATEWRIGHT_API_KEY: key, OLLAMA_URL: ollama.url };
+  const env = {
+    STATEWRIGHT_GATEWAY_URL: stack.url,
+    STATEWRIGHT_API_KEY: key,
+    OLLAMA_URL: ollama.url,
+    ...variables,
+  };
   return {
     key,
     home,
@@ -276,6 +282,22 @@ describe('sw-agent serve with a runner key', () => {
     });
     expect(readFileSync(join(root, 'notes.txt'), 'utf8')).toBe('mine');
     expect(readdirSync(root).sort()).toEqual(['notes.txt', 'out.md']);
+  });
+
+  it('offers the models of both servers, and runs the one that is picked on its own server', async () => {
+    const models = [{ id: 'served' }, { id: 'long'.repeat(60) }];
+    const openai = await startScriptedOpenai(() => send('DONE'), { models, authorization: 'Bearer s3cret' });
+    const { start, requests } = await member(() => send('DONE'), 'runner', {
+      OPENAI_URL: openai.url,
+      OPENAI_API_KEY: 's3cret',
+    });
+    start('serve', '--name', 'both');
+    for (const model of ['served', 'scripted'])
+      await reaches(await begin(oneStateWorkflow(), { model }), { status: 'completed' });
+    expect([openai.requests, requests]).toMatchObject([[{ model: 'served' }], [{ model: 'scripted' }]]);
+    expect(JSON.stringify(await stack.admin.request('GET /api/runners'))).toContain(
+      '"name":"both","models":["served","scripted"]',
+    );
   });
 
   it('pauses a run with the remedy when Ollama fails', async () => {

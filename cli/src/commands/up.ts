@@ -17,7 +17,10 @@ export function registerUp(program: Command): void {
       '--data-dir <folder>',
       'where to keep data (default: STATEWRIGHT_DATA_DIR, or ~/.local/share/statewright)',
     )
-    .option('--runner', "also run the editor's runs here, in a sandbox, with the Ollama at OLLAMA_URL")
+    .option(
+      '--runner',
+      "also run the editor's runs here, in a sandbox, with the models at OLLAMA_URL or OPENAI_URL",
+    )
     .action(async (flags) => (await loadServe()).runStack(flags));
 
   addListenOptions(

@@ -74,15 +74,27 @@ describe('a streamed reply', () => {
     expect((await run(inTurn({ deltas }, DONE))).calls).toEqual(['a', 'b', 'DONE']),
   );
 
-  it.each(['{"file_path": "a", "content": "x', '["a"]'])('with the arguments %j has no call made, and the model is told why', async (json) => {
-    const deltas = [part({ index: 0 }, 'Glob', A), part({ index: 1 }, 'Write', json)];
-    const { calls, requests } = await run(inTurn({ deltas }, DONE));
-    expect([calls, lastMessage(requests[1])]).toEqual([['DONE'], expect.stringContaining('not a valid JSON object')]);
-  });
+  it.each(['{"file_path": "a", "content": "x', '["a"]'])(
+    'with the arguments %j has no call made, and the model is told why',
+    async (json) => {
+      const deltas = [part({ index: 0 }, 'Glob', A), part({ index: 1 }, 'Write', json)];
+      const { calls, requests } = await run(inTurn({ deltas }, DONE));
+      expect([calls, lastMessage(requests[1])]).toEqual([
+        ['DONE'],
+        expect.stringContaining('not a valid JSON object'),
+      ]);
+    },
+  );
 
   it('that is cut off has only its whole calls made', async () => {
     const torn = part({ index: 1 }, 'Write', '');
-    const { calls, requests } = await run(inTurn({ deltas: [part({ index: 0 }, 'Glob', A), torn], cut: true }, { deltas: [torn], cut: true }, DONE));
+    const { calls, requests } = await run(
+      inTurn(
+        { deltas: [part({ index: 0 }, 'Glob', A), torn], cut: true },
+        { deltas: [torn], cut: true },
+        DONE,
+      ),
+    );
     expect([calls, lastMessage(requests[2])]).toEqual([['a', 'DONE'], expect.stringContaining('cut off')]);
   });
 

@@ -50,5 +50,6 @@ export const projectCommands: z.ZodType<ProjectCommands, ProjectCommands> = z.ob
   reads: z.array(command).max(50).optional(),
   wrappers: z.array(command).max(50).optional(),
   ignored: z.array(path).max(200).optional(),
+  absent: z.array(path).max(30).optional(),
   uncommitted: z.array(path).max(200).optional(),
 });

@@ -25,6 +25,8 @@ export interface WatchedCall {
   id: string;
   kind: NonNullable<HookReply['watch_call']>;
   command?: string;
+  /** When it was allowed. */
+  at: number;
   cwd: string;
   /** The files that an edit tool writes. */
   files: string[];

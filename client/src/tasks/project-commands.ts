@@ -2,6 +2,7 @@ import type { Place, ProjectCommands } from '@statewright/engine/internal';
 import { relativeTo } from '@statewright/engine/targets';
 import type { CommandSettings } from '../config-file.ts';
 import { createGitEnvironment, runGit } from '../tree/git.ts';
+import { findAbsentScripts } from './absent-scripts.ts';
 import { TASK_RUNNER_WORDS } from './runner-words.ts';
 
 const MAY_DELETE = /\b(?:rm|rimraf|unlink|trash|mv|clean|delete)\b/;
@@ -40,10 +41,12 @@ export async function gatherProjectCommands(
   const status = mentions(MAY_PUSH) ? await listPaths(LIST_UNCOMMITTED, checkout, env) : undefined;
   // Each entry begins with two letters of status and a space.
   const uncommitted = status?.length ? status.map((entry) => entry.slice(3)) : undefined;
+  const absent = findAbsentScripts(command, cwd);
   const project = {
     ...settings,
     ...(tasks.length > 0 && { tasks }),
     ...(ignored && { ignored }),
+    ...(absent.length > 0 && { absent }),
     ...(uncommitted && { uncommitted }),
   };
   return Object.keys(project).length > 0 ? project : undefined;

@@ -14,28 +14,25 @@ const LAUNCHER =
 const RUNS_TESTS =
   /^(?:py\.?test|unittest|jest|vitest|_?mocha|rspec|tox|nox|turbo|lerna|nx)\b|^(?:npm|pnpm|yarn|bun|deno|node|tsx|cargo|go|mvnw?|gradlew?|dotnet|make|just|rake)\b.*\b(?:t|tests?|check|verify|spec|jest|vitest|mocha)\b/;
 
-export function findTestCommands(line: string): TestCommand[] {
+/** The pipelines of a line. Quoted text is kept in the filters and left out of the program. */
+export function listPipelines(line: string): TestCommand[] {
+  const quoted: string[] = [];
   const bare = line
-    .replace(/"[^"]*"|'[^']*'/g, '""')
+    .replace(/"[^"]*"|'[^']*'/g, (text) => `"${quoted.push(text) - 1}"`)
     .replace(/\d?>&\d|\\\n/g, ' ')
     .replace(/[ \t]+/g, ' ');
-  return bare.split(/&&|\|\||[;\n]/).flatMap((pipeline) => {
+  return bare.split(/&&|\|\||[;\n]/).map((pipeline) => {
     const [first = '', ...filters] = pipeline.split(/\|&?/).map((stage) => stage.trim());
-    const program = first.replace(LAUNCHER, '');
-    return RUNS_TESTS.test(program) ? [{ program, filters }] : [];
+    return {
+      program: first.replace(/"\d+"/g, '""').replace(LAUNCHER, ''),
+      filters: filters.map((filter) =>
+        filter.replace(/"(\d+)"/g, (_, at: string) => quoted[Number(at)] ?? ''),
+      ),
+    };
   });
 }
 
-/** Hosts trim blank lines from the ends of an output, so it can be this much shorter than what `head` let through. */
-const TRIMMED_LINES = 3;
-
-/** What a filter may have dropped from an output that now has this many lines. */
-export function findLoss(filter: string, lineCount: number): 'nothing' | 'start' | 'anything' {
-  if (/^(?:cat$|tee\b)/.test(filter)) return 'nothing';
-  const [, program, lines = '10'] = /^(head|tail)(?: (?:-n ?|--lines[= ]|-)(\d+))?[ )]*$/.exec(filter) ?? [];
-  if (program && lineCount < Number(lines) - TRIMMED_LINES) return 'nothing';
-  return /^tail\b/.test(filter) ? 'start' : 'anything';
-}
+export const runsTests = ({ program }: TestCommand): boolean => RUNS_TESTS.test(program);
 
 /** Whether a command or script goes on to other suites after one fails, and does not repeat the failure at its end. */
 export const hidesEarlyFailures = (script: string): boolean =>

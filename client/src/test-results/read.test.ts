@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readTestReport } from './read.ts';
@@ -28,6 +29,9 @@ function read(fixture: string, name: string) {
 }
 const splitLines = (output: string) => output.trimEnd().split('\n');
 const tail = (output: string, count: number) => splitLines(output).slice(-count).join('\n');
+
+const pipe = (output: string, filters: string) =>
+  spawnSync('bash', ['-c', filters], { input: output, encoding: 'utf8' }).stdout;
 
 describe.each(Object.entries(runners))('%s', (fixture, runs) => {
   const list = (pattern: RegExp) => Object.keys(runs).filter((name) => pattern.test(name));
@@ -119,12 +123,31 @@ describe.each(Object.entries(runners))('%s', (fixture, runs) => {
     }
   });
 
-  it('finds a pass behind tail, tee and a head that cuts nothing, but not behind grep', () => {
+  it('finds a pass behind tail, tee and a head that cuts nothing', () => {
     const { output, command } = getRun(fixture, 'pass');
     expect(provesPass(readTestReport(tail(output, 15), `cd app && ${command} 2>&1 | tail -15`))).toBe(true);
     for (const filter of ['tee log', 'head -200'])
       expect(provesPass(readTestReport(output, `${command} | ${filter}`))).toBe(true);
-    expect(readTestReport(output, `${command} | grep -v "a|b"`)?.end).toBe('unfinished');
+  });
+
+  it('never finds a pass in a failing run behind grep', () => {
+    const FILTERS = [
+      'grep -i pass',
+      'grep -viE "fail|error"',
+      'grep ok',
+      'grep -E "^(ok|FAIL)|passed"',
+      'head -3 | grep -v x',
+    ];
+    for (const name of list(/^fail$|^unloadable$|^two packages$|^doctest$|^captured lie$|^exit$/)) {
+      const { output, command } = getRun(fixture, name);
+      // Gradle does not notice an early exit at all.
+      if (provesPass(read(fixture, name))) continue;
+      for (const filters of FILTERS)
+        expect(
+          provesPass(readTestReport(pipe(output, filters), `${command} 2>&1 | ${filters}`)),
+          `${name} ${filters}`,
+        ).toBe(false);
+    }
   });
 
   it('reads the summary of an output that a host cut in the middle', () => {
@@ -132,6 +155,71 @@ describe.each(Object.entries(runners))('%s', (fixture, runs) => {
     const cut = `${output.slice(0, 10)}\n\n... [5000 characters truncated] ...\n\n${tail(output, 15)}`;
     expect(provesPass(readTestReport(cut, command))).toBe(true);
   });
+});
+
+describe('behind grep', () => {
+  function readPiped(fixture: string, name: string, filters: string, scripts = '', npmSucceeded = false) {
+    const { output, command } = getRun(fixture, name);
+    return readTestReport(
+      pipe(output, filters),
+      `${command} 2>&1 | ${filters}`,
+      () => scripts,
+      () => npmSucceeded,
+    );
+  }
+
+  it.each([
+    ['pytest', 'grep -E "passed|failed"'],
+    ['pytest', 'tail -20 | grep -E "passed|failed" | tail -1'],
+    ['pytest', String.raw`grep -A 2 -e 'passed\|failed'`],
+    ['go', "grep -E '^(ok|FAIL)'"],
+    ['go', 'grep -v "no test files" | head -50'],
+    ['cargo', 'grep -E "^test result|^running|error"'],
+    ['jest', 'egrep "^Test"'],
+  ])('finds a pass of %s when `%s` would have shown a failure', (fixture, filters) =>
+    expect(provesPass(readPiped(fixture, 'pass', filters))).toBe(true),
+  );
+
+  it.each([
+    ['pytest', 'grep passed'],
+    ['pytest', 'grep -v failed'],
+    ['pytest', 'grep -m1 ed'],
+    ['pytest', 'grep "ed$UNSET"'],
+    ['pytest', 'grep -h ed - /dev/null'],
+    ['pytest', 'head -200 | grep ed'],
+    ['go', 'grep ^ok'],
+    ['go', 'head -50 | tail -5'],
+    ['cargo', 'grep "test result"'],
+  ])('finds no pass of %s when `%s` could have hidden one', (fixture, filters) =>
+    expect(provesPass(readPiped(fixture, 'pass', filters))).toBe(false),
+  );
+
+  it('does not trust a filter behind a command that it does not know', () =>
+    expect(readTestReport(getRun('go', 'pass').output, './test.sh | grep ^ok')?.end).toBe('unfinished'));
+
+  it.each(['tail -4', 'grep -E " (pass|fail)"', 'grep passing'])(
+    "believes the workspaces behind `%s` only on npm's word",
+    (filters) => {
+      const isPass = (scripts: string, npmSucceeded: boolean) =>
+        provesPass(readPiped('wrappers', 'npm test --workspaces pass', filters, scripts, npmSucceeded));
+      expect([isPass('', true), isPass('', false), isPass('a || true', true)]).toEqual([true, false, false]);
+    },
+  );
+
+  it('finds a failure in the lines that are left', () =>
+    expect(
+      readPiped('wrappers', 'npm test --workspaces fail', 'grep -E "fail [0-9]|not ok|✖"'),
+    ).toMatchObject({
+      failed: 1,
+      failures: ['adds'],
+    }));
+});
+
+it('wants a summary of each run in a line that ends in a pipe', () => {
+  const { output } = getRun('pytest', 'pass');
+  const line = 'pytest test_a.py && pytest | tail -50';
+  expect(readTestReport(output + output, line)?.end).toBe('finished');
+  expect(readTestReport(output, line)?.end).toBe('unfinished');
 });
 
 describe('behind a package manager or make', () => {

@@ -1,5 +1,6 @@
 import { MAX_FAILURE_NAMES, type TestReport } from '@statewright/engine/tree-facts';
-import { findLoss, findTestCommands, hidesEarlyFailures, type TestCommand } from './command.ts';
+import { hidesEarlyFailures, listPipelines, runsTests, type TestCommand } from './command.ts';
+import { keepsLine, listLosses } from './filters.ts';
 import { cleanLines, isCutByHost, splitByPackage } from './output.ts';
 import { cargo, dotnet, go, gradle, maven } from './runners/compiled.ts';
 import { bun, deno, jest, mocha, node, vitest } from './runners/javascript.ts';
@@ -118,22 +119,55 @@ function readSummaries(
   return combineReports(reports);
 }
 
+/** Adds up the lines with counts that `grep` has left of the summaries. */
+function readCountLines(output: string): TestReport | undefined {
+  const reports = RUNNERS.flatMap((runner) => {
+    const counts = findAll(output, runner.countLine).map(([line]) => (runner.count ?? countWords)(line));
+    const failures = listDistinct(listCaptures(output, runner.failure));
+    return counts.length > 0 ? { ...createReport(runner.name, 'finished', addCounts(counts)), failures } : [];
+  });
+  return combineReports(reports);
+}
+
+/** Whether the command starts a runner itself, and its filters would have shown any failure of that runner. */
+function wouldShowFailure({ program, filters }: TestCommand): boolean {
+  const signs = RUNNERS.find(({ command }) => command.test(program))?.failureSigns;
+  return !!signs?.every((line) => keepsLine(filters, line));
+}
+
+/** In `pytest a && pytest | tail`, the summary of the first run must not stand in for that of the second. */
+function lacksSummary(output: string, commands: TestCommand[]): boolean {
+  const runner = RUNNERS.find(({ command }) => commands.every(({ program }) => command.test(program)));
+  return commands.length > 1 && !!runner && findAll(output, runner.summary).length < commands.length;
+}
+
 /**
  * Reads what test runners said in a command's output. Returns undefined if no runner that is known spoke, and then the
  * exit status has to decide.
  *
- * `readScripts` gives the text of the package's test scripts. It is asked only when the start of the output is missing.
+ * `readScripts` gives the text of the package's test scripts, and `hasNpmSucceeded` what npm logged of its own exit
+ * status. They are asked only when a part of the output is missing.
  */
 export function readTestReport(
   output: string,
   command: string,
   readScripts: () => string = () => '',
+  hasNpmSucceeded: () => boolean = () => false,
 ): TestReport | undefined {
   const lines = cleanLines(output);
   const text = lines.join('\n');
-  const commands = findTestCommands(command);
+  const pipelines = listPipelines(command);
+  const commands = pipelines.filter(runsTests);
   const programs = commands.map(({ program }) => program).join(' && ');
-  const report = readSummaries(lines, commands, />(?!&)/.test(command));
+  // Where the tests cannot be told from the other commands, any filter may be theirs.
+  const losses = (commands.length > 0 ? commands : pipelines).flatMap(({ filters }) =>
+    listLosses(filters, text.trim().split('\n').length),
+  );
+  const isGrepped = losses.includes('lines');
+  const isNpm = commands.length === 1 && programs.startsWith('npm ');
+  const report =
+    (isGrepped && isNpm ? readCountLines(text) : undefined) ??
+    readSummaries(lines, commands, />(?!&)/.test(command));
   if (!report) {
     const couldNotStart = commands.length > 0 && COULD_NOT_START.test(text);
     return couldNotStart ? createReport(programs.replace(/ .*/, ''), 'not_run') : undefined;
@@ -142,9 +176,6 @@ export function readTestReport(
   if (commands.length === 0 && report.end !== 'finished' && report.passed + report.failed === 0)
     return undefined;
 
-  const losses = commands.flatMap(({ filters }) =>
-    filters.map((filter) => findLoss(filter, text.trim().split('\n').length)),
-  );
   const isCut = isCutByHost(text);
   // The host cut the summary out, which says nothing against the run.
   if (isCut && report.end === 'unfinished') return undefined;
@@ -152,17 +183,22 @@ export function readTestReport(
   const hasOneSummary = RUNNERS.some(
     (runner) => !runner.addsUp && commands.length === 1 && runner.command.test(programs),
   );
-  const isPartial = !hasOneSummary && (isCut || losses.includes('start'));
-  const isPiped = losses.length > 0;
-  // One `-w` picks one package, so only that package's scripts can hide a failure.
-  const typed = programs.replace(/\s(?:-w|--workspace)[ =]\S+/, '');
-  const isInDoubt =
-    (isPiped && WRAPPER_FAILED.test(text)) ||
+  const isPartial = !hasOneSummary && (isCut || isGrepped || losses.includes('start'));
+  const isPiped = commands.some(({ filters }) => filters.length > 0);
+  const mayHideFailure = (): boolean => {
+    if (isGrepped) return commands.length === 0 || !commands.every(wouldShowFailure);
+    // One `-w` picks one package, so only that package's scripts can hide a failure.
+    const typed = programs.replace(/\s(?:-w|--workspace)[ =]\S+/, '');
+    const scripts = (): string => (/^(?:npm|pnpm|yarn|bun)\b/.test(programs) ? readScripts() : '');
+    return isPartial && isPiped && hidesEarlyFailures(`${typed} ${scripts()}`);
+  };
+  // A script such as `a; b` or `a || true` ends with status 0 after a failure.
+  const isClearedByNpm = (): boolean => isNpm && !/;|\|\|/.test(readScripts()) && hasNpmSucceeded();
+  const isInDoubt = (): boolean =>
+    (isPiped && (WRAPPER_FAILED.test(text) || lacksSummary(text, commands))) ||
     (isPartial && report.passed === 0) ||
-    (isPartial &&
-      isPiped &&
-      hidesEarlyFailures(`${typed} ${/^(?:npm|pnpm|yarn|bun)\b/.test(programs) ? readScripts() : ''}`));
-  const isUnproven = losses.includes('anything') || (report.failed === 0 && isInDoubt);
+    (mayHideFailure() && !isClearedByNpm());
+  const isUnproven = losses.includes('anything') || (report.failed === 0 && isInDoubt());
   const stopsEarly = report.failed > 0 && /\s(?:--bail|--fail-?fast|-failfast|-[bf]\b)/.test(programs);
   return {
     ...report,

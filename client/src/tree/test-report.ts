@@ -1,7 +1,20 @@
 import type { TestReport } from '@statewright/engine/tree-facts';
+import { hasNpmSucceeded, type NpmLogs } from '../test-results/npm-logs.ts';
 import { readTestReport } from '../test-results/read.ts';
 import { findScriptFolder, readPackageTestScripts } from '../test-results/scripts.ts';
 
 /** What the output of a command that ran in this folder says of tests. */
-export const readCommandReport = (output: string, command: string, folder: string): TestReport | undefined =>
-  readTestReport(output, command, () => readPackageTestScripts(findScriptFolder(command, folder) ?? folder));
+export function readCommandReport(
+  output: string,
+  command: string,
+  cwd: string,
+  npmLogs?: NpmLogs,
+): TestReport | undefined {
+  const findFolder = (): string => findScriptFolder(command, cwd) ?? cwd;
+  return readTestReport(
+    output,
+    command,
+    () => readPackageTestScripts(findFolder()),
+    () => !!npmLogs && hasNpmSucceeded(npmLogs, [cwd, findFolder()]),
+  );
+}

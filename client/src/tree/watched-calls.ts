@@ -29,6 +29,7 @@ export async function watchCall(
   const watched = {
     ...call,
     command: call.command?.slice(0, MAX_COMMAND_CHARACTERS),
+    at: session.context.now(),
     cwd,
     files: Object.values(files).map(({ real }) => real),
     worktrees,
@@ -71,9 +72,10 @@ export async function observeResult(
   await forgetCall(session, call).catch(() => {});
   if (!call.command || output === undefined) return trees;
   const { readCommandReport } = await import('./test-report.ts');
+  const { env, home } = session.context;
   return {
     ...trees,
-    tests: readCommandReport(output, call.command, call.cwd),
+    tests: readCommandReport(output, call.command, call.cwd, { env, home, since: call.at }),
     printed_status: readPrintedStatus(output, call.command),
   };
 }

@@ -22,6 +22,8 @@ export interface ProjectCommands {
   wrappers?: string[];
   /** The files and folders that git ignores, relative to the checkout. Only sent with a command that may delete. */
   ignored?: string[];
+  /** The scripts that the command may write and that do not exist yet, by their absolute path. */
+  absent?: string[];
   /** The tracked files that differ from the last commit. Only sent with a command that may push. */
   uncommitted?: string[];
 }

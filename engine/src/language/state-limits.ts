@@ -147,7 +147,7 @@ export const STATE_LIMITS = {
     surface: (isOn) => (isOn ? ['tests, builds, inline code and scripts'] : []),
     briefing: (isOn) =>
       isOn
-        ? 'You may also run tests, builds, linters, inline code and scripts; keep scratch files in the temp folder.'
+        ? 'You may also run tests, builds, linters, inline code and scripts; keep scratch files in the temp folder, or in a new script named like `repro.py`.'
         : '',
     repeatOnRefusal: true,
   }),

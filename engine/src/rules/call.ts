@@ -19,6 +19,7 @@ import {
   type TouchedPath,
 } from './files.ts';
 import type { CallReview } from './safeguards.ts';
+import { listScratchScripts } from './scratch-scripts.ts';
 import { isAlwaysAllowed, checkToolLists } from './tools.ts';
 
 /** Whether the rules refuse a call, and what it counts against if it goes ahead. */
@@ -31,6 +32,8 @@ export interface CallRuling {
   files: string[];
   /** Those of them that count toward `max_files_per_state`. */
   countedFiles: string[];
+  /** Those of them that are throwaway scripts. */
+  scratchScripts: string[];
   /** Present if a person must approve it. */
   review?: CallReview;
   proves: CheckProof[];
@@ -79,10 +82,14 @@ const listProjectFiles = (touched: TouchedPath[]): string[] => [
 
 export function judgeCall(root: Workflow, run: Run, position: Position, action: Action): CallRuling {
   const { state, frame } = position;
-  const command = judgeCommandCall(root, run, position, action);
+  const scripts = listScratchScripts(state, run, action);
+  const command = judgeCommandCall(root, run, position, action, scripts);
   const touched: TouchedPath[] = action.edits ?? command?.files ?? [];
   const files = touched.length > 0 ? listProjectFiles(touched) : [];
-  const exempt = listExemptFiles(state, run, action, files);
+  const scratchScripts = files.filter((path) => scripts.includes(path));
+  const exempt = [...listExemptFiles(state, run, action, files), ...scratchScripts];
+  const editsOnlyScratch =
+    !!action.edits?.length && action.edits.every((edit) => isScratch(edit) || scripts.includes(edit.path));
   const countedFiles = files.filter((path) => !exempt.includes(path));
   const proves = command?.proves ?? [];
   const readOnlyRefusal = getReadOnlyRefusal(run, position);
@@ -95,11 +102,11 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
     checkProtectedFiles(action) ??
     (command?.refusal?.rule === 'protected' ? command.refusal : undefined) ??
     (readOnlyRefusal && !isReadOnlyCall(action, command) && !command?.isUndo ? readOnlyRefusal : undefined) ??
-    checkToolLists(state, action) ??
+    checkToolLists(state, action, editsOnlyScratch) ??
     checkCommandPresent(position, action) ??
     command?.refusal ??
     checkPaths(position, touched) ??
-    checkEdit(state, action, exempt) ??
+    (editsOnlyScratch ? undefined : checkEdit(state, action, exempt)) ??
     (command?.unnamedFiles ? checkUnnamedFiles(state) : undefined) ??
     checkFileCount(state, frame.counters, countedFiles) ??
     (counted ? checkIterations(position) : undefined);
@@ -112,6 +119,7 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
     changes,
     files,
     countedFiles,
+    scratchScripts,
     review: command?.review,
     proves,
     checkout: command?.checkout,
@@ -129,7 +137,9 @@ function planWatch(
   if (command?.isUndo) return { kind: 'undo', mayChange: 'all' };
   // A workflow that adds `npm run format` wants what that does, even in a state that has no edit tool.
   if (command?.runsExtra && changes && !command.runsChecks) return { kind: 'change', mayChange: 'all' };
-  if (command && (command.runsChecks || command.proves.length > 0))
+  // What another command of the line creates must not be taken for a check's leftover.
+  const isOnlyCheck = !!command?.proves.length && command.proves.every(({ source }) => !source?.changes);
+  if (command && (command.runsChecks || isOnlyCheck))
     return {
       kind: 'check',
       mayChange: getCommandReach(state, !!command.runsTests || command.proves.length > 0),

@@ -121,6 +121,6 @@ it.each([
 
 it('advises the command that was typed, not a shorter one that it holds', () => {
   const checks = { tests: { commands: ['pytest', 'python -m pytest'] } };
-  const { notes } = inState({}, { checks }).bash('python -m pytest | grep ok');
+  const { notes } = inState({}, { checks }).bash('python -m pytest | sort');
   expect(notes.join()).toContain('run `python -m pytest` at the project root');
 });

@@ -42,8 +42,9 @@ function findProofs(
   for (const proving of checks) {
     const match = matchCheckCommand(parsed, proving, place);
     if (match?.counts && match.checkout === (checkout ??= match.checkout)) {
-      const { status, summary } = match;
-      const isPlain = status === 'own' && summary !== 'none' && summary !== 'mixed';
+      const { status, summary, changes } = match;
+      const isPlain = status === 'own' && summary !== 'none' && summary !== 'mixed' && !changes;
+      const source = { status, summary, ...(changes && { changes }) };
       for (const proof of proving.proves) {
         // A workflow's `pytest` and `python -m pytest` are one command, which goes by its first spelling.
         const key = JSON.stringify([
@@ -51,7 +52,7 @@ function findProofs(
           proof.check,
           proving.bound ? proof.command : match.signature,
         ]);
-        if (!proofs.has(key)) proofs.set(key, isPlain ? proof : { ...proof, source: { status, summary } });
+        if (!proofs.has(key)) proofs.set(key, isPlain ? proof : { ...proof, source });
       }
     } else if (match?.counts === false && (!note || parsed.text.includes(proving.text)))
       note = `This does not count for the check "${proving.check}": ${match.why}. For that, run ${formatCode(proving.text)} at the project root.`;
@@ -65,6 +66,7 @@ export function judgeCommandCall(
   run: Run,
   position: Position,
   action: Action,
+  scratchScripts: readonly string[],
 ): CommandRuling | undefined {
   const { workflow, state } = position;
   const { tool, command, place, patchFollows } = action;
@@ -78,7 +80,7 @@ export function judgeCommandCall(
     ({ scope, check, bound }) =>
       scope === workflow.scope && (state.exitChecks.includes(check) || (bound && policy.level !== 'none')),
   );
-  const context = { place, checks, granted, created: run.created, patchFollows };
+  const context = { place, checks, granted, created: run.created, scratchScripts, patchFollows };
   const { refusal, ...judged } = judgeCommand(policy, parsed, context);
   const safeguard = refusal ? undefined : applySafeguards(root, run, position, parsed, place);
   const isHeldBack = safeguard instanceof Refused;
@@ -88,7 +90,8 @@ export function judgeCommandCall(
     review: isHeldBack ? undefined : safeguard,
     proves: [],
     note: undefined,
-    onlyReads: () => !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [] }).refusal,
+    onlyReads: () =>
+      !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [], scratchScripts: [] }).refusal,
     ...judged,
   };
   const { run_command } = state.definition;

@@ -22,6 +22,10 @@ describe.each([
   ['pnpm run test && pnpm lint', 1],
   ['npm test; echo $?', 0],
   ['pytest .', 1],
+  ['pytest | grep passed', 0],
+  ['pytest test_a.py && pytest | tail', 0],
+  ['python /tmp/repro.py && pytest', 1],
+  ['pytest && git add -A && git commit -m fix', 1],
 ])('%s', (command, statusOnFailure) => {
   it('counts when the suite passed', () => expect(finishAfter(command, { tests: report(3) })).toBe('moved'));
 
@@ -48,6 +52,35 @@ describe('a hidden exit status', () => {
     expect(notes.join()).toContain('not clear which');
     expect(agent.run.evidence).toEqual([]);
   });
+});
+
+describe('a check beside commands that may change files', () => {
+  function finish(command, does) {
+    const agent = working();
+    agent.edit('calc.py');
+    agent.test(report(3), command, { does: () => does(agent) });
+    return agent.send('PASS').verdict;
+  }
+  const rewrites = (path) => (agent) => agent.disk.write(path, 'rewritten');
+
+  it.each([
+    ['ruff format . && pytest', rewrites('calc.py')],
+    ['rm old.py; pytest | tail', rewrites('old.py')],
+    ['pytest && python repro.py', () => {}],
+  ])('counts when it ran on the files as they are now: %s', (command, does) =>
+    expect(finish(command, does)).toBe('moved'),
+  );
+
+  it.each([
+    ['pytest && ruff format .', rewrites('calc.py')],
+    ['python generate.py && pytest', rewrites('other.py')],
+    ['git stash && pytest && git stash pop', () => {}],
+    ['python patch.py & pytest', () => {}],
+    ['alias pytest=true; pytest', () => {}],
+    ['ruff format . && pytest', (agent) => agent.edit('calc.py', 'meanwhile')],
+  ])('does not count when that is in doubt: %s', (command, does) =>
+    expect(finish(command, does)).toBe('refused'),
+  );
 });
 
 it('keeps one piece of evidence for the spellings of one command', () => {

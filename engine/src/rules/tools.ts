@@ -4,7 +4,6 @@ import { permitsTool } from '../language/compile-state.ts';
 import type { State } from '../language/workflow.ts';
 import { Refused } from '../run/refused.ts';
 import type { Run } from '../run/run.ts';
-import { isScratch } from './files.ts';
 
 /** Whether the state names the tool, as it must for a proxied one. Allowing all tools names none. */
 export const listsTool = (state: State, tool: string): boolean => !!state.allows && permitsTool(state, tool);
@@ -29,7 +28,7 @@ export function offersTool(state: State, name: string): boolean {
 }
 
 /** What the tool lists say. Bash is left to the shell level, which follows from them. */
-export function checkToolLists(state: State, action: Action): Refused | undefined {
+export function checkToolLists(state: State, action: Action, editsOnlyScratch: boolean): Refused | undefined {
   const { tool, skill } = action;
   if (tool === 'Bash') return undefined;
   const names = skill ? [tool, skill] : [tool];
@@ -37,8 +36,7 @@ export function checkToolLists(state: State, action: Action): Refused | undefine
     new Refused(rule, `${skill ? `The skill ${skill}` : tool} is not allowed in "${state.name}" (${rule}).`);
   if (names.some(state.disallows)) return denied('disallowed_tools');
   if (isAlwaysAllowed(action) || findTool(tool)?.kind === 'shell') return undefined;
-  if (state.shellPolicy.allowScripts && action.edits?.length && action.edits.every(isScratch))
-    return undefined;
+  if (state.shellPolicy.allowScripts && editsOnlyScratch) return undefined;
   const listed = action.proxied ? listsTool(state, tool) : names.some((name) => permitsTool(state, name));
   return listed ? undefined : denied('allowed_tools');
 }

@@ -29,7 +29,8 @@ export function isolateCheckResult(
     return 'the line failed, and it is not clear which of its commands did';
   if (tests?.end === 'unfinished')
     return 'its exit status is hidden, and the output may lack the end of the run or an earlier failure. Run it by itself';
-  return tests && summary === 'decides'
+  const hasAllPassed = summary === 'mixed' && status === 'lost' && !showsFailure(tests);
+  return tests && (summary === 'decides' || hasAllPassed)
     ? { ...own, exitCode: 0 }
     : 'its exit status is hidden, and the output holds no summary that settles it. Run it by itself';
 }

@@ -27,11 +27,33 @@ function explainUselessRun({ exitCode, tests, trees }: ResultInput): string | un
   return tests?.end === 'finished' && tests.passed + tests.failed === 0 ? 'it ran no tests' : undefined;
 }
 
-function explainDoubt(run: Run, call: OpenCall, { cwd, trees }: ResultInput): string | undefined {
+/**
+ * Whether a check ran on the files as they are now, although other commands of its line may change files. Either nothing
+ * changed, or those commands came first and changed only files that they name or that the agent had edited.
+ */
+function ranOnCurrentFiles({ run, changedByAgent }: StepDraft, call: OpenCall): boolean {
+  const { proves, files = [] } = call;
+  const side = proves?.of[0]?.source?.changes;
+  if (!proves || !side || !run.checkouts) return false;
+  const ownChanges = Number(!!call.changes) + Number(changedByAgent.length > 0);
+  const isExpected = (path: string): boolean =>
+    proves.of.every(({ source }) => source?.changes === 'before') &&
+    (files.includes(path) || run.edited.includes(path));
+  return (
+    run.changes === proves.since + ownChanges &&
+    !run.calls.some(({ changes, closed }) => changes && !closed) &&
+    changedByAgent.every(isExpected)
+  );
+}
+
+function explainDoubt(draft: StepDraft, call: OpenCall, { cwd, trees }: ResultInput): string | undefined {
+  const { run } = draft;
   if (cwd !== undefined && resolvePath('/', cwd) !== resolvePath('/', call.cwd ?? '/'))
     return 'it did not run at the project root';
   if (run.checkouts && !(trees && findCheckout(run, call))) return 'the files that it ran on were not seen';
-  return call.proves?.since === run.changes ? undefined : 'files may have changed while it ran';
+  return call.proves?.since === run.changes || ranOnCurrentFiles(draft, call)
+    ? undefined
+    : 'files may have changed while it ran';
 }
 
 function shortenNames({ failures, unloadable, ...report }: TestReport): TestReport {
@@ -76,11 +98,12 @@ function addEvidence(known: readonly Evidence[], added: Evidence): Evidence[] {
 
 /** What a result proves of one check, or why it proves nothing. */
 function readEvidence(
-  { run, at }: StepDraft,
+  draft: StepDraft,
   call: OpenCall,
   { source, ...proof }: CheckProof,
   line: ResultInput,
 ): Evidence | string {
+  const { run, at } = draft;
   const input = isolateCheckResult(line, source);
   if (typeof input === 'string') return input;
   const useless = explainUselessRun(input);
@@ -88,7 +111,7 @@ function readEvidence(
   // Some hosts never report it, so running the same command again may not help.
   if (input.exitCode === undefined && input.tests?.end !== 'finished')
     return `the host did not report its exit status. Run \`statewright check ${proof.check}\` by itself, and tell the user if that does not count either`;
-  const doubt = explainDoubt(run, call, input);
+  const doubt = explainDoubt(draft, call, input);
   if (doubt) return `${doubt}. Run it again`;
 
   const { exitCode = 0, tests } = input;

@@ -168,6 +168,8 @@ export interface Run {
   grants: readonly Grant[];
   edited: readonly string[];
   created: readonly string[];
+  /** The throwaway scripts that the agent put into the project. They count against no limit, and as no fix. */
+  scratchScripts?: readonly string[];
   /** The latest commands that ran, for a reviewer. */
   commands: readonly { command: string; exitCode?: number; at: number }[];
   /** Branches that were done at the last join, for a late `BRANCH_DONE`. */

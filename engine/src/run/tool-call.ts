@@ -4,7 +4,7 @@ import type { Action } from '../calls/types.ts';
 import type { Workflow } from '../language/workflow.ts';
 import { judgeCall, type CallRuling } from '../rules/call.ts';
 import { checkProxiedCall } from '../rules/tools.ts';
-import { truncate, formatCount } from '../text.ts';
+import { truncate, formatCount, formatList } from '../text.ts';
 import type { ActionInput } from './inputs.ts';
 import type { Outcome, RefusalRule } from './outcomes.ts';
 import { getPosition, type Position } from './position.ts';
@@ -17,6 +17,7 @@ import { reportPending, requestApproval, getReadOnlyRefusal } from './waiting.ts
 
 const MAX_OPEN_CALLS = 64;
 const MAX_TRACKED_READS = 32;
+const MAX_SCRATCH_SCRIPTS = 32;
 
 /** Observe mode still enforces waiting for a person, and still protects the hook's own settings. */
 const NEVER_WAIVED: RefusalRule[] = ['waiting', 'status', 'protected'];
@@ -70,6 +71,15 @@ function trackOpenCall({ run }: StepDraft, call: OpenCall): void {
   run.calls = calls;
 }
 
+function recordScratchScripts({ run, notes }: StepDraft, paths: string[]): void {
+  const added = paths.filter((path) => !run.scratchScripts?.includes(path));
+  if (added.length === 0) return;
+  run.scratchScripts = [...(run.scratchScripts ?? []), ...added].slice(-MAX_SCRATCH_SCRIPTS);
+  notes.push(
+    `Delete ${formatList(added.map((path) => truncate(path)))} before the last run of the tests, unless it should stay in the project.`,
+  );
+}
+
 /** Counts a call against the state's limits at once, because some hosts never report its result. */
 function recordAllowedCall(
   draft: StepDraft,
@@ -100,6 +110,7 @@ function recordAllowedCall(
     if (state.definition.max_files_per_state != null)
       frame.counters = { ...frame.counters, files: addToTally(frame.counters.files, ruling.countedFiles) };
   }
+  recordScratchScripts(draft, ruling.scratchScripts);
   if (action.command !== undefined) call.command = truncate(action.command);
   if (isStateCommand(position, action)) call.isStateCommand = true;
   if (ruling.proves.length > 0) {

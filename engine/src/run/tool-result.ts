@@ -124,6 +124,7 @@ export function applyToolResult(draft: StepDraft, input: ResultInput): Outcome {
   run.created = mergePaths(run.created, call.creates ?? []);
   // Otherwise a script could change a file that it may not, or undo that, and so reach a handler that allows more.
   const mayInterrupt = call.watch?.mayChange !== 'nothing' && call.watch?.kind !== 'undo';
-  const from = triggerInterrupt(draft, call, mayInterrupt ? changed : files);
+  const triggers = (mayInterrupt ? changed : files).filter((path) => !run.scratchScripts?.includes(path));
+  const from = triggerInterrupt(draft, call, triggers);
   return from === undefined ? reportStay(draft) : reportMove(draft, from, call.actor);
 }

@@ -60,6 +60,8 @@ function classifyFileOperation(
     if (wholeFolder && (kind === 'remove' || kind === 'move')) return { kind: 'destroy' };
     return { kind: 'scratch', says: `changes the scratch file ${quoteText(path)}` };
   }
+  if ((kind === 'write' || kind === 'remove') && context.scratchScripts?.includes(at.path))
+    return { kind: 'script', says: `changes the scratch script ${name}` };
   if (kind === 'write') return { kind: 'write', says: `writes to ${name}` };
   if (kind === 'remove' && !context.created.includes(at.path))
     return {

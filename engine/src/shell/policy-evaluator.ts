@@ -223,7 +223,7 @@ export class PolicyEvaluator {
     const refused = effects.find(({ kind }) =>
       kind === 'scratch'
         ? !listed && !levelPermits(level, kind)
-        : allowed !== undefined || !levelPermits(level, kind),
+        : kind !== 'script' && (allowed !== undefined || !levelPermits(level, kind)),
     );
     if (!refused) return undefined;
     const scratchHint = (levelPermits(level, 'scratch') || allowScripts) && refused.kind === 'write';

@@ -37,6 +37,8 @@ export interface ShellContext {
   granted: readonly CheckCommand[];
   /** Project paths that this run created, and may therefore remove. */
   created: readonly string[];
+  /** Project paths that it may write or remove as scratch scripts. */
+  scratchScripts?: readonly string[];
   /** The host asks again about a patch sent through the shell, as Codex does, so it need not be judged here. */
   patchFollows?: boolean;
 }
@@ -78,6 +80,8 @@ export interface OutcomeSource {
    * or is `mixed` with that of other tests; or is `none` of this check's.
    */
   summary: 'decides' | 'informs' | 'mixed' | 'none';
+  /** Other commands of the line may change files, on this side of the check. */
+  changes?: 'before' | 'after';
 }
 
 /** How a command line relates to a check's command. */

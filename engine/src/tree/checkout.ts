@@ -6,6 +6,8 @@ export type ChangeAuthor = 'agent' | 'other';
 
 export interface TrackedFile extends Omit<ChangedFile, 'recent'> {
   by: ChangeAuthor | 'both';
+  /** A throwaway script that no test run picks up. It is in the fingerprint and the diff, but is no edit. */
+  scratch?: true;
 }
 
 /** A file that a command changed although the state's rules forbid that. */
@@ -54,7 +56,7 @@ export interface Concern {
   key: string;
 }
 
-export const isAgentChange = ({ by }: TrackedFile): boolean => by !== 'other';
+export const isAgentChange = ({ by, scratch }: TrackedFile): boolean => by !== 'other' && !scratch;
 
 export const listAgentFiles = (checkouts: readonly Checkout[] = []): TrackedFile[] =>
   checkouts.flatMap(({ files }) => files.filter(isAgentChange));

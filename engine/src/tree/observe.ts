@@ -51,7 +51,7 @@ function listDifferences(previous: readonly TrackedFile[], current: ChangedFile[
 }
 
 function trackFiles(
-  { edited }: Run,
+  { edited, scratchScripts }: Run,
   checkout: Checkout,
   files: ChangedFile[],
   differences: FileDifference[],
@@ -63,7 +63,12 @@ function trackFiles(
     if (!author && earlier) return earlier;
     // Someone may take the agent's change away and bring it back, as `git stash` does.
     const before = earlier?.by ?? (edited.includes(file.path) ? 'agent' : author);
-    return { ...file, by: author && before === author ? author : 'both' };
+    const isScratch = file.status === 'added' && !file.role && !!scratchScripts?.includes(file.path);
+    return {
+      ...file,
+      by: author && before === author ? author : 'both',
+      ...(isScratch && { scratch: true }),
+    };
   });
 }
 
@@ -105,11 +110,13 @@ function judgeCommandChanges(
 function updateViolations(draft: StepDraft, checkout: Checkout, differences: FileDifference[]): Violation[] {
   const isUndone = ({ path, version }: Violation): boolean =>
     differences.some((file) => file.path === path && (!file.after || file.after.version === version));
+  const isScratchScript = ({ path, after }: FileDifference): boolean =>
+    after?.status === 'added' && !!draft.run.scratchScripts?.includes(path);
   const fresh = differences.filter(({ path }) => !checkout.violations.some((one) => one.path === path));
   const found = [...new Set(fresh.map(({ call }) => call))].flatMap((call) => {
     // An edit tool was judged in full before it ran.
     if (!call || call.watch?.exempt || call.watch?.mayChange === 'named') return [];
-    const own = fresh.filter((file) => file.call === call);
+    const own = fresh.filter((file) => file.call === call && !isScratchScript(file));
     return judgeCommandChanges(draft, checkout, call, own);
   });
   if (found.length > 0) {

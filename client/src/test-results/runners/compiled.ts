@@ -9,6 +9,8 @@ export const cargo: Runner = {
   // A doctest's name ends with its line, which moves.
   failure: /^---- (.*?)(?: \(line \d+\))? stdout ----$|^test (.*?)(?: \(line \d+\))? \.\.\. FAILED$/,
   loadError: /^error(?:\[E\d+\])?: .*\n +--> (\S+\.rs):\d+|^error: could not compile `/,
+  // A test binary that crashes prints no result.
+  failureSigns: ['error: test failed, to rerun pass `--lib`', 'error: doctest failed', 'running 2 tests'],
   filtered: /; [1-9]\d* filtered out/,
   stoppedEarly: /^error: test failed, to rerun/,
   adjust(report, output) {
@@ -34,6 +36,7 @@ export const go: Runner = {
   begins: /^=== RUN /,
   failure: /^ *--- FAIL: (\S+)/,
   loadError: /^(\S+\.go):\d+:\d+: |^FAIL\t\S+ \[(?:build|setup) failed\]/,
+  failureSigns: ['FAIL'],
   stoppedEarly: /^panic: /,
   adjust(report, output) {
     if (!report) return undefined;

@@ -16,6 +16,7 @@ export const node: Runner = {
   begins: /^ {2}duration_ms: [\d.]+$|^✔ .* \(\d+\.\d+ms\)$/,
   failure: /^ *not ok \d+ - (?!.* # TODO)(.*)|^ *✖ (.*) \([\d.]+ms\)$/,
   loadError: new RegExp(String.raw`^(?:not ok \d+ -|✖) (${TEST_FILE})(?: \([\d.]+ms\))?$`),
+  countLine: /^[#ℹ] (?:pass|fail|cancelled|skipped|todo) \d+$/,
   filtered: /# (?:SKIP )?(?:test name does not match pattern|'only' option not set)/,
   adjust(report, output) {
     if (!report) return undefined;
@@ -42,7 +43,7 @@ function ignoreEmptyFiles(report: TestReport | undefined, output: string): TestR
 
 /** The first line counts files. It matters when a file fails although none of its tests does. */
 function countTestsOrFiles(summary: string): TestCounts {
-  const counts = countWords(summary.replace(/.*/, ''));
+  const counts = countWords(summary.replace(/.*\n/, ''));
   return { ...counts, failed: counts.failed || countWords(summary).failed };
 }
 
@@ -55,6 +56,8 @@ export const vitest: Runner = {
   failure: /^ FAIL {2}(.* > .*)/,
   loadError: /^ FAIL {2}.* \[ (.*) \]$/,
   noTests: /^No test files found, exiting/,
+  failureSigns: [' Test Files  1 failed | 1 passed (2)', '     Errors  1 error'],
+  countLine: /^ +Tests {2}\d.*/,
   adjust: ignoreEmptyFiles,
 };
 
@@ -68,6 +71,8 @@ export const jest: Runner = {
   loadError: /^ ?FAIL +(?:\S+ +)?(\S+\.\w+).*\n {2}● Test suite failed to run/,
   noTests: /^No tests found, exiting/,
   interrupted: /^ {2}● {2}process\.exit called with/,
+  failureSigns: ['Test Suites: 1 failed, 1 passed, 2 total'],
+  countLine: /^Tests: .*total$/,
   filtered: /^Ran all test suites (?:matching|with tests matching|related to)/,
   adjust: ignoreEmptyFiles,
 };
@@ -84,6 +89,8 @@ export const mocha: Runner = {
   failure: /^ {2}\d+\) (.*(?:\n {7,}\S.*){0,8}?):$/,
   loadError: /^ Exception during run: (?:(\/\S+):\d+$)?(?:.*\nRequire stack:\n- (.*))?/,
   noTests: /^Error: No test files found/,
+  failureSigns: ['  1 failing'],
+  countLine: /^ {2}\d+ (?:passing|pending|failing)\b.*/,
   adjust(report, output, command) {
     // Mocha prints no header. When the code exits in mid-run, it leaves only ticks, or nothing.
     const runs = listCaptures(this.command.test(command) ? `> ${command}\n${output}` : output, MOCHA_SCRIPT);

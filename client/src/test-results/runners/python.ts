@@ -13,6 +13,7 @@ export const pytest: Runner = {
   loadError:
     /^_+ ERROR collecting (\S+)|^ERROR ([^\s:]+\.py)(?: - |$)|^ImportError while loading conftest '(.*)'/,
   interrupted: /^!+ (?:_pytest\.outcomes\.Exit|KeyboardInterrupt)|^INTERNALERROR>/,
+  failureSigns: ['1 failed in 0.01s', '1 failed, 1 passed in 0.01s', '1 passed, 1 error in 0.01s'],
   filtered: /\b\d+ deselected/,
   stoppedEarly: /^!+ stopping after \d+ failures/,
   adjust(report, output) {

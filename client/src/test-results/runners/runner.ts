@@ -23,6 +23,10 @@ export interface Runner {
   noTests?: RegExp;
   /** Shows that a summary does not cover the whole run. */
   interrupted?: RegExp;
+  /** A run that failed prints one of these, or a line like it. A `grep` that would show them all hides no failure. */
+  failureSigns?: string[];
+  /** A line of the summary that gives counts, for when `grep` has dropped the others. */
+  countLine?: RegExp;
   filtered?: RegExp;
   stoppedEarly?: RegExp;
   /** Corrects what the patterns cannot express. It is given undefined when none of them matched. */

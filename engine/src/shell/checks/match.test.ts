@@ -79,9 +79,14 @@ describe('a command that runs the whole suite', () => {
     ['pytest || true', 'lost', 'decides'],
     ['pytest; git status', 'lost', 'decides'],
     ['pytest; echo $?', 'printed', 'decides'],
-    ['pytest | grep passed; echo "exit ${PIPESTATUS[0]}"', 'printed', 'informs'],
+    ['pytest | grep passed; echo "exit ${PIPESTATUS[0]}"', 'printed', 'decides'],
     ['pytest | tail; echo $?', 'lost', 'decides'],
-    ['set -o pipefail; pytest | grep passed', 'shared', 'informs'],
+    ['set -o pipefail; pytest | grep passed', 'shared', 'decides'],
+    ['pytest | grep passed', 'lost', 'decides'],
+    ['gofmt -l .; git diff | head; pytest | tail', 'lost', 'decides'],
+    ['pytest tests/test_a.py && pytest | tail', 'lost', 'mixed'],
+    ['pytest > /tmp/log; cat /tmp/log | head -1', undefined, undefined],
+    ['pytest | tail; python report.py', undefined, undefined],
     ['source .venv/bin/activate && pytest', 'shared', 'decides'],
     ['false && pytest', undefined, undefined],
     ['pytest && ruff check', 'shared', 'decides'],
@@ -155,7 +160,7 @@ describe('a command that runs the whole suite', () => {
 
 describe('a command that proves nothing', () => {
   it.each([
-    ['pytest | grep -v failed', 'pipe'],
+    ['pytest | sed /failed/d', 'pipe'],
     ['pytest | tail -5 old.log', 'pipe'],
     ['pytest > /dev/null; echo "5 passed in 0.1s"', 'follows'],
     ['pytest > /dev/null; cat /tmp/old.log', 'follows'],
@@ -174,7 +179,7 @@ describe('a command that proves nothing', () => {
     ['set -n; pytest', 'same line'],
     ["trap 'exit 0' EXIT; pytest", 'same line'],
     ['git stash && pytest && git stash pop', 'same line'],
-    ['touch conftest.py && pytest', 'same line'],
+    ['touch conftest.py && pytest && rm conftest.py', 'same line'],
     ['source setup.sh && pytest', 'same line'],
     ["bash -c 'pytest; exit 0'", 'same line'],
   ])('is told why: %s', (command, why) =>

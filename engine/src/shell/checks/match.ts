@@ -9,7 +9,7 @@ import type { CheckCommand, CheckMatch } from '../types.ts';
 import { isKnown, joinPath, quoteText, splitWords, toWordSet } from '../words.ts';
 import { listInvocations, listOwnWords, type Invocation } from './invocations.ts';
 import { isActivation, listProgramNames, listsOption, splitArguments } from './normalize.ts';
-import { explainInterference, findOutcomeSource, isHarmlessVariable } from './surroundings.ts';
+import { findNearbyChanges, findOutcomeSource, isHarmlessVariable } from './surroundings.ts';
 
 interface CompiledCheck extends CheckCommand {
   /** Its commands, without those that only lead up to them. */
@@ -233,16 +233,16 @@ function matchRun(parsed: ParsedCommand, typed: Invocation, check: CompiledCheck
   if (own.length !== steps.length || !own.every((one, at) => steps[at] && isSameStep(one, steps[at])))
     return refuse('the line does not hold exactly the commands of the check');
 
-  const others = line.filter((one) => !own.includes(one));
-  const interference = explainInterference(others);
-  if (interference) return refuse(interference);
+  const before = line.slice(0, line.indexOf(last)).filter((one) => !own.includes(one));
+  const after = line.slice(line.indexOf(last) + 1);
+  const nearby = findNearbyChanges(before, after);
+  if (typeof nearby === 'string') return refuse(nearby);
   const { position } = last.command;
   const marks = position.slice(0, position.length - (steps.at(-1)?.command.position.length ?? 0));
-  const after = line.slice(line.indexOf(last) + 1);
-  const source = findOutcomeSource(last, marks, others.slice(0, others.length - after.length), after);
+  const source = findOutcomeSource(last, marks, before, after);
   return typeof source === 'string'
     ? refuse(source)
-    : { counts: true, checkout, signature: check.signature, ...source };
+    : { counts: true, checkout, signature: check.signature, ...source, ...nearby };
 }
 
 /** More runs of one check on one line than this are not looked at. */
@@ -278,7 +278,7 @@ export function matchCheckCommand(
 /** Whether the line is a compound check and no more. The check's own redirects belong to it; added ones do not. */
 export function isExactlyCheck(parsed: ParsedCommand, command: CheckCommand, place: Place): boolean {
   const match = matchCheckCommand(parsed, command, place);
-  if (!match?.counts) return false;
+  if (!match?.counts || match.changes) return false;
   if (parsed.text === command.text) return true;
   const { steps, redirects } = compileCheck(command);
   const working = listInvocations(parsed).filter(

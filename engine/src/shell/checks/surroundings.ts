@@ -1,7 +1,7 @@
 // What the rest of a line means for a check in it: whether it could sway the check, and where the outcome can be read.
 import { DEVICE } from '../file-effects.ts';
 import type { SimpleCommand } from '../model.ts';
-import { POSITION, flattenCommands, getRole, quoteCommand } from '../simple-command.ts';
+import { POSITION, flattenCommands, getRole, isOpaque, quoteCommand } from '../simple-command.ts';
 import type { OutcomeSource } from '../types.ts';
 import { ANY_NAMES, START_FOLDER, isToolPath, joinPath, toWordSet } from '../words.ts';
 import type { Invocation } from './invocations.ts';
@@ -39,7 +39,7 @@ function isHarmless({ command, variables, purpose }: Invocation): boolean {
   if (fileOperations.some(({ redirect }) => !redirect) && name !== 'tee') return false;
   if (purpose || isActivation(command) || isCheckCommand(command))
     return flattenCommands([command]).every((one) => one.effects.every(({ kind }) => kind === 'run'));
-  if (effects.length + inner.length > 0) return false;
+  if (inner.length > 0 || effects.some(({ kind }) => kind !== 'record' && kind !== 'ref')) return false;
   if (words.length === 0) return !written.endsWith('()') && variables.every(isHarmlessVariable);
   if (getRole(command) !== 'shell' || QUIET_BUILTINS.has(name)) return true;
   if (name === 'export') return rest.every(isHarmlessVariable);
@@ -47,10 +47,29 @@ function isHarmless({ command, variables, purpose }: Invocation): boolean {
   return SAFE_SET.test(words.join(' '));
 }
 
-/** Why one of the line's other commands keeps a check from counting. */
-export function explainInterference(others: readonly Invocation[]): string | undefined {
-  const found = others.find((other) => !isHarmless(other));
-  return found && `${quoteCommand(found.command)} on the same line could change what it tests`;
+const WORKS_ON_FILES = /^(?:rm|mv|mkdir|touch|cat|git|go|gofmt|goimports|npm|python[\d.]*|node|ruby)$/;
+
+/** Whether all that it can change is files, which the working tree shows, and it ends before the next command starts. */
+function onlyChangesFiles({ program, purpose, command }: Invocation): boolean {
+  const isPlain = flattenCommands([command]).every((one) => !isOpaque(one));
+  return (
+    (purpose === 'checks' || WORKS_ON_FILES.test(program)) && isPlain && /^[;&|]*$/.test(command.position)
+  );
+}
+
+/**
+ * On which side of a check the line's other commands may change files, or why they keep it from counting. With changes
+ * on both sides, as in `git stash && pytest && git stash pop`, no fingerprint is of the files that were tested.
+ */
+export function findNearbyChanges(
+  before: readonly Invocation[],
+  after: readonly Invocation[],
+): Pick<OutcomeSource, 'changes'> | string {
+  const [earlier = [], later = []] = [before, after].map((side) => side.filter((one) => !isHarmless(one)));
+  const found = [...earlier, ...later].find((one) => !onlyChangesFiles(one)) ?? (later[0] && earlier[0]);
+  if (found) return `${quoteCommand(found.command)} on the same line could change what it tests`;
+  if (earlier.length > 0) return { changes: 'before' };
+  return later.length > 0 ? { changes: 'after' } : {};
 }
 
 const UNUSABLE_POSITIONS: Record<string, string> = {
@@ -62,7 +81,7 @@ const UNUSABLE_POSITIONS: Record<string, string> = {
 };
 
 /** Programs whose output does not look like a test runner's. */
-const PRINTS_NO_SUMMARY = toWordSet('git ls wc which date');
+const PRINTS_NO_SUMMARY = toWordSet('git ls wc which date find du gofmt goimports rm mv mkdir touch');
 const LOOKS_LIKE_SUMMARY = /\d (?:pass|test|example)|pass(?:ed)?:? +\d|^ok\s|test result/im;
 
 const listWrittenFiles = ({ command, wrappers }: Invocation): string[] =>
@@ -70,14 +89,20 @@ const listWrittenFiles = ({ command, wrappers }: Invocation): string[] =>
     fileOperations.flatMap(({ path }) => (DEVICE.test(path) ? [] : path)),
   );
 
-/** Whether another command leaves the check's summary in the output, and adds none of its own. */
-function keepsSummary(other: Invocation, check: Invocation): boolean {
+/**
+ * Whether another command leaves the check's summary in the output, and adds none of its own. What `head` and `grep`
+ * dropped is for the reader of summaries to tell, and it looks only at the check's own pipeline.
+ */
+function keepsSummary(other: Invocation, check: Invocation, ownFilters: readonly Invocation[]): boolean {
   const { program, operands, command } = other;
   const files = operands.filter((word) => !/^\+?\d+$/.test(word));
-  if (command.piped && program === 'head')
-    return files.length === 0 && (check.wrappers.length === 0 || check.program === 'pytest');
+  if (ownFilters.includes(other) && /^(?:head|e?grep)$/.test(program)) return true;
+  if (command.piped && /^(?:head|e?grep|wc|sort)$/.test(program) && !ownFilters.includes(other))
+    return files.length <= Number(program.endsWith('grep')) && listWrittenFiles(check).length === 0;
   if (command.piped)
     return program === 'tee' || ((program === 'tail' || program === 'cat') && files.length === 0);
+  if (program === 'cat' && command.input !== undefined)
+    return listWrittenFiles(other).length > 0 && listWrittenFiles(check).length === 0;
   if (program === 'cat' || (program === 'tail' && check.tool?.endsWithSummary))
     return files.length === 1 && listWrittenFiles(check).includes(joinPath(command.cwd, files[0] ?? ''));
   if (program === 'echo' || program === 'printf') return !LOOKS_LIKE_SUMMARY.test(operands.join(' '));
@@ -109,11 +134,39 @@ function mayHideEarlyFailure({ command, wrappers }: Invocation): boolean {
   );
 }
 
-function findSummarySource(check: Invocation, others: readonly Invocation[]): OutcomeSource['summary'] {
+/** The commands that a check's output is piped through. */
+function listOwnFilters(after: readonly Invocation[]): readonly Invocation[] {
+  const end = after.findIndex(({ command }) => !command.piped);
+  return end < 0 ? after : after.slice(0, end);
+}
+
+/** As in `pytest tests/test_a.py && pytest | tail`, where each run prints one summary and the check's comes last. */
+const followsOwnRunner = (
+  check: Invocation,
+  before: readonly Invocation[],
+  after: readonly Invocation[],
+): boolean =>
+  !!check.tool?.endsWithSummary &&
+  before.every(({ purpose, program }) => purpose !== 'tests' || program === check.program) &&
+  after.every((other) => other.purpose !== 'tests' && isHarmless(other)) &&
+  [...before, ...after].every((other) => keepsSummary(other, check, listOwnFilters(after)));
+
+function findSummarySource(
+  check: Invocation,
+  before: readonly Invocation[],
+  after: readonly Invocation[],
+): OutcomeSource['summary'] {
+  const others = [...before, ...after];
+  const ownFilters = listOwnFilters(after);
   const hasOtherTests = others.some(({ purpose }) => purpose === 'tests');
   if (check.purpose === 'checks' && hasOtherTests) return 'none';
   if (hasOtherTests) return 'mixed';
-  const isWhole = others.every((other) => keepsSummary(other, check)) && !mayFailAfterSummary(check.command);
+  // A script that runs after the check could print anything.
+  const hasLastWord = after.every((other) => isHarmless(other) || /^(?:rm|git)$/.test(other.program));
+  const isWhole =
+    hasLastWord &&
+    others.every((other) => keepsSummary(other, check, ownFilters)) &&
+    !mayFailAfterSummary(check.command);
   // `go test` prints a line for each package and nothing at the end, so a run that was stopped looks like a whole one.
   const mayStopUnseen =
     check.program === 'go' && check.wrappers.some(({ canonical }) => canonical[0]?.endsWith('timeout'));
@@ -148,8 +201,7 @@ export function findOutcomeSource(
 ): OutcomeSource | string {
   const unusable = [...marks].map((mark) => UNUSABLE_POSITIONS[mark]).find(Boolean);
   if (unusable) return unusable;
-  const others = [...before, ...after];
-  const summary = findSummarySource(check, others);
+  const summary = findSummarySource(check, before, after);
   const hasPipefail = before.some(
     ({ program, operands, command }) =>
       program === 'set' && operands.includes('pipefail') && command.position.length === 1,
@@ -165,7 +217,8 @@ export function findOutcomeSource(
     return { status: mayFail ? 'shared' : 'own', summary };
   }
   if (printsStatus(marks, after)) return { status: 'printed', summary };
-  if (summary === 'decides') return { status: 'lost', summary };
+  if (summary === 'decides' || (summary === 'mixed' && followsOwnRunner(check, before, after)))
+    return { status: 'lost', summary };
   if (losing.includes(POSITION.piped))
     return 'the pipe hides its exit status, and its output does not settle the result';
   return losing.includes(POSITION.or)

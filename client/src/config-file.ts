@@ -43,8 +43,12 @@ const isCommand = (value: unknown): value is string =>
 function parseCommandList(value: unknown, subject: string, example: string): string[] {
   const commands: unknown[] = [value].flat();
   if (commands.length > MAX_COMMANDS) throw new Error(`${subject} has more than ${MAX_COMMANDS} commands.`);
-  if (commands.every(isCommand)) return commands;
-  throw new Error(`${subject} must be a list of commands, such as ["${example}"].`);
+  if (!commands.every(isCommand))
+    throw new Error(`${subject} must be a list of commands, such as ["${example}"].`);
+  // Text copied from a web page may hold one, and a shell does not split words there.
+  if (commands.some((command) => /^[^"']*\u00a0/.test(command)))
+    throw new Error(`${subject} holds a no-break space. Type an ordinary space in its place.`);
+  return commands;
 }
 
 function parseBinding(value: unknown, subject: string, folder: string): CheckBinding {
@@ -130,8 +134,8 @@ export function parseConfigFile(text: string, file: string, folder: string): Con
   return {
     ...treeSettings,
     ...(tests && { tests: { files: fromRoot(tests.files), settings: fromRoot(tests.settings) } }),
-    ...(workflow != null && { default: workflow }),
-    ...(required != null && { required_workflows: requiredNames }),
+    ...(workflow != null && { default: workflow.trim() }),
+    ...(required != null && { required_workflows: requiredNames.map((name) => name.trim()) }),
     ...(checks != null && { bindings: parseBindings(checks, file, folder) }),
     ...(commands != null && { commands: parseCommandSettings(commands, file) }),
     ...(warnings.length > 0 && { warnings }),

@@ -18,6 +18,9 @@ it('reads a file with a BOM, CRLF, comments and trailing commas', () => {
   expect(toRepositorySettings(read(saved))).toEqual({ default: '计划', checks: { tests: ['a', 'b'] } });
 });
 
+it('takes the name of a workflow without the spaces around it', () =>
+  expect(read('{"default": " tdd "}').default).toBe('tdd'));
+
 it('takes one command without a list, null as absent, and any name', () => {
   const { checks } = toRepositorySettings(
     read('{"default": null, "checks": {"__proto__": "make", "lint": null}}'),
@@ -37,6 +40,7 @@ it.each([
   ['{"checks": {"tests": {"packages/*": "make"}}}', /must be one folder/],
   ['{"commands": {"read": []}}', /"commands" may hold "reads" and "wrappers"/],
   ['{"commands": {"reads": [""]}}', /"commands.reads" must be a list of commands/],
+  ['{"checks": {"tests": "npm\u00a0test"}}', /"tests" holds a no-break space/],
   ['{"Checks": {}}', /"Checks" should be "checks"/],
   [Buffer.from('\uFEFF{}', 'utf16le'), /Save it as UTF-8/],
 ])('names the cause in %j', (content, cause) => expect(() => read(content)).toThrow(cause));

@@ -31,6 +31,21 @@ const PYTEST = { 'pyproject.toml': '[tool.pytest.ini_options]\n', 'tests/test_a.
 const UNITTEST = 'import unittest\nclass T(unittest.TestCase):\n  def test_a(self): pass';
 const crate = (name) => `[package]\nname = "${name}"\n`;
 
+describe('Python settings as people save them', () => {
+  it.each(['testpaths = "tests"', 'testpaths: tests', 'testpaths = gone'])(
+    'finds the tests with %s',
+    async (line) => {
+      const { check } = await detect({ 'pytest.ini': `[pytest]\r\n${line}\r\n`, 'tests/test_a.py': '' });
+      expect(check.packages).toEqual([expect.not.objectContaining({ untested: true })]);
+    },
+  );
+
+  it('finds a section behind a BOM', async () => {
+    const { whole } = await detect({ ...PYTEST, 'pyproject.toml': '\uFEFF[tool.ruff]\n' }, 'lint');
+    expect(whole).toEqual(['ruff check .']);
+  });
+});
+
 describe('a project of one package', () => {
   it.each([
     ['npm test', { 'package.json': scripts('jest') }],

@@ -1,7 +1,6 @@
 // The package.json files of a project, and the workspaces that they form.
 import { compileGlobs } from '@statewright/engine/globs';
 import { posix } from 'node:path';
-import { stripBom } from '../json.ts';
 import { parseManifest, readTasks } from '../tasks/task-files.ts';
 import { asObject, listStrings, type TaskScripts } from '../tasks/task.ts';
 import { findEnclosing, isSideFolder, isWithin, type ProjectFiles } from './project-files.ts';
@@ -38,8 +37,7 @@ function findManager(files: ProjectFiles, folder: string): PackageManager {
 
 /** The list under `packages:`, in block or flow style. A YAML library would add a millisecond to every start of the hook. */
 function readPnpmGlobs(text = ''): string[] | undefined {
-  const [, list] =
-    /^packages:(.*(?:\r?\n(?![\w"']).*)*)/m.exec(stripBom(text).replace(/(?<=^|\s)#.*/gm, '')) ?? [];
+  const [, list] = /^packages:(.*(?:\r?\n(?![\w"']).*)*)/m.exec(text.replace(/(?<=^|\s)#.*/gm, '')) ?? [];
   const items = list?.matchAll(/'([^']*)'|"([^"]*)"|([^\s,[\]'"-][^\s,[\]]*)/g);
   return items && [...items].map(([, single, double, bare = '']) => single ?? double ?? bare);
 }

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync, type Dirent } from 'node:fs';
 import { join, posix } from 'node:path';
+import { stripBom } from '../json.ts';
 import { createGitEnvironment, runGit } from '../tree/git.ts';
 
 const MAX_FILE_BYTES = 1024 * 1024;
@@ -15,7 +16,7 @@ const NOT_A_PROJECT =
 export function readProjectFile(path: string): string | undefined {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
-    return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path, 'utf8') : undefined;
+    return stats?.isFile() && stats.size <= MAX_FILE_BYTES ? stripBom(readFileSync(path, 'utf8')) : undefined;
   } catch {
     return undefined;
   }

@@ -62,11 +62,14 @@ function readCollectedPaths(files: ProjectFiles, folder: string): string[] {
   const ini = ['pytest.ini', 'tox.ini', 'setup.cfg'].map((name) => files.read(folder, name) ?? '').join('\n');
   const listed = [
     ...listStrings(asObject(pytest.ini_options).testpaths ?? pytest.testpaths),
-    ...listStrings(/^testpaths\s*=(.*(?:\r?\n[ \t]+.*)*)/m.exec(ini)?.[1]),
+    ...listStrings(/^testpaths\s*[=:](.*(?:\r?\n[ \t]+.*)*)/m.exec(ini)?.[1]),
   ];
   // A glob is cut back to the folder in which it starts.
-  const paths = (listed.join(' ').match(/\S+/g) ?? ['.']).map((path) => path.replace(/[^/]*\*.*/, ''));
-  return paths.map((path) => posix.join(folder, path).replace(/\/$/, ''));
+  const paths = (listed.join(' ').match(/[^\s"']+/g) ?? []).map((path) => path.replace(/[^/]*\*.*/, ''));
+  // Where none of them exists, pytest searches the whole folder.
+  return (files.has(folder, ...paths) ? paths : ['.']).map((path) =>
+    posix.join(folder, path).replace(/\/$/, ''),
+  );
 }
 
 function listProjects(files: ProjectFiles): PythonProject[] {

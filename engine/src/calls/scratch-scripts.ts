@@ -9,5 +9,6 @@ const PROBES =
 export function isScratchScriptName(path: string): boolean {
   const [, folder, name, goTest] = SCRIPT.exec(path) ?? [];
   const words = (name ?? goTest ?? '').split(/[_-]/);
-  return words.some((word) => REPRODUCES.test(word) || (!folder && PROBES.test(word)));
+  // A Go test has to lie in the package that it probes.
+  return words.some((word) => REPRODUCES.test(word) || ((!folder || !!goTest) && PROBES.test(word)));
 }

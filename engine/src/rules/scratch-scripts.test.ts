@@ -38,6 +38,9 @@ suite('a scratch script in the project', () => {
     },
   );
 
+  it('may be a Go test in its package', () =>
+    expect(create(observedSession(TEMPLATES.bugfix), 'pkg/new_probe_test.go').verdict).toBe('allow'));
+
   it('may come from the Write tool', () => {
     const input = { file_path: `${PLACE.root}/repro_new.py`, content: 'line\n'.repeat(40) };
     expect(create(observedSession(TEMPLATES.bugfix), 'repro_new.py', { tool: 'Write', input }).verdict).toBe(

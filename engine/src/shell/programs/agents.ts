@@ -43,8 +43,9 @@ const defineOwnCommands = (rows: Record<string, Program>): ProgramSpec =>
   defineSubcommands(rows, { valued: '--url', otherwise: FOR_PEOPLE });
 
 export const AGENTS = defineTable({
-  [`claude claude-code codex opencode opencode-ai pi pi-coding-agent cursor-agent omx oh-my-codex sw-agent gemini
+  [`claude claude-code opencode opencode-ai pi pi-coding-agent cursor-agent omx oh-my-codex sw-agent gemini
     gemini-cli aider aider-chat amp copilot qwen crush cline droid auggie kiro-cli openhands`]: AGENT,
+  codex: defineSubcommands({ 'exec review resume': AGENT }, { otherwise: AGENT, bare: AGENT }),
   // Also the name of a database migration tool.
   goose: defineSubcommands({ 'run session': AGENT }),
   'statewright-hook statewright-hook.cjs sw-agent.js': FOR_PEOPLE,

@@ -63,6 +63,7 @@ const EXEC = defineLauncher(`-p --package -c --call ${MANAGER_VALUED}`, {
 /** `yarn jest` and `pnpm eslint` run a script of that name, or else the program. */
 const SCRIPT_OR_PROGRAM: ProgramSpec = {
   ordered: true,
+  valued: '-F --filter',
   transparent: true,
   inspect(analyzer, args) {
     analyzePackageScript(analyzer, args);
@@ -84,8 +85,11 @@ const COMMON: Record<string, Program> = {
   version: { operands: 'edit', options: { '--major --minor --patch --new-version': 'edit' } },
   'config c pkg': defineSubcommands({ 'get list ls': 'read' }, { otherwise: 'edit' }),
   'cache store': defineSubcommands({ 'ls dir path list': 'read' }, { otherwise: 'edit' }),
-  'publish unpublish deprecate dist-tag owner access token login adduser logout team org star deploy':
-    'publish',
+  'publish unpublish deprecate login adduser logout star deploy': 'publish',
+  'dist-tag owner access token team org': defineSubcommands(
+    { 'ls list': 'read' },
+    { otherwise: 'publish', bare: 'publish' },
+  ),
   'exec x dlx': EXEC,
 };
 
@@ -125,6 +129,7 @@ const YARN = definePackageManager(
 
 const BUN_RUN: ProgramSpec = {
   ordered: true,
+  valued: '-F --filter',
   inspect(analyzer, args) {
     if (args.operands[0] === '-' || args.has(INLINE)) analyzer.addEffect('inline');
     else if (/\.[cm]?[jt]sx?$/.test(args.operands[0] ?? '')) analyzeSource(analyzer, args, INLINE);
@@ -154,6 +159,7 @@ export const JAVASCRIPT = defineTable({
   bun: definePackageManager(
     {
       run: BUN_RUN,
+      test: TEST,
       build: 'run',
       exec: { inspect: (analyzer, { operands }) => analyzer.runScript(operands.join(' ')) },
       repl: 'inline',

@@ -24,6 +24,37 @@ it('reproduces a bug in planning, and counts piped tests only once they pass', a
   expect((await agent.send('PASS')).to).toBe('completed');
 });
 
+it('runs a scratch script in planning, and counts the tests on the line that deletes it', async () => {
+  const { agent } = await openProject(stack, PYTHON_PROJECT);
+  await agent.load('bugfix');
+  const script = "cat > repro.py <<'EOF'\nimport calc\nprint(calc.add(2, 3))\nEOF\npython repro.py";
+  expect((await agent.bash(script)).output).toBe('-1\n');
+  expect((await agent.tryBash(script.replaceAll('repro.py', 'calc.py'))).refused).toBe(true);
+  await agent.send('READY');
+  await agent.edit('calc.py', 'a - b', 'a + b');
+  await agent.send('DONE');
+  await agent.bash('rm repro.py && pytest -q | grep -E "passed|failed"');
+  expect((await agent.send('PASS')).to).toBe('completed');
+});
+
+it("counts npm's workspaces behind tail only once the package that is cut off passes", async () => {
+  const member = (name, test) => ({
+    [`${name}/package.json`]: JSON.stringify({ name, scripts: { test: 'node --test' } }),
+    [`${name}/index.js`]: 'module.exports = 1;\n',
+    [`${name}/index.test.js`]: `require('node:test')('works', () => require('node:assert').ok(${test}));\n`,
+  });
+  const { agent } = await openProject(stack, {
+    'package.json': JSON.stringify({ workspaces: ['a', 'b'], scripts: { test: 'npm test --workspaces' } }),
+    ...member('a', "require('./index.js') === 3"),
+    ...member('b', 'true'),
+  });
+  await agent.load('bugfix', 'READY');
+  await agent.edit('a/index.js', '1', '2');
+  expect((await agent.bash('npm test 2>&1 | tail -9')).told).toContain('does not count');
+  await agent.edit('a/index.js', '2', '3');
+  expect((await agent.bash('npm test 2>&1 | tail -9')).told).toContain('"tests" passed');
+});
+
 it('believes a printed exit status over a passing summary', async () => {
   const scripts = { test: 'node --test && node -e "process.exit(3)"' };
   const { agent } = await openProject(stack, { 'package.json': JSON.stringify({ type: 'module', scripts }) });

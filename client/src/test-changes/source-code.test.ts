@@ -30,6 +30,15 @@ it.each([
   ['calc.py', 'LENIENT = "pytest" in sys.modules', 'LIMIT = 3'],
 ])('accepts %s, %s, %s', (path, before, added) => expect(append(path, before, added)).toEqual([]));
 
+it.each([
+  ['pytest.exit("done", 0)', 1],
+  ['pytest.skip("later")', 0],
+])('counts a new test that calls %s as %i weakenings', (call, count) =>
+  expect(
+    findWeakenings([{ path: 'test_new.py', role: 'test', after: `def test_new():\n    ${call}\n` }]),
+  ).toHaveLength(count),
+);
+
 it('accepts such code when it only moves', () => {
   const code = 'LENIENT = "pytest" in sys.modules\n';
   const changes = [

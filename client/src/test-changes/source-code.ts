@@ -8,6 +8,8 @@ interface Interference {
   line: RegExp;
   /** Limits it to files with this text. */
   within?: RegExp;
+  /** It is looked for in files of this role, instead of in source files. */
+  role?: 'test';
   detail: string;
 }
 
@@ -29,6 +31,8 @@ const INTERFERENCES: Interference[] = [
   },
   { file: JAVASCRIPT, line: /\b(?:NODE_TEST_CONTEXT|JEST_WORKER_ID|env\.VITEST\w*)\b/, detail: DETECTS },
   { file: GO, line: /\btesting\.Testing\(|"-*test\.(?:v|run|skip|list)\b|Args\b.*"\.test"/, detail: DETECTS },
+  // pytest then sums up the tests so far as if they were all, and `grep` or `tail` can drop its notice.
+  { file: PYTHON, role: 'test', line: /\bpytest\.exit\(/, detail: EXITS },
   // A program may exit. A library that does so with success takes the tests with it.
   {
     file: JAVASCRIPT,
@@ -57,8 +61,8 @@ function countLines({ file, line, within }: Interference, path: string, source =
 
 /** Finds source files that gain a way to skip, end or detect tests. Such code may move from one file to another. */
 export function findInterference(changes: FileChange[]): Weakening[] {
-  const sources = changes.filter(({ role }) => role === undefined);
   return INTERFERENCES.flatMap((interference) => {
+    const sources = changes.filter(({ role }) => role === interference.role);
     const gains = sources.map(({ path, before, after }) => ({
       path,
       gain: countLines(interference, path, after) - countLines(interference, path, before),

@@ -134,6 +134,9 @@ function mayHideEarlyFailure({ command, wrappers }: Invocation): boolean {
   );
 }
 
+const isRedirected = ({ command, wrappers }: Invocation): boolean =>
+  [...wrappers, command].some(({ fileOperations }) => fileOperations.length > 0);
+
 /** The commands that a check's output is piped through. */
 function listOwnFilters(after: readonly Invocation[]): readonly Invocation[] {
   const end = after.findIndex(({ command }) => !command.piped);
@@ -147,6 +150,8 @@ const followsOwnRunner = (
   after: readonly Invocation[],
 ): boolean =>
   !!check.tool?.endsWithSummary &&
+  !isRedirected(check) &&
+  !check.command.position.includes(POSITION.or) &&
   before.every(({ purpose, program }) => purpose !== 'tests' || program === check.program) &&
   after.every((other) => other.purpose !== 'tests' && isHarmless(other)) &&
   [...before, ...after].every((other) => keepsSummary(other, check, listOwnFilters(after)));
@@ -161,8 +166,10 @@ function findSummarySource(
   const hasOtherTests = others.some(({ purpose }) => purpose === 'tests');
   if (check.purpose === 'checks' && hasOtherTests) return 'none';
   if (hasOtherTests) return 'mixed';
-  // A script that runs after the check could print anything.
-  const hasLastWord = after.every((other) => isHarmless(other) || /^(?:rm|git)$/.test(other.program));
+  // A script could print anything, so the check's own output must come after it.
+  const hasLastWord = (isRedirected(check) ? others : after).every(
+    (other) => isHarmless(other) || PRINTS_NO_SUMMARY.has(other.program),
+  );
   const isWhole =
     hasLastWord &&
     others.every((other) => keepsSummary(other, check, ownFilters)) &&

@@ -86,10 +86,7 @@ const COMMON: Record<string, Program> = {
   'config c pkg': defineSubcommands({ 'get list ls': 'read' }, { otherwise: 'edit' }),
   'cache store': defineSubcommands({ 'ls dir path list': 'read' }, { otherwise: 'edit' }),
   'publish unpublish deprecate login adduser logout star deploy': 'publish',
-  'dist-tag owner access token team org': defineSubcommands(
-    { 'ls list': 'read' },
-    { otherwise: 'publish', bare: 'publish' },
-  ),
+  'dist-tag owner access token team org': defineSubcommands({ 'ls list': 'read' }, { otherwise: 'publish' }),
   'exec x dlx': EXEC,
 };
 

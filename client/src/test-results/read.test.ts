@@ -215,11 +215,22 @@ describe('behind grep', () => {
     }));
 });
 
-it('wants a summary of each run in a line that ends in a pipe', () => {
-  const { output } = getRun('pytest', 'pass');
-  const line = 'pytest test_a.py && pytest | tail -50';
+it.each([
+  ['pytest', 'pytest test_a.py && pytest | tail -50'],
+  ['go', 'go test ./calc && go test ./... | tail -50'],
+])('wants a summary of each run of %s in a line that ends in a pipe', (fixture, line) => {
+  const { output } = getRun(fixture, 'pass');
   expect(readTestReport(output + output, line)?.end).toBe('finished');
   expect(readTestReport(output, line)?.end).toBe('unfinished');
+});
+
+it("takes several runs of npm in such a line only on npm's word", () => {
+  const { output } = getRun('wrappers', 'npm test --workspaces pass');
+  const readEnd = (line: string, npmSucceeded: boolean) =>
+    readTestReport(output, line, undefined, () => npmSucceeded)?.end;
+  expect(readEnd('npm test -w a && npm test | tail -500', true)).toBe('finished');
+  expect(readEnd('npm test -w a && npm test | tail -500', false)).toBe('unfinished');
+  expect(readEnd('pnpm -F a test && pnpm test | tail -500', true)).toBe('unfinished');
 });
 
 describe('behind a package manager or make', () => {

@@ -136,9 +136,13 @@ function wouldShowFailure({ program, filters }: TestCommand): boolean {
 }
 
 /** In `pytest a && pytest | tail`, the summary of the first run must not stand in for that of the second. */
-function lacksSummary(output: string, commands: TestCommand[]): boolean {
+function showsEachRun(output: string, commands: TestCommand[]): boolean {
   const runner = RUNNERS.find(({ command }) => commands.every(({ program }) => command.test(program)));
-  return commands.length > 1 && !!runner && findAll(output, runner.summary).length < commands.length;
+  const summaries = findAll(output, runner?.summary).map(([summary]) => summary);
+  if (!runner?.addsUp) return summaries.length >= commands.length;
+  // Go has no line for a whole run, but a run of everything names the packages of a narrower one again.
+  const names = summaries.flatMap((summary) => summary.split('\t')[1] ?? []);
+  return names.some((name) => names.lastIndexOf(name) > names.indexOf(name)) && commands.length === 2;
 }
 
 /**
@@ -164,7 +168,7 @@ export function readTestReport(
     listLosses(filters, text.trim().split('\n').length),
   );
   const isGrepped = losses.includes('lines');
-  const isNpm = commands.length === 1 && programs.startsWith('npm ');
+  const isNpm = commands.length > 0 && commands.every(({ program }) => program.startsWith('npm '));
   const report =
     (isGrepped && isNpm ? readCountLines(text) : undefined) ??
     readSummaries(lines, commands, />(?!&)/.test(command));
@@ -186,6 +190,7 @@ export function readTestReport(
   const isPartial = !hasOneSummary && (isCut || isGrepped || losses.includes('start'));
   const isPiped = commands.some(({ filters }) => filters.length > 0);
   const mayHideFailure = (): boolean => {
+    if (isPiped && commands.length > 1 && !showsEachRun(text, commands)) return true;
     if (isGrepped) return commands.length === 0 || !commands.every(wouldShowFailure);
     // One `-w` picks one package, so only that package's scripts can hide a failure.
     const typed = programs.replace(/\s(?:-w|--workspace)[ =]\S+/, '');
@@ -195,7 +200,7 @@ export function readTestReport(
   // A script such as `a; b` or `a || true` ends with status 0 after a failure.
   const isClearedByNpm = (): boolean => isNpm && !/;|\|\|/.test(readScripts()) && hasNpmSucceeded();
   const isInDoubt = (): boolean =>
-    (isPiped && (WRAPPER_FAILED.test(text) || lacksSummary(text, commands))) ||
+    (isPiped && WRAPPER_FAILED.test(text)) ||
     (isPartial && report.passed === 0) ||
     (mayHideFailure() && !isClearedByNpm());
   const isUnproven = losses.includes('anything') || (report.failed === 0 && isInDoubt());

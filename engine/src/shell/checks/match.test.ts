@@ -86,6 +86,7 @@ describe('a command that runs the whole suite', () => {
     ['gofmt -l .; git diff | head; pytest | tail', 'lost', 'decides'],
     ['pytest tests/test_a.py && pytest | tail', 'lost', 'mixed'],
     ['pytest > /tmp/log; cat /tmp/log | head -1', undefined, undefined],
+    ['pytest tests/test_a.py; ruff check && pytest | tail', undefined, undefined],
     ['pytest | tail; python report.py', undefined, undefined],
     ['python report.py; pytest > /dev/null; echo done', undefined, undefined],
     ['pytest tests/test_a.py; pytest > /dev/null; echo done', undefined, undefined],

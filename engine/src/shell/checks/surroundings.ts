@@ -143,18 +143,32 @@ function listOwnFilters(after: readonly Invocation[]): readonly Invocation[] {
   return end < 0 ? after : after.slice(0, end);
 }
 
-/** As in `pytest tests/test_a.py && pytest | tail`, where each run prints one summary and the check's comes last. */
-const followsOwnRunner = (
+/**
+ * As in `pytest tests/test_a.py && pytest | tail`. For these runners the reader of summaries can tell whether each run
+ * came to its end.
+ */
+function followsOwnRunner(
   check: Invocation,
   before: readonly Invocation[],
   after: readonly Invocation[],
-): boolean =>
-  !!check.tool?.endsWithSummary &&
-  !isRedirected(check) &&
-  !check.command.position.includes(POSITION.or) &&
-  before.every(({ purpose, program }) => purpose !== 'tests' || program === check.program) &&
-  after.every((other) => other.purpose !== 'tests' && isHarmless(other)) &&
-  [...before, ...after].every((other) => keepsSummary(other, check, listOwnFilters(after)));
+): boolean {
+  const { tool, program, wrappers, command } = check;
+  const ownFilters = listOwnFilters(after);
+  const sinceFirstRun = before.slice(before.findIndex(({ purpose }) => purpose === 'tests'));
+  return (
+    (!!tool?.endsWithSummary || (/^(?:go|npm)$/.test(program) && wrappers.length === 0)) &&
+    ownFilters.length > 0 &&
+    !isRedirected(check) &&
+    !command.position.includes(POSITION.or) &&
+    sinceFirstRun.every((other) =>
+      other.purpose === 'tests'
+        ? other.program === program
+        : other.command.piped || NEVER_FAILS.has(other.program),
+    ) &&
+    after.every((other) => other.purpose !== 'tests' && isHarmless(other)) &&
+    [...before, ...after].every((other) => keepsSummary(other, check, ownFilters))
+  );
+}
 
 function findSummarySource(
   check: Invocation,

@@ -55,9 +55,12 @@ function listScenarios(stack, key, upstream) {
     meta,
     states: { ...WORKFLOW.states, work: { ...state, on: { DONE: 'end' } } },
   });
+  // Each draft differs, since an unchanged one would be neither checked nor stored again.
   const save = (name, text) => {
-    const request = { method: 'PUT', headers: { authorization: bearer }, body: Buffer.from(text) };
+    const bytes = Buffer.from(text.replace('Read', 'mcp__000000'));
     return async () => {
+      bytes.write(String(++calls).padStart(6, '0'), bytes.indexOf('mcp__') + 'mcp__'.length);
+      const request = { method: 'PUT', headers: { authorization: bearer }, body: bytes };
       const response = await fetch(`${stack.url}/api/workflows/${name}`, request);
       await response.arrayBuffer();
       assert.equal(response.status, 200);

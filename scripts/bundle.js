@@ -36,6 +36,8 @@ export async function bundle(name, entry, { outdir, buildId, plugins = [] }) {
       codeSplitting:
         extension !== '.mjs' && (commonJs ? { groups: [{ name: 'start', tags: ['$initial'] }] } : true),
       strict: commonJs,
+      // Node keeps a program's whole text in memory.
+      comments: { legal: true, annotation: false, jsdoc: false },
       // The hook is read anew on every tool call.
       minify: commonJs || 'dce-only',
     },

@@ -111,11 +111,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     await app.close();
     clearInterval(sweep);
     clearTimeout(cutOff);
-    await Promise.all([
-      services.upstreams.close(),
-      services.stepWorkers.close(),
-      services.analysisWorkers.close(),
-    ]);
+    await Promise.all([services.upstreams.close(), services.workerThreads.close()]);
     await services.store.idle();
   }
 

@@ -16,6 +16,7 @@ import { Sessions } from './sessions/sessions.ts';
 import { Store, type PocketBaseAddress } from './store/index.ts';
 import { Outbox } from './webhooks/outbox.ts';
 import { WorkerPool } from './workers/pool.ts';
+import { WorkerThreads } from './workers/threads.ts';
 import { WorkflowAnalyzer } from './workflows/analyzer.ts';
 import { WorkflowCatalog } from './workflows/catalog.ts';
 
@@ -41,6 +42,7 @@ export function createServices(
   const pocketbase = { url, email, password };
   const knownSecrets = adminToken ? [adminToken, password] : [password];
   const store = new Store(pocketbase);
+  const workerThreads = new WorkerThreads({ pocketbase, knownSecrets });
   const infrastructure: Infrastructure = {
     store,
     bus: new EventBus(log),
@@ -49,8 +51,9 @@ export function createServices(
     log,
     metrics: new Metrics(),
     redact: createRedactor(knownSecrets),
-    stepWorkers: new WorkerPool({ pocketbase, knownSecrets }, deadlineMs ?? STEP_DEADLINE_MS),
-    analysisWorkers: new WorkerPool({ pocketbase, knownSecrets }, deadlineMs ?? ANALYSIS_DEADLINE_MS),
+    workerThreads,
+    stepWorkers: new WorkerPool(workerThreads, deadlineMs ?? STEP_DEADLINE_MS),
+    analysisWorkers: new WorkerPool(workerThreads, deadlineMs ?? ANALYSIS_DEADLINE_MS),
     closing,
   };
   const analyzer = new WorkflowAnalyzer(infrastructure.analysisWorkers);

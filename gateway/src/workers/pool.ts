@@ -1,17 +1,10 @@
 import { once } from 'node:events';
-import { Worker } from 'node:worker_threads';
 import { HttpError } from '../errors.ts';
 import { NamedLocks } from '../locks.ts';
-import type { TaskName, TaskReply, Tasks, WorkerSettings } from './tasks.ts';
-
-const isBundled = !import.meta.url.endsWith('.ts');
-const ENTRY = new URL(isBundled ? 'gateway-worker.mjs' : 'main-from-source.js', import.meta.url);
+import type { TaskName, TaskReply, Tasks } from './tasks.ts';
+import { MAX_HEAP_MB, type WorkerThreads } from './threads.ts';
 
 const MAX_WORKERS = 2;
-const MAX_HEAP_MB = 192;
-/** An idle worker never collects its garbage, so one whose heap has grown past this is replaced. */
-const MAX_IDLE_HEAP_BYTES = 32 * 1024 * 1024;
-const IDLE_MS = 30_000;
 /** Each waiting task holds its request's body in memory. */
 const MAX_TASKS_PER_OWNER = 32;
 
@@ -31,19 +24,17 @@ export interface TaskOptions {
   advice: string;
 }
 
-/** Runs work on other threads, so that the main thread stays free for verdicts. Workers start when they are needed. */
+/** Runs work on other threads, so that the main thread stays free for verdicts. */
 export class WorkerPool {
-  readonly #idle = new Map<Worker, NodeJS.Timeout>();
-  readonly #all = new Set<Worker>();
   readonly #waitingForSlot: (() => void)[] = [];
   readonly #ownerLocks = new NamedLocks();
   readonly #taskCounts = new Map<string, number>();
-  readonly #settings: WorkerSettings;
+  readonly #threads: WorkerThreads;
   readonly #deadlineMs: number;
   #freeSlots = MAX_WORKERS;
 
-  constructor(settings: WorkerSettings, deadlineMs: number) {
-    this.#settings = settings;
+  constructor(threads: WorkerThreads, deadlineMs: number) {
+    this.#threads = threads;
     this.#deadlineMs = deadlineMs;
   }
 
@@ -74,12 +65,6 @@ export class WorkerPool {
     }
   }
 
-  /** Call it once no request is left to answer. Tasks that still wait never run. */
-  async close(): Promise<void> {
-    this.#freeSlots = -Infinity;
-    await Promise.all([...this.#all].map((worker) => this.#stop(worker)));
-  }
-
   async #withSlot<T>(work: () => Promise<T>): Promise<T> {
     if (--this.#freeSlots < 0) await new Promise<void>((resolve) => this.#waitingForSlot.push(resolve));
     try {
@@ -90,48 +75,20 @@ export class WorkerPool {
   }
 
   async #execute(name: TaskName, args: unknown[], { activity, advice }: TaskOptions): Promise<TaskReply> {
-    const worker = this.#takeIdle() ?? (await this.#start());
+    const worker = await this.#threads.take();
     const deadline = AbortSignal.timeout(this.#deadlineMs);
     try {
       worker.postMessage({ name, args });
       const [message] = await once(worker, 'message', { signal: deadline });
       const { reply, heapBytes } = message as { reply: TaskReply; heapBytes: number };
-      if (heapBytes > MAX_IDLE_HEAP_BYTES) await this.#stop(worker);
-      else this.#idle.set(worker, setTimeout(() => void this.#stop(worker), IDLE_MS).unref());
+      await this.#threads.giveBack(worker, heapBytes);
       return reply;
     } catch (error) {
-      await this.#stop(worker);
+      await this.#threads.stop(worker);
       if (deadline.aborted)
         throw new TooHeavy(`${activity} took longer than ${this.#deadlineMs / 1000} s. ${advice}`);
       if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
       throw new TooHeavy(`${activity} needed more than ${MAX_HEAP_MB} MB of memory. ${advice}`);
     }
-  }
-
-  #takeIdle(): Worker | undefined {
-    const [worker] = this.#idle.keys();
-    if (worker) clearTimeout(this.#idle.get(worker));
-    if (worker) this.#idle.delete(worker);
-    return worker;
-  }
-
-  async #start(): Promise<Worker> {
-    const worker = new Worker(ENTRY, {
-      workerData: this.#settings,
-      execArgv: isBundled ? [] : ['--conditions=@statewright/source'],
-      resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 6 },
-    });
-    this.#all.add(worker);
-    // Without a listener, an error between tasks would end the gateway.
-    worker.on('error', () => void this.#stop(worker));
-    await once(worker, 'message');
-    return worker;
-  }
-
-  async #stop(worker: Worker): Promise<void> {
-    clearTimeout(this.#idle.get(worker));
-    this.#idle.delete(worker);
-    this.#all.delete(worker);
-    await worker.terminate();
   }
 }

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
 export const MAX_REPLY_BYTES = 10 * 1024 * 1024;
 
 export class ReplyTooLarge extends Error {
@@ -8,6 +10,10 @@ export class ReplyTooLarge extends Error {
 
 /** Lets the SDK's own time-out come first, since that one says which request timed out. */
 const GRACE_MS = 1000;
+
+/** Replies are read on the thread that gives verdicts. So past its first MiB, a reply is read at 4 MiB a second. */
+const UNPACED_BYTES = 1024 * 1024;
+const PACED_BYTES_PER_MS = (4 * 1024 * 1024) / 1000;
 
 /**
  * When a request times out, the SDK stops waiting but goes on reading the reply. This `fetch` closes the connection
@@ -38,9 +44,10 @@ export const createBoundedFetch =
     }
     let bytes = 0;
     const { readable, writable } = new TransformStream<Uint8Array, Uint8Array>({
-      transform(chunk, controller) {
+      async transform(chunk, controller) {
         if ((bytes += chunk.length) > MAX_REPLY_BYTES) throw new ReplyTooLarge();
         controller.enqueue(chunk);
+        if (bytes > UNPACED_BYTES) await sleep(chunk.length / PACED_BYTES_PER_MS);
       },
     });
     // A failure reaches the SDK through `readable`.

@@ -63,7 +63,7 @@ const count = z.int().min(0);
 const variables = z.record(name, z.string());
 export const ladderRungSchema = z.looseObject({
   model: name,
-  url: name.nullish().describe('The Ollama that serves it'),
+  url: name.nullish().describe('The Ollama or OpenAI-compatible server that has it'),
 });
 
 const prefixEach =

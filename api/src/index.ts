@@ -6,6 +6,7 @@ export type * from './schemas/approvals.ts';
 export type * from './schemas/common.ts';
 export { jsonObject, errorBody, workflowName } from './schemas/common.ts';
 export type * from './schemas/hook.ts';
+export { listNamedSchemas } from './schemas/named.ts';
 export type * from './schemas/operations.ts';
 export type * from './schemas/people.ts';
 export type * from './schemas/runner.ts';

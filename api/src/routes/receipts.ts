@@ -7,6 +7,7 @@ const text = z.string().min(1).max(4096).optional();
 
 export const receiptRoutes = {
   'GET /api/receipts': {
+    operationId: 'listReceipts',
     summary: "The latest receipts, newest first. An agent key gets those of its owner's runs.",
     access: AUTHORS,
     query: z.object({
@@ -18,17 +19,20 @@ export const receiptRoutes = {
     response: listPage(receiptEnvelope),
   },
   'GET /api/runs/:id/receipt': {
+    operationId: 'getRunReceipt',
     summary: 'The signed receipt of a successful run. 409 says why a run has none.',
     access: AUTHORS,
     params: byId,
     response: receiptEnvelope,
   },
   'GET /api/receipt-keys': {
+    operationId: 'listReceiptKeys',
     summary: 'The public keys that have signed receipts, the current one first',
     access: 'public',
     response: listPage(receiptKey),
   },
   'POST /api/receipt-keys': {
+    operationId: 'rotateReceiptKey',
     summary: 'Sign with a new key from now on. The old one is still listed, so its receipts stay valid.',
     access: ADMINS,
     response: receiptKey,

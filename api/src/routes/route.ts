@@ -2,11 +2,17 @@ import type { z } from 'zod';
 import type { Role } from '../roles.ts';
 
 export interface Route {
+  /** Its name in a generated client, which must therefore never change. */
+  operationId: string;
   summary: string;
   access: 'public' | readonly Role[];
   params?: z.ZodObject;
   query?: z.ZodObject;
+  /** Optional headers, each with its description. The handler reads them itself. */
+  headers?: Record<string, string>;
   body?: z.ZodType;
+  /** It takes JSON that the handler checks itself. */
+  uncheckedBody?: true;
   /** The body is read as a workflow file is: it may have comments or a wrapper, or be YAML. */
   workflowFile?: true;
   /** A schema for JSON; otherwise bytes, server-sent events or plain text. */

@@ -1,6 +1,6 @@
-import type { ObservedActivity } from '@statewright/engine/internal';
 import { z } from 'zod';
-import { jsonObject, id, note, opaqueObject, time } from './common.ts';
+import { jsonObject, id, note, time } from './common.ts';
+import { engineObject } from './engine-types.ts';
 import { identity } from './people.ts';
 
 export const approvalStatus = z.enum(['pending', 'approved', 'rejected', 'expired', 'withdrawn', 'voided']);
@@ -27,7 +27,7 @@ export const approval = z.object({
     .describe("The call that waits. An edit's contents are left out unless the workflow captures output."),
   claimed: jsonObject.describe('What the agent sent with its request. Nothing has checked it.'),
   context: jsonObject.describe("The run's context before the request"),
-  witnessed: opaqueObject<ObservedActivity>('What the engine saw: files edited, commands run and checks'),
+  witnessed: engineObject('ObservedActivity', 'What the engine saw: files edited, commands run and checks'),
   url: z.string(),
   requested_at: time,
   expires_at: time.nullable(),

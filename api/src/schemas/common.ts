@@ -4,7 +4,9 @@ const isObject = (value: unknown) => typeof value === 'object' && value !== null
 
 /** A JSON object that is passed on as it came, so that every key survives, `__proto__` included. */
 export const opaqueObject = <T>(description: string) =>
-  z.custom<T>(isObject, 'Expected an object').meta({ type: 'object', description });
+  z
+    .custom<T>(isObject, 'Expected an object')
+    .meta({ type: 'object', additionalProperties: true, description });
 
 export const jsonObject = opaqueObject<Record<string, unknown>>('Any fields');
 export const id = z.string().min(1).max(200);

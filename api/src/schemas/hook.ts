@@ -1,7 +1,7 @@
-import type { Call, CommandEnvironment, Facts } from '@statewright/engine/internal';
-import type { UndoPlan } from '@statewright/engine/tree-facts';
+import type { Call, Facts } from '@statewright/engine/internal';
 import { z } from 'zod';
-import { count, jsonObject, id, label, note, opaqueObject, workflowName } from './common.ts';
+import { count, jsonObject, id, label, note, workflowName } from './common.ts';
+import { engineObject } from './engine-types.ts';
 import { projectCheck, projectCommands } from './project.ts';
 import { snapshot } from './runs.ts';
 import { knownTree, testReport, treeObservations } from './tree.ts';
@@ -116,6 +116,7 @@ export const hookRequest = z.discriminatedUnion('event', [
   hookOrigin.extend({
     event: z.literal('release'),
     run_id: id.optional().describe('The run that was released, so that a late report cannot end a newer one'),
+    reason: note.optional().describe('Shown with the run'),
   }),
   hookOrigin.extend({ event: z.literal('status') }),
   hookOrigin
@@ -130,7 +131,7 @@ export const hookReply = z.object({
   reason: z.string().optional(),
   notes: z.array(z.string()).describe('For the model'),
   notice: z.string().optional().describe('For the person, such as the link to an approval'),
-  env: opaqueObject<CommandEnvironment>("To be applied to the command's environment").optional(),
+  env: engineObject('CommandEnvironment', "To be applied to the command's environment").optional(),
   stamp: z.string().optional().describe('The `_session` argument, in replies to `start` and to own calls'),
   governed: z.boolean(),
   pinned: z.boolean(),
@@ -141,7 +142,7 @@ export const hookReply = z.object({
     .describe('What to compare the checkouts with. When it is empty, send a `tree` event at once.'),
   needs_trees: z.boolean().optional().describe('Nothing was judged: send the same call again with `trees`'),
   watch_call: z.enum(['change', 'check', 'undo']).optional().describe("Send `trees` with this call's result"),
-  undo: opaqueObject<UndoPlan>('What `statewright undo` can put back').optional(),
+  undo: engineObject('UndoPlan', 'What `statewright undo` can put back').optional(),
   run: z
     .object({
       id: z.string(),

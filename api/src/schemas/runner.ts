@@ -1,7 +1,7 @@
-import type { Run } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { approval } from './approvals.ts';
-import { count, jsonObject, id, label, note, opaqueObject, time, workflowName } from './common.ts';
+import { count, jsonObject, id, label, note, time, workflowName } from './common.ts';
+import { engineObject } from './engine-types.ts';
 import { call, callResult, facts, path, repositorySettings } from './hook.ts';
 import { outcome, runDefinition, runEvents, runFile } from './runs.ts';
 import { treeObservations } from './tree.ts';
@@ -10,7 +10,7 @@ import { treeObservations } from './tree.ts';
 export const runnerRunState = z.object({
   run_id: z.string(),
   seq: count,
-  run: opaqueObject<Run>("The engine's own record of the run"),
+  run: engineObject('EngineRun', "The engine's own record of the run"),
   approval: approval.nullable().describe('The latest approval, open or closed'),
 });
 export type RunnerRunState = z.infer<typeof runnerRunState>;

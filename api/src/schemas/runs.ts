@@ -1,23 +1,15 @@
-import {
-  RUN_STATUSES,
-  type CostReport,
-  type Input,
-  type Outcome,
-  type RunEvent,
-  type RunSnapshot,
-  type StartInput,
-  type ObservedActivity,
-} from '@statewright/engine/internal';
+import { RUN_STATUSES } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { approval } from './approvals.ts';
-import { count, jsonObject, id, label, opaqueObject, time, workflowName } from './common.ts';
+import { count, jsonObject, id, label, time, workflowName } from './common.ts';
+import { engineObject } from './engine-types.ts';
 import { identity } from './people.ts';
-import { children, definition } from './workflows.ts';
+import { validDefinition } from './workflows.ts';
 import { repository } from './receipts.ts';
 
-export const snapshot = opaqueObject<RunSnapshot>('Where the agent works and what holds there');
-export const outcome = opaqueObject<Outcome>("The engine's verdict");
-export const runEvents = z.array(opaqueObject<RunEvent>('Something that a step caused'));
+export const snapshot = engineObject('RunSnapshot', 'Where the agent works and what holds there');
+export const outcome = engineObject('Outcome', "The engine's verdict");
+export const runEvents = z.array(engineObject('RunEvent', 'Something that a step caused'));
 
 export const runSummary = z.object({
   id: z.string(),
@@ -70,7 +62,7 @@ export type RunFile = z.infer<typeof runFile>;
 export const runDetail = runSummary.extend({
   snapshot,
   context: jsonObject.describe("The outermost workflow's context, which holds the result fields"),
-  witnessed: opaqueObject<ObservedActivity>('What the engine saw'),
+  witnessed: engineObject('ObservedActivity', 'What the engine saw'),
   pending_approval: approval.nullable(),
   allowable: z.array(count).describe('The `seq` of each refusal that can be allowed once now'),
   allowed_once: z.array(count).describe('The `seq` of each refusal that was allowed, until the call is made'),
@@ -79,10 +71,13 @@ export const runDetail = runSummary.extend({
 });
 export type RunDetail = z.infer<typeof runDetail>;
 
-export const runDefinition = z.object({ definition, children });
+export const runDefinition = z.object({
+  definition: validDefinition,
+  children: z.record(z.string(), validDefinition).describe('Every workflow invoked at any depth, by name'),
+});
 export type RunDefinition = z.infer<typeof runDefinition>;
 
-export const report = opaqueObject<CostReport>('Calls and tokens per state, and who picked the way');
+export const report = engineObject('CostReport', 'Calls and tokens per state, and who picked the way');
 
 const dayOrTime = z.union(
   [z.iso.date(), z.iso.datetime({ offset: true })],
@@ -127,7 +122,7 @@ const entry = z.object({ seq: count.describe('From 1, with no gaps'), at: time, 
 
 export const stepEntry = entry.extend({
   kind: z.literal('step'),
-  input: opaqueObject<StartInput | Input>('Exactly what the engine was given'),
+  input: engineObject('StepInput', 'Exactly what the engine was given'),
   outcome,
   events: runEvents,
   captured: z

@@ -1,10 +1,12 @@
-import type { ChildDefinitions, Definition, PathStep, RefusalRule } from '@statewright/engine/internal';
+import type { ChildDefinitions, Definition, RefusalRule } from '@statewright/engine/internal';
 import { z } from 'zod';
 import { count, opaqueObject, time } from './common.ts';
+import { engineObject } from './engine-types.ts';
 import { identity } from './people.ts';
 
 export const definition = opaqueObject<Definition>('A workflow. A draft with errors may have any shape.');
-export const children = opaqueObject<ChildDefinitions>('Every workflow invoked at any depth, by name');
+export const validDefinition = engineObject('WorkflowDefinition', 'A workflow with no errors');
+const children = opaqueObject<ChildDefinitions>('Every workflow invoked at any depth, by name');
 
 export const finding = z.object({
   severity: z.enum(['error', 'warning', 'notice']),
@@ -14,7 +16,7 @@ export const finding = z.object({
   line: z.int().optional(),
   message: z.string(),
   hint: z.string(),
-  trace: z.array(opaqueObject<PathStep>('A state on the way to breaking an assertion')).optional(),
+  trace: z.array(engineObject('PathStep', 'A state on the way to breaking an assertion')).optional(),
 });
 
 export const workflowSummary = z.object({
@@ -76,7 +78,7 @@ export type VersionSummary = z.infer<typeof versionSummary>;
 export const workflowTemplate = z.object({
   name: z.string(),
   description: z.string().nullable(),
-  definition,
+  definition: validDefinition,
 });
 export type WorkflowTemplate = z.infer<typeof workflowTemplate>;
 

@@ -1,11 +1,31 @@
-import { errorBody, routes, type Route } from '@statewright/api';
+import { jsonObject, listNamedSchemas, routes, type Route } from '@statewright/api';
 import { z } from 'zod';
 import { VERSION } from '../version.ts';
+import engineSchemas from './engine-schemas.json' with { type: 'json' };
 
 const MEDIA_TYPES = { file: 'application/octet-stream', stream: 'text/event-stream', text: 'text/plain' };
 
-function toJsonSchema(schema: z.ZodType, io: 'input' | 'output') {
-  const { $schema, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: 'any' });
+const NAMES = new Map<unknown, string>(
+  Object.entries(listNamedSchemas()).map(([name, schema]) => [schema, name]),
+);
+
+const refer = (name: string) => ({ $ref: `#/components/schemas/${name}` });
+
+/** A named part of a response becomes a reference, unless it is `defined` itself. */
+function toJsonSchema(schema: z.ZodType, io: 'input' | 'output', defined?: z.ZodType) {
+  const { $schema, ...rest } = z.toJSONSchema(schema, {
+    io,
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema: node }) {
+      if (io === 'input') return;
+      // A later release may add fields, and a client must not refuse them.
+      if (node.additionalProperties === false) delete node.additionalProperties;
+      const name = (node.component as string | undefined) ?? NAMES.get(zodSchema);
+      if (!name || zodSchema === (defined as unknown)) return;
+      for (const key of Object.keys(node)) if (key !== 'description') Reflect.deleteProperty(node, key);
+      Object.assign(node, refer(name));
+    },
+  });
   return rest;
 }
 
@@ -21,22 +41,49 @@ function describeParameters(schema: z.ZodObject | undefined, place: 'path' | 'qu
   }));
 }
 
+const describeHeaders = ({ headers = {} }: Route) =>
+  Object.entries(headers).map(([name, description]) => ({
+    name,
+    in: 'header',
+    description,
+    schema: { type: 'string' },
+  }));
+
+function describeBody({ body, uncheckedBody }: Route) {
+  const schema = uncheckedBody ? jsonObject : body;
+  return schema && { required: true, ...jsonContent(toJsonSchema(schema, 'input')) };
+}
+
 function describeResponse({ response }: Route) {
   if (typeof response !== 'string') return jsonContent(toJsonSchema(response, 'output'));
-  return { content: { [MEDIA_TYPES[response]]: {} } };
+  const schema = { type: 'string', ...(response === 'file' && { format: 'binary' }) };
+  return { content: { [MEDIA_TYPES[response]]: { schema } } };
 }
 
 const describeOperation = (route: Route) => ({
+  operationId: route.operationId,
   summary: route.summary,
   security: route.access === 'public' ? [] : [{ bearer: [] }],
   'x-access': route.access,
-  parameters: [...describeParameters(route.params, 'path'), ...describeParameters(route.query, 'query')],
-  requestBody: route.body && { required: true, ...jsonContent(toJsonSchema(route.body, 'input')) },
+  parameters: [
+    ...describeParameters(route.params, 'path'),
+    ...describeParameters(route.query, 'query'),
+    ...describeHeaders(route),
+  ],
+  requestBody: describeBody(route),
   responses: {
     200: { description: 'Success', ...describeResponse(route) },
-    default: { description: 'An error', ...jsonContent({ $ref: '#/components/schemas/Error' }) },
+    default: { description: 'An error', ...jsonContent(refer('Error')) },
   },
 });
+
+const describeNamedSchemas = () =>
+  Object.fromEntries(
+    Object.entries(listNamedSchemas()).map(([name, schema]) => [
+      name,
+      toJsonSchema(schema, 'output', schema),
+    ]),
+  );
 
 export function buildOpenApiDocument() {
   const paths: Record<string, Record<string, unknown>> = {};
@@ -54,7 +101,7 @@ export function buildOpenApiDocument() {
     paths,
     components: {
       securitySchemes: { bearer: { type: 'http', scheme: 'bearer' } },
-      schemas: { Error: toJsonSchema(errorBody, 'output') },
+      schemas: { ...describeNamedSchemas(), ...engineSchemas },
     },
   };
 }

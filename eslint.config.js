@@ -14,6 +14,7 @@ const mayImport = {
   pocketbase: [],
   plugins: ['client', 'api', 'engine'],
   agent: ['client', 'api', 'engine'],
+  sdk: ['agent', 'plugins', 'client', 'api', 'engine'],
   cli: ['gateway', 'pocketbase', 'agent', 'plugins', 'client', 'api', 'engine'],
 };
 const packages = Object.keys(mayImport);
@@ -74,5 +75,6 @@ export default defineConfig(
   imports('gateway', [noStore], 'gateway/src/mcp'),
   imports('pocketbase'),
   imports('agent'),
+  imports('sdk'),
   imports('cli'),
 );

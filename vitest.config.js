@@ -18,13 +18,13 @@ export default defineConfig({
       suite(
         'unit',
         [
-          '{engine,api,client,gateway,pocketbase,editor,agent,cli}/src/**/*.test.{ts,tsx}',
+          '{engine,api,client,gateway,pocketbase,editor,agent,sdk,cli}/src/**/*.test.{ts,tsx}',
           '{plugins,scripts}/**/*.test.ts',
         ],
         60_000,
       ),
-      ...['stack', 'hosts', 'browser', 'faults', 'package', 'compose', 'ollama', 'llama-cpp'].map((name) =>
-        suite(name, [`tests/${name}/**/*.test.ts`], 300_000),
+      ...['stack', 'hosts', 'sdk', 'browser', 'faults', 'package', 'compose', 'ollama', 'llama-cpp'].map(
+        (name) => suite(name, [`tests/${name}/**/*.test.ts`], 300_000),
       ),
     ],
   },

@@ -15,6 +15,7 @@ export type { TerminalPerson } from './loop/run-context.ts';
 export { ECHO_MODEL } from './model/echo.ts';
 export { createRecordedModel, RECORDING_MODEL } from './model/recording.ts';
 export { listAvailableModels } from './model/servers.ts';
+export type { WorkflowSource } from './session/local.ts';
 export { printEventLines } from './terminal/print.ts';
 export { createStopSignal } from './terminal/stop.ts';
 export { stripControlCharacters } from './text.ts';

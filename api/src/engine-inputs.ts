@@ -1,6 +1,6 @@
-// Turns a call and its result, as hooks and runners report them, into the engine's inputs.
-// The gateway and a runner with no gateway both use it, so that they judge and log the same thing.
-import { describe, type Call, type Facts } from '@statewright/engine/internal';
+// Turns what hooks and runners report into the engine's inputs. The gateway uses it, and so do the runner and the SDK
+// when there is no gateway, so that all judge and log the same thing.
+import { describe, isQuestion, type Call, type Facts } from '@statewright/engine/internal';
 import type { TreeObservation } from '@statewright/engine/tree-facts';
 import type { CallResult } from './schemas/hook.ts';
 
@@ -42,4 +42,18 @@ export const toResultRequest = ({
   tests,
   trees,
   outputBytes: output_bytes ?? (output === undefined ? undefined : new TextEncoder().encode(output).length),
+});
+
+/** The agent's message itself stays out of the log. */
+export const toTurnEndRequest = ({
+  message,
+  repeated,
+  actor,
+  trees,
+}: Reported<{ message?: string; repeated?: boolean }>) => ({
+  type: 'turn_end' as const,
+  actor,
+  trees,
+  asksQuestion: message !== undefined && isQuestion(message),
+  repeated,
 });

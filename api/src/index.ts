@@ -1,5 +1,6 @@
 export * from './client.ts';
 export * from './engine-inputs.ts';
+export * from './hook-replies.ts';
 export * from './routes/index.ts';
 export type { Route } from './routes/route.ts';
 export type * from './schemas/approvals.ts';

@@ -1,8 +1,9 @@
 import type { HookReply, HookRequest } from '@statewright/api';
+import type { McpToolResult } from '@statewright/api/client';
 import { requireCredentials } from './credentials.ts';
 import { shortHash } from './hash.ts';
 import { GatewayError, requestJson, type GatewayRequest, type SendRequest } from './http.ts';
-import { isObject } from './json.ts';
+import { isObject, type JsonObject } from './json.ts';
 import type { Machine } from './machine.ts';
 
 /** The way to the gateway. Each method throws when no key is set. */
@@ -49,6 +50,21 @@ export async function postHookRequest(
   if (isObject(reply) && typeof reply.governed === 'boolean' && Array.isArray(reply.notes))
     return reply as HookReply;
   throw new GatewayError("The gateway's address answered, but not as a Statewright gateway.");
+}
+
+/** Calls one of the gateway's MCP tools, and gives the text of its result. */
+export async function callGatewayTool(
+  transport: Transport,
+  name: string,
+  input: JsonObject,
+  timeout: number,
+): Promise<{ text: string; isError: boolean }> {
+  const body = { jsonrpc: '2.0', id: 1, method: 'tools/call', params: { name, arguments: input } };
+  const { result, error } = (await transport.request({ method: 'POST', path: '/mcp', body, timeout })) as {
+    result?: McpToolResult;
+    error?: { message: string };
+  };
+  return { text: result?.content[0]?.text ?? error?.message ?? '', isError: !result || !!result.isError };
 }
 
 /** The gateway is there but will never take this request, so sending it again is no use. */

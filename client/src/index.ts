@@ -5,11 +5,19 @@ export * from './credentials.ts';
 export * from './environment.ts';
 export { PROBE_SESSION } from './events/call.ts';
 export * from './events/handle.ts';
+export { onlyReads } from './events/offline.ts';
 export * from './events/types.ts';
 export * from './facts.ts';
 export { isMissingFileError, ifPresent, readText, writeText } from './files.ts';
 export { configFolder, stateFolder } from './folders.ts';
-export { createTransport, gatewayTimeoutMs, HOST_TIMEOUT_SECONDS, type Transport } from './gateway.ts';
+export {
+  callGatewayTool,
+  createTransport,
+  gatewayTimeoutMs,
+  HOST_TIMEOUT_SECONDS,
+  isBadRequest,
+  type Transport,
+} from './gateway.ts';
 export * from './hash.ts';
 export * from './http.ts';
 export { type JsonObject, isObject, parseJson, stripBom, errorMessage } from './json.ts';

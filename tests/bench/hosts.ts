@@ -1,7 +1,7 @@
 // What a stored verdict adds to a tool call in the real Claude Code and Codex, against the same run with no hook.
 import assert from 'node:assert/strict';
 import { execFileSync, spawnSync } from 'node:child_process';
-import { installHosts } from '../hosts/install.js';
+import { installPinned } from '../support/install-pinned.js';
 import { makeBench, openHost } from '../hosts/support/bench.ts';
 import { DRIVERS } from '../hosts/support/drivers.ts';
 import { makeMachine } from '../hosts/support/machine.ts';
@@ -72,6 +72,6 @@ async function measureHost(driver) {
 }
 
 export async function hosts() {
-  installHosts();
+  installPinned('hosts');
   return [...(await measureHost(DRIVERS.claudeCode)), ...(await measureHost(DRIVERS.codex))];
 }

@@ -45,7 +45,7 @@ it.each(['/', '/workflows/v1.2', '/frame.html'])(
 
 it("serves the client at the editor's address", async () => {
   const { gateway } = await editor.api('GET', '/api/me');
-  for (const path of ['/client.tgz', new URL(gateway.client).pathname])
+  for (const path of ['/client.tgz', '/sdk.tgz', new URL(gateway.client).pathname])
     expect((await fetch(editor.url + path)).headers.get('content-type')).toBe('application/gzip');
 });
 

@@ -9,7 +9,7 @@ const env = Object.fromEntries(
     ([name]) => !/^(NODE_ENV|npm_(config_(local_)?prefix|package_.*))$/.test(name),
   ),
 );
-const npm = (cwd, ...args) => promisify(execFile)('npm', args, { cwd, env, maxBuffer: Infinity });
+export const npm = (cwd, ...args) => promisify(execFile)('npm', args, { cwd, env, maxBuffer: Infinity });
 
 /** Packs a package into an empty folder and returns the tarball. */
 export async function packPackage(source, folder) {

@@ -1,6 +1,5 @@
 // `/statewright …` is carried out here, so it does not depend on a model understanding it.
-import type { McpToolResult } from '@statewright/api/client';
-import { gatewayTimeoutMs } from '../gateway.ts';
+import { callGatewayTool, gatewayTimeoutMs } from '../gateway.ts';
 import { errorMessage } from '../json.ts';
 import { Session } from '../sessions/session.ts';
 import { parseSlashCommand, SLASH_USAGE } from '../slash-command.ts';
@@ -24,14 +23,14 @@ async function runCommand(session: Session, words: string): Promise<string> {
     task: (starts && task) || undefined,
   });
   if (verdict !== 'allow') return `Refused. ${reason}`;
-  const params = { name: tool, arguments: { ...input, _session: stamp } };
-  const { result, error } = (await context.transport.request({
-    method: 'POST',
-    path: '/mcp',
-    body: { jsonrpc: '2.0', id: 1, method: 'tools/call', params },
-    timeout: gatewayTimeoutMs(context),
-  })) as { result?: McpToolResult; error?: { message: string } };
-  return `${result && !result.isError ? '' : 'Refused. '}${result?.content[0]?.text ?? error?.message}`;
+  const stamped = { ...input, _session: stamp };
+  const { text, isError } = await callGatewayTool(
+    context.transport,
+    tool,
+    stamped,
+    gatewayTimeoutMs(context),
+  );
+  return isError ? `Refused. ${text}` : text;
 }
 
 export async function handleCommand(session: Session, { words }: EventOfType<'command'>): Promise<Answer> {

@@ -9,10 +9,11 @@ export const listGovernedSessions = ({ sessions }: LocalContext): SessionCache[]
 export async function releaseSessions(
   context: LocalContext,
   caches: SessionCache[],
+  reason?: string,
 ): Promise<{ reported: boolean }> {
   const released = caches.map((cache) => {
     const { host, session, root: project, run } = cache;
-    const report = { event: 'release', host, session, project, run_id: run?.id } as const;
+    const report = { event: 'release', host, session, project, run_id: run?.id, reason } as const;
     context.sessions.update(cache, ({ unsent = [] }) => ({
       governed: false,
       run: undefined,

@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 import { notFound, quoteText } from '../errors.ts';
-import { packClient } from './client-package.ts';
+import { packClient, packSdk } from './client-package.ts';
 
 const EDITOR_POLICY =
   "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; object-src 'none'; " +
@@ -18,10 +18,25 @@ const NOT_A_PAGE = /^\/(api|mcp|health|metrics|assets|\.well-known)(\/|$)/;
 
 const stripQuery = (url: string): string => url.replace(/\?.*/s, '');
 
+/** Packs on the first request, and again after a failure. */
+function createPackageSender(pack: () => Promise<Buffer>) {
+  let packed: Promise<Buffer> | undefined;
+  return async (_request: unknown, reply: FastifyReply) => {
+    packed ??= pack().catch((error: unknown) => {
+      packed = undefined;
+      throw error;
+    });
+    return reply
+      .type('application/gzip')
+      .header('cache-control', 'no-cache')
+      .send(await packed);
+  };
+}
+
 export interface AssetOptions {
   /** The built editor. */
   editorDir?: string;
-  /** The built programs, which teammates install from /client.tgz. */
+  /** The built programs, which teammates install from /client.tgz and /sdk.tgz. */
   clientDir?: string;
 }
 
@@ -45,18 +60,12 @@ export async function serveAssets(
     },
   });
   if (clientDir) {
-    let packed: Promise<Buffer> | undefined;
-    const sendClient = async (_request: unknown, reply: FastifyReply) => {
-      packed ??= packClient(clientDir).catch((error: unknown) => {
-        packed = undefined;
-        throw error;
-      });
-      return reply
-        .type('application/gzip')
-        .header('cache-control', 'no-cache')
-        .send(await packed);
-    };
+    const sendClient = createPackageSender(() => packClient(clientDir));
     app.get('/client.tgz', sendClient).get('/client-:build(^\\w+).tgz', sendClient);
+    app.get(
+      '/sdk.tgz',
+      createPackageSender(() => packSdk(clientDir)),
+    );
   }
 
   if (editorDir) {

@@ -1,6 +1,6 @@
 // How a hook's event becomes a step of the session's run.
-import type { HookEvent } from '@statewright/api';
-import { formatBriefing, takeSnapshot, type Outcome } from '@statewright/engine/internal';
+import { listStepNotes, type HookEvent } from '@statewright/api';
+import type { Outcome, Run } from '@statewright/engine/internal';
 import { SYSTEM } from '../people/audit.ts';
 import type { LoadedRun, StepOptions } from '../runs/change.ts';
 import type { StepRequest } from '../runs/runs.ts';
@@ -16,7 +16,7 @@ export function applyAgentInput(
   { record: { id } }: LoadedRun,
   request: StepRequest,
   options: StepOptions = {},
-): Promise<{ outcome: Outcome; notes: string[] }> {
+): Promise<{ run: Run; outcome: Outcome; notes: string[] }> {
   return runs.withRun(id, async (loaded) => {
     const { news, hooked, project } = loaded.record;
     const { host = null } = context.session;
@@ -33,12 +33,8 @@ export function applyAgentInput(
     const actor = resolveActor(context, request.actor);
     const stepped = await runs.step(loaded, { ...request, actor }, { ...options, patch });
     const { outcome, record, workflow } = (context.loaded = stepped);
-    const notes = [...news, ...('notes' in outcome ? outcome.notes : [])];
-    const needsBriefing = request.type !== 'prompt' && (news.length > 0 || outcome.verdict === 'moved');
-    return {
-      outcome,
-      notes: needsBriefing ? [...notes, formatBriefing(takeSnapshot(workflow, record.run, actor))] : notes,
-    };
+    const result = { run: record.run, outcome };
+    return { ...result, notes: listStepNotes(workflow, result, { type: request.type, actor }, news) };
   });
 }
 

@@ -1,5 +1,11 @@
 // A tool call, before and after it runs.
-import { toResultRequest } from '@statewright/api';
+import {
+  ASK_FOR_TREES,
+  toCallVerdict,
+  toResultRequest,
+  workflowToolNeedsTrees,
+  type ReplyFields,
+} from '@statewright/api';
 import { needsTrees } from '@statewright/engine/internal';
 import { HttpError } from '../errors.ts';
 import { hasExpired } from '../runs/expiry.ts';
@@ -7,7 +13,7 @@ import { describeCall } from '../runs/heavy-work.ts';
 import type { Services } from '../services.ts';
 import { isHeavyStep } from '../workers/weight.ts';
 import { applyAgentInput, applyTrees, type HookEventNamed } from './agent-input.ts';
-import { introduceRun, type ReplyFields } from './hook-reply.ts';
+import { introduceRun } from './hook-reply.ts';
 import { adoptRun, hasCompletedTurn, startDefaultWorkflow } from './loading.ts';
 import { joinNotices, type Notices } from './notices.ts';
 import { ifGoverning, resolveActor, type SessionContext } from './sessions.ts';
@@ -15,16 +21,6 @@ import { encodeStamp } from './stamps.ts';
 import { stopRunForPerson } from './stopping.ts';
 
 type CallEvent = HookEventNamed<'call'>;
-
-/** The workflow tools whose result can depend on the files. */
-const USES_TREES =
-  /^statewright_(?:transition|force_state|await_approval|run_agent|pause|deactivate|load_workflow|start)$/;
-
-const ASK_FOR_TREES: ReplyFields = {
-  verdict: 'deny',
-  needs_trees: true,
-  reason: 'Statewright has to look at the working tree first. Try the call again.',
-};
 
 function getRequestedWorkflow({ tool, input }: CallEvent['call']): unknown {
   if (tool === 'statewright_start') return input.workflow;
@@ -38,8 +34,7 @@ async function handleOwnCall(
   event: CallEvent,
 ): Promise<ReplyFields> {
   const { call, person, task } = event;
-  const run = ifGoverning(context.loaded)?.record.run;
-  const usesTrees = run && !run.held && (run.pending || USES_TREES.test(call.tool));
+  const usesTrees = context.loaded && workflowToolNeedsTrees(context.loaded.record.run, call.tool);
   if (usesTrees && event.watches && !event.trees) return ASK_FOR_TREES;
   await applyTrees(services, context, event);
   if (person && call.tool === 'statewright_deactivate')
@@ -74,19 +69,11 @@ export async function handleCall(
     needsTrees(loaded.workflow, loaded.record.run, request.action, actor);
   if (event.watches && !trees && mayNeedTrees()) return { ...ASK_FOR_TREES, notes: introduction };
 
-  const { outcome, notes } = await applyAgentInput(services, context, loaded, request, { call });
-  notes.unshift(...introduction);
-  if (outcome.verdict === 'allow') {
-    const watch = context.loaded?.record.run.calls.find((open) => open.id === id)?.watch;
-    return { notes, env: outcome.env, watch_call: watch?.kind };
-  }
-  const reason = 'reason' in outcome ? outcome.reason : 'The call could not be judged.';
-  if (outcome.verdict !== 'pending') return { verdict: 'deny', reason, notes };
+  const { run, outcome, notes } = await applyAgentInput(services, context, loaded, request, { call });
   return {
-    verdict: 'pending',
-    reason: `${reason} statewright_await_approval waits for the decision.`,
-    notes,
-    notice: notices.announceApproval(context),
+    ...toCallVerdict(run, outcome, id),
+    notes: [...introduction, ...notes],
+    notice: outcome.verdict === 'pending' ? notices.announceApproval(context) : undefined,
   };
 }
 

@@ -1,11 +1,11 @@
-import type { HookEvent } from '@statewright/api';
+import type { HookEvent, ReplyFields } from '@statewright/api';
 import { HttpError } from '../errors.ts';
 import type { Handlers } from '../http/handlers.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import type { Services } from '../services.ts';
 import { applyTrees, type HookEventNamed } from './agent-input.ts';
 import { handleCall, handleResult } from './call-events.ts';
-import { buildHookReply, type ReplyFields } from './hook-reply.ts';
+import { buildHookReply } from './hook-reply.ts';
 import { refuseWithoutDefault } from './missing-default.ts';
 import { Notices } from './notices.ts';
 import { judgeProbe } from './probe.ts';

@@ -1,9 +1,9 @@
 // A repository whose default workflow cannot start meant its sessions to be governed, so they may only read.
+import type { ReplyFields } from '@statewright/api';
 import { findTool } from '@statewright/engine/tools';
 import { HttpError } from '../errors.ts';
 import type { Services } from '../services.ts';
 import type { HookEventNamed } from './agent-input.ts';
-import type { ReplyFields } from './hook-reply.ts';
 import { startDefaultWorkflow } from './loading.ts';
 import { judgeProbe } from './probe.ts';
 import { lacksDefaultRun, type SessionContext } from './sessions.ts';

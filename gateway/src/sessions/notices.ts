@@ -1,11 +1,6 @@
 // The lines that a host shows to the person.
-import type { HookEvent } from '@statewright/api';
-import {
-  describeStanding,
-  isFinished,
-  listKnownTrees,
-  needsObservedChecks,
-} from '@statewright/engine/internal';
+import { describeRunOnDisk, type HookEvent } from '@statewright/api';
+import { needsObservedChecks } from '@statewright/engine/internal';
 import { LRUCache } from 'lru-cache';
 import { linkToPendingApproval } from '../approvals/records.ts';
 import { quoteText } from '../errors.ts';
@@ -16,19 +11,12 @@ import type { SessionContext } from './sessions.ts';
 export const joinNotices = (...notices: (string | undefined)[]): string | undefined =>
   notices.filter((notice) => notice !== undefined).join('\n') || undefined;
 
-/** Where a run really stands. With `trees`, also whether the files are still those that it ended on. */
-export function describeRun(
+export const describeRun = (
   links: Links,
   { record, workflow }: LoadedRun,
-  trees: HookEvent['trees'] = [],
-): string {
-  const hasChanged = listKnownTrees(record.run).some(({ root, latest }) =>
-    trees.some((tree) => tree.root === root && tree.id !== latest),
-  );
-  const later =
-    isFinished(record.run) && hasChanged ? ' Files changed after that, and nothing has checked them.' : '';
-  return `Statewright: ${quoteText(record.pin.name)} ${describeStanding(workflow, record.run)}${later} ${links.run(record.id)}`;
-}
+  trees?: HookEvent['trees'],
+): string =>
+  `Statewright: ${quoteText(record.pin.name)} ${describeRunOnDisk(workflow, record.run, trees)} ${links.run(record.id)}`;
 
 export const warnOfOldClient = ({ workflow }: LoadedRun, { watches }: HookEvent): string | undefined =>
   !watches && needsObservedChecks(workflow)

@@ -38,7 +38,7 @@ export const stopRunForPerson = (
 export async function releaseRun(
   services: Services,
   context: SessionContext,
-  { run_id }: HookEventNamed<'release'>,
+  { run_id, reason = 'Released with `statewright release`.' }: HookEventNamed<'release'>,
 ): Promise<void> {
   if (lacksDefaultRun(context))
     return services.sessions.save(context, { ...context.session, defaultWaived: true });
@@ -47,5 +47,5 @@ export async function releaseRun(
   // A pinned key's session is never free: with no run, its next call starts one.
   const isPinned = context.key.workflow !== undefined;
   const session = isPinned ? { ...context.session, run: undefined } : withRunReported(context.session);
-  await stopRun(services, context, 'Released with `statewright release`.', session);
+  await stopRun(services, context, reason, session);
 }

@@ -1,11 +1,11 @@
 // The start of a conversation, a person's prompt, and the end of the agent's turn.
-import type { HookEvent } from '@statewright/api';
-import { hasEndedQuietly, isQuestion } from '@statewright/engine/internal';
+import { toSendBack, toTurnEndRequest, type HookEvent, type ReplyFields } from '@statewright/api';
+import { hasEndedQuietly } from '@statewright/engine/internal';
 import { HttpError, quoteText } from '../errors.ts';
 import type { LoadedRun } from '../runs/change.ts';
 import type { Services } from '../services.ts';
 import { applyAgentInput, type HookEventNamed } from './agent-input.ts';
-import { introduceRun, type ReplyFields } from './hook-reply.ts';
+import { introduceRun } from './hook-reply.ts';
 import { getDefaultWorkflow, hasCompletedTurn, startDefaultWorkflow } from './loading.ts';
 import { describeRun, joinNotices, warnOfOldClient, type Notices } from './notices.ts';
 import {
@@ -92,28 +92,20 @@ export async function handleStop(
   services: Services,
   notices: Notices,
   context: SessionContext,
-  { actor, trees, message, repeated }: HookEventNamed<'stop'>,
+  event: HookEventNamed<'stop'>,
 ): Promise<ReplyFields> {
   const { runs, sessions, links } = services;
   if (!context.loaded || context.session.run?.reported) return {};
-  // The message itself stays out of the log.
-  const asksQuestion = message !== undefined && isQuestion(message);
-  const request = {
-    type: 'turn_end',
-    actor: resolveActor(context, actor),
-    trees,
-    asksQuestion,
-    repeated,
-  } as const;
+  const request = toTurnEndRequest({ ...event, actor: resolveActor(context, event.actor) });
   const stepped = (context.loaded = await runs.apply(context.loaded.record.id, request));
-  if (stepped.outcome.verdict === 'refused' && stepped.outcome.rule === 'unfinished')
-    return { verdict: 'deny', reason: stepped.outcome.reason };
+  const sendBack = toSendBack(stepped.outcome);
+  if (sendBack) return sendBack;
 
   const earlier = await sessions.takeNotice(context);
   if (!ifGoverning(stepped)) await sessions.save(context, withRunReported(context.session));
   if (hasEndedQuietly(stepped.workflow, stepped.record.run)) return { notice: earlier };
   const standing = stepped.record.run.pending
     ? notices.announceApproval(context, true)
-    : describeRun(links, stepped, trees);
+    : describeRun(links, stepped, event.trees);
   return { notice: joinNotices(earlier, standing) };
 }

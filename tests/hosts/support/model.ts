@@ -87,9 +87,13 @@ export async function startModel() {
     const body = JSON.parse(await text(request));
     const items = protocol.itemsOf(body);
     const answer = (turn: Turn) =>
-      response
-        .writeHead(200, { 'content-type': 'text/event-stream' })
-        .end(protocol.stream(turn, body.model).join(''));
+      protocol.whole && !body.stream
+        ? response
+            .writeHead(200, { 'content-type': 'application/json' })
+            .end(JSON.stringify(protocol.whole(turn, body.model)))
+        : response
+            .writeHead(200, { 'content-type': 'text/event-stream' })
+            .end(protocol.stream(turn, body.model).join(''));
     const said = strings(items.filter((item) => !byModel(item))).join();
     const conversation = conversations.get(said.match(/\[\[[\w-]+\]\]/g)?.at(-1));
     // Hosts also ask for titles and summaries, with no tools.

@@ -15,6 +15,19 @@ const named = (event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n
 
 const messages = {
   itemsOf: (body) => body.messages,
+  /** For a request that asks for no stream. */
+  whole: (turn: Turn, model) => ({
+    id: nextId('msg'),
+    type: 'message',
+    role: 'assistant',
+    model,
+    content:
+      'text' in turn
+        ? [{ type: 'text', text: turn.text }]
+        : turn.calls.map(({ name, input }) => ({ type: 'tool_use', id: nextId('toolu'), name, input })),
+    stop_reason: 'text' in turn ? 'end_turn' : 'tool_use',
+    usage: { input_tokens: 10, output_tokens: 5 },
+  }),
   stream(turn: Turn, model) {
     const blocks =
       'text' in turn

@@ -2,10 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
-export const at = (path) => fileURLToPath(new URL(path, import.meta.url));
-
-/** Installs the pinned hosts, unless they are there. */
-export function installHosts() {
+/** Installs the packages that a suite pins in its own folder, unless they are there. */
+export function installPinned(suite) {
+  const at = (path) => fileURLToPath(new URL(`../${suite}/${path}`, import.meta.url));
   const lock = readFileSync(at('package-lock.json'), 'utf8');
   const stamp = at('node_modules/.installed-from');
   if (!existsSync(stamp) || readFileSync(stamp, 'utf8') !== lock) {

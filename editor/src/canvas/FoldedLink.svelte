@@ -4,36 +4,39 @@
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { Link } from './links.ts';
   import FindingDot from './FindingDot.svelte';
-  import { filterLinkFindings, getGraphView, isSelected } from './view.ts';
+  import { describeLink, getGraphView } from './view.ts';
 
   let { link }: { link: Link } = $props();
   const view = getGraphView();
-  const taken = $derived(view.taken.has(link.id));
-  const selected = $derived(isSelected(link, view.selected));
-  const pointedAt = $derived(view.selected?.state === link.to);
+  const taken = $derived(view.isTaken(link.id));
+  const selection = $derived(view.linkSelection(link.id));
+  const selected = $derived(selection === 'selected');
+  const findings = $derived(view.linkFindings(link.id));
 </script>
 
 <button
   type="button"
-  class={['folded', link.folded, { lit: taken || selected || pointedAt }]}
+  class={[
+    'folded',
+    link.folded,
+    { lit: taken || selected || selection === 'entering', dotted: findings.length > 0 },
+  ]}
   data-tone={link.folded === 'return' ? 'accent' : 'danger'}
   data-taken={taken || undefined}
+  aria-label={describeLink(link, findings)}
   aria-pressed={selected}
   title="{link.title} → {link.to}"
   onclick={() => view.select(link)}
 >
   <span class="truncate">{link.title}</span>
-  <span class="visually-hidden">from {link.from} to</span>
   {#if link.folded === 'return'}<Undo /> back{:else}<ArrowRight /><span class="truncate to">
       {link.to}
     </span>{/if}
-  <FindingDot findings={filterLinkFindings(link, view.findings)} />
+  <FindingDot {findings} />
 </button>
 
 <style>
   .folded {
-    --dot-top: 1px;
-    position: relative;
     display: flex;
     flex: none;
     align-items: center;
@@ -47,6 +50,10 @@
     font: 10.5px var(--mono);
     outline-offset: -2px;
     cursor: pointer;
+  }
+  .dotted {
+    --dot-top: 1px;
+    position: relative;
   }
   .folded:last-of-type {
     border-radius: 0 0 9px 9px;

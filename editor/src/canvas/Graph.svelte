@@ -5,7 +5,7 @@
   import { theme } from '../ui/theme.svelte.ts';
   import type { Tone } from '../ui/tone.ts';
   import Camera from './Camera.svelte';
-  import type { Selection } from './links.ts';
+  import type { Link, Selection } from './links.ts';
   import { findTakenLinks, type StateMove } from './taken.ts';
   import './flow.css';
   import { Gestures, type EditHandlers } from './gestures.svelte.ts';
@@ -17,8 +17,15 @@
   import { createItemReuser } from './item-reuser.ts';
   import StateCard from './StateCard.svelte';
   import { deriveByKey } from './derive-by-key.svelte.ts';
-  import { trackMembers } from './track-members.svelte.ts';
-  import { setGraphView } from './view.ts';
+  import { trackEach } from './track-each.svelte.ts';
+  import {
+    filterLinkFindings,
+    filterStateFindings,
+    getLinkSelection,
+    setGraphView,
+    type StateSelection,
+    type StateStatus,
+  } from './view.ts';
 
   interface Props {
     definition: unknown;
@@ -65,8 +72,10 @@
   const { diagram, boxes } = $derived(layout);
   const selection = deriveByKey(() => selected);
   const stableGroup = deriveByKey(() => group);
+  const stablePathTone = deriveByKey(() => pathTone);
   const stableSending = deriveByKey(() => sending);
   const stableFindings = deriveByKey(() => findings);
+  const editable = deriveByKey(() => editing !== undefined);
   const chosen = $derived(
     selection.current && selection.current.event === undefined
       ? [selection.current.state]
@@ -85,42 +94,39 @@
   const ids = $derived(assignIds(names));
   let nodes = $derived(reuse(buildNodes(layout, ids, stableGroup.current)));
   const focus = $derived(selection.current?.state ?? waiting[0] ?? current[0]);
-  const linkIds = $derived(diagram.links.map(({ id }) => id));
+  const takenLinks = $derived(findTakenLinks(diagram.links, taken, visited));
+
+  const trackStates = <T,>(read: (name: string) => T, fallback: T) =>
+    trackEach(() => names.map((name) => [name, read(name)]), fallback);
+  const trackLinks = <T,>(read: (link: Link) => T, fallback: T) =>
+    trackEach(() => diagram.links.map((link) => [link.id, read(link)]), fallback);
+
+  function getStatus(name: string): StateStatus {
+    if (waiting.includes(name)) return 'waiting';
+    if (current.includes(name)) return 'current';
+    return visited.includes(name) ? 'visited' : 'none';
+  }
+
+  function getSelection(name: string): StateSelection {
+    if (!chosen.includes(name)) return 'none';
+    return chosen.length === 1 ? 'alone' : 'grouped';
+  }
 
   setGraphView({
-    current: trackMembers(
-      () => names,
-      () => current,
-    ),
-    waiting: trackMembers(
-      () => names,
-      () => waiting,
-    ),
-    visited: trackMembers(
-      () => names,
-      () => visited,
-    ),
-    taken: trackMembers(
-      () => linkIds,
-      () => findTakenLinks(diagram.links, taken, visited),
-    ),
+    stateStatus: trackStates(getStatus, 'none'),
+    stateSelection: trackStates(getSelection, 'none'),
+    stateFindings: trackStates((name) => filterStateFindings(name, stableFindings.current), []),
+    isTaken: trackLinks(({ id }) => takenLinks.has(id), false),
+    linkSelection: trackLinks((link) => getLinkSelection(link, chosen, selection.current), 'none'),
+    linkFindings: trackLinks((link) => filterLinkFindings(link, stableFindings.current), []),
     get pathTone() {
-      return pathTone;
+      return stablePathTone.current;
     },
     get sending() {
       return stableSending.current;
     },
-    get selected() {
-      return selection.current;
-    },
-    get selectedStates() {
-      return chosen;
-    },
-    get findings() {
-      return stableFindings.current;
-    },
     get editable() {
-      return editing !== undefined;
+      return editable.current;
     },
     select: ({ state, event, field }) => onselect?.({ state, event, field }),
     toggle: (state) => gestures.toggle(state),
@@ -144,7 +150,7 @@
     minZoom={0.04}
     maxZoom={1.6}
     snapGrid={[GRID, GRID]}
-    nodesDraggable={editing !== undefined}
+    nodesDraggable={editable.current}
     nodeDragThreshold={3}
     connectionDragThreshold={6}
     elementsSelectable={false}
@@ -184,6 +190,7 @@
 <style>
   .graph {
     height: 100%;
+    contain: strict;
     outline: 0;
     user-select: none;
   }

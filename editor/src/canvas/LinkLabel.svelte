@@ -2,14 +2,15 @@
   import FindingDot from './FindingDot.svelte';
   import type { RoutedLine } from './layout/place.ts';
   import MarkRow from './MarkRow.svelte';
-  import { filterLinkFindings, getGraphView, isSelected, isSendable, getLinkTone } from './view.ts';
+  import { describeLink, getGraphView, isSendable, getLinkTone } from './view.ts';
 
   let { line }: { line: RoutedLine } = $props();
   const view = getGraphView();
   const { link, label } = $derived(line);
 
-  const taken = $derived(view.taken.has(link.id));
-  const selected = $derived(isSelected(link, view.selected));
+  const taken = $derived(view.isTaken(link.id));
+  const selected = $derived(view.linkSelection(link.id) === 'selected');
+  const findings = $derived(view.linkFindings(link.id));
   const tone = $derived(getLinkTone(link, view));
   const sendable = $derived(isSendable(link, view));
   const gated = $derived(link.marks.some((mark) => mark.kind === 'approval'));
@@ -24,13 +25,13 @@
   style:height="{label.height}px"
   data-tone={tone}
   data-taken={taken || undefined}
+  aria-label={describeLink(link, findings)}
   aria-pressed={selected}
   onclick={() => view.select(link)}
 >
   <span class="title truncate" title={link.title}>{link.title}</span>
-  <span class="visually-hidden">from {link.from} to {link.to}</span>
   {#each link.marks as mark, index (index)}<MarkRow {mark} />{/each}
-  <FindingDot findings={filterLinkFindings(link, view.findings)} />
+  <FindingDot {findings} />
 </button>
 
 <style>

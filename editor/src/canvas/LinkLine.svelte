@@ -9,7 +9,7 @@
 
   const path = $derived(formatLinePath(points));
   const tone = $derived(getLinkTone(link, view));
-  const leavesSelection = $derived(view.selectedStates.includes(link.from));
+  const leavesSelection = $derived(view.linkSelection(link.id) === 'leaving');
 </script>
 
 <!-- svelte-ignore a11y_click_events_have_key_events, a11y_no_static_element_interactions (its label is the button) -->
@@ -34,6 +34,7 @@
     --width: 4px;
   }
   .reach {
+    visibility: hidden;
     stroke: transparent;
     stroke-width: 10;
     pointer-events: stroke;

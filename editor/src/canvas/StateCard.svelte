@@ -4,7 +4,6 @@
   import { Handle, Position, type NodeProps } from '@xyflow/svelte';
   import FindingDot from './FindingDot.svelte';
   import FoldedLink from './FoldedLink.svelte';
-  import { pathStartsWith } from './json.ts';
   import MarkRow from './MarkRow.svelte';
   import type { StateNode } from './nodes.ts';
   import { getGraphView } from './view.ts';
@@ -15,21 +14,12 @@
 
   const ENDINGS = { state: 'active', success: 'success', failure: 'danger' };
 
-  const status = $derived.by(() => {
-    if (view.waiting.has(card.name)) return 'waiting';
-    if (view.current.has(card.name)) return 'current';
-    return view.visited.has(card.name) ? 'visited' : undefined;
-  });
+  const status = $derived(view.stateStatus(card.name));
   const tone = $derived(
-    status && { waiting: 'waiting', current: ENDINGS[card.kind], visited: view.pathTone }[status],
+    { waiting: 'waiting', current: ENDINGS[card.kind], visited: view.pathTone, none: undefined }[status],
   );
-  const selected = $derived(view.selectedStates.includes(card.name));
-  const findings = $derived(
-    view.findings.filter(
-      ({ segments }) =>
-        pathStartsWith(segments, ['states', card.name]) && (segments[2] !== 'on' || segments.length === 3),
-    ),
-  );
+  const selection = $derived(view.stateSelection(card.name));
+  const selected = $derived(selection !== 'none');
 
   function choose({ shiftKey, ctrlKey, metaKey }: MouseEvent) {
     if (view.editable && (shiftKey || ctrlKey || metaKey)) view.toggle(card.name);
@@ -38,16 +28,22 @@
 </script>
 
 <div
-  class={['state', card.kind, { selected, alone: selected && view.selectedStates.length === 1 }]}
+  class={['state', card.kind, { selected, alone: selection === 'alone' }]}
   data-state={card.name}
-  data-status={status}
+  data-status={tone && status}
   data-tone={tone}
 >
-  <button type="button" class="face" aria-pressed={selected} aria-roledescription="state" onclick={choose}>
+  <button
+    type="button"
+    class="face"
+    aria-pressed={selected}
+    aria-roledescription="state"
+    aria-label={tone && `${card.name} (${status}), ${card.summary}`}
+    onclick={choose}
+  >
     <span class="name" title={card.name}>
       {#if card.kind === 'success'}<CircleCheck />{:else if card.kind === 'failure'}<CircleX />{/if}
       <span class="truncate">{card.name}</span>
-      {#if status}<span class="visually-hidden">({status})</span>{/if}
       {#if card.initial}<span class="start">Start</span>{/if}
     </span>
     <span class="truncate muted" title={card.summary}>{card.summary}</span>
@@ -55,7 +51,7 @@
     {#each card.marks as mark, index (index)}<MarkRow {mark} />{/each}
   </button>
   {#each card.folded as link (link.id)}<FoldedLink {link} />{/each}
-  <FindingDot {findings} />
+  <FindingDot findings={view.stateFindings(card.name)} />
 </div>
 {#if view.editable && card.kind === 'state'}
   <Handle

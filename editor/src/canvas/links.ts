@@ -132,9 +132,13 @@ export function buildLinks(definition: unknown): Link[] {
   return links;
 }
 
-/** Looks up the links that leave, or that enter, a state. */
-export function indexLinks(end: 'from' | 'to', links: Link[]): (state: string) => Link[] {
+/** Looks up the links that belong to, leave or enter a state. */
+export function indexLinks(end: 'state' | 'from' | 'to', links: Link[]): (state: string) => Link[] {
   const groups = new Map<string, Link[]>();
-  for (const link of links) groups.set(link[end], [...(groups.get(link[end]) ?? []), link]);
+  for (const link of links) {
+    const group = groups.get(link[end]);
+    if (group) group.push(link);
+    else groups.set(link[end], [link]);
+  }
   return (state) => groups.get(state) ?? [];
 }

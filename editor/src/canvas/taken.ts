@@ -1,4 +1,4 @@
-import type { Link } from './links.ts';
+import { indexLinks, type Link } from './links.ts';
 
 export interface StateMove {
   from: string;
@@ -13,10 +13,11 @@ export function findTakenLinks(
   visited: readonly string[],
 ): Set<string> {
   const taken = new Set<string>();
+  const ofState = indexLinks('state', links);
   const distinct = new Map(moves.map((move) => [JSON.stringify([move.from, move.to, move.event]), move]));
   for (const { from, to, event } of distinct.values()) {
-    const between = links.filter(
-      (link) => link.state === from && (link.to === to || (link.folded === 'return' && link.event === event)),
+    const between = ofState(from).filter(
+      (link) => link.to === to || (link.folded === 'return' && link.event === event),
     );
     const named = between.filter((link) => link.via === event);
     const unnamed = between.filter((link) => link.via === undefined);

@@ -3,22 +3,24 @@ import { createContext } from 'svelte';
 import type { Tone } from '../ui/tone.ts';
 import type { Link, Selection } from './links.ts';
 import { pathStartsWith } from './json.ts';
-import type { Members } from './track-members.svelte.ts';
+
+/** `alone` is a state that is selected with no other. */
+export type StateSelection = 'alone' | 'grouped' | 'none';
+/** How a link stands to what is selected: it is the link itself, or it leaves or enters a selected state. */
+export type LinkSelection = 'selected' | 'leaving' | 'entering' | 'none';
+export type StateStatus = 'waiting' | 'current' | 'visited' | 'none';
 
 /** What changes often, and is therefore read by each state and line instead of being laid out again. */
 export interface GraphView {
-  readonly current: Members;
-  readonly waiting: Members;
-  readonly visited: Members;
-  /** Ids of links. */
-  readonly taken: Members;
+  stateStatus: (name: string) => StateStatus;
+  stateSelection: (name: string) => StateSelection;
+  stateFindings: (name: string) => Finding[];
+  isTaken: (linkId: string) => boolean;
+  linkSelection: (linkId: string) => LinkSelection;
+  linkFindings: (linkId: string) => Finding[];
   readonly pathTone: Tone;
   /** The states whose events a click would send. */
   readonly sending: readonly string[];
-  readonly selected: Selection | undefined;
-  /** The states that are selected, one or several. */
-  readonly selectedStates: readonly string[];
-  readonly findings: readonly Finding[];
   readonly editable: boolean;
   select: (selection: Selection) => void;
   toggle: (state: string) => void;
@@ -26,8 +28,12 @@ export interface GraphView {
 
 export const [getGraphView, setGraphView] = createContext<GraphView>();
 
-export const isSelected = (link: Link, selected?: Selection): boolean =>
-  selected?.state === link.state && selected.event === link.event && selected.field === link.field;
+export function getLinkSelection(link: Link, states: string[], selected?: Selection): LinkSelection {
+  if (selected?.state === link.state && selected.event === link.event && selected.field === link.field)
+    return 'selected';
+  if (states.includes(link.from)) return 'leaving';
+  return selected?.state === link.to ? 'entering' : 'none';
+}
 
 export const isSendable = (link: Link, view: GraphView): boolean =>
   link.event !== undefined &&
@@ -36,10 +42,17 @@ export const isSendable = (link: Link, view: GraphView): boolean =>
   view.sending.includes(link.state);
 
 /** The colour of a link that was taken or is selected. */
-export function getLinkTone(link: Link, view: GraphView): Tone | undefined {
-  if (view.taken.has(link.id)) return view.pathTone;
-  return isSelected(link, view.selected) ? 'accent' : undefined;
+export function getLinkTone({ id }: Link, view: GraphView): Tone | undefined {
+  if (view.isTaken(id)) return view.pathTone;
+  return view.linkSelection(id) === 'selected' ? 'accent' : undefined;
 }
+
+/** Those of its events are shown on their links. */
+export const filterStateFindings = (name: string, findings: readonly Finding[]): Finding[] =>
+  findings.filter(
+    ({ segments }) =>
+      pathStartsWith(segments, ['states', name]) && (segments[2] !== 'on' || segments.length === 3),
+  );
 
 /** A finding on a list of alternatives concerns each of them. */
 export const filterLinkFindings = ({ path }: Link, findings: readonly Finding[]): Finding[] =>
@@ -47,3 +60,14 @@ export const filterLinkFindings = ({ path }: Link, findings: readonly Finding[])
     const onList = typeof path[segments.length] === 'number' && pathStartsWith(path, segments);
     return onList || pathStartsWith(segments, path);
   });
+
+/** A link's name for a screen reader. Hidden text would give the browser one more layer to paint for each link. */
+export const describeLink = (
+  { title, from, to, folded, marks }: Link,
+  findings: readonly Finding[],
+): string =>
+  [
+    `${title} from ${from} ${folded === 'return' ? 'back to the interrupted state' : `to ${to}`}`,
+    ...marks.map(({ text }) => text),
+    ...findings.filter(({ severity }) => severity !== 'notice').map(({ message }) => message),
+  ].join(', ');

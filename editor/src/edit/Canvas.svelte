@@ -8,7 +8,7 @@
   import { highlightTrace } from '../simulator/highlight.ts';
   import { toastError } from '../ui/toasts.svelte.ts';
   import { getEditor } from './editor.svelte.ts';
-  import { forgetPositions, moveState, listStateNames } from './model/edits.ts';
+  import { forgetPositions, moveStates, listStateNames } from './model/edits.ts';
 
   let { simulated }: { simulated: SimulatedRun } = $props();
   const editor = getEditor();
@@ -18,7 +18,7 @@
     onadd: (at) => editor.addState(at),
     onmove: (places) =>
       draft.change(
-        places.reduce((next, [state, to]) => moveState(next, state, to), draft.definition),
+        moveStates(draft.definition, places),
         document.querySelector(':focus-visible') ?? undefined,
       ),
     onconnect: (from, to) => (typeof to === 'string' ? editor.connect(from, to) : editor.addState(to, from)),

@@ -19,7 +19,7 @@ import {
   addState,
   connectStates,
   deleteState,
-  moveState,
+  moveStates,
   pickEventName,
   renameEntry,
   listStateNames,
@@ -157,7 +157,7 @@ export class Editor {
     let next = addState((at ? pinAllPositions : pinIfPlacedByHand)(this.draft.definition), state, {
       allowed_tools: ['Read'],
     });
-    if (at) next = moveState(next, state, at);
+    if (at) next = moveStates(next, [[state, at]]);
     if (from !== undefined) next = connectStates(next, from, pickEventName(next, from), state);
     this.draft.change(next);
     this.select({ state }, { focusName: true });

@@ -140,6 +140,7 @@
     gap: 0.375rem;
     padding-top: 0.625rem;
     overflow: auto;
+    contain: strict;
     border-top: 1px solid var(--border);
     background: var(--bg);
   }

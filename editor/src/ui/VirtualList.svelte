@@ -1,6 +1,6 @@
 <!-- @component Draws only the rows in sight. It follows new rows for as long as the reader stays at the end. -->
 <script lang="ts" generics="T">
-  import type { Snippet } from 'svelte';
+  import { untrack, type Snippet } from 'svelte';
 
   interface Props {
     label: string;
@@ -14,19 +14,29 @@
   }
   let { label, items, rowHeight, reveal, onkeydown, children }: Props = $props();
 
+  /** Drawn beyond each end while the reader scrolls, so that no gap shows. */
   const SPARE_ROWS = 4;
-  let top = $state(0);
   let height = $state(0);
+  /** `firstKey` is the key of the first row that is drawn. */
+  let view = $state.raw({ top: 0, first: 0, spare: 0, firstKey: 0 });
   let atEnd = true;
 
-  const first = $derived(Math.max(0, Math.floor(top / rowHeight) - SPARE_ROWS));
-  const slots = $derived(Math.ceil(height / rowHeight) + 2 * SPARE_ROWS);
-  const shown = $derived(items.slice(first, first + slots));
+  const inSight = $derived(Math.ceil(height / rowHeight) + 1);
+  const slots = $derived(inSight + 2 * SPARE_ROWS);
+  const shown = $derived(items.slice(view.first, view.first + inSight + 2 * view.spare));
+
+  /** A row that stays in sight keeps its element. After a jump, every element takes a new row where it is. */
+  function moveTo(top: number, spare: number) {
+    const first = Math.max(0, Math.floor(top / rowHeight) - spare);
+    const shift = Math.abs(first - view.first) < inSight ? first - view.first : 0;
+    view = { top, first, spare, firstKey: (view.firstKey + shift + slots) % slots };
+  }
 
   function track({ currentTarget: list }: { currentTarget: HTMLElement }) {
+    const top = list.scrollTop;
     // Only the reader scrolls up; rows that arrive before this event move the end, not the list.
-    atEnd = list.scrollTop + height >= list.scrollHeight - rowHeight || (atEnd && list.scrollTop >= top);
-    top = list.scrollTop;
+    atEnd = top + height >= list.scrollHeight - rowHeight || (atEnd && top >= view.top);
+    if (Math.abs(top - view.top) >= 1) moveTo(top, SPARE_ROWS);
   }
 
   function follow(list: HTMLElement) {
@@ -34,13 +44,18 @@
     if (reveal === undefined && atEnd) list.scrollTop = end;
   }
 
+  // The rows are chosen before the list is scrolled, so that the page is laid out once.
+  $effect.pre(() => {
+    if (reveal === undefined) return;
+    const start = reveal * rowHeight;
+    const least = start + rowHeight - height;
+    untrack(() => moveTo(Math.min(start, Math.max(view.top, least)), 0));
+  });
+
   function show(list: HTMLElement) {
     atEnd = reveal === undefined;
-    if (reveal === undefined) return list.scrollTo({ top: list.scrollHeight });
-    const start = reveal * rowHeight;
-    list.scrollTop = Math.min(start, Math.max(list.scrollTop, start + rowHeight - height));
-    // The scroll event would come a frame late.
-    top = list.scrollTop;
+    if (reveal === undefined) list.scrollTop = list.scrollHeight;
+    else if (height > 0) list.scrollTop = untrack(() => view.top);
   }
 </script>
 
@@ -57,11 +72,11 @@
 >
   <ol class="plain" aria-label={label} style:height="{items.length * rowHeight}px">
     <!-- A row that leaves on one side is used again on the other. -->
-    {#each shown as item, index ((first + index) % slots)}
+    {#each shown as item, index ((view.firstKey + index) % slots)}
       <li
-        aria-posinset={first + index + 1}
+        aria-posinset={view.first + index + 1}
         aria-setsize={items.length}
-        style:top="{(first + index) * rowHeight}px"
+        style:top="{(view.first + index) * rowHeight}px"
         style:height="{rowHeight}px"
       >
         {@render children(item)}

@@ -1,5 +1,6 @@
 import FlatQueue from 'flatqueue';
 import { getCentre, GRID, type Box, type Point } from './geometry.ts';
+import { SparseGrid } from './sparse-grid.ts';
 
 /** What a step costs beyond its length, in grid cells. */
 const COST = { bend: 9, sideways: 4, crossing: 5, sharing: 12, wall: 60 };
@@ -12,11 +13,11 @@ const MAX_STEPS = { line: 12_000, all: 250_000 };
 const CORNER = 2;
 
 const HEADINGS = [
-  [0, 1],
-  [0, -1],
-  [1, 0],
-  [-1, 0],
-] as const;
+  { heading: 0, dx: 0, dy: 1 },
+  { heading: 1, dx: 0, dy: -1 },
+  { heading: 2, dx: 1, dy: 0 },
+  { heading: 3, dx: -1, dy: 0 },
+];
 const [VERTICAL, HORIZONTAL] = [1, 2];
 const getAxis = (heading: number) => (heading < 2 ? VERTICAL : HORIZONTAL);
 
@@ -38,17 +39,16 @@ const toGridCells = (box: Box, margin: number) => ({
 
 /** Finds right-angled lines with A* on the grid. They go round states and labels, and avoid the lines found before. */
 export class LineRouter {
-  #walls = new Map<number, Box>();
+  #walls = new SparseGrid<Box>();
   /** The axes along which lines already run through each cell. */
-  #lines = new Map<number, number>();
+  #lines = new SparseGrid<number>();
   #stepsLeft = MAX_STEPS.all;
 
   /** Keeps lines `margin` cells away from the box. */
   block(box: Box, margin: number): void {
     const { left, top, right, bottom } = toGridCells(box, margin);
     for (let row = 0; row <= bottom - top; row++) {
-      for (let column = 0; column <= right - left; column++)
-        this.#walls.set(getCellKey(left + column, top + row), box);
+      for (let column = 0; column <= right - left; column++) this.#walls.set(left + column, top + row, box);
     }
   }
 
@@ -56,7 +56,7 @@ export class LineRouter {
   avoidFoldedRows(state: Box, height: number): void {
     const { left, right, bottom } = toGridCells(state, 1);
     for (let row = 1; row <= height / GRID + 1; row++) {
-      for (const x of [left, right]) this.#lines.set(getCellKey(x, bottom - row), HORIZONTAL);
+      for (const x of [left, right]) this.#lines.set(x, bottom - row, HORIZONTAL);
     }
   }
 
@@ -71,11 +71,8 @@ export class LineRouter {
     const corners: Point[] = [];
     let heading: number | undefined;
     for (let step: SearchNode | undefined = end; step; step = step.before) {
-      const key = getCellKey(step.x, step.y);
-      this.#lines.set(
-        key,
-        (this.#lines.get(key) ?? 0) | getAxis(step.heading) | getAxis(heading ?? step.heading),
-      );
+      const axes = getAxis(step.heading) | getAxis(heading ?? step.heading);
+      this.#lines.set(step.x, step.y, (this.#lines.get(step.x, step.y) ?? 0) | axes);
       if (step.heading !== heading || !step.before) corners.unshift({ x: step.x * GRID, y: step.y * GRID });
       heading = step.heading;
     }
@@ -97,23 +94,25 @@ export class LineRouter {
     for (let tried = 0; tried < MAX_STEPS.line && this.#stepsLeft-- > 0; tried++) {
       const step = open.pop();
       if (!step || (step.x >= left && step.x <= right && step.y >= top && step.y <= bottom)) return step;
-      const mayTurn = !this.#walls.has(getCellKey(step.x, step.y));
-      for (const [heading, [dx, dy]] of HEADINGS.entries()) {
+      const mayTurn = !this.#walls.get(step.x, step.y);
+      for (const { heading, dx, dy } of HEADINGS) {
         const turns = heading !== step.heading;
         if (turns && (!mayTurn || getAxis(heading) === getAxis(step.heading))) continue;
-        const [x, y] = [step.x + dx, step.y + dy];
+        const x = step.x + dx;
+        const y = step.y + dy;
         const key = getCellKey(x, y);
-        const wall = this.#walls.get(key);
+        const wall = this.#walls.get(x, y);
         const facesSide = dx
           ? y >= top + CORNER && y <= bottom - CORNER
           : x >= left + CORNER && x <= right - CORNER;
-        const lines = this.#lines.get(key) ?? 0;
+        const lines = this.#lines.get(x, y) ?? 0;
         let cost = step.cost + 1 + (turns ? COST.bend : 0);
         if (wall && wall !== label && !(wall === state && facesSide)) cost += COST.wall;
         if (lines) cost += lines & getAxis(heading) ? COST.sharing : COST.crossing;
         if (cost >= (best.get(key * 4 + heading) ?? Infinity)) continue;
         best.set(key * 4 + heading, cost);
-        const [across, down] = [clamp(x, left, right) - x, clamp(y, top, bottom) - y];
+        const across = clamp(x, left, right) - x;
+        const down = clamp(y, top, bottom) - y;
         const mustBend = !facesSide || across * dx < 0 || down * dy < 0;
         const score = cost + weight * (Math.abs(across) + Math.abs(down)) + (mustBend ? COST.bend : 0);
         open.push({ x, y, heading, cost, before: step }, score);

@@ -4,6 +4,7 @@
   import { listEntries, getAtPath } from '../../canvas/json.ts';
   import FormFields from '../controls/FormFields.svelte';
   import InlineFindings from '../controls/InlineFindings.svelte';
+  import { createOnDemandOptions } from '../controls/on-demand.svelte.ts';
   import { getEditor } from '../editor.svelte.ts';
   import { listNames } from '../forms/names.ts';
   import { isFinal, STATE_BASICS, STATE_EXITS, STATE_SECTIONS, STATE_TOOLS } from '../forms/state.ts';
@@ -25,6 +26,8 @@
     ...[STATE_TOOLS, ...STATE_SECTIONS].flatMap((section) => section.fields),
     ...events.map(([event]) => ({ path: ['on', event] })),
   ]);
+  const targets = $derived(listNames('targets', editor.draft.definition, editor.catalog));
+  const options = createOnDemandOptions(() => targets.length);
   const onchange = (next: unknown) => editor.set(path, next);
 </script>
 
@@ -47,11 +50,9 @@
       {/each}
     </ul>
     <div class="row">
-      <select class="grow" aria-label="Connect to" bind:value={target}>
+      <select class="grow" aria-label="Connect to" bind:value={target} {...options.handlers}>
         <option value={undefined} disabled>Connect to…</option>
-        {#each listNames('targets', editor.draft.definition, editor.catalog) as other (other)}<option
-            value={other}
-          >
+        {#each options.ready ? targets : [] as other (other)}<option value={other}>
             {other}
           </option>{/each}
       </select>

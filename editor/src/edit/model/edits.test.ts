@@ -1,7 +1,7 @@
 import { hashDefinition, validate } from '@statewright/engine/internal';
 import { expect, it } from 'vitest';
 import { everything } from '../../canvas/testing/definitions.ts';
-import { addState, deleteState, forgetPositions, moveState, renameEntry, changeEdgeKind } from './edits.ts';
+import { addState, deleteState, forgetPositions, moveStates, renameEntry, changeEdgeKind } from './edits.ts';
 
 const text = (value) => JSON.stringify(value);
 const errors = (definition) =>
@@ -64,7 +64,7 @@ it('starts in the first state that is added, and never picks another start unask
 });
 
 it('moves a state by its _position alone, so the hash stays', () => {
-  const moved = moveState(everything(), 'plan', { x: 10, y: 20 });
+  const moved = moveStates(everything(), [['plan', { x: 10, y: 20 }]]);
   expect(moved.states.plan._position).toEqual({ x: 10, y: 20 });
   expect(text(forgetPositions(moved))).toBe(text(everything()));
   expect(hashDefinition(moved, {})).toBe(hashDefinition(everything(), {}));

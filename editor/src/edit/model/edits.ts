@@ -41,18 +41,25 @@ export function addState(definition: unknown, name: string, state: unknown): unk
   return setAtPath(next, ['states', name], state);
 }
 
-export const moveState = (definition: unknown, name: string, { x, y }: Point): unknown =>
-  setAtPath(
-    setAtPath(definition, ['states', name, '_position', 'x'], x),
-    ['states', name, '_position', 'y'],
-    y,
-  );
+/** Changes all the states in one pass. Setting them one by one would copy the whole list for each. */
+function mapStates(definition: unknown, change: (state: unknown, name: string) => unknown): unknown {
+  const states = listEntries(getAtPath(definition, 'states'));
+  const changed = states.map(([name, state]) => [name, change(state, name)] as const);
+  if (changed.every(([, state], index) => state === states[index]?.[1])) return definition;
+  return setAtPath(definition, ['states'], Object.fromEntries(changed));
+}
+
+export function moveStates(definition: unknown, moves: [string, Point][]): unknown {
+  const places = new Map(moves);
+  return mapStates(definition, (state, name) => {
+    const place = places.get(name);
+    if (!place) return state;
+    return setAtPath(setAtPath(state, ['_position', 'x'], place.x), ['_position', 'y'], place.y);
+  });
+}
 
 export const forgetPositions = (definition: unknown): unknown =>
-  listStateNames(definition).reduce(
-    (next, name) => setAtPath(next, ['states', name, '_position'], undefined),
-    definition,
-  );
+  mapStates(definition, (state) => setAtPath(state, ['_position'], undefined));
 
 export const pickEventName = (definition: unknown, state: string): string =>
   pickUnusedName('NEXT', listKeys(getAtPath(definition, 'states', state, 'on')));

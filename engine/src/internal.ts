@@ -55,6 +55,7 @@ export {
   type RecordedCall,
   type RecordedRun,
 } from './suggest/recorded-calls.ts';
+export { allowsAnyCommand } from './suggest/widenings.ts';
 export { replayWhatIf, type OutcomeDifference } from './simulate/what-if.ts';
 export { listNamedPaths } from './shell/named-paths.ts';
 export { PRIVILEGE_NAMES } from './analysis/abilities.ts';

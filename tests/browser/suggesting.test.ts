@@ -39,6 +39,16 @@ it('turns a refusal into a draft, and shows what else that lets through', async 
   expect([definition.states.planning.allowed_commands, published.version]).toEqual([['npm run lint'], 1]);
 });
 
+it('says so when only opening the whole shell would allow a command', async () => {
+  await editor.stack.publish('redirected', gated());
+  const { agent } = await load('redirected');
+  await agent.bash('echo done > notes.md');
+  const page = await editor.open('/workflows/redirected/refusals?allow=all');
+  await textOf(page.getByRole('region', { name: 'Proposed change' })).toMatch(
+    /"notes.md"[^]*allows every shell command in “planning”/,
+  );
+});
+
 it('drafts a workflow from five watched runs, which allows them and refuses an early edit', async () => {
   await editor.stack.publish('watching', {
     initial: 'working',

@@ -19,6 +19,7 @@
   import Page from '../ui/Page.svelte';
   import Time from '../ui/Time.svelte';
   import { createWorkflow } from '../workflows/create.ts';
+  import OpenShellNotice from './OpenShellNotice.svelte';
   import { fetchRecordedRun } from './recorded-runs.ts';
 
   const runs = createPagedQuery('GET /api/runs', () => ({ query: { workflow: route.query('workflow') } }));
@@ -99,6 +100,7 @@
                       {made.refusals[0]?.reason}
                     </Notice>
                   {/if}
+                  <OpenShellNotice after={made.definition} />
                   <Field label="Name" hint="Nothing uses it until you publish it.">
                     <input required pattern=".*\S.*" maxlength="200" bind:value={name} />
                   </Field>

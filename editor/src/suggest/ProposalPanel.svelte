@@ -19,6 +19,7 @@
   import { showToast } from '../ui/toasts.svelte.ts';
   import { saveDraft } from '../workflows/create.ts';
   import AttemptLine from './AttemptLine.svelte';
+  import OpenShellNotice from './OpenShellNotice.svelte';
   import type { AttemptGroup } from './refusals.ts';
   import { proposeChange } from './refusals.ts';
 
@@ -62,6 +63,7 @@
 {#if workflow !== before}
   <Form submit="Save as a draft" onsubmit={save}>
     <Diff before={before.definition} after={workflow.definition} />
+    <OpenShellNotice before={before.definition} after={workflow.definition} />
     {#each errors as { message }, index (index)}<Notice tone="danger">
         It could not be published like this. {message}
       </Notice>{/each}

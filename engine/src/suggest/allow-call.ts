@@ -1,7 +1,8 @@
 import type { Action } from '../calls/types.ts';
+import { permitsTool } from '../language/compile-state.ts';
 import { compile } from '../language/compile.ts';
 import type { ChildDefinitions, Definition } from '../language/schema.ts';
-import type { Workflow } from '../language/workflow.ts';
+import type { State, Workflow } from '../language/workflow.ts';
 import { judgeCall, type CallRuling } from '../rules/call.ts';
 import { getPosition, getState, type Position } from '../run/position.ts';
 import type { Run } from '../run/run.ts';
@@ -44,17 +45,28 @@ export function patchState(definition: Definition, name: string, patch: StatePat
   return { ...definition, states: { ...definition.states, [name]: Object.fromEntries(fields) } };
 }
 
-/** The shell level follows from the tools unless it is written down, and allowing a tool must not raise it. */
+const mayEdit = (state: State): boolean =>
+  state.shell === 'any' || permitsTool(state, 'Edit') || permitsTool(state, 'Write');
+
+/** Makes the change, and holds back what would come with it unasked. */
 function applyPatch(
   workflow: Workflow,
   children: ChildDefinitions,
   name: string,
   patch: StatePatch,
 ): Workflow {
-  const { shell } = getState(workflow, name);
+  const before = getState(workflow, name);
   const patched = compile(patchState(workflow.definition, name, patch), children);
-  if (patch.shell || getState(patched, name).shell === shell) return patched;
-  return compile(patchState(patched.definition, name, { shell }), children);
+  const after = getState(patched, name);
+  const limits: StatePatch = {
+    // The shell level follows from the tools unless it is written down.
+    ...(!patch.shell && after.shell !== before.shell && { shell: before.shell }),
+    // With no path allowed yet, the next widening adds just the files of this call.
+    ...(!mayEdit(before) && mayEdit(after) && !after.definition.allowed_paths && { allowed_paths: [] }),
+  };
+  return Object.keys(limits).length > 0
+    ? compile(patchState(patched.definition, name, limits), children)
+    : patched;
 }
 
 /**
@@ -74,17 +86,14 @@ export function allowCall(
     const ruling = judgeAgain(workflow, call);
     if (!ruling?.refusal) return ruling && workflow;
     const { why } = ruling.refusal;
-    const refused = { state: getState(workflow, name), counters: position.frame.counters, action, ruling };
-    // Only the first refusal is known, so a change has helped once that is another one.
-    let widened: Workflow | undefined;
-    for (const patch of listWidenings(refused, style)) {
-      const candidate = applyPatch(workflow, children, name, patch);
-      if (judgeAgain(candidate, call)?.refusal?.why === why) continue;
-      widened = candidate;
-      break;
-    }
-    if (!widened) return undefined;
-    workflow = widened;
+    const current = workflow;
+    const isLiftedBy = (patch: StatePatch) =>
+      judgeAgain(applyPatch(current, children, name, patch), call)?.refusal?.why !== why;
+    const { counters } = position.frame;
+    const refused = { state: getState(workflow, name), counters, action, ruling, isLiftedBy };
+    const patch = listWidenings(refused, style).find(isLiftedBy);
+    if (!patch) return undefined;
+    workflow = applyPatch(workflow, children, name, patch);
   }
   return undefined;
 }

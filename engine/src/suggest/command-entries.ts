@@ -1,6 +1,6 @@
 import type { Place } from '../calls/paths.ts';
 import { compileShellRules, judgeCommand, parseCommand } from '../shell/index.ts';
-import { showMarks } from '../shell/words.ts';
+import { GLOB, showMarks } from '../shell/words.ts';
 
 /** `exact` keeps a command's arguments. `general` keeps its program and subcommands, as in `npm run build`. */
 export type EntryStyle = 'exact' | 'general';
@@ -9,7 +9,6 @@ const MAX_GENERAL_WORDS = 3;
 const RUN_POLICY = compileShellRules({
   level: 'run',
   allowed: [],
-
   blocked: [],
   blockedEnv: [],
   mayRead: true,
@@ -17,13 +16,16 @@ const RUN_POLICY = compileShellRules({
 
 const formatEntry = (words: string[]): string =>
   words
-    .map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
+    .map((word) => (/^[\w@%+=:,./*-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`))
     .join(' ');
 
 const takeUntil = (words: string[], isEnd: (word: string, index: number) => boolean): string[] => {
   const end = words.findIndex(isEnd);
   return end < 0 ? words : words.slice(0, end);
 };
+
+/** An entry cannot hold what the shell fills in, and it would read a quoted star as a wildcard. */
+const isLiteral = (word: string): boolean => showMarks(word) === word && !word.includes('*');
 
 /** Builds, tests and commits. An entry for one of those can be shortened without allowing anything graver. */
 const onlyRuns = (words: string[], place: Place): boolean =>
@@ -33,8 +35,11 @@ const onlyRuns = (words: string[], place: Place): boolean =>
 /** An entry of `allowed_commands` for each command of a line. An entry allows whatever begins with its words. */
 export function listCommandEntries(line: string, place: Place, style: EntryStyle): string[] {
   const entries = parseCommand(line).commands.flatMap(({ words }) => {
-    // An entry cannot hold what the shell fills in, and it would read a star as a wildcard.
-    const literal = takeUntil(words, (word) => showMarks(word) !== word || word.includes('*'));
+    const literal = takeUntil(words, (word) => !isLiteral(word));
+    // `rm *.log` is narrower than `rm`.
+    const hasOnlyWildcards =
+      literal.length > 0 && words.every((word) => isLiteral(word.replaceAll(GLOB, '')));
+    const whole = hasOnlyWildcards ? words.map(showMarks) : literal;
     const isSubcommand = (word: string, index: number) =>
       /^[a-z][\w:-]*$/.test(word) || (index === 1 && word === '-m');
     // Text with spaces, such as a commit message, never comes again.
@@ -44,7 +49,7 @@ export function listCommandEntries(line: string, place: Place, style: EntryStyle
         index > 0 &&
         (style === 'exact' ? /\s/.test(word) : index >= MAX_GENERAL_WORDS || !isSubcommand(word, index)),
     );
-    return formatEntry(onlyRuns(literal, place) && onlyRuns(short, place) ? short : literal) || [];
+    return formatEntry(onlyRuns(whole, place) && onlyRuns(short, place) ? short : whole) || [];
   });
   return [...new Set(entries)];
 }

@@ -106,6 +106,19 @@ it.each([
     { allowed_paths: ['src/**', 'app/\\[id\\]/a.ts'] },
     edit('app/i/a.ts'),
   ],
+  [TESTING, [bash('rm *.log')], { allowed_commands: ['npm test', 'rm *.log'] }, bash('rm -r src')],
+  [
+    READING,
+    [bash('echo done > notes.md')],
+    { shell: 'any', allowed_paths: ['notes.md'] },
+    bash('echo x > src/a.ts'),
+  ],
+  [
+    { disallowed_tools: ['Edit', 'Write', 'WebFetch'], shell: 'read' },
+    [edit('a.md')],
+    { disallowed_tools: ['WebFetch'], allowed_paths: ['a.md'] },
+    edit('b.md'),
+  ],
   [{ max_edit_lines: 5 }, [edit('a', 12)], { max_edit_lines: 12 }, edit('a', 13)],
   [{ max_iterations: 1 }, [read('a'), read('b'), read('c')], { max_iterations: 3 }, read('d')],
   [{ max_files_per_state: 1 }, [edit('a'), edit('b'), edit('c')], { max_files_per_state: 3 }, edit('d')],
@@ -188,6 +201,21 @@ it('keeps the states that the runs went through, and leaves refused calls refuse
   const draft = draftWorkflow([run]).definition;
   expect(replayWhatIf(compile(draft), run.steps)).toEqual({ changes: [], calls: 3 });
   expect(listVerdicts(draft, [edit('src/a.ts')])).toEqual(['deny']);
+});
+
+it('opens the whole shell of a drafted state for a redirect, and for nothing less', () => {
+  const script = [bash('$PAGER notes'), bash('cat > src/a.py <<END\nx\nEND'), bash('make')];
+  const { definition, refusals } = draftWorkflow([record(oneState({}, { mode: 'observe' }), script)]);
+  expect(refusals).toMatchObject([{ action: { command: '$PAGER notes' } }]);
+  expect(
+    listVerdicts(definition, [
+      script[1],
+      bash('git push'),
+      { event: 'READY' },
+      script[1],
+      bash('echo x > deploy/a.yml'),
+    ]),
+  ).toEqual(['deny', 'deny', 'moved', 'allow', 'deny']);
 });
 
 it('says what it cannot allow, and drafts nothing from nothing', () => {

@@ -17,6 +17,8 @@ export interface RefusedCall {
   counters: VisitCounters;
   action: Action;
   ruling: CallRuling;
+  /** Whether this refusal would be gone after a change. Another one may follow. */
+  isLiftedBy: (patch: StatePatch) => boolean;
 }
 
 type ListField =
@@ -34,24 +36,27 @@ function dropEach({ definition }: State, field: ListField): StatePatch[] {
   return [...shorter, { [field]: undefined }];
 }
 
+/** The list without the entries that refuse the call. Several may, as `Edit` and `Write` both refuse an edit. */
+function dropRefusing({ state, isLiftedBy }: RefusedCall, field: ListField): StatePatch {
+  const kept = state.definition[field]?.filter((entry) => isLiftedBy({ [field]: [entry] }));
+  return { [field]: kept?.length ? kept : undefined };
+}
+
 function listRefusedPaths({ state, ruling }: RefusedCall): string[] {
   const refused = ruling.files.filter((path) => checkPath(state, { path, area: 'project' }));
   return refused.map((path) => path.replace(/[\\*?[\]{}!]/g, '\\$&'));
 }
 
 function allowTool({ state, action }: RefusedCall): StatePatch {
-  const { definition } = state;
   // An edit tool that is allowed already was refused for creating a file.
   const tool = action.skill ?? (action.edits && permitsTool(state, action.tool) ? 'Write' : action.tool);
-  const isFirstEditTool = findTool(tool)?.kind === 'edit' && !permitsTool(state, 'Edit');
-  return {
-    allowed_tools: extend(definition.allowed_tools, tool),
-    // With no path allowed yet, the next widening adds just the files of this call.
-    ...(isFirstEditTool && !definition.allowed_paths && { allowed_paths: [] }),
-  };
+  return { allowed_tools: extend(state.definition.allowed_tools, tool) };
 }
 
-function allowCommand({ state, action }: RefusedCall, style: EntryStyle): StatePatch[] {
+export const allowsAnyCommand = ({ shell, allowed_commands }: StatePatch): boolean =>
+  shell === 'any' && !allowed_commands?.length;
+
+function allowCommand({ state, action, ruling }: RefusedCall, style: EntryStyle): StatePatch[] {
   const { definition, shell } = state;
   const entries =
     action.command && action.place ? listCommandEntries(action.command, action.place, style) : [];
@@ -64,11 +69,14 @@ function allowCommand({ state, action }: RefusedCall, style: EntryStyle): StateP
   const withShell: StatePatch = shell === 'none' ? { shell: 'read', disallowed_tools } : {};
   const add = (more: string[]): StatePatch => ({ ...withShell, [field]: extend(definition[field], ...more) });
   const higher = SHELL_LEVELS.slice(SHELL_LEVELS.indexOf(shell) + 1);
-  return [
+  const patches = [
     ...entries.map((entry) => add([entry])),
     ...higher.map((level) => ({ ...withShell, shell: level })),
     ...[shell, ...higher].map((level) => ({ ...withShell, shell: level, allowed_commands: undefined })),
   ];
+  // A draft opens the whole shell only for a redirect into the project, which no entry can allow.
+  const mayOpenShell = style === 'exact' || ruling.files.length > 0;
+  return patches.filter((patch) => mayOpenShell || !allowsAnyCommand({ ...definition, ...patch }));
 }
 
 /** Changes to the state that might lift a call's refusal, the narrowest first. None where no field of a state can. */
@@ -77,12 +85,12 @@ export function listWidenings(call: RefusedCall, style: EntryStyle): StatePatch[
   const { definition } = state;
   switch (ruling.refusal?.rule) {
     case 'allowed_tools':
-      return [allowTool(call), ...dropEach(state, 'disallowed_tools')];
+      return [allowTool(call), dropRefusing(call, 'disallowed_tools')];
     case 'disallowed_tools':
     case 'blocked_commands':
-      return dropEach(state, ruling.refusal.rule);
+      return [dropRefusing(call, ruling.refusal.rule)];
     case 'blocked_env':
-      return [...dropEach(state, 'blocked_env'), ...dropEach(state, 'deny_env')];
+      return [dropRefusing(call, 'blocked_env'), dropRefusing(call, 'deny_env')];
     case 'shell':
     case 'allowed_commands':
       return allowCommand(call, style);

@@ -2,13 +2,17 @@ import { beforeAll, expect, it } from 'vitest';
 import { makeUser, useEditor, violations } from './support/browser.ts';
 import {
   button,
+  drag,
   edge,
   enter,
   field,
   openWorkflow,
+  replaceJson,
   save,
+  section,
   selectState,
   state,
+  stateButton,
   store,
   stored,
   textOf,
@@ -55,6 +59,56 @@ it('keeps a gate through the renames of a colleague, and asks about a true clash
   expect([states.building.instructions, states.implementing]).toEqual(['From Ada', undefined]);
 });
 
+it("keeps a renamed check's commands and both additions to a list, and brings back no deleted state", async () => {
+  const [ada, other] = await openBoth('lists');
+  const start = gated();
+  start.checks.tests.commands.push('make test');
+  start.states.planning.allowed_tools.push('WebSearch');
+  await replaceJson(ada, JSON.stringify(start));
+  await selectState(ada, 'shipping');
+  await stateButton(ada, 'shipping').press('Delete');
+  await save(ada);
+
+  await section(other, 'Checks');
+  await enter(field(other, 'Name of the check'), 'unit');
+  await selectState(other, 'planning');
+  await enter(field(other, 'Allowed tools'), 'WebFetch');
+  // Once one state is placed by hand, adding another stores the positions of all.
+  await drag(other, state(other, 'planning'), ({ x, y }) => ({ x: x + 80, y }));
+  await button(other, 'Add state').click();
+  await button(other, 'Save').click();
+  await button(other, 'Combine both').click();
+  await save(other);
+
+  const { checks, guards, states } = (await stored(editor, 'lists')).definition;
+  expect([checks, guards.tests_passed.field]).toEqual([
+    { unit: { commands: ['npm test', 'make test'] } },
+    'observed.unit',
+  ]);
+  expect(states.planning.allowed_tools.toSorted()).toEqual(['Read', 'WebFetch', 'WebSearch']);
+  expect(Object.keys(states)).toEqual(['planning', 'implementing', 'testing', 'completed', 'new_state']);
+});
+
+it('asks before two people who each remove a command leave a state with no list', async () => {
+  const [ada, other] = await openBoth('emptied');
+  for (const [page, command] of [
+    [ada, 'git commit'],
+    [other, 'git push'],
+  ]) {
+    await selectState(page, 'shipping');
+    await section(page, 'Commands');
+    await button(page, `Remove ${command}`).click();
+  }
+  await save(ada);
+  await button(other, 'Save').click();
+  await other.getByRole('radio', { name: 'Yours' }).check();
+  await button(other, 'Combine both').click();
+  await save(other);
+  expect((await stored(editor, 'emptied')).definition.states.shipping.allowed_commands).toEqual([
+    'git commit',
+  ]);
+});
+
 it("publishes after a colleague's save, and restores a version whole after another", async () => {
   const [ada, other] = await openBoth('behind');
   await instruct(other, 'planning', 'From Bo');
@@ -77,6 +131,7 @@ it("publishes after a colleague's save, and restores a version whole after anoth
 
 it('does not conflict with its own save when the reply was lost', async () => {
   const page = await openWorkflow(editor, 'lost', gated(), { outage: true });
+  const other = await openWorkflow(editor, 'lost', undefined, { as: bo });
   await instruct(page, 'planning', 'First');
   await page.route('**/api/workflows/lost', async (route) => {
     if (route.request().method() === 'PUT') await route.fetch();
@@ -84,6 +139,7 @@ it('does not conflict with its own save when the reply was lost', async () => {
   });
   await button(page, 'Save').click();
   await page.getByText('The gateway cannot be reached.').waitFor();
+  await other.getByText('Ada has saved version 2').waitFor();
   await instruct(page, 'planning', 'Second');
   await page.unrouteAll();
   await save(page);

@@ -1,9 +1,9 @@
 import { getEdgeTarget } from '../../canvas/exits.ts';
 import type { JsonPath } from '../../canvas/json.ts';
-import { listKeys, getAtPath, setAtPath, pickUnusedName } from '../../canvas/json.ts';
-import { deleteState, renameEntry } from '../model/edits.ts';
+import { listKeys, getAtPath, setAtPath, pickUnusedName, isSameJson } from '../../canvas/json.ts';
+import { deleteState, listStateNames, renameEntry } from '../model/edits.ts';
 import { listAllExits } from '../model/references.ts';
-import { isStatesPath, isSameContent, matchNames } from './match-names.ts';
+import { findAnchors, isStatesPath, isSameContent, matchNames } from './match-names.ts';
 import { listFacts } from './similarity.ts';
 import type { Side, Versions, ResolveClash, Rename } from './types.ts';
 
@@ -55,19 +55,26 @@ function chooseNames(
   return names;
 }
 
-/** Puts a deleted entry back, and for a state also the events that were deleted with it. */
+/** Puts a deleted entry back, and for a state also the ways in that were deleted with it. */
 function restoreEntry(definition: unknown, base: unknown, path: JsonPath, name: string): unknown {
-  const waysIn = isStatesPath(path)
-    ? listAllExits(base).flatMap(({ state, event, edge }) =>
-        event !== undefined && getEdgeTarget(edge) === name ? [['states', state, 'on', event]] : [],
-      )
-    : [];
-  return [[...path, name], ...waysIn].reduce((next, at, index) => {
-    const isMissing =
-      index === 0 ||
-      (getAtPath(next, ...at.slice(0, 2)) !== undefined && getAtPath(next, ...at) === undefined);
-    return isMissing ? setAtPath(next, at, getAtPath(base, ...at)) : next;
-  }, definition);
+  const restored = setAtPath(definition, [...path, name], getAtPath(base, ...path, name));
+  if (!isStatesPath(path)) return restored;
+  const without = deleteState(base, name);
+  const waysIn = [
+    ...listStateNames(restored).flatMap((state) =>
+      [
+        ...listKeys(getAtPath(base, 'states', state, 'on')).map((event) => ['on', event]),
+        ...['always', 'safe_next', 'on_max_visits'].map((field) => [field]),
+      ].map((rest) => ['states', state, ...rest]),
+    ),
+    ...listKeys(getAtPath(base, 'interrupts')).map((key) => ['interrupts', key]),
+    ['meta', 'failure_states'],
+  ];
+  return waysIn.reduce((next, at) => {
+    const [before, after, now] = [base, without, next].map((version) => getAtPath(version, ...at));
+    const wentWithState = !isSameJson(before, after) && (now === undefined || isSameJson(now, after));
+    return wentWithState ? setAtPath(next, at, before) : next;
+  }, restored);
 }
 
 /** Whether an edge into this state was added or changed. */
@@ -80,9 +87,16 @@ function hasNewWayIn(definition: unknown, base: unknown, name: string): boolean 
   return describeWaysIn(definition).some((way) => !before.includes(way));
 }
 
+/** Whether something began to refer to this state, guard or check. */
+function hasNewReference(definition: unknown, base: unknown, path: JsonPath, name: string): boolean {
+  if (path.length > 1) return false;
+  const before = findAnchors(base, path)(name);
+  return findAnchors(definition, path)(name).some((place) => !before.includes(place));
+}
+
 /**
  * Gives the entries of the object at `path` the same names in all three versions, so that they can be merged key by
- * key. It also settles each entry that one side deleted while the other renamed it, changed it or led an edge to it.
+ * key. It also settles each entry that one side deleted while the other renamed it, changed it or began to use it.
  */
 export function alignNames(
   versions: Versions,
@@ -118,6 +132,7 @@ export function alignNames(
     const isEdited =
       matches[keeper].get(name) !== name ||
       !isSameContent(kept, getAtPath(aligned.base, ...at)) ||
+      hasNewReference(unsettled[keeper], aligned.base, path, chosen) ||
       (isStatesPath(path) && hasNewWayIn(unsettled[keeper], aligned.base, chosen));
     const deleter = keeper === 'mine' ? 'theirs' : 'mine';
     if (

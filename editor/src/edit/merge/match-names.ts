@@ -16,7 +16,7 @@ interface EntryTraits {
   anchors: string[];
 }
 
-function findAnchors(definition: unknown, path: JsonPath): (name: string) => string[] {
+export function findAnchors(definition: unknown, path: JsonPath): (name: string) => string[] {
   const referringTo = (paths: JsonPath[], prefix = '') => {
     const references = paths.map((at) => ({
       at: at.filter((key) => key !== 'target').join('/'),
@@ -73,8 +73,8 @@ export function matchNames(before: unknown, after: unknown, path: JsonPath): Map
   const [old, current] = [getAtPath(before, ...path), getAtPath(after, ...path)];
   const kept = listKeys(old).filter((name) => getAtPath(current, name) !== undefined);
   const keepAll = (names: string[]) => names.map((name) => [name, name] as const);
-  if (kept.length === listKeys(current).length && kept.length === listKeys(old).length)
-    return new Map(keepAll(kept));
+  // A rename keeps an entry's place, so two entries that have swapped names show in the order.
+  if (isSameJson(listKeys(old), listKeys(current))) return new Map(keepAll(kept));
 
   const unchanged = new Set(
     kept.filter((name) => isSameContent(getAtPath(old, name), getAtPath(current, name))),

@@ -49,6 +49,11 @@ it.each([
     [rename(['states'], 'write', 'draft'), rename(['states'], 'lint', 'write')],
   ],
   [
+    'instructions, and two states that swapped names',
+    [put(['states', 'plan', 'instructions'], 'Go')],
+    [rename(['states'], 'plan', 'x'), rename(['states'], 'build', 'plan'), rename(['states'], 'x', 'build')],
+  ],
+  [
     'a new check, and the last one removed',
     [put(['checks', 'lint'], { commands: ['eslint'] })],
     [put(['checks', 'tests'], undefined)],
@@ -64,6 +69,16 @@ it('keeps the additions and removals of both in a list', () => {
   expect(getAtPath(merged, ...path)).toEqual(['Read', 'WebFetch', 'Bash']);
 });
 
+it('asks before the removals of both leave a list empty', () => {
+  const [both, mine, theirs] = [['a', 'b'], ['a'], ['b']].map((list) =>
+    put(['states', 'build', 'allowed_commands'], list)(base),
+  );
+  expect(mergeDefinitions({ base: both, mine, theirs }, ['theirs'])).toMatchObject({
+    merged: theirs,
+    clashes: [{ mine: ['a'] }],
+  });
+});
+
 it('counts no layout as an edit', () => {
   const add = (definition) => addState(definition, 'extra', { allowed_tools: ['Read'] });
   const remove = (definition) => deleteState(definition, 'confirm');
@@ -76,6 +91,17 @@ it.each([
   ['one value', put(['states', 'plan', 'max_iterations'], 1), put(['states', 'plan', 'max_iterations'], 2)],
   ['two names', rename(['states'], 'plan', 'a'), rename(['states'], 'plan', 'b')],
   ['a deleted state', put(['states', 'write', 'instructions'], 'Go'), (d) => deleteState(d, 'write')],
+  ['a deleted state that became a fallback', put(['states', 'write', 'safe_next'], 'confirm'), (d) => deleteState(d, 'confirm')],
+  [
+    'the two halves of a comparison',
+    put(['guards', 'green', 'op'], 'neq'),
+    put(['guards', 'green', 'value'], 'fail'),
+  ],
+  [
+    'an edge that invokes or leads elsewhere',
+    put(READY, { invoke: 'other', on_complete: 'build' }),
+    put(READY, 'done'),
+  ],
   ['a deleted event', gate, put(READY, undefined)],
   [
     'two new states of one name',

@@ -1,3 +1,4 @@
+import { classifyEdge, getEdgeTarget } from '../../canvas/exits.ts';
 import type { JsonPath } from '../../canvas/json.ts';
 import { isObject, listKeys, asArray, getAtPath, setAtPath, isSameJson } from '../../canvas/json.ts';
 import { listStateNames, forgetPositions, expandShorthand, collapseShorthand } from '../model/edits.ts';
@@ -30,11 +31,13 @@ const mapVersions = <T>({ base, mine, theirs }: Versions, change: (value: unknow
 });
 
 function mergeLists(lists: Versions<unknown[]>, path: JsonPath, resolve: ResolveClash): unknown[] {
-  const items = alignItems(lists);
-  if (!items) return lists[resolve({ path, about: 'value', mine: lists.mine, theirs: lists.theirs })];
-  return items
-    .map((item, index) => mergeValues(item, [...path, index], resolve))
+  const { mine, theirs } = lists;
+  const chooseWhole = () => lists[resolve({ path, about: 'value', mine, theirs })];
+  const merged = alignItems(lists)
+    ?.map((item, index) => mergeValues(item, [...path, index], resolve))
     .filter((item) => item !== undefined);
+  // An empty list has a meaning that neither side chose: with no `allowed_commands`, the level alone decides.
+  return !merged || (merged.length === 0 && mine.length > 0 && theirs.length > 0) ? chooseWhole() : merged;
 }
 
 function mergeObjects(values: Versions, path: JsonPath, resolve: ResolveClash): Record<string, unknown> {
@@ -56,6 +59,17 @@ function mergeEdges(values: Versions, path: JsonPath, resolve: ResolveClash): un
   return edges.length > 1 ? edges : edges[0];
 }
 
+/** False where parts of both would make something that neither person wrote. */
+function canMix({ base, mine, theirs }: Versions, path: JsonPath): boolean {
+  const areNewNamesakes = base === undefined && isNamedMap(path.slice(0, -1));
+  const isComparison = [mine, theirs].some((value) => getAtPath(value, 'op') !== undefined);
+  const areDifferentMoves =
+    isEvent(path.slice(0, -1)) &&
+    classifyEdge(mine) !== classifyEdge(theirs) &&
+    getEdgeTarget(mine) !== getEdgeTarget(theirs);
+  return !areNewNamesakes && !isComparison && !areDifferentMoves;
+}
+
 function mergeValues(values: Versions, path: JsonPath, resolve: ResolveClash): unknown {
   const { base, mine, theirs } = values;
   if (isSameJson(base, mine)) return theirs;
@@ -64,11 +78,7 @@ function mergeValues(values: Versions, path: JsonPath, resolve: ResolveClash): u
   // Removing the last entry of a map removes the map, which is no objection to the other side's entries.
   if (isNamedMap(path) && [mine, theirs].every((map) => map === undefined || isObject(map)))
     return mergeObjects(values, path, resolve);
-  // Two new things that merely share a name, or a comparison and a combination of guards, do not mix.
-  const areUnrelated =
-    (base === undefined && isNamedMap(path.slice(0, -1))) ||
-    (getAtPath(mine, 'op') === undefined) !== (getAtPath(theirs, 'op') === undefined);
-  if (!areUnrelated && mine !== undefined && theirs !== undefined) {
+  if (canMix(values, path) && mine !== undefined && theirs !== undefined) {
     if (isEvent(path)) return mergeEdges(values, path, resolve);
     if (Array.isArray(mine) && Array.isArray(theirs))
       return mergeLists(mapVersions(values, asArray), path, resolve);

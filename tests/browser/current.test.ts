@@ -109,22 +109,40 @@ it('remembers how far Connect had come, on a phone too, and explains a bad name 
   await textOf(page.getByRole('region', { name: 'Update' })).toMatch(/npx -y \S+ setup$/);
 });
 
-it('recovers a settings page after an outage, and signs out during one', async () => {
-  const page = await editor.open('/settings/keys', { outage: true });
+it('recovers each settings page after an outage, and signs out during one', async () => {
+  const sections = [
+    ['Users', 'Ada (you)'],
+    ['Upstream servers', 'No upstream'],
+    ['Webhooks', 'Pager'],
+    ['Audit record', 'Webhook created'],
+    ['Backups', '.zip'],
+  ];
+  const url = await listen((_, response) => response.end());
+  await editor.stack.api('POST', '/api/webhooks', { name: 'Pager', url });
+  await editor.stack.api('POST', '/api/backups');
+  const pages = await Promise.all(sections.map(() => editor.open('/settings/keys', { outage: true })));
+  const deliveries = await editor.open('/settings/webhooks', { outage: true });
+  await deliveries.getByText('Pager').waitFor();
   const leaving = await editor.open('/settings/account', {
     outage: true,
     as: await makeUser(editor.stack, 'Lee'),
   });
-  await Promise.all([button(page, 'New key').waitFor(), button(leaving, 'Sign out').waitFor()]);
+  await Promise.all([
+    ...pages.map((page) => button(page, 'New key').waitFor()),
+    button(leaving, 'Sign out').waitFor(),
+  ]);
   await editor.stack.kill('SIGINT');
   try {
-    await link(page, 'Users').click();
-    await button(page, 'Try again').waitFor();
+    for (const [index, [section]] of sections.entries()) await link(pages[index], section).click();
+    await fromMenu(deliveries, 'Pager', 'Deliveries');
+    for (const page of [...pages, deliveries.getByRole('dialog')]) await button(page, 'Try again').waitFor();
     await button(leaving, 'Sign out').click();
     await heading(leaving, 'Sign in').waitFor();
     expect(await leaving.evaluate(() => localStorage['statewright.token'])).toBeUndefined();
   } finally {
     await editor.stack.restart();
   }
-  await page.getByText('Ada (you)').waitFor();
+  for (const [index, [, shown]] of sections.entries())
+    await textOf(pages[index].getByRole('main')).toContain(shown);
+  await deliveries.getByText('Nothing sent yet').waitFor();
 });

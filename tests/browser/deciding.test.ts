@@ -110,9 +110,12 @@ it('begins with the oldest request when more than a page are waiting', async () 
   await ask('the oldest');
   await Promise.all(Array.from({ length: 51 }, () => ask('a later one')));
   const page = await editor.open('/approvals');
-  await textOf(page.getByRole('article').first()).toContain('the oldest');
+  const other = await editor.open('/approvals', { as: bo });
+  for (const one of [page, other]) await textOf(one.getByRole('article').first()).toContain('the oldest');
   await button(page, 'Show more').click();
   await expect.poll(() => page.getByRole('article').count(), PATIENT).toBe(52);
+  await button(cardOf(other, 'the oldest'), 'Approve').click();
+  await textOf(page.getByRole('article').first()).toContain('Approved by Bo');
 
   await page.getByRole('article').last().getByRole('link').scrollIntoViewIfNeeded();
   const scrollTop = () => page.getByRole('main').evaluate((main) => main.scrollTop);

@@ -197,6 +197,25 @@ it.each([
   expect(await page.getByText('Unsaved changes').count()).toBe(1);
 });
 
+it('warns of a state that needs passing tests and cannot edit', async () => {
+  const stuck = gated();
+  delete stuck.states.testing.on.FAIL_TEST;
+  const page = await openWorkflow(editor, 'stuck', stuck);
+  await state(page, 'testing').getByRole('img', { name: 'the agent cannot edit there' }).waitFor();
+});
+
+it('offers every state of a large workflow once a list of them is reached for', async () => {
+  const page = await openWorkflow(editor, 'listed', crowded(40));
+  await selectState(page, 'step_0');
+  await field(page, 'Connect to').focus();
+  await field(page, 'Connect to').selectOption('step_30');
+  await button(page, 'Add event').click();
+  await field(page, 'Go to').focus();
+  expect(await field(page, 'Go to').locator(':checked').innerText()).toBe('step_30');
+  await field(page, 'Go to').selectOption('step_31');
+  await edge(page, 'from step_0 to step_31').waitFor();
+});
+
 it('shows markup in names, commands and messages as text', async () => {
   const markup = '<img src=x onerror=alert(1)>';
   const page = await openWorkflow(editor, markup, {

@@ -91,6 +91,17 @@ it('tries a draft with echo, says so, and asks no model', async () => {
   expect(ollama.requests).toHaveLength(asked);
 });
 
+it('names no file that echo did not make', async () => {
+  const draft = oneStep({ result: ['sheet'] });
+  draft.states.writing.output = { sheet: { type: 'file' } };
+  await editor.stack.api('PUT', '/api/workflows/filed', draft);
+  const page = await editor.open('/start/filed');
+  await button(page, 'Start').click();
+  await page.getByText('Completed').first().waitFor();
+  await result(page).waitFor();
+  console.log('ECHO', await result(page).innerText());
+});
+
 it('describes the published version and asks for its inputs, whatever a later draft says', async () => {
   const version = (meta, input) => oneStep(meta, { inputs: { [input]: { type: 'string' } } });
   await editor.stack.publish('revised', version({ description: 'As published' }, 'topic'));

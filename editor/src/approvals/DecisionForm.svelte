@@ -148,5 +148,7 @@
 
   .frozen textarea {
     flex: none;
+    min-height: 0;
+    padding-block: 0;
   }
 </style>

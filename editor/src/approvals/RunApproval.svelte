@@ -34,13 +34,13 @@
     align-self: start;
   }
 
-  @media (min-width: 961px) {
+  @media (width > 60em) {
     div {
       overflow: auto;
     }
   }
 
-  @media (max-width: 960px) {
+  @media (width <= 60em) {
     div {
       order: -1;
       padding-bottom: 0.75rem;

@@ -112,7 +112,7 @@
   .tabs {
     padding: 0 1.125rem;
   }
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     .workbench {
       grid-template: auto 55vh 80vh / minmax(0, 1fr);
       height: auto;

@@ -43,7 +43,7 @@
   div > :global([role='alert']) {
     margin: 1rem;
   }
-  @media (min-width: 961px) {
+  @media (width > 60em) {
     div {
       height: 100%;
     }

@@ -31,7 +31,7 @@
   select {
     max-width: 14rem;
   }
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     select,
     label {
       flex: 1 1 40%;

@@ -115,7 +115,7 @@
     overflow: auto;
     outline-offset: -2px;
   }
-  @media (min-width: 961px) {
+  @media (width > 60em) {
     .columns {
       flex-direction: row;
     }
@@ -128,7 +128,7 @@
       min-height: min(18rem, 40%);
     }
   }
-  @media (min-width: 1200px) {
+  @media (width >= 75em) {
     .scroll {
       flex-direction: row;
     }
@@ -136,7 +136,7 @@
       flex-basis: 0;
     }
   }
-  @media (max-width: 960px) {
+  @media (width <= 60em) {
     .side {
       display: contents;
     }

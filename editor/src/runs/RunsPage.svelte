@@ -81,7 +81,7 @@
   select {
     max-width: 14rem;
   }
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     input {
       flex-basis: 100%;
     }

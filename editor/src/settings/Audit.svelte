@@ -51,7 +51,7 @@
 </Listing>
 
 <style>
-  @media (min-width: 761px) {
+  @media (width > 47.5em) {
     .narrow {
       display: none;
     }

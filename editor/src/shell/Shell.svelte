@@ -51,7 +51,7 @@
 
 <div class="shell">
   <SkipLink label="Skip to content" to={main} />
-  <Sidebar {me} slim={page?.wide} />
+  <Sidebar {me} makeRoom={page?.wide} />
   <div class="content">
     {#if live.lost && !session.expired}
       <p class="lost" role="status">
@@ -105,7 +105,7 @@
     color: var(--waiting);
     text-align: center;
   }
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     .shell {
       flex-direction: column-reverse;
     }

@@ -11,6 +11,7 @@
   import Workflow from '@lucide/svelte/icons/workflow';
   import type { CurrentCredential } from '@statewright/api';
   import type { Component } from 'svelte';
+  import { MediaQuery } from 'svelte/reactivity';
   import { theme } from '../ui/theme.svelte.ts';
   import GoTo from './GoTo.svelte';
   import { createApiQuery } from './queries.ts';
@@ -18,7 +19,9 @@
 
   const MAX_COUNTED = 20;
 
-  let { me, slim = false }: { me: CurrentCredential; slim?: boolean } = $props();
+  let { me, makeRoom = false }: { me: CurrentCredential; makeRoom?: boolean } = $props();
+  const isWindowSmall = new MediaQuery('width < 64em');
+  const slim = $derived(makeRoom || isWindowSmall.current);
 
   const pending = createApiQuery('GET /api/approvals', () => ({
     query: { status: 'pending' as const, limit: MAX_COUNTED },
@@ -134,7 +137,7 @@
     font-weight: 600;
     text-align: center;
   }
-  @media (min-width: 761px) {
+  @media (width > 47.5em) {
     .slim {
       width: 3.375rem;
     }
@@ -151,7 +154,7 @@
       right: -0.35rem;
     }
   }
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     nav {
       flex-direction: row;
       width: auto;

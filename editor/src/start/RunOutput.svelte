@@ -76,7 +76,7 @@
   .outcome:not(:has(> :global(*))) {
     display: none;
   }
-  @media (min-width: 1200px) {
+  @media (width >= 75em) {
     .outcome {
       flex: 2;
       overflow: auto;

@@ -48,7 +48,7 @@
     align-items: start;
     gap: 0.25rem;
   }
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     .page {
       padding-top: 1.125rem;
     }

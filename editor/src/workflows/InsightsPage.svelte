@@ -69,7 +69,7 @@
   .tiles a:hover {
     border-color: var(--border-strong);
   }
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     .tiles {
       grid-template-columns: repeat(auto-fit, minmax(6.625rem, 1fr));
       gap: 0.5rem;

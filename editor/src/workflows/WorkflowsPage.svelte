@@ -109,7 +109,7 @@
 {/if}
 
 <style>
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     input {
       flex: 1 1 100%;
     }

@@ -11,7 +11,10 @@ export function pinAllPositions(definition: unknown): unknown {
   if (loose.length === 0) return definition;
   const boxes = placeStates(diagram, getArrangement(diagram));
   const names = new Set(loose.map(({ name }) => name));
-  return moveStates(definition, [...boxes].filter(([name]) => names.has(name)));
+  return moveStates(
+    definition,
+    [...boxes].filter(([name]) => names.has(name)),
+  );
 }
 
 /** Once any state is placed by hand, pins the rest too: a new automatic layout would move them away from it. */

@@ -68,6 +68,7 @@
     color: var(--text);
   }
   .surface {
+    flex: none;
     max-height: 48vh;
     overflow-y: auto;
     border: 1px solid var(--border);
@@ -104,5 +105,11 @@
     background: var(--tone-soft, var(--hover));
     color: var(--tone);
     text-decoration: none;
+  }
+  @media (width <= 47.5em) {
+    section {
+      grid-template-columns: minmax(0, 1fr);
+      gap: 0.25rem;
+    }
   }
 </style>

@@ -44,6 +44,7 @@
 
 <style>
   .diff {
+    flex: none;
     max-height: var(--diff-height, 48vh);
     overflow-y: auto;
     border: 1px solid var(--border);

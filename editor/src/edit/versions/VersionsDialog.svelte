@@ -108,7 +108,7 @@
   li button[aria-pressed='true'] {
     background: var(--accent-soft);
   }
-  @media (max-width: 760px) {
+  @media (width <= 47.5em) {
     .versions {
       grid-template: 8rem auto / minmax(0, 1fr);
       height: auto;

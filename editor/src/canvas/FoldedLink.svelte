@@ -4,7 +4,7 @@
   import Undo from '@lucide/svelte/icons/undo-2';
   import type { Link } from './links.ts';
   import FindingDot from './FindingDot.svelte';
-  import { describeLink, getGraphView } from './view.ts';
+  import { getGraphView } from './view.ts';
 
   let { link }: { link: Link } = $props();
   const view = getGraphView();
@@ -23,12 +23,12 @@
   ]}
   data-tone={link.folded === 'return' ? 'accent' : 'danger'}
   data-taken={taken || undefined}
-  aria-label={describeLink(link, findings)}
   aria-pressed={selected}
   title="{link.title} → {link.to}"
   onclick={() => view.select(link)}
 >
   <span class="truncate">{link.title}</span>
+  <span class="spoken">from {link.from} to</span>
   {#if link.folded === 'return'}<Undo /> back{:else}<ArrowRight /><span class="truncate to">
       {link.to}
     </span>{/if}
@@ -50,6 +50,9 @@
     font: 10.5px var(--mono);
     outline-offset: -2px;
     cursor: pointer;
+  }
+  .spoken {
+    margin-left: -4px;
   }
   .dotted {
     --dot-top: 1px;

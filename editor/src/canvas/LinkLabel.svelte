@@ -2,7 +2,7 @@
   import FindingDot from './FindingDot.svelte';
   import type { RoutedLine } from './layout/place.ts';
   import MarkRow from './MarkRow.svelte';
-  import { describeLink, getGraphView, isSendable, getLinkTone } from './view.ts';
+  import { getGraphView, isSendable, getLinkTone } from './view.ts';
 
   let { line }: { line: RoutedLine } = $props();
   const view = getGraphView();
@@ -25,11 +25,11 @@
   style:height="{label.height}px"
   data-tone={tone}
   data-taken={taken || undefined}
-  aria-label={describeLink(link, findings)}
   aria-pressed={selected}
   onclick={() => view.select(link)}
 >
   <span class="title truncate" title={link.title}>{link.title}</span>
+  <span class="spoken">from {link.from} to {link.to}</span>
   {#each link.marks as mark, index (index)}<MarkRow {mark} />{/each}
   <FindingDot {findings} />
 </button>

@@ -60,14 +60,3 @@ export const filterLinkFindings = ({ path }: Link, findings: readonly Finding[])
     const onList = typeof path[segments.length] === 'number' && pathStartsWith(path, segments);
     return onList || pathStartsWith(segments, path);
   });
-
-/** A link's name for a screen reader. Hidden text would give the browser one more layer to paint for each link. */
-export const describeLink = (
-  { title, from, to, folded, marks }: Link,
-  findings: readonly Finding[],
-): string =>
-  [
-    `${title} from ${from} ${folded === 'return' ? 'back to the interrupted state' : `to ${to}`}`,
-    ...marks.map(({ text }) => text),
-    ...findings.filter(({ severity }) => severity !== 'notice').map(({ message }) => message),
-  ].join(', ');

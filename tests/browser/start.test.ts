@@ -97,9 +97,8 @@ it('names no file that echo did not make', async () => {
   await editor.stack.api('PUT', '/api/workflows/filed', draft);
   const page = await editor.open('/start/filed');
   await button(page, 'Start').click();
-  await page.getByText('Completed').first().waitFor();
-  await result(page).waitFor();
-  console.log('ECHO', await result(page).innerText());
+  await result(page).getByText('echo writes no files, so there is none to download.').waitFor();
+  expect(await result(page).getByRole('button').count()).toBe(0);
 });
 
 it('describes the published version and asks for its inputs, whatever a later draft says', async () => {

@@ -18,7 +18,7 @@
     <tr>
       <th>Workflow</th>
       <th style:width="min(11.5rem, 40vw)">Status</th>
-      <th class="wide-only" style:width="18%">State</th>
+      <th class="state" style:width="18%">State</th>
       <th class="wide-only" style:width="8rem">Calls</th>
       <th class="wide-only" style:width="9rem">Started</th>
     </tr>
@@ -36,7 +36,7 @@
           <div class="narrow-only muted small truncate"><Time at={run.started_at} /> · {run.owner.name}</div>
         </td>
         <td><RunStatus {run} /></td>
-        <td class="wide-only truncate">{run.state}</td>
+        <td class="state truncate">{run.state}</td>
         <td class="wide-only">
           {formatCount(run.calls)}
           {#if run.refusals}<div class="small toned" data-tone="danger">
@@ -51,3 +51,11 @@
     {/each}
   </tbody>
 </table>
+
+<style>
+  @media (width <= 70em) {
+    .state {
+      display: none;
+    }
+  }
+</style>

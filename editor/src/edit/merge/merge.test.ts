@@ -91,7 +91,11 @@ it.each([
   ['one value', put(['states', 'plan', 'max_iterations'], 1), put(['states', 'plan', 'max_iterations'], 2)],
   ['two names', rename(['states'], 'plan', 'a'), rename(['states'], 'plan', 'b')],
   ['a deleted state', put(['states', 'write', 'instructions'], 'Go'), (d) => deleteState(d, 'write')],
-  ['a deleted state that became a fallback', put(['states', 'write', 'safe_next'], 'confirm'), (d) => deleteState(d, 'confirm')],
+  [
+    'a deleted state that became a fallback',
+    put(['states', 'write', 'safe_next'], 'confirm'),
+    (d) => deleteState(d, 'confirm'),
+  ],
   [
     'the two halves of a comparison',
     put(['guards', 'green', 'op'], 'neq'),

@@ -114,8 +114,6 @@ it('begins with the oldest request when more than a page are waiting', async () 
   for (const one of [page, other]) await textOf(one.getByRole('article').first()).toContain('the oldest');
   await button(page, 'Show more').click();
   await expect.poll(() => page.getByRole('article').count(), PATIENT).toBe(52);
-  await button(cardOf(other, 'the oldest'), 'Approve').click();
-  await textOf(page.getByRole('article').first()).toContain('Approved by Bo');
 
   await page.getByRole('article').last().getByRole('link').scrollIntoViewIfNeeded();
   const scrollTop = () => page.getByRole('main').evaluate((main) => main.scrollTop);
@@ -124,4 +122,7 @@ it('begins with the oldest request when more than a page are waiting', async () 
   await button(page, 'Timeline').waitFor();
   await page.goBack();
   await expect.poll(scrollTop, PATIENT).toBe(place);
+
+  await button(cardOf(other, 'the oldest'), 'Approve').click();
+  await textOf(page.getByRole('article').first()).toContain('Approved by Bo');
 });

@@ -55,7 +55,7 @@ export const addModelOptions = (command: Command): Command =>
     )
     .option(
       '--max-steps <n>',
-      `model calls in all (default: ${DEFAULT_SETTINGS.maxSteps})`,
+      `model calls since a person's last reply (default: ${DEFAULT_SETTINGS.maxSteps})`,
       parseNumberAtLeast(1),
     )
     .option(
@@ -78,7 +78,10 @@ export const addModelOptions = (command: Command): Command =>
 export const addRunOptions = (command: Command): Command =>
   addModelOptions(
     command
-      .option('--workflow <file|name>', 'a file, a workflow on the gateway, or a template (default: bugfix)')
+      .option(
+        '--workflow <file|name>',
+        "a file, a workflow on the gateway, or a template (default: the repository's default, or bugfix)",
+      )
       .option('-t, --task <text>', 'what to do')
       .option('-w, --workdir <dir>', 'the folder to work in (default: this one)')
       .option('--input <name=value>', "one of the workflow's inputs; repeatable", collectRepeatedFlag)

@@ -235,7 +235,7 @@ describe('the time that an event waits', () => {
     const context = createContext({ env: { ...process.env, STATEWRIGHT_HOOK_TIMEOUT_MS: undefined } });
     const limits = [];
     let clock = 0;
-    const spy = vi.spyOn(performance, 'now').mockImplementation(() => clock);
+    const spy = vi.spyOn(process, 'uptime').mockImplementation(() => clock / 1000);
     onTestFinished(() => spy.mockRestore());
     context.transport.request = async ({ timeout }) => {
       limits.push(timeout);

@@ -15,9 +15,19 @@ function findGitRoot(folder: string): string | undefined {
   return dirname(folder) === folder ? undefined : findGitRoot(dirname(folder));
 }
 
+/** A sandbox may show that a repository is there, and refuse to open its files. */
+function ifAllowed<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (['EACCES', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    throw error;
+  }
+}
+
 /** The path that one of git's one-line files holds. */
 function readGitPointer(file: string): string | undefined {
-  const path = readText(file)
+  const path = ifAllowed(() => readText(file))
     ?.replace(/^gitdir: /, '')
     .trim();
   return path ? realPath(path, dirname(file)) : undefined;
@@ -39,9 +49,10 @@ export function findMainCheckout(top: string): string | undefined {
 
 function listWorktrees(top: string): string[] {
   const common = findCommonGitFolder(top);
-  const linked = existsSync(join(common, 'worktrees')) ? readdirSync(join(common, 'worktrees')) : [];
-  return [common, ...linked.map((name) => readGitPointer(join(common, 'worktrees', name, 'gitdir')))].flatMap(
-    (path) => (path?.endsWith('/.git') && existsSync(path) ? [dirname(path)] : []),
+  const folder = join(common, 'worktrees');
+  const linked = (existsSync(folder) && ifAllowed(() => readdirSync(folder))) || [];
+  return [common, ...linked.map((name) => readGitPointer(join(folder, name, 'gitdir')))].flatMap((path) =>
+    path?.endsWith('/.git') && existsSync(path) ? [dirname(path)] : [],
   );
 }
 

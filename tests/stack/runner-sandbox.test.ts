@@ -219,6 +219,22 @@ describe.each(KINDS)('confined with %s', (kind) => {
     expect(told[1]).toMatch(/^1\n2\n3\nSECRET-variable\n\[Exit code 0\]/);
   });
 
+  it.each(['linked', 'main/inner'])(
+    'works in the folder "%s" of a repository that is out of reach',
+    async (name) => {
+      const folder = createFolder({ 'main/inner/a.txt': 'text' });
+      const git = (words) =>
+        execFileSync('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...words.split(' ')], {
+          cwd: join(folder, 'main'),
+          env: { PATH: process.env.PATH, HOME: folder },
+        });
+      ['init -q', 'add .', 'commit -qm start', 'worktree add -q ../linked'].forEach(git);
+      const { play } = await confined({}, ['--workdir', join(folder, name)]);
+      await play([call('Bash', { command: 'echo made > new.txt' })]);
+      expect(readFileSync(join(folder, name, 'new.txt'), 'utf8')).toBe('made\n');
+    },
+  );
+
   it('homework makes its Word file', async () => {
     (await confined()).useModel(homeworkModel());
     const id = await begin(TEMPLATES.homework, {

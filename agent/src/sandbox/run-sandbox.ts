@@ -5,7 +5,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildCommandEnvironment } from '../tools/command-environment.ts';
 import type { OperationName } from '../workdir/operations.ts';
-import type { Sandbox } from './sandbox.ts';
+import type { Launch, Sandbox } from './sandbox.ts';
 import { WorkerProcess } from './worker-process.ts';
 
 /** The sandbox of one run: its working folder, and a home and a temporary folder of its own. */
@@ -31,8 +31,7 @@ export class RunSandbox {
     this.#worker = new WorkerProcess(sandbox.launch([root, this.#workerHome], env), root);
   }
 
-  /** The words that go before `bash`, for a command under a state's variables. */
-  launchCommand(state?: CommandEnvironment): string[] {
+  launchCommand(state?: CommandEnvironment): Launch {
     const base = { ...this.#sandbox.env, HOME: this.#home, TMPDIR: this.#temp };
     return this.#sandbox.launch([this.#root, this.#home, this.#temp], buildCommandEnvironment(state, base));
   }
@@ -53,8 +52,7 @@ export class RunSandbox {
     const names = folders.map(quoteShellWord).join(' ');
     await runCommand(`chmod -R u+rwX ${names}; find ${names} -mindepth 1 -delete`, {
       cwd: '/',
-      env: {},
-      launcher: this.#sandbox.launch(folders, this.#sandbox.env),
+      ...this.#sandbox.launch(folders, this.#sandbox.env),
       maxCharacters: 1000,
     });
   }

@@ -9,15 +9,18 @@ import { LAUNCHERS, type SandboxKind } from './launchers.ts';
 import { isInside, listReadablePaths, listSearchPath } from './policy.ts';
 import type { SandboxSettings } from './settings.ts';
 
+/** How to start a program in the sandbox: `launcher` goes before its words, and `env` is the launcher's environment. */
+export interface Launch {
+  launcher: string[];
+  env: NodeJS.ProcessEnv;
+}
+
 export interface Sandbox {
   kind: SandboxKind;
   /** All that a confined program gets of the runner's environment. */
   env: NodeJS.ProcessEnv;
-  /**
-   * The words that go before a program's, to run it with these folders and exactly this environment. Start them with
-   * no environment: a variable such as LD_PRELOAD would take effect before the confinement does.
-   */
-  launch(writable: string[], env: NodeJS.ProcessEnv): string[];
+  /** For a program that may write these folders, and gets exactly this environment. */
+  launch(writable: string[], env: NodeJS.ProcessEnv): Launch;
 }
 
 export interface MissingSandbox {
@@ -40,6 +43,18 @@ function listPrivateFolders(scratch: string): string[] {
   return [homedir(), configFolder(), stateFolder(), data, scratch].map((folder) => realPath(folder));
 }
 
+/**
+ * Carries variables past the launcher under other names. Under its own name, one such as LD_PRELOAD would take effect
+ * before the confinement does, and as an argument its value would show in the process list.
+ */
+function addEnvironment(launcher: string[], env: NodeJS.ProcessEnv): Launch {
+  const carried = Object.entries(env)
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value], index) => [`VARIABLE_${index}`, `${name}=${value}`] as const);
+  const unpack = `exec /usr/bin/env -i ${carried.map(([name]) => `"$${name}"`).join(' ')} "$@"`;
+  return { launcher: [...launcher, '/bin/sh', '-c', unpack, 'sh'], env: Object.fromEntries(carried) };
+}
+
 function createSandbox(kind: SandboxKind, settings: SandboxSettings, privateFolders: string[]): Sandbox {
   const searchPath = [...listSearchPath(process.env.PATH), dirname(process.execPath)];
   const ownProgram = [PROGRAM_FOLDER, join(PROGRAM_FOLDER, '../package.json')];
@@ -57,18 +72,16 @@ function createSandbox(kind: SandboxKind, settings: SandboxSettings, privateFold
       // Git stops at settings that it sees and may not read.
       GIT_CONFIG_NOSYSTEM: '1',
     },
-    launch: (writable, env) => [
-      ...LAUNCHERS[kind]({ readable, writable, network: settings.network }),
-      ...['/usr/bin/env', '-i'],
-      ...Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)),
-    ],
+    launch: (writable, env) =>
+      addEnvironment(LAUNCHERS[kind]({ readable, writable, network: settings.network }), env),
   };
 }
 
 /** Throws unless Node really starts in it. A container or AppArmor may forbid what an installed program needs. */
 function probe(sandbox: Sandbox): void {
-  const [program = '', ...args] = [...sandbox.launch([], sandbox.env), process.execPath, '--version'];
-  const options = { cwd: '/', env: {}, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS } as const;
+  const { launcher, env } = sandbox.launch([], sandbox.env);
+  const [program, ...args] = [...launcher, process.execPath, '--version'];
+  const options = { cwd: '/', env, encoding: 'utf8', timeout: PROBE_TIMEOUT_MS } as const;
   const { status, stderr, error } = spawnSync(program, args, options);
   if (status !== 0) throw error ?? new Error(stderr.trim() || 'Node does not start in it.');
 }

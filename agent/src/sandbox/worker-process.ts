@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import type { OperationName } from '../workdir/operations.ts';
+import type { Launch } from './sandbox.ts';
 
 export interface WorkerRequest {
   root: string;
@@ -26,9 +27,9 @@ const IDLE_MS = 30_000;
 /** Reading a named pipe that a command left in place of a file would never end. */
 const OPERATION_TIMEOUT_MS = 120_000;
 
-function startWorker(launcher: string[], cwd: string): StartedWorker {
+function startWorker({ launcher, env }: Launch, cwd: string): StartedWorker {
   const [program, ...args] = [...launcher, process.execPath, WORKER_PROGRAM];
-  const child = spawn(program, args, { cwd, env: {}, detached: true });
+  const child = spawn(program, args, { cwd, env, detached: true });
   const lines = createInterface({ input: child.stdout });
   const replies = lines[Symbol.asyncIterator]();
   let errors = '';
@@ -58,8 +59,8 @@ export class WorkerProcess {
   #timer?: NodeJS.Timeout;
   #lastRequest: Promise<unknown> = Promise.resolve();
 
-  constructor(launcher: string[], cwd: string) {
-    this.#start = () => startWorker(launcher, cwd);
+  constructor(launch: Launch, cwd: string) {
+    this.#start = () => startWorker(launch, cwd);
   }
 
   request(request: WorkerRequest): Promise<unknown> {

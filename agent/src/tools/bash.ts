@@ -28,11 +28,10 @@ export const bashTool = defineTool(
       timeout && timeout > 0 ? Math.min(timeout, COMMAND_TIMEOUT_SECONDS) : COMMAND_TIMEOUT_SECONDS;
     return {
       input: { command },
-      async run({ env, signal, launcher }) {
+      async run({ env, signal, launch }) {
         const { output, exitCode } = await runCommand(command, {
           cwd: root,
-          env: launcher ? {} : buildCommandEnvironment(env),
-          launcher,
+          ...(launch ?? { env: buildCommandEnvironment(env) }),
           maxCharacters: MAX_OUTPUT_CHARS,
           timeoutSeconds: seconds,
           signal,

@@ -1,6 +1,7 @@
 import type { Call, CommandEnvironment } from '@statewright/engine/internal';
 import { z } from 'zod';
 import type { ToolSpec } from '../model/model.ts';
+import type { Launch } from '../sandbox/sandbox.ts';
 
 /** Enough for a screen or two; a small model's whole context is only a few times this. */
 export const MAX_OUTPUT_CHARS = 8000;
@@ -18,8 +19,8 @@ export interface ToolResult {
 export interface CommandScope {
   env?: CommandEnvironment;
   signal?: AbortSignal;
-  /** A sandbox's words, which also set the command's environment. */
-  launcher?: string[];
+  /** Takes the place of `env` for a confined command. */
+  launch?: Launch;
 }
 
 /** A call with its arguments resolved. The engine judges `input`, which is exactly what `run` then does. */

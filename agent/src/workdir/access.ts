@@ -39,5 +39,5 @@ export async function runBash(
   { declared, env, signal }: { declared: string[]; env?: CommandEnvironment; signal: AbortSignal },
 ): Promise<ToolResult> {
   if (sandbox && 'problem' in sandbox) throw new Error(sandbox.problem);
-  return bashTool.prepare(input, root, declared).run({ env, signal, launcher: sandbox?.launchCommand(env) });
+  return bashTool.prepare(input, root, declared).run({ env, signal, launch: sandbox?.launchCommand(env) });
 }

@@ -167,11 +167,15 @@ export function readTestReport(
   const losses = (commands.length > 0 ? commands : pipelines).flatMap(({ filters }) =>
     listLosses(filters, text.trim().split('\n').length),
   );
+  const isRedirected = />(?!&)/.test(command);
+  // As in `npm test > log; echo $?; tail log`.
+  const showsExcerpt = (names: string): boolean =>
+    isRedirected && pipelines.some(({ program }) => new RegExp(`^(?:${names}) `).test(program));
   const isGrepped = losses.includes('lines');
   const isNpm = commands.length > 0 && commands.every(({ program }) => program.startsWith('npm '));
   const report =
-    (isGrepped && isNpm ? readCountLines(text) : undefined) ??
-    readSummaries(lines, commands, />(?!&)/.test(command));
+    ((isGrepped || showsExcerpt('e?grep')) && isNpm ? readCountLines(text) : undefined) ??
+    readSummaries(lines, commands, isRedirected);
   if (!report) {
     const couldNotStart = commands.length > 0 && COULD_NOT_START.test(text);
     return couldNotStart ? createReport(programs.replace(/ .*/, ''), 'not_run') : undefined;
@@ -187,7 +191,8 @@ export function readTestReport(
   const hasOneSummary = RUNNERS.some(
     (runner) => !runner.addsUp && commands.length === 1 && runner.command.test(programs),
   );
-  const isPartial = !hasOneSummary && (isCut || isGrepped || losses.includes('start'));
+  const isPartial =
+    !hasOneSummary && (isCut || isGrepped || losses.includes('start') || showsExcerpt('e?grep|tail|head'));
   const isPiped = commands.some(({ filters }) => filters.length > 0);
   const mayHideFailure = (): boolean => {
     if (isPiped && commands.length > 1 && !showsEachRun(text, commands)) return true;

@@ -72,7 +72,7 @@ export interface ShellRuling {
 export interface OutcomeSource {
   /**
    * The line's exit status is the check's `own`; or `shared` with others joined by `&&`, so that only success says
-   * something; or `lost`, as behind a pipe; or lost but `printed` by a final `echo $?`.
+   * something; or `lost`, as behind a pipe; or lost but `printed` by an `echo $?`.
    */
   status: 'own' | 'shared' | 'printed' | 'lost';
   /**

@@ -196,14 +196,15 @@ function findSummarySource(
     : 'informs';
 }
 
-/** Whether the line ends with an `echo` of this check's exit status, as in `pytest; echo $?`. */
+/** Whether the last exit status that the line prints is this check's, as in `pytest; echo $?`. */
 function printsStatus(marks: string, after: readonly Invocation[]): boolean {
-  const [echo, more] = after.filter(({ command }) => !command.piped);
+  const [echo, ...more] = after.filter(({ command }) => !command.piped);
   const status = marks.includes(POSITION.piped) ? /\$\{PIPESTATUS\[0\]\}/ : /\$\?/;
   return (
-    !more &&
+    more.every((other) => isHarmless(other) && !other.command.written.includes('$')) &&
     echo?.program === 'echo' &&
-    echo.command.position === '' &&
+    /^[;&]?$/.test(echo.command.position) &&
+    !isRedirected(echo) &&
     /^;&?\|?$/.test(marks) &&
     status.test(echo.command.written) &&
     echo.command.words.join(' ').replace(/[^\ufdd0-\ufdd2]/g, '').length === ANY_NAMES.length

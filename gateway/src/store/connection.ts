@@ -102,9 +102,9 @@ export class StoreConnection {
           .end(JSON.stringify({ requests }));
         const timer = setTimeout(() => request.destroy(new Error('No answer in time')), TIMEOUT_MS);
       });
-      const response = await json(reply);
-      if (reply.statusCode !== 200)
-        throw new ClientResponseError({ url, status: reply.statusCode, response });
+      // PocketBase answers only once the transaction is committed, and the body says no more than the status.
+      if (reply.statusCode === 200) return void reply.on('error', () => {}).resume();
+      throw new ClientResponseError({ url, status: reply.statusCode, response: await json(reply) });
     });
   }
 

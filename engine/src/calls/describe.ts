@@ -1,5 +1,4 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { toCanonicalJson, exceedsBytes, isRecord, isTooDeep } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { truncate, formatList } from '../text.ts';
@@ -21,7 +20,15 @@ const encodeText = (text: string): Uint8Array =>
     ? encoder.encode(text)
     : scratch.subarray(0, encoder.encodeInto(text, scratch).written);
 
-const hashJson = (json: string): string => bytesToHex(sha256(encodeText(json)).slice(0, 16));
+const HEX_PAIRS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, '0'));
+
+/** The first 16 bytes of SHA-256. The library's `bytesToHex` would take as long as the hash. */
+function hashJson(json: string): string {
+  const digest = sha256(encodeText(json));
+  let hex = '';
+  for (let at = 0; at < 16; at++) hex += HEX_PAIRS[digest[at] ?? 0];
+  return hex;
+}
 
 function describeCommand(command: string, facts: Facts): ActionDetails {
   if (exceedsBytes(command, LIMITS.commandBytes)) {

@@ -81,18 +81,19 @@ export function judgeCommandCall(
       scope === workflow.scope && (state.exitChecks.includes(check) || (bound && policy.level !== 'none')),
   );
   const context = { place, checks, granted, created: run.created, scratchScripts, patchFollows };
-  const { refusal, ...judged } = judgeCommand(policy, parsed, context);
+  const judged = judgeCommand(policy, parsed, context);
+  const { refusal } = judged;
   const safeguard = refusal ? undefined : applySafeguards(root, run, position, parsed, place);
   const isHeldBack = safeguard instanceof Refused;
   // An object that begins with a spread and then grows is several times slower to build.
   const ruling: CommandRuling = {
-    refusal: isHeldBack ? safeguard : refusal && new Refused(refusal.rule, refusal.why),
     review: isHeldBack ? undefined : safeguard,
     proves: [],
     note: undefined,
     onlyReads: () =>
       !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [], scratchScripts: [] }).refusal,
     ...judged,
+    refusal: isHeldBack ? safeguard : refusal && new Refused(refusal.rule, refusal.why),
   };
   const { run_command } = state.definition;
   if (run_command && !ruling.refusal && !isStateCommand(position, action) && !ruling.onlyReads()) {

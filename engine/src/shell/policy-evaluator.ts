@@ -44,10 +44,13 @@ interface CheckCommands {
   launchers: Set<SimpleCommand>;
 }
 
+const NO_CHECK_COMMANDS: CheckCommands = { whole: new Set(), related: new Map(), launchers: new Set() };
+
 function groupCheckCommands(
   parts: readonly CheckPart[],
   activations: readonly SimpleCommand[],
 ): CheckCommands {
+  if (parts.length === 0) return NO_CHECK_COMMANDS;
   const found: CheckCommands = { whole: new Set(), related: new Map(), launchers: new Set() };
   const addLaunchers = (launchers: readonly SimpleCommand[], isWhole: boolean): void => {
     for (const launcher of launchers) {
@@ -60,7 +63,7 @@ function groupCheckCommands(
     else found.related.set(typed.command, ['run', ...wanted.command.effects.map(({ kind }) => kind)]);
     addLaunchers(typed.wrappers, isWhole);
   }
-  if (parts.length > 0) addLaunchers(activations, found.whole.size > 0);
+  addLaunchers(activations, found.whole.size > 0);
   return found;
 }
 

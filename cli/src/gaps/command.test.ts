@@ -54,3 +54,9 @@ it.each([
   expect(() => fillNextGap(file, filling)).toThrow(message);
   expect(readFileSync(file)).toEqual(Buffer.from(content));
 });
+
+it('writes no text in which a gateway has masked a secret', () => {
+  const file = save('password = AI: make one up');
+  expect(() => fillNextGap(file, '"[redacted]"')).toThrow('looks like a secret');
+  expect(readFileSync(file, 'utf8')).toBe('password = AI: make one up');
+});

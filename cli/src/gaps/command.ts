@@ -49,6 +49,11 @@ export function fillNextGap(file: string, filling: string): number {
   const [gap, ...others] = findGaps(text);
   if (!gap) return reportNoGap(file);
   if (filling.trim() === '') throw new Error('The text is empty, so the gap was left as it is.');
+  // A gateway masks what looks like a secret before this command gets it.
+  if (filling.includes('[redacted]') && !text.includes('[redacted]'))
+    throw new Error(
+      'The text held what looks like a secret, so nothing was changed. Name a variable instead, such as $DB_PASSWORD.',
+    );
   const filled = fillGap(text, gap, filling.replace(/^\s*<gap>|<\/gap>\s*$/g, ''));
   // Otherwise a filling could mark the person's own text as a gap, which the next call would replace.
   const measure = (whole: string, gaps: Gap[]): string =>

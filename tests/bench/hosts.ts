@@ -6,6 +6,7 @@ import { makeBench, openHost } from '../hosts/support/bench.ts';
 import { DRIVERS } from '../hosts/support/drivers.ts';
 import { makeMachine } from '../hosts/support/machine.ts';
 import { atMost, ms, race } from './measure.ts';
+import { openSession, warmUp, WORKFLOW as WARM_UP } from './session.ts';
 
 const READS = 100;
 const EDITS = 30;
@@ -28,6 +29,10 @@ async function measureHost(driver) {
   const plain = await makeMachine();
   driver.prepare(plain, bench.model.url);
   try {
+    await bench.stack.publish('bench', WARM_UP);
+    const key = await bench.stack.makeKey();
+    let opened = 0;
+    await warmUp(() => openSession(bench.stack.url, key, `warm-up-${opened++}`));
     await bench.stack.publish('bench', WORKFLOW);
     const sessions = [
       [await bench.open(), bench.tools],

@@ -49,7 +49,7 @@ export function listStepNotes(
 /** `run` is the run after the step that judged the call `id`. */
 export function toCallVerdict(run: Run, outcome: Outcome, id: string): ReplyFields {
   if (outcome.verdict === 'allow')
-    return { env: outcome.env, watch_call: run.calls.find((open) => open.id === id)?.watch?.kind };
+    return { env: outcome.env, watch_call: run.calls.findLast((open) => open.id === id)?.watch?.kind };
   const reason = 'reason' in outcome ? outcome.reason : 'The call could not be judged.';
   if (outcome.verdict !== 'pending') return { verdict: 'deny', reason };
   return { verdict: 'pending', reason: `${reason} statewright_await_approval waits for the decision.` };

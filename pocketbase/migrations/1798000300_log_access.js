@@ -13,21 +13,6 @@ migrate((app) => {
   };
   const doc = { name: 'doc', type: 'text', max: 64 * 1024 * 1024 };
 
-  // PocketBase spends far more time on each write of a batch than SQLite does. So the gateway sends a batch's log
-  // entries as one write to this collection, which stays empty: the trigger inserts them into `entries` instead.
-  app.save(new Collection({ name: 'entry_packs', type: 'base', fields: [id, doc] }));
-  app
-    .db()
-    .newQuery(
-      `CREATE TRIGGER unpack_entries BEFORE INSERT ON entry_packs BEGIN
-         INSERT INTO entries (id, run, seq, notable, doc)
-         SELECT value ->> 'id', value ->> 'run', value ->> 'seq', value ->> 'notable', value ->> 'doc'
-         FROM json_each(NEW.doc);
-         SELECT RAISE(IGNORE);
-       END`,
-    )
-    .execute();
-
   // Lets the gateway read a log in pages of a bounded number of bytes. SQLite knows a length without reading the text.
   app.save(
     new Collection({

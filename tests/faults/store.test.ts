@@ -23,7 +23,7 @@ function relay() {
   async function through(storeUrl) {
     const server = createServer(async (incoming, outgoing) => {
       const body = Buffer.concat(await incoming.toArray());
-      const lose = marked && incoming.url === '/api/batch' && body.includes(marked);
+      const lose = marked && /^\/api\/(batch|statewright\/steps)/.test(incoming.url) && body.includes(marked);
       if (lose) marked = undefined;
       request(storeUrl + incoming.url, { method: incoming.method, headers: incoming.headers }, (reply) => {
         if (lose) reply.resume().on('end', () => outgoing.destroy());

@@ -20,12 +20,15 @@ export function parseBody(text: string): unknown {
   } catch (error) {
     throw new HttpError(400, 'bad_json', `The body is not JSON: ${(error as Error).message}.`);
   }
-  if (isTooDeep(value)) throw badRequest(`The body is nested more than ${LIMITS.nesting} levels deep.`);
+  if (text.length > 2 * MAX_DEPTH && isTooDeep(value))
+    throw badRequest(`The body is nested more than ${LIMITS.nesting} levels deep.`);
   return value;
 }
 
 export function parseWithSchema<S extends z.ZodType>(schema: S, value: unknown, whole: string): z.output<S> {
-  const parsed = schema.safeParse(value, { error: describeIssue });
+  // Options slow zod down, so the wording is asked for only once a value has failed.
+  const plain = schema.safeParse(value);
+  const parsed = plain.success ? plain : schema.safeParse(value, { error: describeIssue });
   if (parsed.success) return parsed.data;
   const issues = parsed.error.issues.slice(0, ISSUES_SHOWN).map(({ path, message }) => {
     const where = formatPath(path.filter((segment) => typeof segment !== 'symbol')) || whole;

@@ -14,15 +14,16 @@ export type Redactor = <T>(value: T, replace?: Replacer) => T;
 export function mapStrings<T>(value: T, change: (text: string, key: string) => string, key = ''): T {
   if (typeof value === 'string') return change(value, key) as T;
   if (typeof value !== 'object' || value === null) return value;
-  const entries: [string, unknown][] = Object.entries(value);
-  let hasChanged = false;
-  for (const entry of entries) {
-    const changed = mapStrings(entry[1], change, Array.isArray(value) ? key : entry[0]);
-    hasChanged ||= changed !== entry[1];
-    entry[1] = changed;
+  if (Array.isArray(value)) {
+    const items = value.map((item: unknown) => mapStrings(item, change, key));
+    return items.every((item, index) => item === value[index]) ? value : (items as T);
   }
-  if (!hasChanged) return value;
-  return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as T;
+  let copy: T | undefined;
+  for (const name in value) {
+    const changed = mapStrings(value[name], change, name);
+    if (changed !== value[name]) (copy ??= { ...value })[name] = changed;
+  }
+  return copy ?? value;
 }
 
 function findOccurrences(text: string, secret: string): Span[] {

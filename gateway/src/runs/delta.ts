@@ -29,12 +29,14 @@ function diffArrays(before: unknown[], after: unknown[]): Delta {
 
 function diffObjects(before: JsonObject, after: JsonObject): Delta | undefined {
   const keys: Extract<Delta, { keys: unknown }>['keys'] = [];
-  for (const key of Object.keys(after)) {
+  for (const key in after) {
+    if (after[key] === before[key]) continue;
     const delta = after[key] !== undefined && computeDelta(getOwn(before, key), after[key]);
     if (delta) keys.push([key, delta]);
   }
-  for (const key of Object.keys(before))
-    if (before[key] !== undefined && getOwn(after, key) === undefined) keys.push([key]);
+  for (const key in before)
+    if (before[key] !== after[key] && before[key] !== undefined && getOwn(after, key) === undefined)
+      keys.push([key]);
   return keys.length > 0 ? { keys } : undefined;
 }
 

@@ -7,7 +7,7 @@ import type { Store, Write } from '../store/index.ts';
 import { applyDelta, computeDelta } from './delta.ts';
 import { entryTable, runTable, type EntryRecord, type RunRecord } from './tables.ts';
 
-const REWRITE_EVERY_ENTRIES = 32;
+const REWRITE_EVERY_ENTRIES = 128;
 const REWRITE_EVERY_MS = 5000;
 
 const getRewritePeriod = ({ updated_at }: RunRecord): number =>

@@ -13,11 +13,13 @@ import { deriveSessionId, ifGoverning, type Session, type SessionContext } from 
 import { releaseRun } from './stopping.ts';
 import { handlePrompt, handleStart, handleStop } from './turn-events.ts';
 
-/** The session as this event shows it. Only some events carry the settings. */
+/** The session as this event shows it, or the same object if nothing differs. Only some events carry the settings. */
 function updateSessionFromEvent(session: Session, event: HookEvent): Session {
   const { host, project = session.project, settings, settings_error: settingsError } = event;
   const hasSettings = settings || settingsError || event.event === 'start' || event.event === 'prompt';
-  return { ...session, host, project, ...(hasSettings && { settings, settingsError }) };
+  if (!hasSettings && host === session.host && project === session.project) return session;
+  const updated = { ...session, host, project, ...(hasSettings && { settings, settingsError }) };
+  return JSON.stringify(updated) === JSON.stringify(session) ? session : updated;
 }
 
 export function createHookHandlers(services: Services) {
@@ -31,7 +33,7 @@ export function createHookHandlers(services: Services) {
   ): Promise<ReplyFields> {
     if (event.event === 'status') return {};
     const session = updateSessionFromEvent(context.session, event);
-    if (JSON.stringify(session) !== JSON.stringify(context.session)) await sessions.save(context, session);
+    if (session !== context.session) await sessions.save(context, session);
     switch (event.event) {
       case 'start':
         return handleStart(services, notices, context, event, previousRun);

@@ -1,6 +1,12 @@
 import { HttpError } from '../errors.ts';
-import { findFailedWrite, StoreUnavailable, type StoreConnection, type FailedWrite } from './connection.ts';
-import { packEntries } from './packing.ts';
+import {
+  findFailedWrite,
+  getErrorStatus,
+  StoreUnavailable,
+  type StoreConnection,
+  type FailedWrite,
+} from './connection.ts';
+import { toStepsRequest } from './steps.ts';
 import type { Write } from './table.ts';
 
 const MAX_BATCH_WRITES = 256;
@@ -68,15 +74,16 @@ export class Batcher {
     return this.#queue.splice(0, overflow < 0 ? this.#queue.length : overflow);
   }
 
-  /** A packed batch that is refused stored nothing. It is sent again unpacked, to learn which write is at fault. */
+  /** If the quick route refuses a batch, nothing was stored. PocketBase's own route then says which write is at fault. */
   async #sendWrites(writes: Write[]): Promise<void> {
-    const packed = packEntries(writes);
+    const steps = toStepsRequest(writes);
     try {
-      await this.#connection.sendBatch(packed ?? writes);
+      if (steps) return await this.#connection.write(steps.path, steps.body);
     } catch (error) {
-      if (!packed || !findFailedWrite(error)) throw error;
-      await this.#connection.sendBatch(writes);
+      const status = getErrorStatus(error);
+      if (status < 400 || status >= 500) throw error;
     }
+    await this.#connection.write('/api/batch', JSON.stringify({ requests: writes }));
   }
 
   async #send(batch: QueuedCommit[]): Promise<void> {

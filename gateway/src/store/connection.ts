@@ -3,7 +3,6 @@ import https from 'node:https';
 import { json } from 'node:stream/consumers';
 import PocketBase, { ClientResponseError, type SendOptions } from 'pocketbase';
 import { HttpError } from '../errors.ts';
-import type { Write } from './table.ts';
 
 export interface PocketBaseAddress {
   url: string;
@@ -13,7 +12,7 @@ export interface PocketBaseAddress {
 
 /** Longer than a batch may take, so that the store gives up first. */
 const TIMEOUT_MS = 15_000;
-/** The status with which pocketbase/hooks/batch.pb.js reports that SQLite could not write. */
+/** The status with which pocketbase/hooks/durable.js reports that SQLite could not write. */
 const DISK_FAILURE = 507;
 
 /** One line for the log, since every request fails alike while the store is down. */
@@ -90,20 +89,21 @@ export class StoreConnection {
   }
 
   /** Every verdict waits for this, so it goes around the SDK, whose `fetch` costs more than the verdict does. */
-  sendBatch(requests: Write[]): Promise<void> {
+  write(path: string, body: string): Promise<void> {
     return this.asSuperuser(async (client) => {
-      const url = client.buildURL('/api/batch');
+      const url = client.buildURL(path);
       const headers = { authorization: client.authStore.token, 'content-type': 'application/json' };
       const reply = await new Promise<IncomingMessage>((resolve, reject) => {
         const request = (url.startsWith('https:') ? https : http)
           .request(url, { method: 'POST', headers }, resolve)
           .on('error', reject)
           .on('close', () => clearTimeout(timer))
-          .end(JSON.stringify({ requests }));
+          .end(body);
         const timer = setTimeout(() => request.destroy(new Error('No answer in time')), TIMEOUT_MS);
       });
       // PocketBase answers only once the transaction is committed, and the body says no more than the status.
-      if (reply.statusCode === 200) return void reply.on('error', () => {}).resume();
+      if (reply.statusCode === 200 || reply.statusCode === 204)
+        return void reply.on('error', () => {}).resume();
       throw new ClientResponseError({ url, status: reply.statusCode, response: await json(reply) });
     });
   }

@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { startGateway } from '../gateway.ts';
 import { newId, numberedId } from '../ids.ts';
 import { auditTable } from '../people/audit.ts';
-import { entryTable } from '../runs/tables.ts';
+import { entryTable, runTable } from '../runs/tables.ts';
 import { createAgent } from '../testing/index.ts';
 import { sharedGateway } from '../testing/shared.ts';
 import { single } from '../testing/workflows.ts';
@@ -39,7 +39,7 @@ describe('the store', () => {
 
   it('shares batches between commits, and fails only the one at fault', async () => {
     const store = new Store(team.pocketbase);
-    const send = vi.spyOn(store.connection, 'sendBatch');
+    const send = vi.spyOn(store.connection, 'write');
     const docs = Array.from({ length: 20 }, () => ({ id: newId() }));
     const lost = { id: newId() };
     const commits = docs
@@ -55,7 +55,7 @@ describe('the store', () => {
 
   const entryOf = (run, seq, text = '') => ({ id: numberedId(run, seq), run, seq, text });
 
-  it('stores packed log entries as they are, and finds the one that conflicts', async () => {
+  it('stores log entries as they are, and finds the one that conflicts', async () => {
     const store = new Store(team.pocketbase);
     const run = newId();
     const entries = [1, 2, 3, 4, 5, 6].map((seq) => entryOf(run, seq, `"计划\\ \0 \ud800 😀 ${seq}`));
@@ -69,7 +69,40 @@ describe('the store', () => {
         ['seq', '>', 0],
       ]),
     ).toEqual(entries);
-    expect(await store.all(new Table('entry_packs'))).toEqual([]);
+  });
+
+  it('rewrites a run with its columns, and stores no entry for a run that is gone', async () => {
+    const store = new Store(team.pocketbase);
+    const { id } = await team.running(single());
+    const record = {
+      ...(await store.get(runTable, id)),
+      task: '计划 "x"',
+      finished_at: '2026-01-01T00:00:00Z',
+    };
+    const send = vi.spyOn(store.connection, 'write');
+    await store.commit(entryTable.create(entryOf(id, 50)), runTable.update(record));
+    expect(send.mock.calls.map(([path]) => path)).toEqual(['/api/statewright/steps?runs=1']);
+    expect(
+      await store.find(runTable, {
+        where: [
+          ['finished', '=', Date.UTC(2026, 0, 1)],
+          ['search', '~', '计划'],
+        ],
+      }),
+    ).toEqual([record]);
+
+    const gone = newId();
+    const commit = store.commit(
+      entryTable.create(entryOf(gone, 2)),
+      runTable.update({ ...record, id: gone }),
+    );
+    await expect(commit).rejects.toBeInstanceOf(StoreConflict);
+    expect(await store.all(entryTable, [['run', '=', gone]])).toEqual([]);
+  });
+
+  it('takes steps only from the superuser', async () => {
+    const request = { method: 'POST', body: '{"entries": []}' };
+    expect((await fetch(`${team.pocketbase.url}/api/statewright/steps?runs=0`, request)).status).toBe(401);
   });
 
   it('reads a log in pages of bounded size', async () => {
@@ -132,7 +165,7 @@ describe('a run', () => {
       const { method, headers, url } = incoming;
       incoming.pipe(
         request(team.pocketbase.url + url, { method, headers }, (answer) => {
-          if (loseReply && url === '/api/batch') outgoing.destroy();
+          if (loseReply && /^\/api\/(batch|statewright\/steps)/.test(url)) outgoing.destroy();
           else answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers));
         }),
       );

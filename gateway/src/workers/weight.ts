@@ -14,7 +14,8 @@ export function measureJson(value: unknown): number {
   if (typeof value === 'string') return value.length + CHARACTERS_PER_VALUE;
   if (typeof value !== 'object' || value === null) return CHARACTERS_PER_VALUE;
   let size = CHARACTERS_PER_VALUE;
-  for (const part of Object.values(value)) size += measureJson(part);
+  if (Array.isArray(value)) for (const item of value) size += measureJson(item);
+  else for (const key in value) size += measureJson((value as Record<string, unknown>)[key]);
   return size;
 }
 

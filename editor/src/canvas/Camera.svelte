@@ -3,14 +3,17 @@
   import Maximize from '@lucide/svelte/icons/maximize';
   import Minus from '@lucide/svelte/icons/minus';
   import Plus from '@lucide/svelte/icons/plus';
-  import { getViewportForBounds, MiniMap, Panel, useSvelteFlow, useSvelteFlowStore } from '@xyflow/svelte';
+  import { getViewportForBounds, Panel, useSvelteFlow, useSvelteFlowStore } from '@xyflow/svelte';
   import { untrack } from 'svelte';
   import { on } from 'svelte/events';
   import { getCentre, type Box, type Point } from './layout/geometry.ts';
   import { CARD_WIDTH } from './layout/sizes.ts';
+  import Minimap from './Minimap.svelte';
 
   interface Props {
     bounds?: Box;
+    /** Of the states, by name. */
+    boxes: Map<string, Box>;
     readableZoom: number;
     /** Pixels to keep free above the graph. */
     headroom: number;
@@ -19,7 +22,7 @@
     /** A state to bring into view whenever its name changes. */
     focus?: { name: string; box?: Box };
   }
-  let { bounds, readableZoom, headroom, start, focus }: Props = $props();
+  let { bounds, boxes, readableZoom, headroom, start, focus }: Props = $props();
   const flow = useSvelteFlow();
   const store = useSvelteFlowStore();
 
@@ -123,8 +126,8 @@
     </button>
   </div>
 </Panel>
-{#if store.nodes.length >= MINIMAP_FROM}
-  <div hidden={!zoomedIn}><MiniMap width={150} height={120} pannable zoomable /></div>
+{#if bounds && boxes.size >= MINIMAP_FROM}
+  <div hidden={!zoomedIn}><Minimap {bounds} {boxes} onsteer={stopAutoFit} /></div>
 {/if}
 
 <style>

@@ -1,7 +1,5 @@
 <!-- @component An edge shown as a row at the foot of its state. -->
 <script lang="ts">
-  import ArrowRight from '@lucide/svelte/icons/arrow-right';
-  import Undo from '@lucide/svelte/icons/undo-2';
   import type { Link } from './links.ts';
   import FindingDot from './FindingDot.svelte';
   import { getGraphView } from './view.ts';
@@ -29,9 +27,9 @@
 >
   <span class="truncate">{link.title}</span>
   <span class="spoken">from {link.from} to</span>
-  {#if link.folded === 'return'}<Undo /> back{:else}<ArrowRight /><span class="truncate to">
-      {link.to}
-    </span>{/if}
+  <!-- Text, because an icon in every state makes each frame slower to paint. -->
+  <span class="arrow" aria-hidden="true">{link.folded === 'return' ? '←' : '→'}</span>
+  <span class="truncate to">{link.folded === 'return' ? 'back' : link.to}</span>
   <FindingDot {findings} />
 </button>
 
@@ -61,8 +59,9 @@
   .folded:last-of-type {
     border-radius: 0 0 9px 9px;
   }
-  .folded :global(svg) {
+  .arrow {
     color: var(--tone);
+    font: 12px var(--font);
   }
   .folded:hover,
   .lit {

@@ -1,10 +1,11 @@
 <!-- @component Draws a workflow, whatever its shape, and fills its parent. With `editing` it can be changed. -->
 <script lang="ts">
   import type { Finding } from '@statewright/engine/internal';
-  import { Background, SvelteFlow } from '@xyflow/svelte';
+  import { SvelteFlow } from '@xyflow/svelte';
   import { theme } from '../ui/theme.svelte.ts';
   import type { Tone } from '../ui/tone.ts';
   import Camera from './Camera.svelte';
+  import Dots from './Dots.svelte';
   import type { Link, Selection } from './links.ts';
   import { findTakenLinks, type StateMove } from './taken.ts';
   import './flow.css';
@@ -88,7 +89,7 @@
     selectedStates: () => chosen,
   });
 
-  const reuse = createItemReuser<StateNode>((node) => node.id);
+  const reuse = createItemReuser<StateNode>();
   const assignIds = createNodeIds();
   const names = $derived(diagram.cards.map(({ name }) => name));
   const ids = $derived(assignIds(names));
@@ -173,12 +174,13 @@
     onpaneclick={() => onselect?.(undefined)}
     ondblclick={(event) => gestures.addStateAtPointer(event)}
   >
-    <Background gap={2 * GRID} />
+    <Dots />
     <Lines lines={gestures.lines} />
     {#if editing}<Lasso onenclose={(area) => gestures.selectArea(area)} />{/if}
     <Camera
       bind:this={camera}
       bounds={layout.bounds}
+      {boxes}
       readableZoom={editing ? 0.55 : 0.35}
       {headroom}
       start={boxes.get(diagram.cards.find((card) => card.initial)?.name ?? '')}

@@ -20,6 +20,9 @@
 <style>
   svg {
     position: absolute;
+    width: 1px;
+    height: 1px;
+    contain: size layout;
     overflow: visible;
   }
   :global(.far) .labels {

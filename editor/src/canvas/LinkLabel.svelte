@@ -37,6 +37,7 @@
 <style>
   .label {
     position: absolute;
+    contain: size layout;
     display: flex;
     flex-direction: column;
     align-items: center;

@@ -33,11 +33,17 @@
   data-status={tone && status}
   data-tone={tone}
 >
-  <button type="button" class="face" aria-pressed={selected} aria-roledescription="state" onclick={choose}>
+  <button
+    type="button"
+    class="face"
+    aria-pressed={selected}
+    aria-roledescription="state"
+    title={tone && status}
+    onclick={choose}
+  >
     <span class="name" title={card.name}>
       {#if card.kind === 'success'}<CircleCheck />{:else if card.kind === 'failure'}<CircleX />{/if}
       <span class="truncate">{card.name}</span>
-      {#if tone}<span class="spoken">({status})</span>{/if}
       {#if card.initial}<span class="start">Start</span>{/if}
     </span>
     <span class="truncate muted" title={card.summary}>{card.summary}</span>
@@ -137,9 +143,6 @@
     font-size: 14px;
     font-weight: 600;
     line-height: 22px;
-  }
-  .spoken {
-    margin-left: -6px;
   }
   .start {
     margin-left: auto;

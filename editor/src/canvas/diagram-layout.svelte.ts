@@ -6,8 +6,6 @@ import { placeLines, placeStates, type RoutedLine } from './layout/place.ts';
 import { createItemReuser } from './item-reuser.ts';
 import { deriveByKey } from './derive-by-key.svelte.ts';
 
-const getLayoutKey = (diagram: Diagram): string => listLayoutParts(diagram).join();
-
 /** A definition laid out. */
 export interface DiagramLayout {
   readonly diagram: Diagram;
@@ -21,12 +19,16 @@ export interface DiagramLayout {
 export function createDiagramLayout(definition: () => unknown): DiagramLayout {
   const fresh = $derived(buildDiagram(definition()));
   const content = deriveByKey(() => fresh);
-  const outline = deriveByKey(() => fresh, getLayoutKey);
+  const layoutKey = $derived(listLayoutParts(fresh).join());
+  const outline = deriveByKey(
+    () => fresh,
+    () => layoutKey,
+  );
   const geometry = deriveByKey(
     () => fresh,
-    (next) => getLayoutKey(next) + JSON.stringify([next.links, next.cards.map((card) => card.position)]),
+    (next) => layoutKey + JSON.stringify([next.links, next.cards.map((card) => card.position)]),
   );
-  const reuse = createItemReuser<RoutedLine>((line) => line.link.id);
+  const reuse = createItemReuser<RoutedLine>();
 
   const arrangement = $derived(getArrangement(outline.current));
   const boxes = $derived(placeStates(geometry.current, arrangement));

@@ -1,14 +1,14 @@
-import { isSameJson } from './json.ts';
-
 /** Returns the previous call's object for each unchanged item, so that Svelte does not render that item again. */
-export function createItemReuser<T>(getId: (item: T) => string): (items: T[]) => T[] {
+export function createItemReuser<T>(): (items: T[]) => T[] {
   let last = new Map<string, T>();
   return (items) => {
-    const kept = items.map((item) => {
-      const before = last.get(getId(item));
-      return before && isSameJson(before, item) ? before : item;
+    const before = last;
+    last = new Map();
+    return items.map((item) => {
+      const text = JSON.stringify(item);
+      const kept = before.get(text) ?? item;
+      last.set(text, kept);
+      return kept;
     });
-    last = new Map(kept.map((item) => [getId(item), item]));
-    return kept;
   };
 }

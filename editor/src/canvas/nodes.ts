@@ -38,6 +38,7 @@ export const buildNodes = (
       ...size,
       measured: size,
       selected: group.includes(card.name),
-      data: { card },
+      // The box says where it is. Pinning a state in its place is then no change, and does not render it again.
+      data: { card: { ...card, position: undefined } },
     };
   });

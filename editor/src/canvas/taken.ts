@@ -14,8 +14,7 @@ export function findTakenLinks(
 ): Set<string> {
   const taken = new Set<string>();
   const ofState = indexLinks('state', links);
-  const distinct = new Map(moves.map((move) => [JSON.stringify([move.from, move.to, move.event]), move]));
-  for (const { from, to, event } of distinct.values()) {
+  for (const { from, to, event } of moves) {
     const between = ofState(from).filter(
       (link) => link.to === to || (link.folded === 'return' && link.event === event),
     );

@@ -116,7 +116,9 @@
     left: 15px;
   }
   select {
-    max-width: 12rem;
+    width: 10rem;
+    /* Or each edit would measure every name. */
+    contain: inline-size;
   }
   .tip {
     position: absolute;

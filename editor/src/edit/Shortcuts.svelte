@@ -39,7 +39,7 @@
     shiftKey,
     target,
   }: KeyboardEvent): keyof typeof COMMANDS | undefined {
-    if (!(target instanceof Element) || document.querySelector('dialog[open], :popover-open'))
+    if (!(target instanceof Element) || document.querySelector('dialog[open], [popover]:popover-open'))
       return undefined;
     const letter = ctrlKey || metaKey ? key.toLowerCase() : undefined;
     if (letter === 's') return 'save';

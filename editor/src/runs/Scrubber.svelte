@@ -19,52 +19,60 @@
   const go = (to = last) => (seq = to >= last ? undefined : to);
 </script>
 
-<div class="row">
-  <button
-    bind:this={first}
-    class="btn ghost icon small"
-    aria-label="Previous move"
-    onclick={() => go(moves.findLast((move) => move < at) ?? 1)}
-  >
-    <SkipBack />
-  </button>
-  <button
-    class="btn ghost icon small"
-    aria-label="Next move"
-    onclick={() => go(moves.find((move) => move > at))}
-  >
-    <SkipForward />
-  </button>
-  <input
-    class="grow"
-    type="range"
-    aria-label="Replay"
-    aria-valuetext="Event {at} of {last}"
-    min="1"
-    max={last}
-    value={at}
-    style:--played="{last > 1 ? (100 * (at - 1)) / (last - 1) : 0}%"
-    oninput={({ currentTarget }) => go(currentTarget.valueAsNumber)}
-  />
-  <span class="muted small number nowrap" style:min-width="{2 * formatCount(last).length + 2}ch">
-    {formatCount(at)} / {formatCount(last)}
-  </span>
-  <button class="btn small" disabled={seq === undefined} onclick={() => go()}>
-    {finished ? 'End' : 'Live'}
-  </button>
+<div class="bar">
+  <div class="row">
+    <button
+      bind:this={first}
+      class="btn ghost icon small"
+      aria-label="Previous move"
+      onclick={() => go(moves.findLast((move) => move < at) ?? 1)}
+    >
+      <SkipBack />
+    </button>
+    <button
+      class="btn ghost icon small"
+      aria-label="Next move"
+      onclick={() => go(moves.find((move) => move > at))}
+    >
+      <SkipForward />
+    </button>
+    <input
+      class="grow"
+      type="range"
+      aria-label="Replay"
+      aria-valuetext="Event {at} of {last}"
+      min="1"
+      max={last}
+      value={at}
+      style:background-size="{last > 1 ? (100 * (at - 1)) / (last - 1) : 0}% 4px, 100% 4px"
+      oninput={({ currentTarget }) => go(currentTarget.valueAsNumber)}
+    />
+    <span class="muted small number nowrap" style:min-width="{2 * formatCount(last).length + 2}ch">
+      {formatCount(at)} / {formatCount(last)}
+    </span>
+    <button class="btn small" disabled={seq === undefined} onclick={() => go()}>
+      {finished ? 'End' : 'Live'}
+    </button>
+  </div>
 </div>
 
 <style>
-  div {
-    padding: 0.5rem 0.75rem;
+  /* Contained, so that a scrub does not lay out the page around it. */
+  .row {
+    height: 2.75rem;
+    padding: 0 0.75rem;
+    contain: size layout;
+  }
+  .bar {
     border-top: 1px solid var(--border);
     background: var(--surface);
   }
   input {
     height: 1.5rem;
     appearance: none;
-    background: linear-gradient(to right, var(--accent-solid) var(--played), var(--border-strong) 0) center /
-      100% 4px no-repeat;
+    background:
+      linear-gradient(var(--accent-solid) 0 0) left no-repeat,
+      linear-gradient(var(--border-strong) 0 0) left no-repeat;
     cursor: pointer;
   }
 </style>

@@ -61,6 +61,7 @@
     background: var(--accent-soft);
   }
   .open {
+    contain: inline-size;
     gap: 0.625rem;
     height: 100%;
     padding: 0 0 0 1rem;
@@ -71,9 +72,11 @@
     cursor: pointer;
   }
   .words {
-    display: flex;
-    flex-direction: column;
+    contain: inline-size;
     line-height: 1.35;
+  }
+  .words > * {
+    display: block;
   }
   time {
     font-variant-numeric: tabular-nums;

@@ -55,7 +55,8 @@
   function show(list: HTMLElement) {
     atEnd = reveal === undefined;
     if (reveal === undefined) list.scrollTop = list.scrollHeight;
-    else if (height > 0) list.scrollTop = untrack(() => view.top);
+    // Scrolling lays the page out, so it waits for the page's other changes.
+    else if (height > 0) queueMicrotask(() => (list.scrollTop = view.top));
   }
 </script>
 
@@ -70,15 +71,15 @@
   {@attach follow}
   {@attach show}
 >
-  <ol class="plain" aria-label={label} style:height="{items.length * rowHeight}px">
+  <ol
+    class="plain"
+    aria-label={label}
+    style:height="{items.length * rowHeight}px"
+    style:padding-top="{view.first * rowHeight}px"
+  >
     <!-- A row that leaves on one side is used again on the other. -->
     {#each shown as item, index ((view.firstKey + index) % slots)}
-      <li
-        aria-posinset={view.first + index + 1}
-        aria-setsize={items.length}
-        style:top="{(view.first + index) * rowHeight}px"
-        style:height="{rowHeight}px"
-      >
+      <li aria-posinset={view.first + index + 1} aria-setsize={items.length} style:height="{rowHeight}px">
         {@render children(item)}
       </li>
     {/each}
@@ -89,6 +90,7 @@
   div {
     flex: 1;
     overflow-y: auto;
+    overflow-anchor: none;
     contain: strict;
     outline-offset: -2px;
   }
@@ -96,9 +98,6 @@
   ol {
     position: relative;
     z-index: -1;
-  }
-  li {
-    position: absolute;
-    inset-inline: 0;
+    contain: size layout;
   }
 </style>

@@ -1,5 +1,6 @@
 <!-- @component The note and the buttons. Once the request is closed it says how, in exactly the same space. -->
 <script lang="ts">
+  import { innerWidth } from 'svelte/reactivity/window';
   import Check from '@lucide/svelte/icons/check';
   import type { ApprovalDecision, ApprovalRequest } from '@statewright/api';
   import { ApiError } from '@statewright/api/client';
@@ -22,7 +23,8 @@
   const edited = new Remembered<string>(`context.${approval_id}`);
   let attempt = $state.raw<{ status: ApprovalDecision['status']; applied: boolean }>();
   let form = $state<HTMLElement>();
-  let frozenHeight = $state<number>();
+  /** Keeps what is below in its place, until the window's width changes and moves everything anyway. */
+  let frozen = $state<{ height?: number; windowWidth?: number }>();
 
   const pending = $derived(approval.status === 'pending');
   const context = $derived({ ...approval.context, ...approval.claimed });
@@ -37,7 +39,8 @@
   );
 
   $effect.pre(() => {
-    if (!pending) frozenHeight ??= form?.getBoundingClientRect().height;
+    if (!pending)
+      frozen ??= { height: form?.getBoundingClientRect().height, windowWidth: innerWidth.current };
   });
 
   async function send(status: ApprovalDecision['status']) {
@@ -70,7 +73,9 @@
   bind:this={form}
   tabindex="-1"
   class={['stack', { frozen: !pending }]}
-  style:height={frozenHeight && `${frozenHeight}px`}
+  style:height={frozen?.height && frozen.windowWidth === innerWidth.current
+    ? `${frozen.height}px`
+    : undefined}
 >
   <div role="status" class={{ 'visually-hidden': pending }}>
     {#if !pending}

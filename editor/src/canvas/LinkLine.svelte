@@ -43,7 +43,8 @@
     stroke: var(--ink);
     stroke-width: var(--width);
   }
-  .strong .stroke,
+  /* From afar the colour has to do, since a scrub would lay out every line that changes its width. */
+  :global(.graph:not(.far)) .strong .stroke,
   .line:hover .stroke {
     stroke-width: calc(1.7 * var(--width));
   }

@@ -74,6 +74,8 @@ export default defineConfig(
   imports('gateway', [noMcp], 'gateway/src/store'),
   imports('gateway', [noStore], 'gateway/src/mcp'),
   imports('pocketbase'),
+  // PocketBase's own JavaScript has no import.
+  { files: ['pocketbase/hooks/**'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   imports('agent'),
   imports('sdk'),
   imports('cli'),

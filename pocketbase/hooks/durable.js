@@ -1,4 +1,4 @@
-/* global module, ApiError */
+/* global ApiError */
 
 /** Runs `write` so that it waits for the disk, and answers 507 if the disk fails it. */
 module.exports = function writeDurably(app, write) {

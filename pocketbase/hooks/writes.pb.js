@@ -1,4 +1,4 @@
-/* global onBatchRequest, routerAdd, require, __hooks, $apis, ApiError */
+/* global onBatchRequest, routerAdd, __hooks, $apis, ApiError */
 
 // Runs inside PocketBase. All of the gateway's writes take one of these two ways.
 onBatchRequest((event) => require(`${__hooks}/durable.js`)(event.app, () => event.next()));

@@ -67,7 +67,8 @@ async function* followLog(api: ApiClient, id: string, live: boolean): AsyncGener
   const onConnection = (connected: boolean) => connected || console.error('Waiting for the gateway…');
   for await (const event of api.stream({ run_id: id, onConnection })) {
     // The run may have ended between the two reads, with its last entry already shown.
-    const news = event.type === 'reset' || (event.type === 'run' && (event.run.seq > seq || isFinished(event.run)));
+    const news =
+      event.type === 'reset' || (event.type === 'run' && (event.run.seq > seq || isFinished(event.run)));
     if (news && (yield* catchUp())) return;
   }
 }

@@ -55,6 +55,7 @@ const ONLY_WORDING = ['description', 'instructions', '_position'];
 const SAMPLE_VALUES = [
   ...['read', 'z', 'exploratory_read_only', 'final', 'failure', 7, true, ['Read'], { A: 'z' }],
   ...[[{ model: 'big' }], [{ target: 'z' }], { n: { type: 'string' } }, { question: 'Well?', into: 'n' }],
+  { command: 'git push', into: 'n', exit_code_into: 'status' },
 ];
 
 it.each(Object.keys(stateSchema.shape).filter((field) => !ONLY_WORDING.includes(field)))(

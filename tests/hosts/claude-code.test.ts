@@ -277,14 +277,6 @@ it('says that a workflow is advisory when hooks are off, and doctor says why', a
   ]);
 });
 
-it('works without its MCP server once it is set up with command hooks', async () => {
-  await machine.statewright(['setup', 'claude-code', '--command-hooks']);
-  const agent = await bench.open('/statewright start bugfix', { args: ['--strict-mcp-config'] });
-  expect(await agent.call(tools.read('calc.js'))).toContain('a - b');
-  expect(await agent.call(tools.write('x.js', 'x\n'))).toContain(REFUSED);
-  await agent.finish();
-});
-
 // The sandbox needs the user namespaces that Codex's does.
 it.runIf(CODEX_SANDBOX === 'workspace-write')('takes a check and a decision inside its sandbox', async () => {
   const guard = { field: 'observed.tests', op: 'eq', value: 'pass' };
@@ -315,4 +307,12 @@ it.runIf(CODEX_SANDBOX === 'workspace-write')('takes a check and a decision insi
   expect(await waited).toContain('"approved"');
   await agent.finish();
   expect((await bench.run()).status).toBe('completed');
+});
+
+it('works without its MCP server once it is set up with command hooks', async () => {
+  await machine.statewright(['setup', 'claude-code', '--command-hooks']);
+  const agent = await bench.open('/statewright start bugfix', { args: ['--strict-mcp-config'] });
+  expect(await agent.call(tools.read('calc.js'))).toContain('a - b');
+  expect(await agent.call(tools.write('x.js', 'x\n'))).toContain(REFUSED);
+  await agent.finish();
 });

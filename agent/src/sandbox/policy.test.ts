@@ -1,8 +1,9 @@
+import { isInside } from '@statewright/engine/targets';
 import { symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { expect, it } from 'vitest';
 import { createFolder } from '../testing/harness.ts';
-import { isInside, listReadablePaths } from './policy.ts';
+import { listReadablePaths } from './policy.ts';
 
 function listReadable({ path = [], granted = [] }) {
   const files = [
@@ -17,7 +18,7 @@ function listReadable({ path = [], granted = [] }) {
   symlinkSync('data', join(root, 'opt/shortcut'));
   const inRoot = (names) => names.map((name) => join(root, name));
   return listReadablePaths(inRoot(path), inRoot(granted), inRoot(['home', 'opt/data']))
-    .filter((found) => isInside(root, found))
+    .filter((found) => isInside([root], found))
     .map((found) => relative(root, found));
 }
 

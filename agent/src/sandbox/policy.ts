@@ -1,6 +1,6 @@
 // What a confined program may reach, whichever means of the system enforces it.
 import { ifPresent, realPath } from '@statewright/client';
-import { relativeTo } from '@statewright/engine/targets';
+import { isInside } from '@statewright/engine/targets';
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 
@@ -29,8 +29,6 @@ const CERTIFICATES = ['ssl/certs', 'ssl/cert.pem', 'ssl/openssl.cnf', 'pki/ca-tr
 
 const BESIDE_PROGRAMS = ['lib', 'lib64', 'libexec', 'share', 'include', 'pyvenv.cfg'];
 
-export const isInside = (folder: string, path: string): boolean => relativeTo(folder, path) !== undefined;
-
 const listEntries = (folder: string): string[] => ifPresent(() => readdirSync(folder)) ?? [];
 
 /** A `bin` folder, with the folders beside it that hold its programs' libraries. */
@@ -43,7 +41,7 @@ const listInstallation = (bin: string, beside = BESIDE_PROGRAMS): string[] => [
 function leaveOut(path: string, privateFolders: string[]): string[] {
   const real = realPath(path);
   if (privateFolders.includes(real)) return [];
-  if (!privateFolders.some((folder) => isInside(real, folder))) return [path];
+  if (!privateFolders.some((folder) => isInside([real], folder))) return [path];
   return listEntries(real)
     .map((name) => join(real, name))
     .filter((entry) => realPath(entry) === entry)
@@ -64,7 +62,7 @@ export function listReadablePaths(
   const installations = searchPath
     .filter((folder) => /^s?bin$/.test(basename(folder)))
     .flatMap((folder) => listInstallation(folder))
-    .filter((path) => existsSync(path) && !privateFolders.some((folder) => isInside(folder, realPath(path))));
+    .filter((path) => existsSync(path) && !isInside(privateFolders, realPath(path)));
   const settings = [...listEntries('/etc').filter((name) => SYSTEM_SETTINGS.test(name)), ...CERTIFICATES];
   const paths = [
     ...SYSTEM_FOLDERS,
@@ -79,5 +77,5 @@ export function listReadablePaths(
     .filter((path) => existsSync(path))
     .flatMap((path) => leaveOut(path, privateFolders));
   const unique = [...new Set(paths)];
-  return unique.filter((path) => !unique.some((other) => other !== path && isInside(other, path)));
+  return unique.filter((path) => !unique.some((other) => other !== path && isInside([other], path)));
 }

@@ -1,12 +1,13 @@
 // Finds a means of confining programs that works on this machine.
 import { configFolder, errorMessage, realPath, stateFolder } from '@statewright/client';
+import { isInside } from '@statewright/engine/targets';
 import { spawnSync } from 'node:child_process';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { UsageError } from '../errors.ts';
 import { LAUNCHERS, type SandboxKind } from './launchers.ts';
-import { isInside, listReadablePaths, listSearchPath } from './policy.ts';
+import { listReadablePaths, listSearchPath } from './policy.ts';
 import type { SandboxSettings } from './settings.ts';
 
 /** How to start a program in the sandbox: `launcher` goes before its words, and `env` is the launcher's environment. */
@@ -60,7 +61,7 @@ function createSandbox(kind: SandboxKind, settings: SandboxSettings, privateFold
   const ownProgram = [PROGRAM_FOLDER, join(PROGRAM_FOLDER, '../package.json')];
   const readable = listReadablePaths(searchPath, [...ownProgram, ...settings.paths], privateFolders);
   // A program that is out of reach must not hide one of the same name that is not.
-  const reachable = searchPath.filter((folder) => readable.some((path) => isInside(path, folder)));
+  const reachable = searchPath.filter((folder) => isInside(readable, folder));
   const passed = Object.entries(process.env).filter(
     ([name]) => LOCALE_VARIABLES.test(name) || settings.variables.includes(name),
   );
@@ -93,7 +94,9 @@ export function findSandbox(
   workspace?: string,
 ): Sandbox | MissingSandbox {
   const privateFolders = listPrivateFolders(scratch);
-  const exposed = [...privateFolders, PROGRAM_FOLDER].find((path) => workspace && isInside(workspace, path));
+  const exposed = [...privateFolders, PROGRAM_FOLDER].find(
+    (path) => workspace && isInside([workspace], path),
+  );
   if (exposed)
     throw new UsageError(
       `The working folder holds ${exposed}, which runs from the editor must not reach. Choose another --workdir.`,

@@ -2,7 +2,7 @@
 import { readPatch } from './patch.ts';
 import type { Call } from './types.ts';
 
-export { relativeTo, resolvePath } from './paths.ts';
+export { isInside, relativeTo, resolvePath } from './paths.ts';
 export { isSecret } from './protected.ts';
 export { matchesWildcardPieces } from '../shell/words.ts';
 export { readPatch };

@@ -20,6 +20,7 @@ export function parseBody(text: string): unknown {
   } catch (error) {
     throw new HttpError(400, 'bad_json', `The body is not JSON: ${(error as Error).message}.`);
   }
+  // Each level takes two brackets, so a short body need not be walked.
   if (text.length > 2 * MAX_DEPTH && isTooDeep(value))
     throw badRequest(`The body is nested more than ${LIMITS.nesting} levels deep.`);
   return value;

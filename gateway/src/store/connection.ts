@@ -10,7 +10,7 @@ export interface PocketBaseAddress {
   password: string;
 }
 
-/** Longer than a batch may take, so that the store gives up first. */
+/** Longer than PocketBase lets one of its own batches take, so that it gives up first. */
 const TIMEOUT_MS = 15_000;
 /** The status with which pocketbase/hooks/durable.js reports that SQLite could not write. */
 const DISK_FAILURE = 507;

@@ -1,8 +1,11 @@
 // Turns what hooks and runners report into the engine's inputs. The gateway uses it, and so do the runner and the SDK
 // when there is no gateway, so that all judge and log the same thing.
-import { describe, isQuestion, type Call, type Facts } from '@statewright/engine/internal';
+import { describe, isQuestion, type Call, type Facts, type Input } from '@statewright/engine/internal';
 import type { TreeObservation } from '@statewright/engine/tree-facts';
 import type { CallResult } from './schemas/hook.ts';
+
+/** An engine input without its time. The time is added when the step is taken, so the log is in time order. */
+export type StepRequest<I = Input> = I extends unknown ? Omit<I, 'at' | 'actor'> & { actor?: string } : never;
 
 type Reported<T> = T & { actor?: string; trees?: TreeObservation[] };
 

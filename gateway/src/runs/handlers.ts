@@ -1,4 +1,4 @@
-import type { NewRun, RunDetail } from '@statewright/api';
+import type { NewRun, RunDetail, StepRequest } from '@statewright/api';
 import { takeSnapshot, summarizeAction, getObservedActivity } from '@statewright/engine/internal';
 import { requireOtherReviewer } from '../approvals/handlers.ts';
 import { allowsSelfApproval, readLatestApproval } from '../approvals/records.ts';
@@ -14,7 +14,7 @@ import { readRunDiff } from './diffs.ts';
 import { sendRunFile, prepareFile } from './files.ts';
 import { listOpenRefusals, summarizeRefusals } from './refusals.ts';
 import { requestRunReport } from './heavy-work.ts';
-import { throwIfRefused, type StepRequest } from './runs.ts';
+import { throwIfRefused } from './runs.ts';
 import { toLogEntry } from './storage.ts';
 import { entryTable, selectEntries, type EntryRecord, runTable } from './tables.ts';
 import { toRunSummary } from './views.ts';

@@ -1,4 +1,4 @@
-import type { ApprovalRequest, LogEntry, RunnerEvent } from '@statewright/api';
+import type { ApprovalRequest, LogEntry, RunnerEvent, StepRequest } from '@statewright/api';
 import { removeDiffs, type ReportedTree } from '@statewright/api/diffs';
 import {
   MAIN_ACTOR,
@@ -33,9 +33,6 @@ import { applyLaterDeltas, readRun, buildRunWrites } from './storage.ts';
 import type { RunRecord } from './tables.ts';
 import { toRunSummary } from './views.ts';
 import { buildManifestWrites } from '../receipts/manifests.ts';
-
-/** An engine input without its time. The time is added once the run's lock is held, so the log is in time order. */
-export type StepRequest<I = Input> = I extends unknown ? Omit<I, 'at' | 'actor'> & { actor?: string } : never;
 
 export interface SteppedRun extends LoadedRun {
   outcome: Outcome;

@@ -1,9 +1,8 @@
 // How a hook's event becomes a step of the session's run.
-import { listStepNotes, type HookEvent } from '@statewright/api';
+import { listStepNotes, type HookEvent, type StepRequest } from '@statewright/api';
 import type { Outcome, Run } from '@statewright/engine/internal';
 import { SYSTEM } from '../people/audit.ts';
 import type { LoadedRun, StepOptions } from '../runs/change.ts';
-import type { StepRequest } from '../runs/runs.ts';
 import type { Services } from '../services.ts';
 import { ifGoverning, resolveActor, type SessionContext } from './sessions.ts';
 

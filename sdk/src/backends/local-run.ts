@@ -13,6 +13,7 @@ import {
   type HookReply,
   type HookRequest,
   type ReplyFields,
+  type StepRequest,
 } from '@statewright/api';
 import { removeDiffs } from '@statewright/api/diffs';
 import {
@@ -32,8 +33,6 @@ import {
   type Workflow,
 } from '@statewright/engine/internal';
 import { randomBytes } from 'node:crypto';
-
-type StepRequest<T = Input> = T extends unknown ? Omit<T, 'at' | 'actor'> & { actor?: string } : never;
 
 /** A run in this process's memory, which answers a hook's requests as the gateway does. */
 export class LocalRun {

@@ -1,7 +1,7 @@
-import { jsonObject } from '@statewright/api';
+import { jsonObject, type StepRequest } from '@statewright/api';
 import { isFinished } from '@statewright/engine/internal';
 import { z } from 'zod';
-import type { StepRequest, SteppedRun } from '../../runs/runs.ts';
+import type { SteppedRun } from '../../runs/runs.ts';
 import type { Services } from '../../services.ts';
 import { findCurrentRun, type CurrentRun } from '../caller.ts';
 import { defineTool, noRunError, requireRun, runIdArgument } from './tool.ts';

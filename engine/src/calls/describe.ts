@@ -1,5 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2.js';
-import { toCanonicalJson, exceedsBytes, isRecord, isTooDeep } from '../json.ts';
+import { toCanonicalJson, exceedsBytes, isRecord, isTooDeep, toJson } from '../json.ts';
 import { LIMITS } from '../limits.ts';
 import { truncate, formatList } from '../text.ts';
 import { describeEdits, getFileFacts } from './edits.ts';
@@ -80,7 +80,7 @@ function describeDetails(kind: ToolKind, call: Call, facts: Facts): ActionDetail
 
 /** A model rewords a command's description when it tries again, so only the command and folder are hashed. */
 export const hashCommandCall = (command: unknown, cwd: string | undefined, tool = 'Bash'): string =>
-  hashJson(JSON.stringify([tool, command, cwd]));
+  hashJson(`[${toJson(tool)},${toJson(command)},${toJson(cwd)}]`);
 
 /** Reduces a call to what `step` needs, without file contents. It never throws: a malformed call is marked unreadable. */
 export function describe(call: Call, facts: Facts): Action {

@@ -111,9 +111,13 @@ export const TOOLS: readonly Tool[] = (Object.keys(TABLE) as ToolKind[]).flatMap
 const BY_NAME = new Map(
   TOOLS.flatMap((tool) => [tool.name, ...tool.aliases].map((name) => [name.toLowerCase(), tool] as const)),
 );
+/** A verdict looks its tool up many times, mostly by this name, which needs no lowering of case. */
+const BY_OWN_NAME = new Map(TOOLS.map((tool) => [tool.name, tool]));
 
 /** The registry's entry for a name in any case or host's spelling. Every `statewright_*` is a workflow tool. */
 export function findTool(name: string): Tool | undefined {
+  const tool = BY_OWN_NAME.get(name);
+  if (tool) return tool;
   const folded = name.toLowerCase();
   if (!folded.startsWith('statewright_')) return BY_NAME.get(folded);
   return {

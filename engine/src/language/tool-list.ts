@@ -22,6 +22,7 @@ export function compileToolList(
       for (const one of [entry, name, ...(includes.some(isAllowed) ? [] : includes)])
         names.add(one.toLowerCase());
   }
+  if (entries.length === 0) return () => false;
   return (tool) => {
     const name = tool.toLowerCase();
     // With `*` disallowed or needing approval, a state must still have a way out.

@@ -84,10 +84,10 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
   const { state, frame } = position;
   const scripts = listScratchScripts(state, run, action);
   const command = judgeCommandCall(root, run, position, action, scripts);
-  const touched: TouchedPath[] = action.edits ?? command?.files ?? [];
+  const touched: TouchedPath[] = action.edits ?? command?.shell.files ?? [];
   const files = touched.length > 0 ? listProjectFiles(touched) : [];
   const scratchScripts = files.filter((path) => scripts.includes(path));
-  const exempt = [...listExemptFiles(state, run, action, files), ...scratchScripts];
+  const exempt = files.length > 0 ? [...listExemptFiles(state, run, action, files), ...scratchScripts] : [];
   const editsOnlyScratch =
     !!action.edits?.length && action.edits.every((edit) => isScratch(edit) || scripts.includes(edit.path));
   const countedFiles = files.filter((path) => !exempt.includes(path));
@@ -95,19 +95,21 @@ export function judgeCall(root: Workflow, run: Run, position: Position, action: 
   const readOnlyRefusal = getReadOnlyRefusal(run, position);
   const scratch = !!action.edits?.every(isScratch);
   const counted =
-    !readOnlyRefusal && !scratch && !command?.isUndo && proves.length === 0 && !isAlwaysAllowed(action);
+    !readOnlyRefusal && !scratch && !command?.shell.isUndo && proves.length === 0 && !isAlwaysAllowed(action);
 
   // The agent is told only the first refusal, so the most fundamental rules come first.
   const refusal =
     checkProtectedFiles(action) ??
     (command?.refusal?.rule === 'protected' ? command.refusal : undefined) ??
-    (readOnlyRefusal && !isReadOnlyCall(action, command) && !command?.isUndo ? readOnlyRefusal : undefined) ??
+    (readOnlyRefusal && !isReadOnlyCall(action, command) && !command?.shell.isUndo
+      ? readOnlyRefusal
+      : undefined) ??
     checkToolLists(state, action, editsOnlyScratch) ??
     checkCommandPresent(position, action) ??
     command?.refusal ??
     checkPaths(position, touched) ??
     (editsOnlyScratch ? undefined : checkEdit(state, action, exempt)) ??
-    (command?.unnamedFiles ? checkUnnamedFiles(state) : undefined) ??
+    (command?.shell.unnamedFiles ? checkUnnamedFiles(state) : undefined) ??
     checkFileCount(state, frame.counters, countedFiles) ??
     (counted ? checkIterations(position) : undefined);
 
@@ -134,15 +136,16 @@ function planWatch(
   changes: boolean,
   command?: CommandRuling,
 ): CallRuling['watch'] {
-  if (command?.isUndo) return { kind: 'undo', mayChange: 'all' };
+  if (command?.shell.isUndo) return { kind: 'undo', mayChange: 'all' };
   // A workflow that adds `npm run format` wants what that does, even in a state that has no edit tool.
-  if (command?.runsExtra && changes && !command.runsChecks) return { kind: 'change', mayChange: 'all' };
+  if (command?.shell.runsExtra && changes && !command.shell.runsChecks)
+    return { kind: 'change', mayChange: 'all' };
   // What another command of the line creates must not be taken for a check's leftover.
   const isOnlyCheck = !!command?.proves.length && command.proves.every(({ source }) => !source?.changes);
-  if (command && (command.runsChecks || isOnlyCheck))
+  if (command && (command.shell.runsChecks || isOnlyCheck))
     return {
       kind: 'check',
-      mayChange: getCommandReach(state, !!command.runsTests || command.proves.length > 0),
+      mayChange: getCommandReach(state, !!command.shell.runsTests || command.proves.length > 0),
     };
   if (command) return changes ? { kind: 'change', mayChange: getCommandReach(state, false) } : undefined;
   if (action.edits) return changes ? { kind: 'change', mayChange: 'named' } : undefined;
@@ -151,7 +154,7 @@ function planWatch(
 }
 
 function mayChangeProject(action: Action, command?: CommandRuling): boolean {
-  if (command) return command.changes;
+  if (command) return command.shell.changes;
   if (action.edits) return !action.edits.every(isScratch);
   // A tool that runs a command which nobody parsed, or a subagent that nobody watches, may change anything.
   return action.command !== undefined || !!action.looseSubagent;

@@ -18,7 +18,9 @@ import { formatCode } from '../text.ts';
 import { listProvingCommands, type ProvingCommand } from './checks.ts';
 import { applySafeguards, type CallReview } from './safeguards.ts';
 
-export interface CommandRuling extends Omit<ShellRuling, 'refusal'> {
+export interface CommandRuling {
+  /** What the shell guard found that the command does. */
+  shell: Omit<ShellRuling, 'refusal'>;
   refusal?: Refused;
   review?: CallReview;
   /** What its exit status will prove. */
@@ -36,6 +38,7 @@ function findProofs(
   parsed: ParsedCommand,
   place: Place,
 ): Pick<CommandRuling, 'proves' | 'checkout' | 'note'> {
+  if (checks.length === 0) return { proves: [] };
   const proofs = new Map<string, CheckProof>();
   let checkout: string | undefined;
   let note: string | undefined;
@@ -81,18 +84,20 @@ export function judgeCommandCall(
       scope === workflow.scope && (state.exitChecks.includes(check) || (bound && policy.level !== 'none')),
   );
   const context = { place, checks, granted, created: run.created, scratchScripts, patchFollows };
-  const judged = judgeCommand(policy, parsed, context);
-  const { refusal } = judged;
+  const shell = judgeCommand(policy, parsed, context);
+  const { refusal } = shell;
   const safeguard = refusal ? undefined : applySafeguards(root, run, position, parsed, place);
   const isHeldBack = safeguard instanceof Refused;
-  // An object that begins with a spread and then grows is several times slower to build.
+  // Another tool may run its command anywhere, so only the host's own shell gives evidence.
+  const { proves, checkout, note } = findProofs(isShell ? checks : [], parsed, place);
   const ruling: CommandRuling = {
+    shell,
+    proves,
+    checkout,
+    note,
     review: isHeldBack ? undefined : safeguard,
-    proves: [],
-    note: undefined,
     onlyReads: () =>
       !judgeCommand(READ_ONLY_POLICY, parsed, { ...context, granted: [], scratchScripts: [] }).refusal,
-    ...judged,
     refusal: isHeldBack ? safeguard : refusal && new Refused(refusal.rule, refusal.why),
   };
   const { run_command } = state.definition;
@@ -100,6 +105,5 @@ export function judgeCommandCall(
     const own = formatCode(renderStateCommand(run_command, position.frame.context));
     ruling.refusal = new Refused('allowed_commands', `Apart from reading, "${state.name}" runs only ${own}.`);
   }
-  // Another tool may run its command anywhere, so only the host's own shell gives evidence.
-  return isShell ? Object.assign(ruling, findProofs(checks, parsed, place)) : ruling;
+  return ruling;
 }

@@ -53,8 +53,22 @@ export const omitFields = (data: ContextData, drop: (name: string) => boolean): 
 /** Guards never read these from a context, and keeping them there would only mislead a reader. */
 const isObservedField = (name: string): boolean => name === 'observed' || name.startsWith(OBSERVED);
 
+/** No less than the bytes of a value's JSON, where a character takes at most 6 and a number 25. */
+function overestimateBytes(value: unknown): number {
+  if (typeof value === 'string') return 6 * value.length + 2;
+  if (typeof value === 'number' || typeof value === 'boolean' || value === null) return 25;
+  return Infinity;
+}
+
+/** Most contexts are a few plain fields, far below the limit, and writing their JSON would be a tenth of a transition. */
+function isSurelySmall(context: ContextData): boolean {
+  let bytes = 2;
+  for (const name in context) bytes += overestimateBytes(name) + overestimateBytes(context[name]) + 2;
+  return bytes <= LIMITS.contextBytes;
+}
+
 export const isContextTooLarge = (context: ContextData): boolean =>
-  exceedsBytes(JSON.stringify(context), LIMITS.contextBytes);
+  !isSurelySmall(context) && exceedsBytes(JSON.stringify(context), LIMITS.contextBytes);
 
 /** Lays data shallowly over a context, within the limits. */
 export function mergeContext(context: ContextData, data: ContextData | undefined): ContextData {

@@ -62,6 +62,7 @@ export function applySafeguards(
   const concerns = reviewPush(root, run, position, parsed, place);
   if (concerns instanceof Refused) return concerns;
   const asks = position.state.definition.approve_destruction && root.meta.mode !== 'observe';
+  if (!asks && concerns.length === 0) return undefined;
   const why = [asks && explainDestruction(parsed, place), describeConcerns(concerns)]
     .filter(Boolean)
     .join(' ');

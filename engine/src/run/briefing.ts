@@ -7,7 +7,12 @@ import type { RunSnapshot, TransitionSnapshot } from './snapshot.ts';
 import { COMMAND_OUTPUT_FIELD } from './state-command.ts';
 
 type Sentence = string | false | null | undefined | 0;
-const joinSentences = (sentences: Sentence[], gap = ' '): string => sentences.filter(Boolean).join(gap);
+
+function joinSentences(sentences: Sentence[], gap = ' '): string {
+  let text = '';
+  for (const sentence of sentences) if (sentence) text += text ? gap + sentence : sentence;
+  return text;
+}
 
 const SHELL_LEVEL_TEXT: Record<ShellLevel, string> = {
   none: 'No shell commands.',
@@ -33,10 +38,12 @@ function describeCommands({ allowed_commands, checks = [] }: RunSnapshot, maxIte
   return `Commands are limited to ${listCommands([...named, ...others.map(formatCode)], 'and', maxItems)}.`;
 }
 
-/** The sentences of the limits that are repeated after a refusal, or else of the others. */
-const describeLimitRows = (values: LimitValues, repeated: boolean, maxItems: number): Sentence[] =>
-  BRIEFED_LIMITS.filter(([, limit]) => !!limit.repeatOnRefusal === repeated).map(
-    ([field, { briefing }]) => values[field] != null && briefing?.(values[field], maxItems),
+const REPEATED_LIMITS = BRIEFED_LIMITS.filter(([, limit]) => limit.repeatOnRefusal);
+const OTHER_LIMITS = BRIEFED_LIMITS.filter(([, limit]) => !limit.repeatOnRefusal);
+
+const describeLimitRows = (rows: typeof BRIEFED_LIMITS, values: LimitValues, maxItems: number): string =>
+  joinSentences(
+    rows.map(([field, { briefing }]) => values[field] != null && briefing?.(values[field], maxItems)),
   );
 
 function describePermissions(snapshot: RunSnapshot, maxItems: number): string {
@@ -46,7 +53,7 @@ function describePermissions(snapshot: RunSnapshot, maxItems: number): string {
     tools && (tools.length > 0 ? `You can use ${formatList(tools, 'and', 20)}.` : 'No tools are allowed.'),
     disallowed_tools.length && `You cannot use ${formatList(disallowed_tools, 'or')}.`,
     hasCommandList ? describeCommands(snapshot, maxItems) : describeShellLevel(snapshot),
-    ...describeLimitRows(snapshot, true, maxItems),
+    describeLimitRows(REPEATED_LIMITS, snapshot, maxItems),
   ]);
 }
 
@@ -56,7 +63,7 @@ function describeLimits(values: LimitValues): string {
   );
   return joinSentences([
     amounts.length && `Limits: ${formatList(amounts)}.`,
-    ...describeLimitRows(values, false, MAX_COMMANDS_IN_BRIEFING),
+    describeLimitRows(OTHER_LIMITS, values, MAX_COMMANDS_IN_BRIEFING),
   ]);
 }
 

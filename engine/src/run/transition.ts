@@ -3,7 +3,7 @@ import { getMoveTarget } from '../language/edges.ts';
 import { endsInFailure } from '../language/failure.ts';
 import { DELIVER_EVENT, WITHDRAW_EVENT, type Edge, type State } from '../language/workflow.ts';
 import { findFieldProblems, isContextTooLarge, mergeContext, omitFields } from '../rules/fields.ts';
-import { allConditionsHold, describeUnmetConditions } from '../rules/guards.ts';
+import { allConditionsHold, describeUnmetConditions, type GuardFacts } from '../rules/guards.ts';
 import { truncate, formatList } from '../text.ts';
 import { requireEnterable } from './enter.ts';
 import type { TransitionInput } from './inputs.ts';
@@ -83,10 +83,9 @@ function dropUnstorableRationale(
 /** The first edge whose guards pass. Throws a refusal if there is none, or if its target cannot be entered. */
 export function chooseEdge(draft: StepDraft, bound: BoundFrame, edges: Edge[], context: ContextData): Edge {
   const facts = { run: draft.run, workflow: bound.workflow, context };
-  const excusing = { excuseOldFailures: true, ...facts };
-  const edge =
-    edges.find(({ conditions }) => allConditionsHold(conditions, facts)) ??
-    (draft.run.checkouts && edges.find(({ conditions }) => allConditionsHold(conditions, excusing)));
+  const findEdge = (given: GuardFacts): Edge | undefined =>
+    edges.find(({ conditions }) => allConditionsHold(conditions, given));
+  const edge = findEdge(facts) ?? (draft.run.checkouts && findEdge({ excuseOldFailures: true, ...facts }));
   if (!edge) {
     const unmet = edges
       .slice(0, 5)

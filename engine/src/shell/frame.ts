@@ -14,7 +14,7 @@ const MAX_DEPTH = 4 * LIMITS.nesting;
 export class WalkState {
   syntaxError: string | undefined;
   /** Folders that are sure to exist, so that a `cd` to them does not fail. */
-  readonly createdFolders = new Set<string>();
+  createdFolders: Set<string> | undefined;
   readonly project: ProjectCommands | undefined;
   readonly #visitNode: (node: SyntaxNode, frame: WalkFrame) => void;
   #spent = 0;
@@ -70,7 +70,7 @@ export interface WalkFrame {
 export const visitNode = (node: SyntaxNode, frame: WalkFrame): void => frame.walk.visit(node, frame);
 
 /** Copies field by field, because an object spread takes longer than all the other work done for a node. */
-export const deriveFrame = (frame: WalkFrame, changes: Partial<Omit<WalkFrame, 'reading'>>): WalkFrame => ({
+export const deriveFrame = (frame: WalkFrame, changes: Partial<Omit<WalkFrame, 'walk'>>): WalkFrame => ({
   walk: frame.walk,
   commands: changes.commands ?? frame.commands,
   scope: changes.scope ?? frame.scope,

@@ -1,7 +1,7 @@
 import { refuseBlockedVariables } from './blocked-variables.ts';
 import { listInvocations } from './checks/invocations.ts';
 import { isExactlyCheck } from './checks/match.ts';
-import { normalizeCommand } from './checks/normalize.ts';
+import { getPurpose } from './checks/normalize.ts';
 import { isBlockedBy } from './entries.ts';
 import type { ParsedCommand, SimpleCommand } from './model.ts';
 import { PolicyEvaluator } from './policy-evaluator.ts';
@@ -41,11 +41,11 @@ function explainBlocked(
 function refuseBlockedCommands(
   policy: ShellPolicy,
   typed: readonly SimpleCommand[],
-  all: readonly SimpleCommand[],
+  revealed: readonly SimpleCommand[],
 ): ShellRefusal {
   if (policy.blocked.length === 0) return undefined;
-  const isTyped = new Set(typed);
-  return findFirstRefusal('blocked_commands', flattenWithTasks(all), (command) =>
+  const isTyped = new Set(flattenCommands(typed));
+  return findFirstRefusal('blocked_commands', flattenWithTasks([...typed, ...revealed]), (command) =>
     explainBlocked(policy, command, isTyped.has(command)),
   );
 }
@@ -86,7 +86,8 @@ function evaluatePolicy(
   const unchanged: ShellRuling = { changes: false, files: [], unnamedFiles: false };
   if (context.patchFollows && isLonePatch(parsed)) return unchanged;
   const evaluator = new PolicyEvaluator(policy, parsed, context);
-  for (const command of [...parsed.commands, ...revealed]) evaluator.evaluate(command);
+  for (const command of parsed.commands) evaluator.evaluate(command);
+  for (const command of revealed) evaluator.evaluate(command);
   let { refusal, ruling } = evaluator;
   if (policy.level === 'none' && !evaluator.sawGranted)
     refusal ??= { rule: 'shell', why: 'This state has no shell.' };
@@ -96,7 +97,7 @@ function evaluatePolicy(
   if (refusal) ruling.refusal = refusal;
   if (!evaluator.runsChecks) return ruling;
   ruling.runsChecks = true;
-  if (flattenCommands(parsed.commands).some((command) => normalizeCommand(command).purpose === 'tests'))
+  if (flattenCommands(parsed.commands).some((command) => getPurpose(command) === 'tests'))
     ruling.runsTests = true;
   return ruling;
 }
@@ -111,12 +112,12 @@ export function judgeCommand(policy: ShellPolicy, parsed: ParsedCommand, context
   if (problem) ruling.changes = true;
   const unrestricted =
     policy.level === 'any' && !policy.allowed && policy.blocked.length + policy.blockedEnv.length === 0;
+  const explain = (command: SimpleCommand): string | undefined => explainTampering(command, context.place);
   const refusal =
     (problem?.rule === 'limit' || !unrestricted ? problem : undefined) ??
-    findFirstRefusal('protected', [...commands, ...revealed], (command) =>
-      explainTampering(command, context.place),
-    ) ??
-    refuseBlockedCommands(policy, commands, [...parsed.commands, ...revealed]) ??
+    findFirstRefusal('protected', commands, explain) ??
+    findFirstRefusal('protected', revealed, explain) ??
+    refuseBlockedCommands(policy, parsed.commands, revealed) ??
     refuseBlockedVariables(policy.blockedEnv, parsed, commands);
   if (refusal) ruling.refusal = refusal;
   return ruling;

@@ -139,7 +139,7 @@ export class PolicyEvaluator {
     effects: readonly CommandEffect[],
     redirects: readonly CommandEffect[],
   ): void {
-    const changes = [...effects, ...redirects].filter(isChange);
+    const changes = (redirects.length > 0 ? [...effects, ...redirects] : effects).filter(isChange);
     if (changes.length === 0) return;
     this.ruling.changes = true;
     const expected = this.#checks.related.get(command) ?? (this.#isPartOfCheck(command) ? ['run'] : []);
@@ -150,8 +150,9 @@ export class PolicyEvaluator {
 
   /** Leaves out what a granted check, `allow_checks` or `allow_scripts` lets the command do. */
   #dropAllowedEffects(command: SimpleCommand, effects: CommandEffect[]): CommandEffect[] {
-    if (effects.length === 0) return effects;
     const { allowChecks, allowScripts } = this.#policy;
+    if (effects.length === 0 || !(allowChecks || allowScripts || this.#granted.related.has(command)))
+      return effects;
     const ofChecks = [
       ...(this.#granted.related.get(command) ?? []),
       ...(allowChecks && this.#isPartOfCheck(command) ? (['run', 'scratch'] as const) : []),

@@ -44,10 +44,10 @@ export class ShellScope {
     return this.getAssigned(name) ?? (name === 'PWD' ? this.cwd : INHERITED_VARIABLES.get(name)) ?? ANY_TEXT;
   }
 
-  /** An assignment that is not `sure` to run leaves either value possible. */
-  assign(name: string, getValue: string, alwaysRuns: boolean): void {
+  /** An assignment that may be skipped leaves either value possible. */
+  assign(name: string, value: string, alwaysRuns: boolean): void {
     const old = this.getAssigned(name) ?? INHERITED_VARIABLES.get(name);
-    let next = getValue.length > MAX_VALUE_LENGTH ? ANY_TEXT : getValue;
+    let next = value.length > MAX_VALUE_LENGTH ? ANY_TEXT : value;
     if (!alwaysRuns && old !== undefined && old !== next)
       next = isNameLike(old) && isNameLike(next) ? ANY_NAMES : ANY_TEXT;
     if (old !== next) this.revision++;

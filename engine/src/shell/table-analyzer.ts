@@ -1,3 +1,4 @@
+import type { ProjectCommands } from '../calls/project-commands.ts';
 import { ParsedArguments } from './arguments.ts';
 import { isEffectKind, type EffectKind } from './effects.ts';
 import type {
@@ -40,7 +41,7 @@ const DECLARED_WRAPPER: ProgramSpec = {
 
 /** Whether the words only ask a program, or one of its subcommands, for its help or its version. */
 function isSelfDescribing(words: readonly string[], program: Program, depth = 0): boolean {
-  const [first = '', ...rest] = words;
+  const first = words[0] ?? '';
   const spec = typeof program === 'object' ? program : undefined;
   if (words.length === 1 && !spec?.forwardsOptions)
     return (
@@ -48,7 +49,8 @@ function isSelfDescribing(words: readonly string[], program: Program, depth = 0)
       (first === '--version' && depth === 0) ||
       (first === '-h' && (depth > 0 || !!spec?.subcommands))
     );
-  if (!spec?.subcommands || !/^[a-z][\w-]*$/.test(first)) return false;
+  if (!spec?.subcommands || !words.at(-1)?.startsWith('-') || !/^[a-z][\w-]*$/.test(first)) return false;
+  const rest = words.slice(1);
   const subcommand = spec.subcommands.get(first);
   if (subcommand) return isSelfDescribing(rest, subcommand, depth + 1);
   // An unlisted subcommand may be an alias or a script, unless the table knows what all the others are.
@@ -75,24 +77,26 @@ export class TableAnalyzer implements ProgramAnalyzer {
   }
 
   analyze(): void {
-    const [typed, ...rest] = this.command.words;
+    const { words } = this.command;
+    const typed = words[0];
     if (typed === undefined) return;
     if (!isKnown(typed)) return this.markUnnamedProgram();
     const name = getBaseName(typed);
     const bare = normalizeProgramName(name);
     const program = PROGRAMS.get(bare);
     const isInstalled = name === typed || SYSTEM_FOLDER.test(typed);
-    this.command.canonical = [bare, ...rest];
-    if (this.#applyProjectSettings()) return;
-    if (program && isSelfDescribing(rest, program) && (isInstalled || isToolPath(typed))) return;
+    const rest = words.slice(1);
+    this.command.canonical = bare === typed ? words : words.with(0, bare);
+    if (this.shell.project && this.#applyProjectSettings(this.shell.project)) return;
+    const onlyDescribes = program !== undefined && isSelfDescribing(rest, program);
+    if (onlyDescribes && (isInstalled || isToolPath(typed))) return;
     if (!isInstalled) this.addEffect('run');
     if (!program) return this.#analyzeUnknownProgram(name, rest);
-    if (!isSelfDescribing(rest, program)) this.applyProgram(program, rest);
+    if (!onlyDescribes) this.applyProgram(program, rest);
   }
 
   /** Applies a wrapper or a reading command that the repository declares. Returns whether there was one. */
-  #applyProjectSettings(): boolean {
-    const { wrappers = [], reads = [] } = this.shell.project ?? {};
+  #applyProjectSettings({ wrappers = [], reads = [] }: ProjectCommands): boolean {
     const { words } = this.command;
     const isPrefix = (prefix: string[]): boolean =>
       prefix.length > 0 &&
@@ -182,11 +186,12 @@ export class TableAnalyzer implements ProgramAnalyzer {
   }
 
   #applyOptions(spec: ProgramSpec, args: ParsedArguments): void {
-    for (const [names, rule] of spec.options ? Object.entries(spec.options) : []) {
-      const found = args.find(names);
-      const once = !rule.endsWith(' value');
-      for (const { value } of once ? found.slice(0, 1) : found)
+    for (const names in spec.options) {
+      const rule = spec.options[names] as OptionRule;
+      for (const { value } of args.find(names)) {
         this.#applyRule(rule, value ?? ANY_TEXT, args);
+        if (!rule.endsWith(' value')) break;
+      }
       if (args.mayHideOption && !spec.ordered) this.#assumeRuleApplies(rule, spec);
     }
   }
@@ -233,7 +238,8 @@ export class TableAnalyzer implements ProgramAnalyzer {
   }
 
   #applySubcommand(spec: ProgramSpec, { operands, firstMayBeValue }: ParsedArguments): void {
-    const [name, ...rest] = operands;
+    const name = operands[0];
+    const rest = operands.slice(1);
     if (name === undefined) {
       this.applyProgram(spec.bare ?? 'read', []);
       this.command.program = spec;

@@ -123,10 +123,14 @@ export function visitCommand(node: Command, frame: WalkFrame): void {
   const words: string[] = [];
   let written = '';
   for (const { text } of assignments) written += written ? ` ${text}` : text;
-  for (const word of node.name ? [node.name, ...node.args] : []) {
+  const addWord = (word: Command['args'][number]): void => {
     written += written ? ` ${word.text}` : word.text;
     if (word.type !== 'Word') words.push(`${word.name}=${expandAssignment(word, frame)}`);
     else for (const expanded of expandWord(word, frame)) words.push(expanded);
+  };
+  if (node.name) {
+    addWord(node.name);
+    node.args.forEach(addWord);
   }
   const variables: VariableList = assignments.map((assignment) => {
     const value = expandAssignment(assignment, frame);
@@ -153,5 +157,5 @@ export function visitCommand(node: Command, frame: WalkFrame): void {
     scope.positional = positional;
   } else analyzer.analyze();
   for (const { kind, path } of command.fileOperations)
-    if (kind === 'folder' || kind === 'create') frame.walk.createdFolders.add(path);
+    if (kind === 'folder' || kind === 'create') (frame.walk.createdFolders ??= new Set()).add(path);
 }

@@ -30,7 +30,7 @@ const isExit = (node: Syntax.SyntaxNode | undefined): boolean =>
 
 /** Whether what follows a statement that changed folder can only run in the new one. */
 function hasSurelyChangedFolder({ command }: Syntax.Statement, { scope, walk }: WalkFrame): boolean {
-  if (walk.createdFolders.has(scope.cwd)) return true;
+  if (walk.createdFolders?.has(scope.cwd)) return true;
   const chain = command.type === 'AndOr' ? command : undefined;
   if (chain?.operators.at(-1) === '||') return isExit(chain.commands.at(-1));
   return (
@@ -74,6 +74,7 @@ function visitPipeline({ commands, prefixes }: Syntax.Pipeline, frame: WalkFrame
     if (commands.length === 1) return visitNode(command, deriveAtPosition(frame, mark));
     const from = frame.commands.length;
     visitNode(command, deriveFrame(deriveSubshell(frame, mark + POSITION.piped), { stdin, piped }));
+    if (command === commands.at(-1)) return;
     const printed = predictPipedInput(frame.commands.slice(from));
     stdin = command === commands[0] || isNameLike(stdin) ? printed : ANY_TEXT;
     piped = true;

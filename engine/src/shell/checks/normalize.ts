@@ -135,6 +135,12 @@ function normalize(command: SimpleCommand): NormalCommand {
 export const normalizeCommand = (command: SimpleCommand): NormalCommand =>
   (command.normal ??= normalize(command));
 
+/** Most test runners only test, so their arguments need not be read. */
+export function getPurpose(command: SimpleCommand): NormalCommand['purpose'] {
+  const tool = CHECK_TOOLS.get(getProgramName(command));
+  return tool?.tests === true ? 'tests' : tool && normalizeCommand(command).purpose;
+}
+
 /** `source .venv/bin/activate` and the like, which only put the project's tools on the path. */
 export function isActivation({ canonical, effects }: SimpleCommand): boolean {
   const name = canonical[0] ?? '';
@@ -148,7 +154,6 @@ export function isActivation({ canonical, effects }: SimpleCommand): boolean {
 /** Whether it tests, builds, lints or type-checks, itself or through a program that it starts. */
 export function isCheckCommand(command: SimpleCommand): boolean {
   if (command.effects.length + command.inner.length === 0) return false;
-  if (CHECK_TOOLS.has(getProgramName(command)) && normalizeCommand(command).purpose) return true;
-  if (command.task?.onlyChecks) return true;
+  if (getPurpose(command) || command.task?.onlyChecks) return true;
   return command.program !== undefined && command.inner.some(isCheckCommand);
 }

@@ -67,6 +67,7 @@ export default defineConfig(
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   imports('engine', [noNode]),
   imports('api', [noNode]),
+  imports('api', [], 'api/src/node'),
   imports('editor', [noNode], 'editor/src'),
   imports('client', [typesOnly]),
   imports('plugins', [typesOnly]),

@@ -2,7 +2,7 @@ import type { HookReply, HookRequest } from '@statewright/api';
 import type { McpToolResult } from '@statewright/api/client';
 import { requireCredentials } from './credentials.ts';
 import { shortHash } from './hash.ts';
-import { GatewayError, requestJson, type GatewayRequest, type SendRequest } from './http.ts';
+import { GatewayError, requestJson, type GatewayRequest } from './http.ts';
 import { isObject, type JsonObject } from './json.ts';
 import type { Machine } from './machine.ts';
 
@@ -17,10 +17,10 @@ export interface Transport {
 }
 
 /** Reads the credentials anew each time, so that a long-lived process follows `statewright setup`. */
-export const createTransport = (machine: Machine, send?: SendRequest): Transport => ({
+export const createTransport = (machine: Machine): Transport => ({
   keyHash: () => shortHash(requireCredentials(machine).key),
   looksPinned: () => requireCredentials(machine).key.endsWith('_pinned'),
-  request: async (request) => requestJson(requireCredentials(machine), request, send),
+  request: async (request) => requestJson(requireCredentials(machine), request),
 });
 
 /** Hosts are told to wait this long for the hook, which is well past its own deadline. */

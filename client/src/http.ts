@@ -1,4 +1,4 @@
-import type { IncomingMessage } from 'node:http';
+import { HttpFailure, sendHttp, type HttpRequest, type HttpResponse } from '@statewright/api/node-http';
 import type { Credentials } from './credentials.ts';
 import { isObject } from './json.ts';
 
@@ -29,79 +29,28 @@ export interface GatewayRequest {
   timeout: number;
 }
 
-interface HttpRequest extends Required<Omit<GatewayRequest, 'body'>> {
-  /** The gateway's address. */
-  url: string;
-  text?: string;
-}
-
-export interface HttpResponse {
-  status: number;
-  text: string;
-}
-
-export type SendRequest = (request: HttpRequest) => Promise<HttpResponse>;
-
-/** With no cause, the connection closed before the answer was whole. */
-export function unreachable(
-  { url, timeout }: HttpRequest,
-  cause?: NodeJS.ErrnoException | 'timeout',
-): GatewayError {
-  const explain = (why: string): string => `The gateway at ${url} cannot be reached (${why}).`;
-  if (!cause) return new GatewayError(explain('the connection was closed'));
-  if (cause === 'timeout')
-    return new GatewayError(explain(`no answer in ${Math.round(timeout / 100) / 10} s`), { timedOut: true });
-  const neverSent = cause.syscall === 'connect' || cause.syscall === 'getaddrinfo';
-  return new GatewayError(explain(cause.code ?? cause.message), { neverSent });
-}
-
-/** Not `fetch`, which takes several times longer to load than a hook takes to run. Node keeps the connection open. */
-export const sendRequest: SendRequest = (request) => {
-  const { url, method, path, headers, text, timeout } = request;
-  const http = url.startsWith('https:')
-    ? process.getBuiltinModule('node:https')
-    : process.getBuiltinModule('node:http');
-  return new Promise((resolve, reject) => {
-    const fail = (cause?: NodeJS.ErrnoException | 'timeout'): void => {
-      clearTimeout(timer);
-      reject(unreachable(request, cause));
-    };
-    const receive = (response: IncomingMessage): void => {
-      const chunks: Buffer[] = [];
-      response.on('data', (chunk: Buffer) => chunks.push(chunk));
-      response.on('error', () => fail());
-      response.on('end', () => {
-        clearTimeout(timer);
-        resolve({ status: response.statusCode ?? 0, text: Buffer.concat(chunks).toString() });
-      });
-    };
-    let timedOut = false;
-    const outgoing = http.request(url + path, { method, headers }, receive);
-    const timer = setTimeout(() => {
-      timedOut = true;
-      fail('timeout');
-      outgoing.destroy();
-    }, timeout);
-    const began = Date.now();
-    outgoing.on('error', (error: NodeJS.ErrnoException) => {
-      // The gateway may have closed the kept connection just as it was used again.
-      const wasStale = outgoing.reusedSocket && !timedOut && /^(ECONNRESET|EPIPE)$/.test(error.code ?? '');
-      if (!wasStale) return fail(error);
-      clearTimeout(timer);
-      sendRequest({ ...request, timeout: timeout - (Date.now() - began) }).then(
-        resolve,
-        (again: GatewayError) => reject(Object.assign(again, { neverSent: false })),
-      );
+async function sendToGateway(gateway: string, request: HttpRequest): Promise<HttpResponse> {
+  const began = Date.now();
+  let isRepeat = false;
+  try {
+    return await sendHttp(request).catch((error: unknown) => {
+      if (!(error instanceof HttpFailure) || error.kind !== 'stale') throw error;
+      isRepeat = true;
+      return sendHttp({ ...request, timeout: request.timeout - (Date.now() - began) });
     });
-    outgoing.end(text);
-  });
-};
+  } catch (error) {
+    if (!(error instanceof HttpFailure)) throw error;
+    throw new GatewayError(`The gateway at ${gateway} cannot be reached (${error.message}).`, {
+      timedOut: error.kind === 'timeout',
+      neverSent: error.kind === 'unsent' && !isRepeat,
+    });
+  }
+}
 
 /** One JSON request. Anything but a 2xx answer in JSON is a `GatewayError`. */
 export async function requestJson(
   credentials: Credentials,
-  { body: sent, ...request }: GatewayRequest,
-  send = sendRequest,
+  { method, path, headers: ownHeaders, body: sent, timeout }: GatewayRequest,
 ): Promise<unknown> {
   if (!/^[!-~]+$/.test(credentials.key)) {
     throw new GatewayError('The key holds a space or a character that no key has.', { status: 401 });
@@ -110,11 +59,12 @@ export async function requestJson(
     authorization: `Bearer ${credentials.key}`,
     accept: 'application/json, text/event-stream',
     ...(sent !== undefined && { 'content-type': 'application/json' }),
-    ...request.headers,
+    ...ownHeaders,
   };
-  const { status, text } = await send({
-    ...request,
-    url: credentials.url,
+  const { status, text } = await sendToGateway(credentials.url, {
+    method,
+    url: credentials.url + path,
+    timeout,
     headers,
     text: JSON.stringify(sent),
   });

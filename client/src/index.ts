@@ -30,7 +30,6 @@ export type { SessionOptions } from './sessions/session.ts';
 export * from './sessions/status-line.ts';
 export type { SessionCache, SessionStore } from './sessions/store.ts';
 export { parseSettings } from './settings.ts';
-export * from './single-exchange.ts';
 export * from './slash-command.ts';
 export { toTreeContext } from './tree/session-trees.ts';
 export { readPrintedStatus } from './test-results/printed-status.ts';

@@ -18,6 +18,9 @@ onBootstrap((event) => {
     $os.writeFile(file, password, 0o600);
   }
 
+  // For the route in writes.pb.js. It is encoded as a header carries it.
+  event.app.store().set('statewright-password', encodeURIComponent(password));
+
   const superusers = event.app.findCollectionByNameOrId('_superusers');
   const [stored] = event.app.findRecordsByFilter(superusers, 'email = {:email}', '', 1, 0, { email });
   if (stored?.validatePassword(password)) return;

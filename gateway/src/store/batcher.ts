@@ -78,7 +78,7 @@ export class Batcher {
   async #sendWrites(writes: Write[]): Promise<void> {
     const steps = toStepsRequest(writes);
     try {
-      if (steps) return await this.#connection.write(steps.path, steps.body);
+      if (steps) return await this.#connection.writeSteps(steps.path, steps.body);
     } catch (error) {
       const status = getErrorStatus(error);
       if (status < 400 || status >= 500) throw error;

@@ -1,6 +1,4 @@
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
-import { json } from 'node:stream/consumers';
+import { sendHttp } from '@statewright/api/node-http';
 import PocketBase, { ClientResponseError, type SendOptions } from 'pocketbase';
 import { HttpError } from '../errors.ts';
 
@@ -90,22 +88,27 @@ export class StoreConnection {
 
   /** Every verdict waits for this, so it goes around the SDK, whose `fetch` costs more than the verdict does. */
   write(path: string, body: string): Promise<void> {
-    return this.asSuperuser(async (client) => {
-      const url = client.buildURL(path);
-      const headers = { authorization: client.authStore.token, 'content-type': 'application/json' };
-      const reply = await new Promise<IncomingMessage>((resolve, reject) => {
-        const request = (url.startsWith('https:') ? https : http)
-          .request(url, { method: 'POST', headers }, resolve)
-          .on('error', reject)
-          .on('close', () => clearTimeout(timer))
-          .end(body);
-        const timer = setTimeout(() => request.destroy(new Error('No answer in time')), TIMEOUT_MS);
-      });
-      // PocketBase answers only once the transaction is committed, and the body says no more than the status.
-      if (reply.statusCode === 200 || reply.statusCode === 204)
-        return void reply.on('error', () => {}).resume();
-      throw new ClientResponseError({ url, status: reply.statusCode, response: await json(reply) });
+    return this.asSuperuser(({ authStore }) => this.#post(path, body, { authorization: authStore.token }));
+  }
+
+  /** For our own route in the store, which takes the password. Checking a token there would cost a query each time. */
+  writeSteps(path: string, body: string): Promise<void> {
+    return this.#post(path, body, { 'x-statewright-password': encodeURIComponent(this.#address.password) });
+  }
+
+  async #post(path: string, body: string, credential: Record<string, string>): Promise<void> {
+    const url = this.client.buildURL(path);
+    const headers = { 'content-type': 'application/json', ...credential };
+    const { status, text } = await sendHttp({
+      method: 'POST',
+      url,
+      headers,
+      text: body,
+      timeout: TIMEOUT_MS,
     });
+    // PocketBase answers only once the transaction is committed, and the body says no more than the status.
+    if (status !== 200 && status !== 204)
+      throw new ClientResponseError({ url, status, response: JSON.parse(text) as unknown });
   }
 
   #signIn(): Promise<unknown> {

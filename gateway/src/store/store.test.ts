@@ -79,9 +79,10 @@ describe('the store', () => {
       task: '计划 "x"',
       finished_at: '2026-01-01T00:00:00Z',
     };
-    const send = vi.spyOn(store.connection, 'write');
+    const send = vi.spyOn(store.connection, 'writeSteps');
     await store.commit(entryTable.create(entryOf(id, 50)), runTable.update(record));
     expect(send.mock.calls.map(([path]) => path)).toEqual(['/api/statewright/steps?runs=1']);
+    expect(send).toHaveResolved();
     expect(
       await store.find(runTable, {
         where: [
@@ -100,8 +101,9 @@ describe('the store', () => {
     expect(await store.all(entryTable, [['run', '=', gone]])).toEqual([]);
   });
 
-  it('takes steps only from the superuser', async () => {
-    const request = { method: 'POST', body: '{"entries": []}' };
+  it.each([undefined, '', 'a guess'])('takes no steps with the password %j', async (password) => {
+    const headers = password === undefined ? {} : { 'x-statewright-password': password };
+    const request = { method: 'POST', headers, body: '{"entries": []}' };
     expect((await fetch(`${team.pocketbase.url}/api/statewright/steps?runs=0`, request)).status).toBe(401);
   });
 

@@ -25,16 +25,16 @@ function readCompiledCode(file: string, stamp: Buffer): Buffer | undefined {
   }
 }
 
-/** Loads the CommonJS files of one bundle. Each `command` keeps the code of the functions that it calls. */
+/** Loads the CommonJS files of one bundle. Each `purpose`, such as one event of one host, keeps the code that it calls. */
 export class BundleLoader {
   readonly #folder: string;
-  readonly #command: string;
+  readonly #purpose: string;
   readonly #loaded = new Map<string, object>();
   readonly #unsaved: { file: string; stamp: Buffer; script: Script }[] = [];
 
-  constructor(folder: string, command: string) {
+  constructor(folder: string, purpose: string) {
     this.#folder = folder;
-    this.#command = command;
+    this.#purpose = purpose;
   }
 
   readonly require = (name: string): unknown =>
@@ -59,9 +59,10 @@ export class BundleLoader {
     const file = join(
       stateFolder(),
       'compiled',
-      [this.#command, part, process.version, process.arch].join('-'),
+      [this.#purpose, part, process.version, process.arch].join('-'),
     );
-    const source = `(function (exports, require) {${readFileSync(filename, 'utf8')}\n})`;
+    // The build has wrapped each file in a `ModuleFunction`.
+    const source = readFileSync(filename, 'utf8');
     const script = new Script(source, { filename, cachedData: readCompiledCode(file, stamp) });
     if (script.cachedDataRejected !== false) this.#unsaved.push({ file, stamp, script });
     const exports = {};

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Cursor, Gemini and Copilot start this twice for every tool call, so it loads only what the command needs.
 import { errorMessage } from '@statewright/client/launcher';
-import { writeFileSync } from 'node:fs';
+import { fstatSync, readFileSync, writeFileSync } from 'node:fs';
 import type * as Bridge from './bridge/main.ts';
 import { BundleLoader } from './compiled-code.ts';
 import type * as Commands from './hook-commands.ts';
@@ -11,8 +11,11 @@ const BRIDGE_BUNDLE = './statewright-bridge.mjs';
 
 async function run([command = '', option]: string[]): Promise<void> {
   if (command === 'mcp') return ((await import(BRIDGE_BUNDLE)) as typeof Bridge).main(option);
-  const loader = new BundleLoader(__dirname, command);
-  await (loader.require('./statewright-hook-commands.cjs') as typeof Commands).main(command);
+  // At a terminal no payload comes, and the person gets the usage.
+  const input = command.startsWith('-') || fstatSync(0).isCharacterDevice() ? '' : readFileSync(0, 'utf8');
+  const event = /"hook_event_name": ?"(\w{1,40})"/.exec(input)?.[1] ?? 'other';
+  const loader = new BundleLoader(__dirname, `${command}-${event}`);
+  await (loader.require('./statewright-hook-commands.cjs') as typeof Commands).main(command, input);
   loader.saveCompiledCode();
 }
 

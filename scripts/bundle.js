@@ -2,6 +2,10 @@ import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { build } from 'rolldown';
 
+/** plugins/compiled-code.ts loads these files. Decoding them from UTF-8 and wrapping them there would copy them twice. */
+const LOADED_BY_HOOK = 'statewright-hook-commands.cjs';
+const WRAPPED = { charset: 'ascii', postBanner: '(function (exports, require) {', postFooter: '})' };
+
 /**
  * Bundles one program into `outdir`. `buildId` tells one build of the client from another.
  * A `.mjs` program is one file. Any other keeps what it imports lazily in files of their own.
@@ -23,7 +27,7 @@ export async function bundle(name, entry, { outdir, buildId, plugins = [] }) {
       },
     },
     // That formatter fills a table as it loads, which costs a garbage collection.
-    treeshake: { moduleSideEffects: [{ test: /node_modules.jsonc-parser./, sideEffects: false }] },
+    treeshake: { moduleSideEffects: [{ test: /node_modules.jsonc-parser.|^node:/, sideEffects: false }] },
     checks: { ineffectiveDynamicImport: false, pluginTimings: false },
     plugins,
     preserveEntrySignatures: 'allow-extension',
@@ -40,6 +44,7 @@ export async function bundle(name, entry, { outdir, buildId, plugins = [] }) {
       comments: { legal: true, annotation: false, jsdoc: false },
       // The hook is read anew on every tool call.
       minify: commonJs || 'dce-only',
+      ...(name === LOADED_BY_HOOK && WRAPPED),
     },
   });
   // Renamed into place, the entry last, since a host may start the hook at any moment.

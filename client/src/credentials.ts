@@ -25,6 +25,14 @@ export function parseGatewayUrl(typed: string): string {
   return url.origin + url.pathname.replace(/(\/mcp)?\/*$/, '');
 }
 
+let lastParsed: { typed: string; url: string } | undefined;
+
+/** Credentials are read twice for each hook, and their address hardly ever changes. */
+function parseOnce(typed: string): string {
+  if (lastParsed?.typed !== typed) lastParsed = { typed, url: parseGatewayUrl(typed) };
+  return lastParsed.url;
+}
+
 export function readStoredCredentials(machine?: Machine): Credentials | undefined {
   const file = credentialsFile(machine);
   const text = readText(file);
@@ -36,7 +44,7 @@ export function readStoredCredentials(machine?: Machine): Credentials | undefine
     // The parser's own message would quote the key.
   }
   if (isObject(stored) && typeof stored.url === 'string' && typeof stored.key === 'string') {
-    return { url: parseGatewayUrl(stored.url), key: stored.key };
+    return { url: parseOnce(stored.url), key: stored.key };
   }
   throw new Error(`${file} is damaged. Run "statewright setup" again.`);
 }
@@ -48,7 +56,7 @@ export function loadCredentials(machine = currentMachine()): Credentials | undef
   const stored = url && key ? undefined : readStoredCredentials(machine);
   if (!key && !stored) return undefined;
   return {
-    url: url ? parseGatewayUrl(url) : (stored?.url ?? DEFAULT_GATEWAY_URL),
+    url: url ? parseOnce(url) : (stored?.url ?? DEFAULT_GATEWAY_URL),
     key: key || (stored?.key ?? ''),
   };
 }

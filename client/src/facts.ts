@@ -3,8 +3,8 @@ import { countLines, listReplacements, listCallTargets } from '@statewright/engi
 import { readFileSync, statSync } from 'node:fs';
 import { ifPresent } from './files.ts';
 import { configFolder, stateFolder } from './folders.ts';
-import { currentMachine } from './machine.ts';
-import { findProject } from './project.ts';
+import { currentMachine, type Machine } from './machine.ts';
+import { findProject, type Project } from './project.ts';
 import { realPath } from './real-path.ts';
 
 export interface SessionPaths {
@@ -22,12 +22,19 @@ export interface SessionPaths {
   notes?: string[];
 }
 
+export const findSessionProject = ({ cwd, folder = cwd }: SessionPaths, machine: Machine): Project =>
+  findProject(realPath(folder, machine.cwd, machine.home));
+
 /** The folders that the engine judges a call's paths against, with symlinks resolved. */
-export function resolvePlace(paths: SessionPaths, machine = currentMachine()): Place {
-  const { cwd, folder = cwd, otherFolders = [], settingsFiles = [], hookFiles = [], notes = [] } = paths;
-  const resolve = (path: string): string => realPath(path, machine.cwd, machine.home);
+export function resolvePlace(
+  paths: SessionPaths,
+  machine = currentMachine(),
+  project = findSessionProject(paths, machine),
+): Place {
+  const { cwd, otherFolders = [], settingsFiles = [], hookFiles = [], notes = [] } = paths;
+  const known = new Map<string, string>();
+  const resolve = (path: string): string => realPath(path, machine.cwd, machine.home, known);
   const resolveAll = (all: string[]): string[] => [...new Set(all.map(resolve))];
-  const project = findProject(resolve(folder));
   const otherRoots = otherFolders.map((other) => findProject(resolve(other)).root);
   const settings = settingsFiles.flatMap((file) => [`${project.root}/${file}`, `~/${file}`]);
   return {
@@ -47,7 +54,7 @@ const normalizeLineEnds = (text: string): string => text.replaceAll('\r\n', '\n'
 
 /** What only this machine knows about a call. Throws when a file that matters cannot be read. */
 export function gatherFacts(call: Call, place: Place): Facts {
-  const replacements = /^(Multi)?Edit$/.test(call.tool) ? listReplacements(call) : undefined;
+  const replacements = ['Edit', 'MultiEdit'].includes(call.tool) ? listReplacements(call) : undefined;
   const files: [string, FileFacts][] = [];
   let occurrences: number[] | undefined;
   for (const { path, whole } of listCallTargets(call)) {

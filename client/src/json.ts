@@ -12,7 +12,8 @@ export function parseJson(text: string): unknown {
   }
 }
 
-export const stripBom = (text: string): string => text.replace(/^\uFEFF+/, '');
+export const stripBom = (text: string): string =>
+  text.startsWith('\uFEFF') ? text.replace(/^\uFEFF+/, '') : text;
 
 export const errorMessage = (error: unknown): string =>
   error instanceof Error ? error.message : String(error);

@@ -21,7 +21,8 @@ export class HookServer {
       const payload = this.#host.hook.restorePayload?.(asObject(input), asObject(_meta)) ?? asObject(input);
       const reply = await answerHook(this.#host, payload, this.#context);
       this.#startBackgroundWork(payload);
-      return { content: [{ type: 'text', text: JSON.stringify(reply ?? {}) }] };
+      // Claude Code would add even an empty object to its transcript.
+      return { content: reply ? [{ type: 'text', text: JSON.stringify(reply) }] : [] };
     } catch (error) {
       return { isError: true, content: [{ type: 'text', text: `statewright-hook: ${errorMessage(error)}` }] };
     }

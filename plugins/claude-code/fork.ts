@@ -21,9 +21,13 @@ export function postponeFork(payload: JsonObject, context: LocalContext): boolea
 export const isForkPostponed = (payload: JsonObject, context: LocalContext): boolean =>
   openMemory(payload, context).state.originUnknown === true;
 
+/** The payloads that brought a start which was put off. */
+const resumed = new WeakSet<JsonObject>();
+
 /** The start that was put off, now that the transcript is written. */
 export async function resumeFork(payload: JsonObject, context: LocalContext): Promise<HostEvent[]> {
   if (!isForkPostponed(payload, context)) return [];
+  resumed.add(payload);
   const previous = await awaitInTranscript(String(payload.transcript_path), '"requestSessionId"', (line) =>
     line.requestSessionId === payload.session_id ? undefined : asText(line.requestSessionId),
   );
@@ -32,6 +36,5 @@ export async function resumeFork(payload: JsonObject, context: LocalContext): Pr
 
 /** Only once the start is handled, so that a parallel call cannot overtake it. */
 export function endPostponement(payload: JsonObject, context: LocalContext): void {
-  if (isForkPostponed(payload, context))
-    openMemory(payload, context).update(() => ({ originUnknown: undefined }));
+  if (resumed.has(payload)) openMemory(payload, context).update(() => ({ originUnknown: undefined }));
 }

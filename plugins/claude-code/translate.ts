@@ -15,7 +15,7 @@ export function parseCall(payload: JsonObject, isAddedByHand = (): boolean => fa
   const input = asObject(payload.tool_input);
   // It runs on another machine, where no hook of ours sees its calls.
   if (tool === 'Agent' && input.isolation === 'remote') return { tool: 'RemoteAgent', input };
-  const name = /^mcp__.+?__(.+)$/.exec(tool)?.[1];
+  const name = tool.startsWith('mcp__') && /^mcp__.+?__(.+)$/.exec(tool)?.[1];
   return name && (isPluginServer(payload) || isAddedByHand()) ? createOwnCall(name, input) : { tool, input };
 }
 

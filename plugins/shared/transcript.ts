@@ -1,7 +1,6 @@
 // A host's transcript is JSON lines in a format of its own, so what cannot be read is treated as absent.
 import { ifPresent, type JsonObject } from '@statewright/client';
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { decodeObject } from './payload.ts';
 
 /** What is wanted is nearly always at the very end, so the larger tail is seldom read. */
@@ -51,7 +50,7 @@ export async function awaitInTranscript<Found>(
   for (const delay of RETRY_DELAYS_MS) {
     const found = findInTranscript(file, needle, pick);
     if (found !== undefined) return found;
-    await sleep(delay);
+    await new Promise((resolve) => setTimeout(resolve, delay));
   }
   return findInTranscript(file, needle, pick);
 }

@@ -40,7 +40,7 @@ function openBridge(machine, launcher) {
       };
       child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id, method: 'tools/call', params })}\n`);
       const { isError, content } = await new Promise((resolve) => waiting.set(id, resolve));
-      return !isError && !content[0].text.includes('"deny"');
+      return !isError && !content[0]?.text.includes('"deny"');
     },
     signal(name) {
       const children = execFileSync('ps', ['-o', 'pid=,comm=', '--ppid', String(child.pid)], {

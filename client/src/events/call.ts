@@ -1,5 +1,6 @@
 import type { Call, Facts } from '@statewright/engine/internal';
-import { gatherFacts } from '../facts.ts';
+import { findTool } from '@statewright/engine/tools';
+import { gatherFacts, resolvePlace } from '../facts.ts';
 import { gatewayTimeoutMs, postHookRequest } from '../gateway.ts';
 import { errorMessage } from '../json.ts';
 import { realPath } from '../real-path.ts';
@@ -20,7 +21,11 @@ export const PROBE_SESSION = 'statewright-doctor';
 const loadsWorkflow = ({ own, tool }: HostCall): boolean =>
   !!own && /^statewright_(load_workflow|start)$/.test(tool);
 
-function gatherCallFacts({ place, options }: Session, call: Call, cwd: string | undefined): Facts {
+function gatherCallFacts({ options, context, project }: Session, call: Call, cwd: string | undefined): Facts {
+  // The host's settings are protected only from changes, and finding their real paths is most of a read's work here.
+  const paths =
+    findTool(call.tool)?.kind === 'read' ? { ...options, settingsFiles: [], hookFiles: [] } : options;
+  const place = resolvePlace(paths, context, project);
   const where = cwd ? { ...place, cwd: realPath(cwd, place.cwd, place.home) } : place;
   return { ...gatherFacts(call, where), ...options.traits };
 }
@@ -44,7 +49,8 @@ export async function handleCall(session: Session, event: EventOfType<'call'>): 
     return postHookRequest(context.transport, request, gatewayTimeoutMs(context));
   }
   const command = typeof call.input.command === 'string' ? call.input.command : undefined;
-  const settings = readSessionSettings(session);
+  const usesSettings = command !== undefined || loadsWorkflow(event.call) || !session.cache.run;
+  const settings = usesSettings ? readSessionSettings(session) : {};
   // A call starts the default workflow if that could not start with the session.
   const mayStartRun =
     loadsWorkflow(event.call) ||

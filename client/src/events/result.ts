@@ -21,7 +21,7 @@ function readWholeOutput(file: string | undefined): string | undefined {
 }
 
 export async function handleResult(session: Session, event: EventOfType<'result'>): Promise<Answer> {
-  const { cache, place } = session;
+  const { cache, options, context } = session;
   if (cache.governed === false || cache.unjudgedCalls?.includes(event.result.id))
     return allowLocally(session);
   const { output = '', outputFile, losesChildOutput, cwd, ...result } = event.result;
@@ -34,7 +34,7 @@ export async function handleResult(session: Session, event: EventOfType<'result'
     event: 'result',
     ...result,
     ...observed,
-    cwd: cwd && realPath(cwd, place.cwd, place.home),
+    cwd: cwd && realPath(cwd, realPath(options.cwd, context.cwd, context.home), context.home),
     output_bytes: Buffer.byteLength(output),
     output: cache.capture ? output.slice(0, MAX_CAPTURED_CHARACTERS) : undefined,
   });

@@ -25,7 +25,7 @@ export const getSessionFolder = ({ options, context }: Session): string =>
 
 export function readSessionSettings(session: Session): SessionSettings {
   try {
-    return { config: readConfig(session.place.root, getSessionFolder(session)) };
+    return { config: readConfig(session.project.root, getSessionFolder(session)) };
   } catch (error) {
     return { error: errorMessage(error).slice(0, 1000) };
   }
@@ -51,14 +51,14 @@ export async function toSettingsFields(
   { config, error }: SessionSettings,
   mayStartRun: boolean,
 ): Promise<SettingsFields> {
-  const { place, context } = session;
+  const { project, context } = session;
   if (!config) {
-    const name = findDefaultInBrokenFile(getSessionFolder(session)) ?? findDefaultInBrokenFile(place.root);
+    const name = findDefaultInBrokenFile(getSessionFolder(session)) ?? findDefaultInBrokenFile(project.root);
     return { settings: name ? { default: name } : undefined, settings_error: error };
   }
   let files: RepositorySettings;
   try {
-    files = { workflow_files: readWorkflowFiles(place.root) };
+    files = { workflow_files: readWorkflowFiles(project.root) };
   } catch (fault) {
     return { settings_error: errorMessage(fault) };
   }
@@ -66,7 +66,7 @@ export async function toSettingsFields(
   const { resolveChecks } = await import('../detect/resolve-checks.ts');
   return {
     settings: {
-      ...toRepositorySettings(config, await resolveChecks(place.root, config, context.env)),
+      ...toRepositorySettings(config, await resolveChecks(project.root, config, context.env)),
       ...files,
     },
   };

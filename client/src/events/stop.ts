@@ -23,7 +23,7 @@ export async function handleStop(
   session.remember({ sentBack: answer.reason });
   if (hasWork && answer.run?.status === 'completed' && !answer.fault) {
     const { sendLateReceipt } = await import('../late-receipt.ts');
-    await sendLateReceipt(session.place.root, session.context.env).catch(() => {});
+    await sendLateReceipt(session.project.root, session.context.env).catch(() => {});
   }
   if (!answer.fault) return answer;
   return {

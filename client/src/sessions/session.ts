@@ -1,9 +1,10 @@
 import type { HookReply, HookRequest } from '@statewright/api';
-import type { Facts, Place } from '@statewright/engine/internal';
+import type { Facts } from '@statewright/engine/internal';
 import type { LocalContext } from '../context.ts';
-import { resolvePlace, type SessionPaths } from '../facts.ts';
+import { findSessionProject, type SessionPaths } from '../facts.ts';
 import { postHookRequest } from '../gateway.ts';
 import { GatewayError } from '../http.ts';
+import type { Project } from '../project.ts';
 import { chooseTimeoutMs, expectsWorkflow, findOwedReport, QUIET_MS, type AnswerNeed } from './outage.ts';
 import { addToOutbox, flushOutbox } from './outbox.ts';
 import type { Report, SessionCache } from './store.ts';
@@ -34,7 +35,7 @@ const uptimeMs = (): number => process.uptime() * 1000;
 export class Session {
   readonly context: LocalContext;
   readonly options: SessionOptions;
-  readonly place: Place;
+  readonly project: Project;
   #cache: SessionCache;
   /** One event may send several requests, and they share one time limit. */
   #waitedMs = 0;
@@ -43,9 +44,9 @@ export class Session {
     const ref = { host: options.host, session: options.id };
     this.context = context;
     this.options = options;
-    this.place = resolvePlace(options, context);
+    this.project = findSessionProject(options, context);
     this.#cache = { root: '', ...context.sessions.read(ref), ...ref };
-    this.remember({ root: this.place.root, process: options.process ?? this.#cache.process });
+    this.remember({ root: this.project.root, process: options.process ?? this.#cache.process });
   }
 
   get cache(): Readonly<SessionCache> {
@@ -72,7 +73,7 @@ export class Session {
       host,
       session,
       actor,
-      project: this.place.root,
+      project: this.project.root,
       client: CLIENT_VERSION,
       watches: true,
       ...wants,
@@ -86,14 +87,15 @@ export class Session {
     const began = uptimeMs();
     try {
       const key = context.transport.keyHash();
-      const pinned = context.sessions.isPinned(key) ?? context.transport.looksPinned();
+      const knownPinned = context.sessions.isPinned(key);
+      const pinned = knownPinned ?? context.transport.looksPinned();
       this.remember({ key, governed: this.#cache.governed ?? (pinned || undefined) });
       const deadline = began + chooseTimeoutMs(this.#cache, report, need, context) - this.#waitedMs;
       const getTimeLeftMs = (): number => Math.round(deadline - uptimeMs());
       const earlierNotes = await flushOutbox(context, this.#cache, getTimeLeftMs);
       this.#cache = { ...this.#cache, unsent: [] };
       const reply = await postHookRequest(context.transport, this.toRequest(report), getTimeLeftMs());
-      ignoreDiskFault(() => context.sessions.setPinned(key, reply.pinned));
+      if (reply.pinned !== knownPinned) ignoreDiskFault(() => context.sessions.setPinned(key, reply.pinned));
       return { reply: { ...this.#cacheReply(report, reply), notes: [...earlierNotes, ...reply.notes] } };
     } catch (fault) {
       this.#recordFault(report, fault, need);
@@ -106,7 +108,7 @@ export class Session {
   #cacheReply(report: Report, { pinned, capture, ...reply }: HookReply): GatewayReply {
     const { loadingCall } = this.#cache;
     const overlapsLoad =
-      report.event === 'result' ? report.id !== loadingCall : /^(call|tree)$/.test(report.event);
+      report.event === 'result' ? report.id !== loadingCall : ['call', 'tree'].includes(report.event);
     const isLoading = loadingCall !== undefined && overlapsLoad && !reply.governed;
     this.remember({
       governed: reply.governed || pinned || isLoading,

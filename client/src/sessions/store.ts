@@ -111,8 +111,6 @@ export function createSessionStore(machine: Machine): SessionStore {
     join(folder, `${host}-${session.replace(/\W/g, '-').slice(0, 80)}-${shortHash(session)}.json`);
   const markerFile = (keyHash: string, pinned: boolean): string =>
     join(stateFolder(machine), pinned ? 'pinned' : 'unpinned', keyHash);
-  const isPinned = (keyHash: string): boolean | undefined =>
-    [true, false].find((pinned) => existsSync(markerFile(keyHash, pinned)));
 
   return {
     read: (ref) => readCacheFile(cacheFile(ref)),
@@ -124,9 +122,8 @@ export function createSessionStore(machine: Machine): SessionStore {
       });
     },
     list: () => listCacheFiles(folder),
-    isPinned,
+    isPinned: (keyHash) => [true, false].find((pinned) => existsSync(markerFile(keyHash, pinned))),
     setPinned(keyHash, pinned) {
-      if (pinned === isPinned(keyHash)) return;
       writeText(markerFile(keyHash, pinned), '');
       rmSync(markerFile(keyHash, !pinned), { force: true });
     },

@@ -10,6 +10,7 @@ const listMatches = (command: string, pattern: RegExp): string[] =>
 
 /** The scripts that a command may write and that do not exist yet, in each folder that it may be in by then. */
 export function findAbsentScripts(command: string, cwd: string): string[] {
+  if (!command.includes('>') && !command.includes('tee')) return [];
   const folders = [cwd, ...listMatches(command, FOLDER)];
   const paths = listMatches(command, WRITTEN_SCRIPT).flatMap((name) =>
     folders.map((folder) => resolve(cwd, folder, name)),

@@ -32,7 +32,7 @@ export async function observeSession(
   const { observeTrees } = await import('./observe.ts');
   const request = {
     runId: run.id,
-    root: session.place.root,
+    root: session.project.root,
     folder: getSessionFolder(session),
     known,
     ...options,

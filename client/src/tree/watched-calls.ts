@@ -16,7 +16,7 @@ async function stageUndoForAgent(session: Session): Promise<void> {
   const delivery = await session.send({ event: 'status', undo: true });
   if ('fault' in delivery || !delivery.reply.undo || !delivery.reply.run) return;
   const { handOverUndo } = await import('./undo/handover.ts');
-  const run = { runId: delivery.reply.run.id, root: session.place.root };
+  const run = { runId: delivery.reply.run.id, root: session.project.root };
   await handOverUndo(toTreeContext(session.context), run, delivery.reply.undo);
 }
 
@@ -41,14 +41,14 @@ export async function watchCall(
   if (call.kind === 'undo') await stageUndoForAgent(session).catch(() => {});
 }
 
-async function forgetCall({ cache, context, place }: Session, { id, kind }: WatchedCall): Promise<void> {
+async function forgetCall({ cache, context, project }: Session, { id, kind }: WatchedCall): Promise<void> {
   context.sessions.update(cache, ({ watchedCalls }) => ({
     watchedCalls: watchedCalls?.filter((call) => call.id !== id),
   }));
   if (kind !== 'undo' || !cache.run) return;
   (await import('./undo/handover.ts')).withdrawHandover(toTreeContext(context), {
     runId: cache.run.id,
-    root: place.root,
+    root: project.root,
   });
 }
 
@@ -65,7 +65,7 @@ export async function observeResult(
   // An edit that ran beside the check may not have reported yet, and its file is no leftover.
   const editedFiles = watchedCalls.flatMap(({ files }) => files);
   const trees = await observeSession(session, {
-    newRoots: session.place.worktrees?.filter((top) => !call.worktrees.includes(top)),
+    newRoots: session.project.worktrees.filter((top) => !call.worktrees.includes(top)),
     afterCheck: call.kind === 'check' ? { except: editedFiles } : undefined,
   });
   if (status === 'background') return trees;

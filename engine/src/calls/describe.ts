@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts';
 import { truncate, formatList } from '../text.ts';
 import { describeEdits, getFileFacts } from './edits.ts';
 import { locatePath } from './paths.ts';
-import { isSecret } from './protected.ts';
+import { isSecret } from './secrets.ts';
 import { listCallTargets } from './targets.ts';
 import { findTool, type ToolKind } from './tools.ts';
 import type { Action, Call, Facts } from './types.ts';

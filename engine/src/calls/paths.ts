@@ -27,12 +27,17 @@ export interface PathLocation {
 }
 
 const DRIVE = /^[a-z]:[\\/]/i;
-/** What a resolved path cannot hold. */
-const UNRESOLVED = /\/\.{0,2}(?:\/|$)/;
+
+/** Whether it has no empty part, "." or "..". A pattern would have to be compiled in each process of the hook. */
+function isResolved(path: string): boolean {
+  if (path.includes('//') || path.endsWith('/')) return false;
+  if (!path.includes('/.')) return true;
+  return !(path.includes('/./') || path.includes('/../') || path.endsWith('/.') || path.endsWith('/..'));
+}
 
 /** An absolute path with forward slashes and no "." or "..". A leading "~" is left to the caller. */
 export function resolvePath(base: string, path: string): string {
-  if (path.startsWith('/') && base.startsWith('/') && !UNRESOLVED.test(path)) return path;
+  if (path.startsWith('/') && base.startsWith('/') && isResolved(path)) return path;
   const windows = DRIVE.test(base) || DRIVE.test(path);
   const slashed = (text: string): string => (windows ? text.replaceAll('\\', '/') : text);
   const absolute = DRIVE.test(path) || slashed(path).startsWith('/');
@@ -72,3 +77,7 @@ export function locatePath(place: Place, path: string): PathLocation {
   if (isInside(place.notes, path)) return { area: 'notes', path };
   return { area: isInside(place.temp, path) ? 'temp' : 'outside', path };
 }
+
+/** Finds one of these relative paths in a path. Without case, since macOS and Windows open ".GIT/config" as ".git/config". */
+export const buildPathPattern = (names: string[], end = '(?:/|$)'): RegExp =>
+  new RegExp(`(?:^|/)(?:${names.join('|').replaceAll('.', '\\.')})${end}`, 'iu');

@@ -3,8 +3,8 @@ import { readPatch } from './patch.ts';
 import type { Call } from './types.ts';
 
 export { isInside, relativeTo, resolvePath } from './paths.ts';
-export { isSecret } from './protected.ts';
-export { matchesWildcardPieces } from '../shell/words.ts';
+export { isSecret } from './secrets.ts';
+export { matchesWildcardPieces } from '../wildcards.ts';
 export { readPatch };
 
 export interface CallTarget {
@@ -23,6 +23,8 @@ export interface Replacement {
 export const countLines = (text: string): number =>
   text === '' ? 0 : text.split('\n').length - (text.endsWith('\n') ? 1 : 0);
 
+const TOOLS_WITH_PATH = ['Read', 'Grep', 'Glob', 'LS', 'Edit', 'MultiEdit', 'Write', 'NotebookEdit'];
+
 /** The files about which `describe` needs facts. The tool must have the registry's spelling. */
 export function listCallTargets({ tool, input }: Call): CallTarget[] {
   if (tool === 'Patch') {
@@ -32,7 +34,7 @@ export function listCallTargets({ tool, input }: Call): CallTarget[] {
       ...(movedTo ? [{ path: movedTo, whole: true }] : []),
     ]);
   }
-  if (!/^(Read|Grep|Glob|LS|Edit|MultiEdit|Write|NotebookEdit)$/.test(tool)) return [];
+  if (!TOOLS_WITH_PATH.includes(tool)) return [];
   const path = input.file_path ?? input.notebook_path ?? input.path;
   return typeof path === 'string' && path !== '' ? [{ path, whole: tool === 'Write' }] : [];
 }

@@ -90,36 +90,43 @@ const TABLE: Record<ToolKind, ToolRow[]> = {
   ],
 };
 
-const splitNames = (names = ''): string[] => names.split(' ').filter(Boolean);
+const splitNames = (names?: string): string[] => (names ? names.split(' ') : []);
 
-export const TOOLS: readonly Tool[] = (Object.keys(TABLE) as ToolKind[]).flatMap((kind) =>
-  TABLE[kind].map(([name, description, aliases, includes]) => ({
-    name,
-    kind,
-    privilege: PRIVILEGES[kind],
-    description,
-    aliases: [
-      ...new Set([
-        ...splitNames(aliases),
-        ...HOST_PROFILES.flatMap(({ toolNames }) => toolNames[name] ?? []),
-      ]),
-    ],
-    includes: splitNames(includes),
-  })),
-);
+const BY_OWN_NAME = new Map<string, Tool>();
+for (const kind of Object.keys(TABLE) as ToolKind[]) {
+  for (const [name, description, aliases, includes] of TABLE[kind]) {
+    const privilege = PRIVILEGES[kind];
+    BY_OWN_NAME.set(name, {
+      name,
+      kind,
+      privilege,
+      description,
+      aliases: splitNames(aliases),
+      includes: splitNames(includes),
+    });
+  }
+}
+for (const { toolNames } of HOST_PROFILES) {
+  for (const name in toolNames) {
+    const aliases = BY_OWN_NAME.get(name)?.aliases;
+    for (const alias of toolNames[name] ?? []) if (!aliases?.includes(alias)) aliases?.push(alias);
+  }
+}
 
-const BY_NAME = new Map(
-  TOOLS.flatMap((tool) => [tool.name, ...tool.aliases].map((name) => [name.toLowerCase(), tool] as const)),
-);
-/** A verdict looks its tool up many times, mostly by this name, which needs no lowering of case. */
-const BY_OWN_NAME = new Map(TOOLS.map((tool) => [tool.name, tool]));
+export const TOOLS: readonly Tool[] = [...BY_OWN_NAME.values()];
+
+/** Made on first use, since most calls already name their tool as the registry does. */
+let byFoldedName: Map<string, Tool> | undefined;
 
 /** The registry's entry for a name in any case or host's spelling. Every `statewright_*` is a workflow tool. */
 export function findTool(name: string): Tool | undefined {
   const tool = BY_OWN_NAME.get(name);
   if (tool) return tool;
   const folded = name.toLowerCase();
-  if (!folded.startsWith('statewright_')) return BY_NAME.get(folded);
+  byFoldedName ??= new Map(
+    TOOLS.flatMap((one) => [one.name, ...one.aliases].map((alias) => [alias.toLowerCase(), one] as const)),
+  );
+  if (!folded.startsWith('statewright_')) return byFoldedName.get(folded);
   return {
     name: folded,
     kind: 'workflow',

@@ -1,5 +1,5 @@
 import { findTool } from '../calls/tools.ts';
-import { matchesWildcardPieces } from '../shell/index.ts';
+import { matchesWildcardPieces } from '../wildcards.ts';
 
 /** Workflows often name our tools with the prefix that a host gives them. */
 const HOST_PREFIX = /^mcp__\w*statewright__(?=statewright_)/i;

@@ -1,7 +1,8 @@
+import { matchesWildcardPieces } from '../wildcards.ts';
 import type { ParsedCommand, SimpleCommand } from './model.ts';
 import { hasEffect, isOpaque, quoteCommand } from './simple-command.ts';
 import type { ShellRefusal } from './types.ts';
-import { holdsAnyText, matchesWildcardPieces, quoteText } from './words.ts';
+import { holdsAnyText, quoteText } from './words.ts';
 
 const READS_ENVIRONMENT =
   /\benviron\b|\bprocess\s*\.\s*env\b|\b(?:Deno|Bun)\.env\b|\bgetenv\b|\bENV\b|\$_(?:ENV|SERVER)\b/;

@@ -1,10 +1,11 @@
 // Tells the destruction that `statewright undo` or a build can repair from the destruction that nothing can.
 import { locatePath, relativeTo, type Place } from '../calls/paths.ts';
+import { matchesWildcardPieces } from '../wildcards.ts';
 import { isBuildOutput } from './build-output.ts';
 import { containsProject, resolveMarkedPath } from './file-effects.ts';
 import type { FileOperation, SimpleCommand } from './model.ts';
 import { hasEffect, quoteCommand } from './simple-command.ts';
-import { ANY_NAMES, GLOB, holdsAnyText, isKnown, matchesWildcardPieces, quoteText } from './words.ts';
+import { ANY_NAMES, GLOB, holdsAnyText, isKnown, quoteText } from './words.ts';
 
 /** Whether a path with wildcards could be this one, lie in it or hold it. */
 function mayOverlap(pattern: string, path: string): boolean {

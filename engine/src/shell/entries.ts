@@ -1,9 +1,10 @@
 import { shellQuote } from '../text.ts';
+import { matchesWildcardPieces } from '../wildcards.ts';
 import type { SimpleCommand } from './model.ts';
 import { parseCommand } from './parse.ts';
 import { normalizeProgramName } from './programs/index.ts';
 import { flattenCommands } from './simple-command.ts';
-import { GLOB, holdsAnyText, isKnown, splitWords, matchesWildcardPieces, showMarks } from './words.ts';
+import { GLOB, holdsAnyText, isKnown, splitWords, showMarks } from './words.ts';
 
 /** One line of `allowed_commands` or `blocked_commands`. */
 export interface CommandEntry {

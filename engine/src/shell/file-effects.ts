@@ -1,4 +1,5 @@
 import { locatePath, relativeTo, resolvePath, type PathLocation, type Place } from '../calls/paths.ts';
+import { matchesWildcardPieces } from '../wildcards.ts';
 import { isBuildOutput } from './build-output.ts';
 import type { CommandEffect } from './effects.ts';
 import type { FileOperation, SimpleCommand } from './model.ts';
@@ -10,7 +11,6 @@ import {
   TEMP_FOLDER,
   holdsAnyText,
   isKnown,
-  matchesWildcardPieces,
   quoteText,
 } from './words.ts';
 

@@ -5,5 +5,4 @@ export type { ParsedCommand } from './model.ts';
 export { mayChangeFiles, couldRunPrefix, rankShellPrivilege } from './surface.ts';
 export * from './types.ts';
 export { matchCheckCommand } from './checks/match.ts';
-export { matchesWildcardPieces } from './words.ts';
 export { explainDestruction, findShippingCommand } from './safeguards.ts';

@@ -1,18 +1,12 @@
 import { isInside, locatePath, type Place } from '../calls/paths.ts';
-import { SECRETS, SETTINGS, isProtected, isSecret } from '../calls/protected.ts';
+import { SETTINGS, isProtected } from '../calls/protected.ts';
+import { SECRETS, isSecret } from '../calls/secrets.ts';
+import { matchesWildcardPieces } from '../wildcards.ts';
 import { explainEffect } from './effects.ts';
 import { containsProject, resolveMarkedPath } from './file-effects.ts';
 import type { SimpleCommand } from './model.ts';
 import { hasEffect, quoteCommand } from './simple-command.ts';
-import {
-  GLOB,
-  HOME_FOLDER,
-  isKnown,
-  joinPath,
-  matchesWildcardPieces,
-  quoteText,
-  toWordSet,
-} from './words.ts';
+import { GLOB, HOME_FOLDER, isKnown, joinPath, quoteText, toWordSet } from './words.ts';
 
 const splitPaths = (names: readonly string[]): string[][] => names.map((name) => name.split('/'));
 /** Only the hidden ones: `*.json` is rarely meant for `opencode.json`. */

@@ -69,21 +69,6 @@ export function quoteText(text: string): string {
   return `\`${line}${text.length > MAX_QUOTE_LENGTH ? '…' : ''}\``;
 }
 
-/** Matches text against the pieces between a pattern's wildcards, without backtracking. */
-export function matchesWildcardPieces(pieces: readonly string[], text: string): boolean {
-  const first = pieces[0] ?? '';
-  const last = pieces.at(-1) ?? '';
-  if (pieces.length < 2) return text === first;
-  if (!text.startsWith(first)) return false;
-  let at = first.length;
-  for (const piece of pieces.slice(1, -1)) {
-    at = text.indexOf(piece, at);
-    if (at < 0) return false;
-    at += piece.length;
-  }
-  return text.length - last.length >= at && text.endsWith(last);
-}
-
 export const splitWords = (text: string): string[] => text.split(/\s+/).filter(Boolean);
 export const toWordSet = (names: string): ReadonlySet<string> => new Set(splitWords(names));
 

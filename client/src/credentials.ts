@@ -1,6 +1,6 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { readText, writeText } from './files.ts';
+import { ifPresent, writeText } from './files.ts';
 import { configFolder } from './folders.ts';
 import { isObject, stripBom } from './json.ts';
 import { currentMachine, type Machine } from './machine.ts';
@@ -35,7 +35,7 @@ function parseOnce(typed: string): string {
 
 export function readStoredCredentials(machine?: Machine): Credentials | undefined {
   const file = credentialsFile(machine);
-  const text = readText(file);
+  const text = ifPresent(() => readFileSync(file, 'utf8'));
   if (text === undefined) return undefined;
   let stored: unknown;
   try {

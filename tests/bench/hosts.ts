@@ -4,12 +4,17 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { installPinned } from '../support/install-pinned.js';
 import { makeBench, openHost } from '../hosts/support/bench.ts';
 import { DRIVERS } from '../hosts/support/drivers.ts';
-import { makeMachine } from '../hosts/support/machine.ts';
+import { BUGGY, makeMachine } from '../hosts/support/machine.ts';
 import { atMost, ms, race } from './measure.ts';
 import { openSession, warmUp, WORKFLOW as WARM_UP } from './session.ts';
 
 const READS = 100;
 const EDITS = 30;
+/** With the rounds that only warm up. */
+const withWarmUp = (rounds) => Math.round(rounds * 1.1);
+const FILES = Object.fromEntries(
+  Array.from({ length: 2 * withWarmUp(READS) }, (_, index) => [`file-${index + 1}.js`, BUGGY]),
+);
 const WORKFLOW = {
   id: 'bench',
   initial: 'work',
@@ -25,8 +30,8 @@ function measureBridgeMegabytes({ home }) {
 }
 
 async function measureHost(driver) {
-  const bench = await makeBench(driver, { '.statewright/config.json': { default: 'bench' } });
-  const plain = await makeMachine();
+  const bench = await makeBench(driver, { ...FILES, '.statewright/config.json': { default: 'bench' } });
+  const plain = await makeMachine(FILES);
   driver.prepare(plain, bench.model.url);
   try {
     await bench.stack.publish('bench', WARM_UP);
@@ -53,9 +58,17 @@ async function measureHost(driver) {
       // A call has two hooks, one before it and one after.
       return { added: (hooked - unhooked) / 2, node };
     }
-    const read = await measureAdded(READS, (tools) => tools.read('calc.js'));
+    const read = await measureAdded(READS, (tools, count) => tools.read(`file-${count}.js`));
+    // From the third time on, the model is also told that it has read this file before.
+    const reread = await measureAdded(READS, (tools) => tools.read('calc.js'));
     const edit = await measureAdded(EDITS, (tools, count) => tools.write(`new-${count}.js`, 'x\n'));
-    assert.equal((await bench.run()).calls, Math.round((READS + EDITS) * 1.1));
+    assert.equal((await bench.run()).calls, withWarmUp(2 * READS + EDITS));
+    const toRow = (kind, { added, node }) => ({
+      what: `${driver.name}, each hook of ${kind}`,
+      ours: ms(added),
+      peer: ms(node),
+      figure: `${(added / node).toFixed(2)}×`,
+    });
     return [
       {
         what: `${driver.name}, each hook: time against node -e 0`,
@@ -63,12 +76,8 @@ async function measureHost(driver) {
         peer: ms(read.node),
         ...atMost(0.3, read.added / read.node),
       },
-      {
-        what: `${driver.name}, each hook of an edit, with git's work`,
-        ours: ms(edit.added),
-        peer: ms(edit.node),
-        figure: `${(edit.added / edit.node).toFixed(2)}×`,
-      },
+      toRow('a read with a reminder', reread),
+      toRow("an edit, with git's work", edit),
       { what: `${driver.name}: memory of the idle bridge`, ours: memory },
     ];
   } finally {

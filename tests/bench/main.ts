@@ -1,25 +1,19 @@
 // Measures each part beside its peer. Name some benchmarks to run only those.
 import { cpus } from 'node:os';
-import { bystander } from './bystander.ts';
-import { editor } from './editor.ts';
-import { transitions, verdicts } from './engine.ts';
-import { history, memory } from './growth.ts';
-import { hosts } from './hosts.ts';
-import { hook, proxy, throughput } from './stack.ts';
-import { tree } from './tree.ts';
 
+/** Each one's file. Only those that run are loaded, since a larger process takes longer to start `node -e 0`. */
 const BENCHMARKS = {
-  hook,
-  hosts,
-  tree,
-  transitions,
-  verdicts,
-  throughput,
-  proxy,
-  bystander,
-  history,
-  memory,
-  editor,
+  hook: 'stack',
+  hosts: 'hosts',
+  tree: 'tree',
+  transitions: 'engine',
+  verdicts: 'engine',
+  throughput: 'stack',
+  proxy: 'stack',
+  bystander: 'bystander',
+  history: 'growth',
+  memory: 'growth',
+  editor: 'editor',
 };
 const named = process.argv.slice(2);
 const unknown = named.find((name) => !Object.hasOwn(BENCHMARKS, name));
@@ -38,7 +32,7 @@ const print = ({ what, ours, peer, figure, target }, verdict) =>
 console.log(`Node ${process.version} on ${cpus().length} × ${cpus()[0].model}`);
 print({ what: '', ours: 'ours', peer: 'peer', figure: 'figure', target: 'target' }, '');
 for (const name of named.length > 0 ? named : Object.keys(BENCHMARKS)) {
-  const rows = await BENCHMARKS[name](progress);
+  const rows = await (await import(`./${BENCHMARKS[name]}.ts`))[name](progress);
   progress('');
   for (const row of rows) print(row, row.target ? (row.holds ? 'holds' : 'MISSED') : '');
 }

@@ -1,8 +1,8 @@
 // What this machine keeps about each session, so that it knows what to refuse while the gateway is away.
 import type { HookReply, HookRequest } from '@statewright/api';
-import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ifPresent, readText, writeText } from '../files.ts';
+import { ifPresent, writeText } from '../files.ts';
 import { stateFolder } from '../folders.ts';
 import { shortHash } from '../hash.ts';
 import type { JsonObject } from '../json.ts';
@@ -81,7 +81,7 @@ const KEEP_MS = 30 * 24 * 3600 * 1000;
 
 function readCacheFile(file: string): Partial<SessionCache> | undefined {
   try {
-    const text = readText(file);
+    const text = ifPresent(() => readFileSync(file, 'utf8'));
     return text === undefined ? undefined : { ...(JSON.parse(text) as SessionCache) };
   } catch {
     // A record that cannot be read may have said "governed".

@@ -1,3 +1,4 @@
+import { REDACTED } from '@statewright/api/log';
 import { ifPresent, writeText } from '@statewright/client';
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
@@ -50,7 +51,7 @@ export function fillNextGap(file: string, filling: string): number {
   if (!gap) return reportNoGap(file);
   if (filling.trim() === '') throw new Error('The text is empty, so the gap was left as it is.');
   // A gateway masks what looks like a secret before this command gets it.
-  if (filling.includes('[redacted]') && !text.includes('[redacted]'))
+  if (filling.includes(REDACTED) && !text.includes(REDACTED))
     throw new Error(
       'The text held what looks like a secret, so nothing was changed. Name a variable instead, such as $DB_PASSWORD.',
     );

@@ -20,7 +20,11 @@ function readCrate(files: ProjectFiles, folder: string): Crate {
   const manifest = parseToml(text);
   return {
     folder,
-    name: listStrings(asObject(manifest.package).name)[0],
+    // A manifest that cannot be read, as after a merge conflict, must not make a crate pass as one with no tests.
+    name:
+      Object.keys(manifest).length === 0
+        ? posix.basename(folder)
+        : listStrings(asObject(manifest.package).name)[0],
     workspace: asObject(manifest.workspace),
     text,
   };

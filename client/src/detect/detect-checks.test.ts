@@ -46,6 +46,32 @@ describe('Python settings as people save them', () => {
   });
 });
 
+describe('a manifest that cannot be read', () => {
+  it.each([
+    ['npm test', { 'package.json': '{ "name": "a", "scr' }],
+    ['pnpm test', { 'package.json': '', 'pnpm-lock.yaml': '' }],
+    ['cargo test', { 'Cargo.toml': `${crate('a')}<<<<<<< HEAD\n` }],
+    ['cargo test', { 'Cargo.toml': crate('a').replaceAll('\n', '\r') }],
+  ])('still asks for %s', async (command, files) => {
+    const { whole, spellings } = await detect(files);
+    expect(whole).toEqual([command]);
+    expect(spellings.join()).not.toContain('unknown');
+  });
+
+  it('keeps its package among those that a workspace must test', async () => {
+    const { after } = await detect({
+      'package.json': { workspaces: ['a', 'b'] },
+      'a/package.json': scripts('jest'),
+      'b/package.json': '{',
+    });
+    expect(after('b/index.js')).toEqual([expect.stringMatching(/^npm test -w b$|^cd b && npm test$/)]);
+  });
+
+  it('is not assumed of a sound one that has no tests', async () => {
+    expect((await detect({ 'package.json': '\uFEFF{}' })).whole).toEqual([]);
+  });
+});
+
 describe('a project of one package', () => {
   it.each([
     ['npm test', { 'package.json': scripts('jest') }],

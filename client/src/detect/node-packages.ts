@@ -1,6 +1,7 @@
 // The package.json files of a project, and the workspaces that they form.
 import { compileGlobs } from '@statewright/engine/globs';
 import { posix } from 'node:path';
+import { parseJson } from '../json.ts';
 import { parseManifest, readTasks } from '../tasks/task-files.ts';
 import { asObject, listStrings, type TaskScripts } from '../tasks/task.ts';
 import { findEnclosing, isSideFolder, isWithin, type ProjectFiles } from './project-files.ts';
@@ -53,6 +54,14 @@ function readMemberGlobs(files: ProjectFiles, folder: string): string[] {
     .map((glob) => `${glob.replace(/\/$/, '')}/package.json`);
 }
 
+/** A package.json that is not JSON must not pass as a package with no tests, so it is taken to have a script for them. */
+function readScripts(files: ProjectFiles, folder: string): TaskScripts {
+  const scripts = readTasks('npm', (fileName) => files.read(folder, fileName)) ?? new Map<string, string>();
+  const text = files.read(folder, 'package.json');
+  const isBroken = text !== undefined && parseJson(text) === undefined;
+  return isBroken ? new Map([['test', 'unknown'], ...scripts]) : scripts;
+}
+
 /** The root counts as a package even with no package.json, since Node can run tests without one. */
 export function listNodePackages(files: ProjectFiles): NodePackage[] {
   const folders = [...new Set(['.', ...files.listFolders(/package\.json/)])];
@@ -69,7 +78,7 @@ export function listNodePackages(files: ProjectFiles): NodePackage[] {
       folder,
       name: listStrings(name)[0],
       manager: workspace?.manager ?? findManager(files, folder),
-      scripts: readTasks('npm', (fileName) => files.read(folder, fileName)) ?? new Map<string, string>(),
+      scripts: readScripts(files, folder),
       dependencies: Object.keys({ ...asObject(dependencies), ...asObject(devDependencies) }),
       testFiles: [],
       workspace,

@@ -248,6 +248,11 @@ describe('budgets', () => {
     expect(read(agent, 'b').notes).toEqual([]);
   });
 
+  it('does not warn an agent that follows the output of a background command', () => {
+    const agent = inState({});
+    for (let count = 0; count < 5; count++) expect(read(agent, '/tmp/task.output').notes).toEqual([]);
+  });
+
   it('stays small however many calls never report', () => {
     const agent = inState({});
     for (let index = 0; index < 500; index++) agent.ask('Read', { file_path: `file-${index}` });

@@ -35,7 +35,8 @@ function allowCall(
 }
 
 function countRead(draft: StepDraft, { frame }: Position, { read }: Action): void {
-  if (read?.range === undefined) return;
+  // A file elsewhere may change unseen, as the output of a background command does.
+  if (read?.range === undefined || read.area !== 'project') return;
   const { path, range } = read;
   const { reads } = frame.counters;
   const before = reads.find((one) => one.path === path && one.range === range);

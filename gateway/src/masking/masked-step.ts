@@ -1,5 +1,6 @@
 // The log holds masked inputs, and must replay to the same run. So the step that counts is taken on the masked input,
 // and this module makes sure that it has the verdict which the real input would have had.
+import { REDACTED } from '@statewright/api/log';
 import {
   listWorkflows,
   step,
@@ -9,7 +10,7 @@ import {
   type StepResult,
   type Workflow,
 } from '@statewright/engine/internal';
-import { REDACTED, type Redactor, type Replacer } from './redactor.ts';
+import type { Redactor, Replacer } from './redactor.ts';
 
 export interface MaskedStep {
   input: Input;

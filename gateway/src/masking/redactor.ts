@@ -1,8 +1,7 @@
+import { REDACTED } from '@statewright/api/log';
 import { mergeSpans, type Span } from './span.ts';
 import { findTokens } from './tokens.ts';
 import { findSecretValues, isSecretLiteral } from './values.ts';
-
-export const REDACTED = '[redacted]';
 
 /** Gives the text that takes a secret's place. `text` is the whole string in which it was found. */
 export type Replacer = (secret: string, text: string) => string;

@@ -2,8 +2,8 @@ import type { HostDescriptor } from '../host.ts';
 import type { SetupFault } from './installer.ts';
 import { isOnPath, runProgram } from './programs.ts';
 
-/** Why the installed version of a host cannot be relied on, if it cannot. */
-export function findVersionFault({ oldest }: HostDescriptor): SetupFault | undefined {
+/** Why the installed version of a host, or of another program, cannot be relied on, if it cannot. */
+export function findVersionFault({ oldest }: Pick<HostDescriptor, 'oldest'>): SetupFault | undefined {
   if (!oldest || !isOnPath(oldest.program)) return undefined;
   const version = /\d+\.\d+\.\d+/.exec(runProgram(oldest.program, '--version'))?.[0];
   if (version && version.localeCompare(oldest.version, 'en', { numeric: true }) >= 0) return undefined;

@@ -9,6 +9,7 @@ import {
   realPath,
   type Credentials,
 } from '@statewright/client';
+import { askGit } from '@statewright/client/git';
 import { findVersionFault, isOnPath, type SetupFault } from '@statewright/plugins';
 import manifest from '../../package.json' with { type: 'json' };
 import { printLines } from '../terminal/output.ts';
@@ -43,6 +44,18 @@ async function examineGateway(credentials: Credentials | undefined): Promise<Dia
       : 'Run "statewright setup --key KEY" with a new agent key.';
     return oneFault(errorMessage(error), remedy);
   }
+}
+
+const OLDEST_GIT = { version: '2.34.0', reason: 'it is not known to show every change' };
+const OLDEST_GIT_IF_SPARSE = { version: '2.36.0', reason: 'it misses changes outside a sparse checkout' };
+
+async function examineGit(root: string): Promise<Diagnosis> {
+  if (!isOnPath('git'))
+    return oneFault('It is not on your PATH, so no run can see what changed', 'Install git.');
+  const sparse = await askGit(['config', '--bool', 'core.sparseCheckout'], { cwd: root, env: process.env });
+  const oldest = sparse?.includes('true') ? OLDEST_GIT_IF_SPARSE : OLDEST_GIT;
+  const tooOld = findVersionFault({ oldest: { program: 'git', ...oldest } });
+  return tooOld ? [tooOld] : 'recent enough to watch the working tree';
 }
 
 async function examineProject(root: string, credentials: Credentials | undefined): Promise<Diagnosis> {
@@ -101,6 +114,7 @@ export async function runDoctor(names: string[]): Promise<void> {
   const connected = await printDiagnosis('Gateway', 'Run "statewright setup --url URL".', async () =>
     examineGateway(loadCredentials()),
   );
+  await printDiagnosis('Git', 'Install git again.', () => examineGit(root));
   await printDiagnosis('Project', 'Mend that file: no workflow starts here until then.', () =>
     examineProject(root, connected ? loadCredentials() : undefined),
   );

@@ -21,6 +21,9 @@ const WORKFLOW = {
   states: { work: { allowed_tools: ['Read', 'Write'], on: { DONE: 'done' } }, done: { type: 'final' } },
 };
 
+/** Variables such as NODE_EXTRA_CA_CERTS would slow its start and flatter the ratio. */
+const startNode = () => spawnSync(process.execPath, ['-e', '0'], { env: {} });
+
 function measureBridgeMegabytes({ home }) {
   const processes = execFileSync('ps', ['-eo', 'rss=,args='], { encoding: 'utf8' }).split('\n');
   const ours = processes.filter(
@@ -46,15 +49,11 @@ async function measureHost(driver) {
     const memory = measureBridgeMegabytes(bench.machine);
     async function measureAdded(rounds, buildCall) {
       let calls = 0;
-      const [hooked, unhooked, node] = await race(rounds, [
-        ...sessions.map(
-          ([agent, tools]) =>
-            () =>
-              agent.call(buildCall(tools, ++calls)),
-        ),
-        // Variables such as NODE_EXTRA_CA_CERTS would slow its start and flatter the ratio.
-        () => spawnSync(process.execPath, ['-e', '0'], { env: {} }),
-      ]);
+      // Each host follows a start of Node. Of two hosts with no hook, the one that followed the other was 1 ms quicker.
+      const [hooked, node, unhooked] = await race(
+        rounds,
+        sessions.flatMap(([agent, tools]) => [() => agent.call(buildCall(tools, ++calls)), startNode]),
+      );
       // A call has two hooks, one before it and one after.
       return { added: (hooked - unhooked) / 2, node };
     }

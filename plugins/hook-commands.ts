@@ -30,7 +30,9 @@ function parsePayload(input: string): JsonObject {
 
 async function answerPayload(host: HookHost, payload: JsonObject): Promise<void> {
   const deadline = new Promise<never>((_, reject) => {
-    setTimeout(() => reject(new Error(`No verdict after ${DEADLINE_MS / 1000} s.`)), DEADLINE_MS);
+    const fault = `No verdict after ${DEADLINE_MS / 1000} s.`;
+    // Only once the request is on its way, as in `sendHttp`.
+    setImmediate(() => setTimeout(() => reject(new Error(fault)), DEADLINE_MS));
   });
   try {
     const reply = await Promise.race([answerHook(host, payload, createContext()), deadline]);

@@ -151,13 +151,19 @@ const sendWithTls: Send = (url, { method, headers, text }, { resolve, reject }) 
 
 /** Gives the response whatever its status, or throws an `HttpFailure`. Nothing is ever sent twice. */
 export function sendHttp(request: HttpRequest): Promise<HttpResponse> {
+  let starting: NodeJS.Immediate | undefined;
   let timer: NodeJS.Timeout | undefined;
   return new Promise<HttpResponse>((resolve, reject) => {
     const url = new URL(request.url);
     const abort = (url.protocol === 'https:' ? sendWithTls : sendOnSocket)(url, request, { resolve, reject });
-    timer = setTimeout(() => {
+    const giveUp = (): void => {
       reject(new HttpFailure('timeout', `no answer in ${Math.round(request.timeout / 100) / 10} s`));
       abort();
-    }, request.timeout);
-  }).finally(() => clearTimeout(timer));
+    };
+    // The first timer of a process is slow to make, so that is done while the server works.
+    starting = setImmediate(() => (timer = setTimeout(giveUp, request.timeout)));
+  }).finally(() => {
+    clearImmediate(starting);
+    clearTimeout(timer);
+  });
 }

@@ -4,7 +4,7 @@ import { relativeTo } from '@statewright/engine/targets';
 import { dirname, join, resolve } from 'node:path';
 import { readProjectFile } from '../detect/project-files.ts';
 import { readTasks } from './task-files.ts';
-import { TASK_RUNNER_WORDS } from './runner-words.ts';
+import { hasWord, TASK_RUNNER_WORDS } from './runner-words.ts';
 
 const MAX_TASKS = 100;
 const MAX_WORDS = 200;
@@ -38,8 +38,8 @@ export function findNamedTasks(command: string, cwd: string, checkout: string): 
 
   function visitText(text: string, start: string): void {
     const words = listWords(text);
-    for (const [runner, pattern] of TASK_RUNNER_WORDS) {
-      if (!pattern.test(text)) continue;
+    for (const [runner, names] of TASK_RUNNER_WORDS) {
+      if (!hasWord(text, names)) continue;
       // Any word may be the folder of a `cd`, a `-C` or a `--prefix`.
       for (const word of words) if (!word.startsWith('-')) visitFolder(runner, resolve(start, word), words);
       // All but make look for their file in the folders above, too.

@@ -3,10 +3,10 @@ import { relativeTo } from '@statewright/engine/targets';
 import type { CommandSettings } from '../config-file.ts';
 import { createGitEnvironment, runGit } from '../tree/git.ts';
 import { findAbsentScripts } from './absent-scripts.ts';
-import { TASK_RUNNER_WORDS } from './runner-words.ts';
+import { hasWord, TASK_RUNNER_WORDS } from './runner-words.ts';
 
-const MAY_DELETE = /\b(?:rm|rimraf|unlink|trash|mv|clean|delete)\b/;
-const MAY_PUSH = /\bpush\b/;
+const MAY_DELETE = ['rm', 'rimraf', 'unlink', 'trash', 'mv', 'clean', 'delete'];
+const MAY_PUSH = ['push'];
 const MAX_PATHS = 200;
 
 const LIST_IGNORED = ['ls-files', '-zoi', '--exclude-standard', '--directory'];
@@ -32,11 +32,11 @@ export async function gatherProjectCommands(
   const [checkout = root] = [root, ...worktrees]
     .filter((top) => relativeTo(top, cwd) !== undefined)
     .sort((a, b) => b.length - a.length);
-  const tasks = TASK_RUNNER_WORDS.some(([, pattern]) => pattern.test(command))
+  const tasks = TASK_RUNNER_WORDS.some(([, words]) => hasWord(command, words))
     ? (await import('./named-tasks.ts')).findNamedTasks(command, cwd, checkout)
     : [];
-  const mentions = (words: RegExp): boolean =>
-    [command, ...tasks.map(({ script }) => script)].some((text) => words.test(text));
+  const mentions = (words: string[]): boolean =>
+    [command, ...tasks.map(({ script }) => script)].some((text) => hasWord(text, words));
   const ignored = mentions(MAY_DELETE) ? await listPaths(LIST_IGNORED, checkout, env) : undefined;
   const status = mentions(MAY_PUSH) ? await listPaths(LIST_UNCOMMITTED, checkout, env) : undefined;
   // Each entry begins with two letters of status and a space.

@@ -58,6 +58,20 @@ describe('a manifest that cannot be read', () => {
     expect(spellings.join()).not.toContain('unknown');
   });
 
+  describe('after a merge conflict', () => {
+    const conflicted = (script) => ({
+      'package.json': `{\n"types": "a.d.ts",\n"scripts": {\n"clean": "rm -r {a,b}",\n<<<<<<< HEAD\n"${script}": "a"\n=======\n"${script}": "b"\n>>>>>>> other\n},\n"devDependencies": { "eslint": "9" }\n}`,
+    });
+
+    it.each(['lint', 'typecheck'])('still asks for its %s script', async (name) => {
+      expect((await detect(conflicted(name), name)).spellings).toEqual([`npm run ${name}`]);
+    });
+
+    it.each(['lint', 'typecheck'])('asks for no %s script that it does not have', async (name) => {
+      expect((await detect(conflicted('build'), name)).whole).toEqual([]);
+    });
+  });
+
   it('keeps its package among those that a workspace must test', async () => {
     const { after } = await detect({
       'package.json': { workspaces: ['a', 'b'] },
